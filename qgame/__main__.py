@@ -1,0 +1,5 @@
+import sys
+
+from qgame.cli import main
+
+sys.exit(main())

@@ -1,0 +1,1 @@
+"""The board: tiles, value overlays, sprites and effects."""

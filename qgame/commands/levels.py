@@ -1,0 +1,122 @@
+"""`attempt`, `check`, `make` and `list`."""
+
+from argparse import Namespace
+from dataclasses import asdict, replace
+from pathlib import Path
+
+from qgame.commands.common import about, flags_of, print_json, progress, scenario_of
+from qgame.core.limits import InputError
+from qgame.core.scenario import Scenario
+from qgame.storage import catalog
+
+COLUMNS = "Solution", "Seeds", "Start", "ε=0", "ε=1", "Window", "Fixed ε", "Act in"
+
+
+def attempt(options: Namespace) -> None:
+    from qgame.core import fairness, judge
+
+    level = scenario_of(options)
+    with about(options.file):
+        chose_epsilon = {"epsilon", "decay"} & set(flags_of(options))
+        settings = level.settings if chose_epsilon else fairness.starting(level)
+        with progress(options, "Judging") as work:
+            verdict = judge.attempt(level, settings, options.agents, options.seed, work)
+    failures = {
+        "not_optimal": int((~verdict.optimal).sum()),
+        "out_of_lives": int((~verdict.alive).sum()),
+        "scored_too_little": int((~verdict.scored).sum()),
+    }
+    if options.json:
+        print_json({"share": verdict.share, "stars": verdict.stars} | failures)
+        return
+    stars = "★" * verdict.stars + "☆" * (3 - verdict.stars)
+    print(f"{level.name}: {stars}  {verdict.passed.sum():,} of {options.agents:,} succeeded")
+    for cause, count in failures.items():
+        if count:
+            print(f"{count:>7,} {cause.replace('_', ' ')}")
+
+
+def _levels(files: list[str]) -> list[tuple[str, Scenario]]:
+    names = []
+    for file in files or catalog.levels():
+        found = catalog.files_in(Path(file)) if Path(file).is_dir() else [file]
+        if not found:
+            raise InputError(f"{file}: this folder has no level files")
+        names += [str(name) for name in found]
+    levels = [(name, catalog.load(name)) for name in names]
+    for name, level in levels:
+        with about(name):
+            _ = level.rules
+    return levels
+
+
+def check(options: Namespace) -> int:
+    from qgame.core import fairness
+    from qgame.core.work import Work
+
+    levels, work = _levels(options.files), Work(options.threads)
+    width = max(len(name) for name, _ in levels) + 2
+    if not options.json:
+        print("Level".ljust(width) + "Knobs".ljust(19) + "".join(f"{c:>9}" for c in COLUMNS))
+    reports = {}
+    for name, level in levels:
+        report = reports[name] = fairness.check(level, work)
+        if not options.json:
+            shares = (report.start, report.at_zero, report.at_one, report.window, report.best_fixed)
+            cells = [f"{report.solution:.0%}", f"{report.seeds_won}/{fairness.OTHER_SEEDS}"]
+            cells += ["-" if share is None else f"{share:.0%}" for share in shares]
+            cells += ["-" if report.seconds is None else f"{report.seconds:.1f} s"]
+            line = name.ljust(width) + ",".join(level.rules.knobs).ljust(19)
+            verdict = "UNFAIR: " + "; ".join(report.faults) if report.faults else "fair"
+            print(line + "".join(f"{cell:>9}" for cell in cells), "", verdict, flush=True)
+
+    whole = None if options.files else fairness.check_campaign([lv for _, lv in levels], work)
+    fair = not any(report.faults for report in (*reports.values(), whole) if report)
+    if options.json:
+        by_level = {name: asdict(report) for name, report in reports.items()}
+        print_json({"fair": fair, "levels": by_level, "campaign": whole and asdict(whole)})
+    elif whole:
+        wins = f"{whole.best_wins} of {whole.epsilon_levels} ε levels"
+        print(f"\nThe best single setting, {whole.best_setting}, earns three stars on {wins}.")
+        for fault in whole.faults:
+            print(f"UNFAIR: {fault}")
+    return 0 if fair else 1
+
+
+def make(options: Namespace) -> int:
+    from qgame.core import maker
+    from qgame.core.knobs import describe
+    from qgame.storage import files, reader, writer
+
+    out, scenario = Path(options.out), scenario_of(options)
+    if out.exists():
+        raise InputError(f"{out}: this file exists; choose another name, or remove it first")
+    scenario = replace(scenario, name=options.name or scenario.name)
+    knobs = tuple(knob.strip() for knob in options.knobs.split(","))
+    with progress(options, "Searching") as work:
+        made = maker.make(scenario, knobs, options.brief, work)
+    if made.level:
+        text = writer.as_toml(made.level)
+        reader.parse(text, str(out))  # A name or a brief may be too long to read back.
+        files.write(out, text.encode())
+    if options.json:
+        curve = made.curve and asdict(made.curve)
+        print_json({"fair": bool(made.level), "advice": made.advice, "curve": curve})
+    elif made.level:
+        rules = made.level.rules
+        lives = f", {rules.lives} lives" * bool(rules.lives)
+        solution = ", ".join(describe(key, value) for key, value in rules.solution)
+        print(f"Saved {out}: {rules.episodes} episodes{lives}. A solution: {solution}.")
+    else:
+        print(f"No fair level was found. {made.advice}")
+    return 0 if made.level else 1
+
+
+def list_(options: Namespace) -> None:
+    if options.json:
+        worlds = [name for names in catalog.WORLDS.values() for name in names]
+        print_json({"worlds": worlds, "levels": catalog.levels()})
+        return
+    groups = catalog.WORLDS | {chapter.title: chapter.levels for chapter in catalog.chapters()}
+    for title, names in groups.items():
+        print(title, *(f"  {name:<26}{catalog.built_in(name).name}" for name in names), sep="\n")

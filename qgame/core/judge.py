@@ -1,0 +1,86 @@
+"""The judge of a try at a level. The window, `attempt` and `check` all ask it."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from qgame.core.limits import checked
+from qgame.core.moves import Bools, Floats, Ints
+from qgame.core.scenario import Scenario
+from qgame.core.settings import Settings
+from qgame.core.solver import solve
+from qgame.core.squad import Squad
+from qgame.core.training import in_batches
+from qgame.core.work import Work
+
+SQUAD_SIZE = 100
+STAR_SHARES = (0.5, 0.75, 0.9)
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """Arrays are by agent."""
+
+    optimal: Bools
+    alive: Bools
+    scored: Bools
+    falls: Ints
+    earned: Floats
+
+    @property
+    def passed(self) -> Bools:
+        return self.optimal & self.alive & self.scored
+
+    @property
+    def share(self) -> float:
+        return float(self.passed.mean())
+
+    @property
+    def stars(self) -> int:
+        return stars_for(self.share)
+
+
+def stars_for(share: float) -> int:
+    return sum(share >= needed for needed in STAR_SHARES)
+
+
+def alive(level: Scenario, squad: Squad) -> Bools:
+    return squad.falls < (level.rules.lives or np.inf)
+
+
+def judge(level: Scenario, squad: Squad) -> Verdict:
+    """The verdict on a squad that has played the level's episodes."""
+    rules = level.rules
+    least = -np.inf if rules.min_return is None else rules.min_return
+    return Verdict(
+        solve(level.world, rules.judge_gamma).are_optimal(squad.policies, rules.tolerance),
+        alive(level, squad),
+        squad.earned >= least - 1e-9,  # A sum of tenths can round to just under the mark.
+        squad.falls,
+        squad.earned,
+    )
+
+
+def play_out(level: Scenario, squad: Squad, work: Work) -> Squad:
+    for _ in squad.slices(level.rules.episodes):
+        work.check()
+    return squad
+
+
+def attempt(
+    level: Scenario,
+    settings: Settings,
+    agents: int = SQUAD_SIZE,
+    seed: int | None = None,
+    work: Work | None = None,
+) -> Verdict:
+    """Train a squad under `settings` and judge it. The seed is the level's unless given."""
+    seed = level.rules.seed if seed is None else seed
+    work = work or Work()
+
+    def finish(squad: Squad) -> Verdict:
+        return judge(level, play_out(level, squad, work))
+
+    tuned = replace(level.as_world(), settings=settings)
+    parts = in_batches(tuned, int(checked("agents", agents)), seed, finish, work)
+    return Verdict(*map(np.concatenate, zip(*(vars(part).values() for part in parts), strict=True)))

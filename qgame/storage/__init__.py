@@ -1,0 +1,1 @@
+"""World files, progress and where they live. No pygame."""

@@ -1,0 +1,80 @@
+"""The built-in worlds and levels, and finding a scenario by its path or its name."""
+
+import difflib
+import re
+import tomllib
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from qgame.core.limits import InputError
+from qgame.core.scenario import Scenario
+from qgame.storage.paths import bundled
+from qgame.storage.reader import read
+
+DEFAULT_WORLD = "two-ways"
+WORLDS = {
+    "Worlds": (
+        DEFAULT_WORLD, "corridor", "sweet-tooth", "near-and-far", "trap-garden", "late-gate",
+        "ice-rink", "labyrinth",
+    ),
+    "Textbook": (
+        "four-by-three", "cliff-walk", "dyna-maze", "shortcut-maze", "frozen-lake-4x4",
+        "frozen-lake-8x8",
+    ),
+}  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Chapter:
+    title: str
+    idea: str
+    levels: tuple[str, ...]
+
+
+@cache
+def chapters() -> tuple[Chapter, ...]:
+    """Kept in `assets`, so that every file under `levels` is a level."""
+    table = tomllib.loads((bundled("assets") / "chapters.toml").read_text(encoding="utf-8"))
+    return tuple(Chapter(c["title"], c["idea"], tuple(c["levels"])) for c in table["chapters"])
+
+
+def levels() -> list[str]:
+    return [name for chapter in chapters() for name in chapter.levels]
+
+
+@cache
+def _files() -> dict[str, Path]:
+    found = [*(bundled("assets") / "worlds").glob("*.toml"), *bundled("levels").glob("*.toml")]
+    return {re.sub(r"^\d+-", "", path.stem): path for path in found} | {p.stem: p for p in found}
+
+
+@cache
+def built_in(name: str) -> Scenario:
+    return read(_files()[name])
+
+
+def files_in(folder: Path) -> list[Path]:
+    """The world and level files of a folder, with 2 before 10."""
+    try:
+        found = [p for p in folder.iterdir() if p.suffix.lower() in (".toml", ".txt")]
+    except OSError:
+        return []
+    visible = (path for path in found if not path.name.startswith("."))
+    return sorted(visible, key=lambda p: re.sub(r"\d+", lambda n: n[0].zfill(12), p.stem.lower()))
+
+
+def load(file: str | Path) -> Scenario:
+    """A path, or the name of a built-in world or level."""
+    name, path = str(file), Path(file)
+    if name in _files() and not path.is_file():
+        return built_in(name)
+    try:
+        missing = not path.exists()
+    except OSError:  # Reading it says why.
+        missing = False
+    if missing:
+        near = difflib.get_close_matches(path.stem.lower()[:60], _files(), n=1)
+        advice = f"did you mean '{near[0]}'?" if near else "`qgame list` shows them"
+        raise InputError(f"{name}: no such file, and no built-in of that name; {advice}")
+    return read(path)

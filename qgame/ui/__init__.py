@@ -1,0 +1,1 @@
+"""Immediate-mode widgets, layout, theme and charts. Knows nothing of learning."""
