@@ -63,3 +63,9 @@ def unused(path: Path) -> Path:
         number += 1
         candidate = path.with_name(f"{path.stem}-{number}{path.suffix}")
     return candidate
+
+
+def set_aside(path: Path) -> Path:
+    """Move a damaged file to a name that nothing reads or overwrites."""
+    with reported(path, "set aside"):
+        return path.rename(unused(path.with_name(f"{path.name}.damaged")))
