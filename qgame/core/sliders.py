@@ -1,0 +1,142 @@
+"""Turning a world into a level with a slider: the episodes, the marks, a start and a solution."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from qgame.core import fairness
+from qgame.core.fairness import CURVE_POINTS, NARROWEST, ONE_STAR, THREE_STARS, Curve
+from qgame.core.knobs import KNOBS
+from qgame.core.moves import Floats
+from qgame.core.scenario import Scenario
+from qgame.core.settings import Settings
+from qgame.core.survey import (
+    HOPELESS,
+    SURE,
+    Budget,
+    Marks,
+    Sighting,
+    Standings,
+    Survey,
+    Tuned,
+    holds_up,
+    most_episodes,
+    smoothed,
+    surest,
+    with_rules,
+)
+
+POINTS = CURVE_POINTS // 2 + 1  # Every other point of the checker's curve.
+SCOUT_POINTS, SCOUT_AGENTS = 13, 24
+CHECK_TRIES = CURVE_POINTS + fairness.OTHER_SEEDS + 4
+FEWEST_EPISODES, GROWTH = 20, 1.3
+MOST_LOOKS = 5
+
+
+@dataclass(frozen=True)
+class Slider:
+    """Evenly spaced positions of a draft's first knob."""
+
+    draft: Scenario
+    points: int
+
+    @property
+    def knob(self) -> str:
+        return self.draft.rules.knobs[0]
+
+    @property
+    def values(self) -> tuple[float, ...]:
+        return tuple(KNOBS[self.knob].value(n / (self.points - 1)) for n in range(self.points))
+
+    @property
+    def tries(self) -> list[Settings]:
+        """The positions and then, on an ε level, ε held at 0 and at 1."""
+        ends = (0.0, 1.0) if self.draft.rules.about_epsilon else ()
+        tries = [self.draft.changed({self.knob: value}).settings for value in self.values]
+        return tries + [fairness.held(self.draft.settings, end) for end in ends]
+
+    def merits(self, marks: Marks, sure: float) -> Floats:
+        """How good a level each choice of marks makes: −∞ where it would not be fair."""
+        shares, ends = np.split(marks.shares, [self.points], axis=1)
+        wins, peak = shares >= THREE_STARS, smoothed(shares).max(axis=1)
+        window, widest = wins.mean(axis=1), fairness.widest_window(self.knob)
+        fair = (peak >= sure) & (window >= NARROWEST) & (window <= widest - 0.5 / POINTS)
+        fair &= (shares.min(axis=1) < HOPELESS) & (ends < ONE_STAR - 0.05).all(axis=1)
+        merit = peak - 0.008 * marks.rule_counts - 0.1 * abs(window - 0.65 * widest)
+        return np.where(fair, merit - 0.02 * ends.max(axis=1, initial=0), -np.inf)
+
+    def curve(self, shares: Floats) -> Curve:
+        return Curve(self.knob, self.values, tuple(shares[: self.points].tolist()))
+
+
+def checkpoints(draft: Scenario) -> Iterator[int]:
+    """Round numbers of episodes, further and further apart, and afresh after each door moves."""
+    changes = draft.world.door_changes
+    for begin, end in zip((0, *changes), (*changes, np.inf), strict=True):
+        played = float(FEWEST_EPISODES)
+        while (episodes := int(float(f"{round(begin + played, -1):.2g}"))) < end:
+            if episodes > most_episodes(draft):
+                return
+            if episodes > begin:
+                yield episodes
+            played = max(played * GROWTH, episodes - begin + 10)
+
+
+def scout(draft: Scenario, budget: Budget) -> Sighting:
+    """A cheap look, with small squads, for the episodes at which a fair level may first appear."""
+    slider = Slider(draft, SCOUT_POINTS)
+    survey = Survey(draft, slider.tries, budget, SCOUT_AGENTS)
+    final, best = max(draft.world.door_changes, default=0), Sighting(draft)
+    for episodes in checkpoints(draft):
+        standings = survey.play_to(episodes)
+        if standings.costs.mean() * (POINTS + CHECK_TRIES) > budget.left:
+            break
+        if episodes <= final:
+            continue
+        learned = standings.learned
+        ends = learned[SCOUT_POINTS:].tolist() or [0.0, 0.0]
+        seen = Sighting(draft, episodes, slider.curve(learned), *ends)
+        if np.isfinite(slider.merits(standings.marks(SCOUT_POINTS), SURE - 0.02)).any():
+            return replace(seen, promising=True)
+        best = seen if seen.peak >= best.peak - 0.05 else best
+        if seen.at_zero >= THREE_STARS:
+            break
+    return best
+
+
+def tune(sighting: Sighting, budget: Budget) -> Tuned | None:
+    """A fair level with about the episodes that the scout found, if there is one."""
+    draft, slider = sighting.draft, Slider(sighting.draft, POINTS)
+    survey = Survey(draft, slider.tries, budget)
+    for episodes in [at for at in checkpoints(draft) if at >= sighting.episodes][:MOST_LOOKS]:
+        standings = survey.play_to(episodes)
+        cost = standings.costs.mean()
+        if cost * CHECK_TRIES > budget.left:
+            break
+        if (found := _best_fit(slider, standings)) and holds_up(found.level, cost, budget, SURE):
+            budget.spend(cost * CHECK_TRIES)
+            if not fairness.check(found.level, budget.work).faults:
+                return found
+    return None
+
+
+def _best_fit(slider: Slider, standings: Standings) -> Tuned | None:
+    marks = standings.marks(slider.points)
+    merits = slider.merits(marks, SURE)
+    choice = int(merits.argmax())
+    if np.isinf(merits[choice]):
+        return None
+    draft, knob, values = slider.draft, slider.knob, slider.values
+    shares = marks.shares[choice, : slider.points]
+    solution = surest(shares)
+    # The slider starts where it clearly fails, and well away from the answer.
+    start = int(np.argmin(shares - 0.2 * abs(np.arange(len(shares)) - solution) / len(shares)))
+    others = [(other, getattr(draft.settings, other)) for other in draft.rules.knobs[1:]]
+    level = with_rules(
+        draft.changed({knob: values[start]}),
+        episodes=standings.episodes,
+        solution=((knob, values[solution]), *others),
+        **marks.rules(choice),
+    )
+    return Tuned(level, slider.curve(shares))

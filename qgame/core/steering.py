@@ -1,0 +1,139 @@
+"""Turning a world into a steered level: the episodes, the marks, the pace and when to let go."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from qgame.core import fairness
+from qgame.core.fairness import FIXED_EPSILONS, THREE_STARS, Curve
+from qgame.core.scenario import Scenario
+from qgame.core.settings import Schedule
+from qgame.core.survey import (
+    HOPELESS,
+    SURE,
+    Budget,
+    Sighting,
+    Standings,
+    Survey,
+    Tuned,
+    holds_up,
+    most_episodes,
+    smoothed,
+    surest,
+    with_rules,
+)
+
+# Both in lengths of the last burst, counted from its start.
+RELEASES = (0.5, 0.65, 0.8, 0.9, 1.0, 1.1, 1.2, 1.35, 1.5, 1.65, 1.8, 2.0, 2.25, 2.5, 2.8)
+RUN_LENGTHS = (2.2, 2.7, 3.3, 4.0, 5.0, 6.5, 8.5, 11.0, 15.0)
+SLOWEST_PACE = 2.0
+GRACE_SECONDS = 0.9  # The window stays open this long after a cue.
+MOST_CHECKS = 2
+BURSTS = (8, 12, 18, 27, 40, 60, 90, 135, 200, 300, 450, 675, 1000)
+SETTLING = 2.5
+SCOUT_AGENTS = 48
+TUNING_TRIES = 80
+
+
+@dataclass(frozen=True)
+class Wish:
+    """What the level should feel like. Times are in seconds."""
+
+    window: float
+    least_window: float
+    shortest: float
+    longest: float
+    fastest_pace: float
+    run_length: float = 0.0  # At least this, in lengths of the last burst.
+    cued: bool = False  # The burst ends on a sign that the player sees, so leave time to react.
+
+
+def scout(draft: Scenario, budget: Budget) -> Sighting:
+    """A cheap look, with small squads, for how long the last burst of `draft`'s schedule must be."""
+    *lead, (press, throttle) = draft.settings.schedule or ()
+    bursts = [burst for burst in BURSTS if press + SETTLING * burst <= most_episodes(draft)]
+    releases, learned, best = [], [], Sighting(draft)
+    for burst in bursts:
+        releases.append(press + burst)
+        rough = (*lead, (press, throttle), (press + burst, 0.0))
+        tries = [replace(draft.settings, schedule=rough)]
+        tries += [fairness.held(draft.settings, end) for end in (0.0, 1.0)]
+        episodes = press + round(SETTLING * burst)
+        standings = Survey(draft, tries, budget, SCOUT_AGENTS).play_to(episodes)
+        if standings.costs.mean() * TUNING_TRIES > budget.left:
+            break
+        share, at_zero, at_one = standings.learned.tolist()
+        learned.append(share)
+        curve = Curve("schedule", tuple(releases), tuple(learned))
+        best = Sighting(replace(draft, settings=tries[0]), episodes, curve, at_zero, at_one)
+        if share >= THREE_STARS:
+            return replace(best, promising=at_zero < THREE_STARS)
+    return best
+
+
+def tune(draft: Scenario, rough: Schedule, wish: Wish, budget: Budget) -> Tuned | None:
+    """A fair level whose solution is `rough` with its last release moved, if one is found."""
+    *lead, (release, _) = rough
+    press, burst = lead[-1][0], release - lead[-1][0]
+    releases = sorted({press + max(1, round(burst * part)) for part in RELEASES})
+    schedules = [(*lead, (episode, 0.0)) for episode in releases]
+    tries = [replace(draft.settings, schedule=schedule) for schedule in schedules]
+    tries += [fairness.held(draft.settings, epsilon) for epsilon in FIXED_EPSILONS]
+    draft = replace(draft, settings=fairness.held(draft.settings, 0.0))
+    survey, checks = Survey(draft, tries, budget), 0
+
+    for length in (length for length in RUN_LENGTHS if length >= wish.run_length):
+        episodes = 5 * round((press + burst * length) / 5)
+        if episodes > min(most_episodes(draft), wish.longest * wish.fastest_pace):
+            break
+        standings = survey.play_to(episodes)
+        steered, fixed = np.split(standings.costs, [len(releases)])
+        shifts = 2 * fairness.LONGEST_SHIFT / fairness.SHIFT_SECONDS * (len(rough) - 1)
+        check_cost = 1.3 * fixed.sum() + steered.mean() * (fairness.OTHER_SEEDS + 0.7 * shifts)
+        if check_cost > budget.left or standings.learned[: len(releases)].max() < THREE_STARS:
+            break
+        if not (found := _best_fit(draft, standings, schedules, release, wish)):
+            continue
+        level, curve = found
+        if not holds_up(level, steered.mean(), budget, SURE):
+            continue
+        budget.spend(check_cost)
+        report = fairness.check(level, budget.work)
+        if not report.faults and (report.seconds or 0) >= wish.least_window:
+            return Tuned(level, curve)
+        if (checks := checks + 1) == MOST_CHECKS:
+            break
+    return None
+
+
+def _best_fit(
+    draft: Scenario, standings: Standings, schedules: list[Schedule], cue: int, wish: Wish
+) -> tuple[Scenario, Curve] | None:
+    """The pass marks and the pace that come nearest to the wish."""
+    episodes = standings.episodes
+    releases = np.array([at for *_, (at, _) in schedules if at < episodes])
+    marks = standings.marks(len(releases))
+    shares, fixed = marks.shares[:, : len(releases)], marks.shares[:, len(schedules) :].max(axis=1)
+    wins, peak = shares >= THREE_STARS, smoothed(shares).max(axis=1)
+    first, last = releases[wins.argmax(axis=1)], releases[::-1][wins[:, ::-1].argmax(axis=1)]
+
+    slowest = max(SLOWEST_PACE, np.ceil(2 * episodes / wish.longest) / 2)
+    fastest = min(wish.fastest_pace, np.floor(2 * episodes / wish.shortest) / 2)
+    pace = np.clip(np.floor(2 * (last - first) / wish.window) / 2, slowest, fastest)
+    window = (last - first) / pace
+    fits = (peak >= SURE) & (fixed < HOPELESS) & (window >= wish.window) & (slowest <= fastest)
+    fits &= ~wins[:, -1]  # Letting go too late must cost something.
+    if wish.cued:
+        fits &= (first <= cue) & (last >= cue + GRACE_SECONDS * pace)
+    if not fits.any():
+        return None
+    merit = peak - 0.02 * (window - wish.window) - 0.03 * fixed - 0.002 * marks.rule_counts
+    choice = int(np.argmax(np.where(fits, merit, -np.inf)))
+    level = with_rules(
+        draft,
+        episodes=episodes,
+        episodes_per_second=float(pace[choice]),
+        solution=(("schedule", schedules[surest(shares[choice])]),),
+        **marks.rules(choice),
+    )
+    return level, Curve("schedule", tuple(releases.tolist()), tuple(shares[choice].tolist()))
