@@ -89,7 +89,7 @@ def check_choice(what: str, value: object, choices: Iterable[str], key: str | No
     choices = list(choices)
     if isinstance(value, str) and value in choices:
         return value
-    near = difflib.get_close_matches(str(value)[:40].lower(), choices, n=1)
+    near = difflib.get_close_matches(brief(value).strip("'").lower(), choices, n=1)
     advice = f"did you mean '{near[0]}'?" if near else "choose from " + ", ".join(choices)
     raise InputError(f"unknown {what} {brief(value)}; {advice}", key or what)
 
@@ -104,5 +104,8 @@ def check_memory(what: str, size: float) -> None:
 
 def brief(value: object) -> str:
     """A value as a message quotes it, however long it is."""
-    text = repr(value) if isinstance(value, str) else str(value)
+    try:
+        text = repr(value) if isinstance(value, str) else str(value)
+    except (RecursionError, ValueError):  # Python will not print thousands of digits or levels.
+        return "something so long"
     return text if len(text) <= 40 else text[:37] + "..."

@@ -2,7 +2,7 @@
 
 import math
 from collections import deque
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -77,10 +77,16 @@ def policy_words(world: World, verdict: Assessment) -> str:
         return "does not reach the goal" + (", nor does the best" if hopeless else "")
     if verdict.optimal:
         return f"optimal, {counted(route.steps, 'step')}"
-    if best.ending == Kind.GOAL and best.cells[-1] == route.cells[-1] and best.steps != route.steps:
-        return f"goal in {counted(route.steps, 'step')}, best is {best.steps}"
-    better = "prize" if best.cells[-1] != route.cells[-1] else "route"
-    return f"goal in {counted(route.steps, 'step')}, a better {better} exists"
+    goal = f"goal in {counted(route.steps, 'step')}"
+    if best.ending != Kind.GOAL:
+        other = {Kind.BAIT: "the bait", Kind.TRAP: "a trap"}.get(best.ending or Kind.FLOOR)
+        return f"{goal}, but {other or 'wandering'} is worth more"
+    prize, best_prize = (world.pays(world.tile(way.cells[-1])) for way in (route, best))
+    if best_prize > prize:
+        return f"{goal}, a better prize exists"
+    return f"{goal}, " + (
+        "a better route exists" if best.steps == route.steps else f"best is {best.steps}"
+    )
 
 
 def counted(count: int, noun: str) -> str:
@@ -109,7 +115,8 @@ def obstacle(world: World, gamma: float) -> str | None:
         return "This world cannot be won: it has no goal."
     steps = steps_to_goal(world)
     if steps is None:
-        when = " once the doors have moved" * bool(world.door_changes)
+        earlier = (steps_to_goal(world, episode) for episode in (0, *world.door_changes)[:-1])
+        when = " once the doors have moved" * any(earlier)
         return f"This world cannot be won: no route leads from the start to a goal{when}."
     if steps > world.max_steps:
         return (
@@ -121,17 +128,29 @@ def obstacle(world: World, gamma: float) -> str | None:
     arrives, baited = (problem.chance_of(policy, kind) for kind in (Kind.GOAL, Kind.BAIT))
     if arrives + baited >= POOR_ODDS:
         return None
-    if solution.start_value == math.inf or problem.total(policy, problem.moves["reward"]) > 1e6:
-        return "This world cannot be won: the floor pays more for wandering for ever than the goal."
-    if world.slip and _winnable_dry(world, gamma):
+    if world.slip and (odds := _best_odds(world)) < POOR_ODDS:
         return (
-            f"This world cannot be won reliably: with {world.slip * 100:.0f} % slip, "
-            f"even the best policy reaches the goal {arrives * 100:.0f} % of the time."
+            f"This world cannot be won reliably: with {world.slip * 100:.3g} % slip, "
+            f"no policy reaches a goal more than {math.ceil(odds * 100 - 1e-9)} % of the time."
         )
-    instead = "a trap" if problem.chance_of(policy, Kind.TRAP) > 0.5 else "staying put"
-    return f"This world cannot be won: at γ = {gamma:g} the goal is worth no more than {instead}."
+    # A goal can be reached, so the fault lies with the rewards and γ.
+    lead = f"This world cannot be won{' reliably' * (arrives >= 0.005)} at γ = {gamma:g}"
+    trapped = problem.chance_of(policy, Kind.TRAP)
+    if trapped < 1 - arrives - baited - trapped:
+        if problem.total(policy, problem.moves["reward"]) == math.inf:
+            return f"{lead}: wandering pays for ever, so the goal is not worth going to."
+        return f"{lead}: going to the goal is worth no more than staying away."
+    if arrives >= 0.005:
+        return (
+            f"{lead}: the policy that earns most reaches a goal {arrives * 100:.0f} % of the time."
+        )
+    return f"{lead}: going to the goal is worth no more than stepping into a trap."
 
 
-def _winnable_dry(world: World, gamma: float) -> bool:
-    dry = solve(world.without_slip(), gamma)
-    return follow(dry.problem.moves, world.start, dry.policy).ending in (Kind.GOAL, Kind.BAIT)
+def _best_odds(world: World) -> float:
+    """The best chance of reaching a goal: the start's value if a goal pays 1 and all else 0."""
+    tiles = tuple(
+        (letter, replace(tile, reward=float(tile.kind == Kind.GOAL)))
+        for letter, tile in world.tiles_in_use.items()
+    )
+    return solve(replace(world, tiles=tiles, step_reward=0.0), 1.0).start_value

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from qgame.core.knobs import KNOBS
 from qgame.core.limits import InputError, check_choice, check_fields
 from qgame.core.settings import AGENT_KEYS, Settings
 from qgame.core.world import WORLD_KEYS, World
@@ -14,6 +15,7 @@ MAX_KNOBS = 3
 # A level may come from a stranger, so the work that it can ask for is bounded.
 MAX_LEVEL_EPISODES = 5_000
 MAX_LEVEL_STEPS = 2_000_000
+MAX_LEVEL_UPDATES = 50_000_000
 
 
 @dataclass(frozen=True)
@@ -73,15 +75,33 @@ class Scenario:
             self._check_budget(self.challenge)
 
     def _check_budget(self, challenge: Challenge) -> None:
-        tries = (self.settings, self.solved)
-        cost = max(settings.updates_per_step for settings in tries)
-        if (steps := challenge.episodes * self.world.max_steps * cost) > MAX_LEVEL_STEPS:
-            planning = " × the learner's updates a step" * (cost > 1)
+        steps = challenge.episodes * self.world.max_steps
+        if steps > MAX_LEVEL_STEPS:
             raise InputError(
-                f"episodes × max_steps{planning} is {steps:,}; "
-                f"the limit for a level is {MAX_LEVEL_STEPS:,}",
+                f"episodes × max_steps is {steps:,}; the limit for a level is {MAX_LEVEL_STEPS:,}",
                 "episodes",
             )
+        cost = max(self._dearest_step(start, challenge) for start in (self.settings, self.solved))
+        if steps * cost > MAX_LEVEL_UPDATES:
+            raise InputError(
+                f"episodes × max_steps × {cost:,} updates a step, the most that the settings and "
+                f"knobs allow, is {steps * cost:,}; the limit for a level is {MAX_LEVEL_UPDATES:,}",
+                "episodes",
+            )
+
+    def _dearest_step(self, start: Settings, challenge: Challenge) -> int:
+        """The most Q-values that one step can update, however the player sets the knobs."""
+        tops: dict[str, Any] = {
+            key: max(getattr(start, key), KNOBS[key].high)
+            for key in ("gamma", "trace_decay", "planning_steps")
+            if key in challenge.knobs
+        }
+        top = replace(start, **tops)
+        traces = min(top.trace_life, self.world.max_steps, 4 * self.world.size)
+        extra = {"q-lambda": int(traces), "dyna-q": top.planning_steps}
+        if "algorithm" in challenge.knobs:
+            return 1 + max(extra.values())
+        return 1 + extra.get(top.algorithm, 0)
 
     @property
     def rules(self) -> Challenge:

@@ -1,5 +1,6 @@
 """How an agent learns: the keys of a file's [agent] table."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
 
@@ -13,6 +14,9 @@ ALGORITHMS = {
     "q-lambda": "Q(λ)",
     "dyna-q": "Dyna-Q",
 }
+
+MAX_SCHEDULE = 10_000
+FAINTEST_TRACE = 1e-4
 
 Schedule = tuple[tuple[int, float], ...]
 
@@ -39,7 +43,15 @@ class Settings:
     @property
     def updates_per_step(self) -> int:
         """Roughly, for sizing work."""
-        return {"dyna-q": 1 + self.planning_steps, "q-lambda": 10}.get(self.algorithm, 1)
+        if self.algorithm == "q-lambda":  # Exploring and endings cut most traces short.
+            return int(max(10, min(1000, self.trace_life / 6)))
+        return 1 + self.planning_steps * (self.algorithm == "dyna-q")
+
+    @property
+    def trace_life(self) -> float:
+        """For Q(λ), the steps after which a trace is dropped."""
+        fade = self.gamma * self.trace_decay
+        return math.inf if fade == 1 else math.log(FAINTEST_TRACE, fade) if fade else 0.0
 
 
 AGENT_KEYS = tuple(field.name for field in fields(Settings))
@@ -53,6 +65,8 @@ def _checked_schedule(pairs: object) -> Schedule:
     try:
         if not isinstance(pairs, Sequence) or not is_list(pairs):
             raise InputError(f"expected a list of [episode, ε] pairs, not {brief(pairs)}")
+        if len(pairs) > MAX_SCHEDULE:
+            raise InputError(f"{len(pairs):,} pairs; the limit is {MAX_SCHEDULE:,}")
         for pair in pairs:
             if not is_list(pair) or len(pair) != 2:
                 raise InputError(f"expected a pair [episode, ε], not {brief(pair)}")

@@ -31,9 +31,10 @@ class Sweep:
                 raise InputError(f"{knob} matters only when the algorithm is {LEARNER_OF[knob]}")
         if x == y:
             raise InputError(f"both axes are {x}; choose two different knobs")
-        self.scenario, self.x, self.y, self.seed = scenario, x, y, seed
+        self.scenario, self.x, self.y, self.seed = scenario, x, y, int(checked("seed", seed))
         self.points = int(checked("points", points))
-        self.agents, self.episodes = agents, episodes
+        self.agents = int(checked("agents", agents))
+        self.episodes = int(checked("episodes", episodes))
         travels = np.linspace(0, 1, self.points).tolist()
         self.xs, self.ys = ([KNOBS[knob].value(travel) for travel in travels] for knob in (x, y))
         self.figures = np.full((len(MEASURES), self.points, self.points), np.nan)

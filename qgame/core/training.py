@@ -86,7 +86,8 @@ def train(
     episodes, agents = int(checked("episodes", episodes)), int(checked("agents", agents))
     work = work or Work()
     length = episodes if curves else 0
-    check_memory(f"curves of {episodes:,} episodes", length * 200)
+    batches_held = min(agents // LANES, 2 * work.threads)
+    check_memory(f"curves of {episodes:,} episodes", length * (200 + 24 * batches_held))
     solution = solve(world, scenario.judge_gamma)
     played = 0
 

@@ -56,12 +56,13 @@ class Work:
                 yield function(item)
             return
         pending: deque[Future[Result]] = deque()
-        with ThreadPoolExecutor(self.threads) as pool:
+        workers = min(self.threads, 2 * usable_cores())  # More would only hold more memory.
+        with ThreadPoolExecutor(workers) as pool:
             try:
                 for item in items:
                     self.check()
                     pending.append(pool.submit(function, item))
-                    if len(pending) > 2 * self.threads:
+                    if len(pending) > 2 * workers:
                         yield pending.popleft().result()
                 while pending:
                     yield pending.popleft().result()

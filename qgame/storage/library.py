@@ -154,7 +154,7 @@ def _readable(text: str) -> bytes:
 def _renamed(typed: str, scenario: Scenario) -> str:
     """A file's text with its new name, keeping the comments and layout of one typed by hand."""
     written = as_toml(scenario)
-    edited = _NAME_LINE.findall(written)[0] + _NAME_LINE.sub("", typed, count=1)
+    edited: str = _NAME_LINE.findall(written)[0] + _NAME_LINE.sub("", typed, count=1)
     with suppress(InputError):
         if typed != as_toml(parse(typed, "")) and parse(edited, "") == scenario:
             return edited

@@ -9,6 +9,8 @@ from qgame.core.scenario import Scenario
 from qgame.core.world import STANDARD_TILES, Tile, standard_letter
 from qgame.storage.reader import FORMAT
 
+LINE_LENGTH = 100
+
 
 def as_toml(scenario: Scenario) -> str:
     world, challenge = scenario.world, scenario.challenge
@@ -17,11 +19,32 @@ def as_toml(scenario: Scenario) -> str:
         "world": _changed(world, "rows", "tiles"),
         "tiles": {letter: _tile(tile) for letter, tile in world.tiles},
         "agent": _changed(scenario.settings),
-        "challenge": challenge and _changed(challenge) | {"solution": dict(challenge.solution)},
+        "challenge": _changed(challenge, "solution") if challenge else {},
+        "challenge.solution": dict(challenge.solution) if challenge else {},
     }
-    # Kept apart, because only the map should be written over several lines.
     drawing = tomli_w.dumps({"map": "\n".join(world.rows) + "\n"}, multiline_strings=True)
-    return tomli_w.dumps(_filled(head)) + drawing + "\n" + tomli_w.dumps(_filled(tables))
+    sections = (f"\n[{name}]\n{_lines(table)}" for name, table in _filled(tables).items())
+    return _lines(_filled(head)) + drawing + "".join(sections)
+
+
+def _lines(table: dict[str, Any]) -> str:
+    return "".join(f"{_pair(key, value)}\n" for key, value in table.items())
+
+
+def _pair(key: str, value: object) -> str:
+    """tomli_w quotes and escapes, but would give every number in a list a line of its own."""
+    lead, text = tomli_w.dumps({key: 0}).removesuffix("0\n"), _inline(value)
+    if isinstance(value, tuple) and len(lead + text) > LINE_LENGTH:
+        text = "[\n" + "".join(f"    {_inline(item)},\n" for item in value) + "]"
+    return lead + text
+
+
+def _inline(value: object) -> str:
+    if isinstance(value, dict):
+        return "{ " + ", ".join(_pair(*item) for item in value.items()) + " }"
+    if isinstance(value, tuple | list):
+        return "[" + ", ".join(map(_inline, value)) + "]"
+    return tomli_w.dumps({"v": value})[len("v = ") : -1]
 
 
 def _changed(record: Any, *leave_out: str) -> dict[str, Any]:
