@@ -1,0 +1,42 @@
+"""The sandbox's "What to watch for": one-click experiments, each of a few trials."""
+
+import tomllib
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+from qgame.core.scenario import Scenario
+from qgame.storage.catalog import built_in
+from qgame.storage.paths import bundled
+
+
+@dataclass(frozen=True)
+class Trial:
+    label: str
+    scenario: Scenario
+    episodes: int
+    seed: int
+    steps_per_second: float
+    outcome: str  # True of this seed after `episodes`, if no setting was touched.
+
+
+@dataclass(frozen=True)
+class Experiment:
+    title: str
+    text: str
+    trials: tuple[Trial, ...]
+
+
+@cache
+def experiments() -> tuple[Experiment, ...]:
+    table = tomllib.loads((bundled("assets") / "experiments.toml").read_text(encoding="utf-8"))
+    return tuple(
+        Experiment(entry["title"], entry["text"], tuple(map(_trial, entry["trials"])))
+        for entry in table["experiments"]
+    )
+
+
+def _trial(entry: dict[str, Any]) -> Trial:
+    scenario = built_in(entry["world"]).changed(entry.get("settings", {}))
+    pace = float(entry["steps_per_second"])
+    return Trial(entry["label"], scenario, entry["episodes"], entry["seed"], pace, entry["outcome"])
