@@ -182,7 +182,7 @@ def check_campaign(levels: Sequence[Scenario], work: Work) -> CampaignReport:
     """The rules that span levels: few waivers, and no one setting that wins everywhere."""
     about_epsilon = [level for level in levels if level.rules.about_epsilon]
     tried: dict[str, dict[str, Any]] = {}
-    for travel in (n / 20 for n in range(21)):
+    for travel in (n / (CURVE_POINTS - 1) for n in range(CURVE_POINTS)):
         epsilon, decay = KNOBS["epsilon"].value(travel), KNOBS["decay"].value(travel)
         tried[describe("epsilon", epsilon)] = {"epsilon": epsilon, "decay": 1.0, "schedule": None}
         tried[describe("decay", decay)] = {"epsilon": 1.0, "decay": decay, "schedule": None}
