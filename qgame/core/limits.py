@@ -3,8 +3,9 @@
 import difflib
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from numbers import Real
+from typing import Any
 
 MAX_SIDE = 128
 MAX_DOOR_CHANGES = 32
@@ -78,10 +79,11 @@ def checked(key: str, value: object) -> float:
     return int(number) if limit.whole else float(number)
 
 
-def check_fields(record: object) -> None:
+def check_fields(record: Any) -> None:
     """Check and normalise each field of a frozen dataclass that has a limit."""
-    for key, value in list(vars(record).items()):
-        if key in LIMITS and value is not None:
+    for field in fields(record):
+        key, value = field.name, getattr(record, field.name)
+        if key in LIMITS and not (value is None and field.default is None):
             object.__setattr__(record, key, checked(key, value))
 
 

@@ -126,9 +126,9 @@ def obstacle(world: World, gamma: float) -> str | None:
     solution = solve(world, gamma)
     problem, policy = solution.problem, solution.policy
     arrives, baited = (problem.chance_of(policy, kind) for kind in (Kind.GOAL, Kind.BAIT))
-    if arrives + baited >= POOR_ODDS:
+    if round(arrives + baited, 9) >= POOR_ODDS:
         return None
-    if world.slip and (odds := _best_odds(world)) < POOR_ODDS:
+    if world.slip and (odds := round(_best_odds(world), 9)) < POOR_ODDS:
         return (
             f"This world cannot be won reliably: with {world.slip * 100:.3g} % slip, "
             f"no policy reaches a goal more than {math.ceil(odds * 100 - 1e-9)} % of the time."
