@@ -3,9 +3,8 @@
 import numpy as np
 import pytest
 
-from qgame.core import kernel
 from qgame.core.exploration import epsilons
-from qgame.core.settings import ALGORITHMS, FAINTEST_TRACE, Settings
+from qgame.core.settings import ALGORITHMS, Settings
 from qgame.core.solver import solve
 from qgame.core.squad import Squad
 from qgame.core.world import Kind, Tile, World
@@ -94,7 +93,7 @@ def test_q_lambda_clears_traces_each_episode_and_after_a_move_that_is_not_greedy
 def test_q_lambda_drops_faint_traces():
     squad = walk(lambda_squad("S" + "." * 14 + "G"), *[RIGHT] * 15)
     assert np.count_nonzero(squad.q) == 12  # 0.45¹¹ > 1e-4 > 0.45¹²
-    assert int(squad.settings.trace_life) == 11 and FAINTEST_TRACE == kernel.FAINTEST_TRACE
+    assert int(squad.settings.trace_life) == 11
 
 
 def test_dyna_q_replays_the_one_move_that_it_knows():

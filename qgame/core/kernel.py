@@ -10,6 +10,7 @@ from numpy import uint64 as u64
 
 from qgame.core.jit import compiled, inlined
 from qgame.core.moves import Records
+from qgame.core.settings import FAINTEST_TRACE
 from qgame.core.world import Kind
 
 # In the order of settings.ALGORITHMS.
@@ -17,7 +18,6 @@ Q_LEARNING, SARSA, EXPECTED_SARSA, DOUBLE_Q, Q_LAMBDA, DYNA_Q = range(6)
 UNDECIDED = 4
 LANES = 8  # Agents that take turns, so that the processor overlaps their steps.
 CERTAIN = 1 << 20  # Probabilities are counted in 20 bits.
-FAINTEST_TRACE = 1e-4
 FLOOR = int(Kind.FLOOR)
 
 

@@ -36,7 +36,10 @@ class Squad:
         first: int = 0,
         log: int = 0,
     ) -> None:
-        check_memory(f"a squad of {size:,}", size * bytes_per_agent(world, settings))
+        check_memory(
+            f"a squad of {size:,}",
+            size * (bytes_per_agent(world, settings) + log * kernel.STEP.itemsize),
+        )
         self.world, self.settings, self.size = world, settings, size
         self.episode = 0  # How many episodes every agent has finished.
         self.decay_from = 0
@@ -65,7 +68,9 @@ class Squad:
         self._extras = None if plain else (self.halves, self.pairs, self.model, self.log)
         self._load()
 
-    def retune(self, settings: Settings, slip: float | None = None) -> None:
+    def retune(
+        self, settings: Settings, slip: float | None = None, step_reward: float | None = None
+    ) -> None:
         """Change the knobs from the next step on. A new ε or decay starts its count afresh."""
         if settings.algorithm != self.settings.algorithm:
             raise ValueError("a squad cannot change its algorithm")
@@ -74,6 +79,8 @@ class Squad:
         self.settings = settings
         if slip is not None and slip != self.world.slip:
             self.world = replace(self.world, slip=slip)
+        if step_reward is not None and step_reward != self.world.step_reward:
+            self.world = replace(self.world, step_reward=step_reward)
         self._load()
 
     def advance(self, until: int = UNLIMITED, steps: int = UNLIMITED) -> None:

@@ -1,0 +1,44 @@
+"""The keys to a board: what tiles pay, and what the shading means."""
+
+from qgame.board import glyphs, looks
+from qgame.board.looks import Look
+from qgame.board.tiles import tile_art
+from qgame.core.world import Kind, World
+from qgame.ui import charts, theme
+from qgame.ui.layout import Box
+from qgame.ui.paint import Painter
+
+PAYING = (Kind.GOAL, Kind.BAIT, Kind.TRAP, Kind.CLIFF)
+
+
+def draw_rewards(ui: Painter, box: Box, world: World) -> None:
+    entries = []
+    for kind in PAYING:
+        pays = sorted({world.pays(t) for t in world.tiles_in_use.values() if t.kind == kind})
+        if pays:
+            ends = dict.fromkeys(map(glyphs.reward_text, (pays[0], pays[-1])))
+            entries.append((kind.name.lower(), kind.name.lower(), " to ".join(ends)))
+    entries.append(("floor", "step", glyphs.reward_text(world.step_reward)))
+    named = [(art, f"{name} {pays}") for art, name, pays in entries]
+    if sum(ui.measure(words, theme.SMALL) + 34 for _, words in named) > box.w:
+        named = [(art, pays) for art, _, pays in entries]
+    for art, words in named:
+        width = ui.measure(words, theme.SMALL)
+        if width + 22 > box.w:
+            break
+        ui.picture(tile_art(art, ui.px(20)), box.cut_left(20, 3).centre)
+        ui.text(words, box.cut_left(width, 11), theme.SMALL, theme.MUTED)
+
+
+def draw_shading(ui: Painter, box: Box, look: Look, title: str) -> None:
+    if box.w > 330:
+        ui.text("unvisited", box.cut_right(58, 5), theme.SMALL, theme.MUTED)
+        swatch = box.cut_right(14, 14).middle(height=14)
+        ui.fill(swatch, looks.UNVISITED, 3)
+        ui.outline(swatch, theme.LINE, 3, 1)
+    ui.text(title, box.cut_left(ui.measure(title, theme.SMALL)), theme.SMALL, theme.MUTED)
+    if look.counts:
+        charts.draw_ramp(ui, box, looks.VISIT_RAMP, "1", theme.short_count(look.scale))
+    else:
+        ends = map(glyphs.reward_text, (-look.scale, look.scale))
+        charts.draw_ramp(ui, box, looks.VALUE_RAMP, *ends)

@@ -1,0 +1,54 @@
+"""Still pictures of a board: thumbnails, exports and Gymnasium's frames. They need no display."""
+
+import io
+
+import numpy as np
+import pygame
+from numpy.typing import NDArray
+
+from qgame.board import glyphs, looks
+from qgame.board.camera import Camera
+from qgame.board.grid import Grid
+from qgame.board.hero import Hero
+from qgame.board.looks import Look
+from qgame.core.world import World
+
+EXPORT_SIDE = 1600
+FRAME_SIDE = 512
+
+
+def picture(look: Look, room: tuple[int, int], agent_cell: int | None = None) -> pygame.Surface:
+    """The whole board, as large as fits in `room`."""
+    world, camera = look.world, Camera()
+    size = max(1, min(room[0] // world.width, room[1] // world.height, 160))
+    surface = pygame.Surface((size * world.width, size * world.height), depth=32)
+    surface.fill(glyphs.GROUT)
+    camera.frame(surface.get_rect(), world.width, world.height, scale=2)
+    Grid().draw(surface, camera, look)
+    if agent_cell is not None:
+        Hero(agent_cell).draw(surface, camera, 0)
+    return surface
+
+
+def thumbnail(world: World, room: tuple[int, int]) -> pygame.Surface:
+    image = picture(looks.bare(world), room)
+    fitted = image.get_rect().fit(((0, 0), room))
+    if image.width <= room[0] and image.height <= room[1]:
+        return image
+    return pygame.transform.smoothscale(image, (max(1, fitted.w), max(1, fitted.h)))
+
+
+def as_png(look: Look) -> bytes:
+    return png_of(picture(look, (EXPORT_SIDE, EXPORT_SIDE)))
+
+
+def png_of(surface: pygame.Surface) -> bytes:
+    file = io.BytesIO()
+    pygame.image.save(surface, file, "png")
+    return file.getvalue()
+
+
+def board_pixels(world: World, agent_cell: int, episode: int) -> NDArray[np.uint8]:
+    """By `[y, x, channel]`."""
+    image = picture(looks.bare(world, episode), (FRAME_SIDE, FRAME_SIDE), agent_cell)
+    return np.ascontiguousarray(pygame.surfarray.array3d(image).swapaxes(0, 1))

@@ -1,0 +1,86 @@
+"""The commands that draw."""
+
+import os
+import tempfile
+from argparse import Namespace
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
+
+import pygame
+
+from qgame import staging
+from qgame.app import App
+from qgame.board import looks, picture
+from qgame.commands.common import about, flags_of, scenario_of
+from qgame.core import routes
+from qgame.core.limits import InputError, check_choice
+from qgame.core.moves import moves_at
+from qgame.core.scenario import Scenario
+from qgame.core.training import Training
+from qgame.scenes.campaign import Campaign
+from qgame.scenes.endless_start import EndlessStart
+from qgame.scenes.level.course import Course
+from qgame.scenes.level.course_level import CourseLevel
+from qgame.scenes.menu import Menu
+from qgame.scenes.my_levels import MyLevels
+from qgame.scenes.sandbox.scene import Sandbox
+from qgame.scenes.scene import Scene
+from qgame.scenes.services import Services
+from qgame.storage import files
+from qgame.storage.paths import data_folder
+from qgame.window import Window
+
+
+def _run(scenes: Callable[[Services], list[Scene]]) -> int:
+    """Open the window on these scenes, with the menu under them."""
+    if not getattr(pygame, "IS_CE", False):
+        raise InputError(
+            "plain pygame has replaced pygame-ce; uninstall both, then install pygame-ce"
+        )
+    services = Services(data_folder())
+    return Window(App(services, [Menu(services), *scenes(services)])).run()
+
+
+def menu(options: Namespace) -> int:
+    return _run(lambda services: [])
+
+
+def sandbox(options: Namespace) -> int:
+    scenario = scenario_of(options) if options.file or flags_of(options) else None
+    return _run(lambda services: [Sandbox(services, scenario, options.seed)])
+
+
+def play(options: Namespace) -> int:
+    if os.path.isdir(options.file):  # noqa: PTH112 (Path.is_dir raises on a name that is too long)
+        return _run(lambda services: [MyLevels(services, Path(options.file))])
+    level, campaign = scenario_of(options), Course.campaign()
+    with about(options.file):
+        _ = level.rules
+    if level in campaign.levels:
+        number = campaign.levels.index(level)
+        return _run(lambda services: [Campaign(services), CourseLevel(services, campaign, number)])
+    return _run(lambda services: [CourseLevel(services, Course.of([level]), 0)])
+
+
+def endless(options: Namespace) -> int:
+    return _run(lambda services: [EndlessStart(services, options.seed)])
+
+
+def screenshot(options: Namespace) -> None:
+    check_choice("scene", options.scene, staging.SCENES)
+    with tempfile.TemporaryDirectory() as folder:  # The player's own files are left alone.
+        surface = staging.stage(options.scene, options.size, Path(folder))
+    files.write(Path(options.out), picture.png_of(surface))
+
+
+def board_png(scenario: Scenario, result: Training) -> bytes:
+    world, episode = scenario.world, max(0, result.episodes - 1)
+    q = result.q.reshape(-1, 4)
+    policy, tried = q.argmax(axis=1), (q != scenario.settings.initial_q).any(axis=1)
+    look = looks.shaded(world, episode, q.max(axis=1), tried)
+    arrows = (looks.FIRM + policy) * (tried & looks.floor_of(world, episode))
+    route = routes.follow(moves_at(world, episode), world.start, policy)
+    return picture.as_png(replace(look, arrows=arrows, route=route))

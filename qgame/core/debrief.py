@@ -1,0 +1,160 @@
+"""Why the agents of a try failed, from the run's own figures."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from enum import Enum, auto
+
+import numpy as np
+
+from qgame.core import judge, routes
+from qgame.core.exploration import epsilons
+from qgame.core.judge import Verdict
+from qgame.core.moves import Ints, moves_at
+from qgame.core.routes import Route
+from qgame.core.solver import solve
+from qgame.core.trial import Trial, best_route
+from qgame.core.world import FINAL, Kind
+
+STILL_WANDERING = (
+    0.5  # An ε at the end of the run above which an agent has not settled on anything.
+)
+
+
+class Cause(Enum):
+    NONE = auto()
+    LIVES = auto()
+    SHORT_SIGHTED = auto()
+    EPISODES = auto()
+    BAIT = auto()
+    LESSER_GOAL = auto()
+    WORSE_ROUTE = auto()
+    SCORE = auto()
+
+
+@dataclass(frozen=True)
+class Finding:
+    cause: Cause
+    agents: tuple[int, ...]
+    words: str
+
+
+@dataclass(frozen=True)
+class Debrief:
+    verdict: Verdict
+    findings: tuple[Finding, ...]  # Each failed agent is in one. The largest comes first.
+    typical: int  # An agent from the largest group, which may be the winners.
+
+
+def debrief(trial: Trial) -> Debrief:
+    level, squad = trial.level, trial.squad
+    verdict, policies = judge.judge(level, squad), squad.policies
+    moves, best = moves_at(level.world), best_route(level, FINAL)
+    right_for_its_gamma = np.zeros(squad.size, bool)
+    if trial.settings.gamma != level.judge_gamma:
+        own = solve(level.world, trial.settings.gamma)
+        right_for_its_gamma = own.are_optimal(policies, level.tolerance)
+    wandering = _explored_too_much(trial)
+
+    def cause_of(agent: int) -> Cause:
+        if not verdict.alive[agent]:
+            return Cause.LIVES
+        if verdict.optimal[agent]:
+            return Cause.NONE if verdict.scored[agent] else Cause.SCORE
+        if right_for_its_gamma[agent]:
+            return Cause.SHORT_SIGHTED
+        route = routes.follow(moves, level.world.start, policies[agent])
+        if wandering or route.ending not in (Kind.GOAL, Kind.BAIT):
+            return Cause.WORSE_ROUTE if level.world.slip and not wandering else Cause.EPISODES
+        if route.cells[-1] == best.cells[-1]:
+            return Cause.WORSE_ROUTE
+        return Cause.BAIT if route.ending == Kind.BAIT else Cause.LESSER_GOAL
+
+    groups: dict[Cause, list[int]] = defaultdict(list)
+    for agent in range(squad.size):
+        groups[cause_of(agent)].append(agent)
+    ranked = sorted(groups.items(), key=lambda group: -len(group[1]))
+    findings = [
+        Finding(cause, tuple(agents), _words(cause, np.array(agents), trial, best))
+        for cause, agents in ranked
+        if cause != Cause.NONE
+    ]
+    return Debrief(verdict, tuple(findings), ranked[0][1][0])
+
+
+def _explored_too_much(trial: Trial) -> bool:
+    """Whether the squad was still moving at random at the end, and more so than it needed to."""
+    level, episodes = trial.level, trial.level.rules.episodes
+    needed = epsilons(level.solved, 0, episodes).mean() if level.rules.solution else 0.8
+    return bool(trial.epsilons[-1] > STILL_WANDERING and np.mean(trial.epsilons) > needed + 1e-9)
+
+
+def _words(cause: Cause, agents: Ints, trial: Trial, best: Route) -> str:
+    level, squad, count = trial.level, trial.squad, len(agents)
+    rules, visits = level.rules, squad.tables["visits"][agents]
+    prize = "the goal" if _one_goal(trial) and best.ending == Kind.GOAL else "the best prize"
+    blind = int((visits[:, best.cells[-1]] == 0).sum())
+    never_saw = f"and {blind} of them never saw {prize}" if blind else ""
+    match cause:
+        case Cause.LIVES:
+            falls = squad.falls[agents].mean()
+            lives = f"{rules.lives:,} lives"
+            return f"{count} ran out of lives: about {falls:,.0f} falls each, with only {lives}."
+        case Cause.SCORE:
+            mean = squad.earned[agents].mean()
+            return (
+                f"{count} learned the best route but scored too little: about {mean:,.0f} of "
+                f"{rules.min_return:,.0f}.{_late_exploring(trial)}"
+            ).replace("-", "−")
+        case Cause.SHORT_SIGHTED:
+            return (
+                f"{count} learned what is best at γ = {trial.settings.gamma:.2f}, "
+                f"but the judge values routes at γ = {rules.judge_gamma:.2f}."
+            )
+        case Cause.EPISODES:
+            arrivals = visits[:, best.cells[-1]].mean()
+            reached = f"They reached {prize} in only {arrivals:,.0f} of {rules.episodes:,} episodes"
+            if arrivals > rules.episodes / 3:
+                reached = f"They reached {prize} often, but their Q-values had not settled"
+            elif blind > count / 2:
+                reached = f"{blind} of them never saw {prize}"
+            still = f", with ε still at {trial.epsilons[-1]:.2f}" * _explored_too_much(trial)
+            return f"{count} ran out of episodes before they learned the route{still}. {reached}."
+        case Cause.BAIT | Cause.LESSER_GOAL:
+            lure = "the bait" if cause == Cause.BAIT else "a lesser goal"
+            seldom = f"and did not go to {prize} often enough to learn the way"
+            return f"{count} settled for {lure}, {never_saw or seldom}."
+    return f"{count} settled for a worse route{_route_detail(agents, trial, best)}."
+
+
+def _one_goal(trial: Trial) -> bool:
+    world = trial.level.world
+    goals = [letter for letter, tile in world.tiles_in_use.items() if tile.kind == Kind.GOAL]
+    return sum(map(world.letters.count, goals)) == 1
+
+
+def _route_detail(agents: Ints, trial: Trial, best: Route) -> str:
+    world, squad = trial.level.world, trial.squad
+    doors = [cell for cell in best.cells if world.tile(cell).kind == Kind.DOOR]
+    if doors and (missed := int((squad.tables["visits"][agents, doors[0]] == 0).sum())):
+        return f", and {missed} of them never went through the door"
+    if world.slip:
+        solution = solve(world, trial.level.judge_gamma)
+        gains = solution.problem.gains(squad.policies[agents])
+        below = float(np.median(solution.gains[world.start] - gains))
+        return f", worth {below:.2g} less than the best on this slippery ground" * (below < 1e6)
+    moves = moves_at(world)
+    steps = np.median([routes.follow(moves, world.start, p).steps for p in squad.policies[agents]])
+    return f": {steps:.0f} steps, where {best.steps} would do" * bool(steps > best.steps)
+
+
+def _late_exploring(trial: Trial) -> str:
+    """Points at exploring that came too late to teach anything, or too early to find anything."""
+    changes, levels = trial.level.world.door_changes, np.array(trial.epsilons)
+    last_change = changes[-1] if changes else 0
+    knew = (at for at, share in trial.marks if share >= judge.STAR_SHARES[-1] and at > last_change)
+    since = next(knew, None)
+    if since is not None and (wasted := int((levels[since:] > 0.1).sum())) > len(levels) / 20:
+        return f" Nine in ten knew it by episode {since}, yet they explored for {wasted} more."
+    explored = int((levels > 0.1).sum())
+    known = f", and nine in ten knew the route by episode {since}" if since else ""
+    return f" They explored in {explored} episodes{known}."

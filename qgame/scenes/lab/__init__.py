@@ -1,0 +1,1 @@
+"""The screens behind the sandbox's Lab tab."""

@@ -1,0 +1,167 @@
+"""Walking a world in fog, feeling only rewards, while a Q-table learns from the player's moves."""
+
+from dataclasses import replace
+
+import numpy as np
+import pygame
+
+from qgame.board import glyphs, looks
+from qgame.board.stage import Stage
+from qgame.core import routes
+from qgame.core.moves import moves_at
+from qgame.core.scenario import Scenario
+from qgame.core.steps import Step, as_steps
+from qgame.core.training import Training, train
+from qgame.core.world import ACTIONS, ARROWS
+from qgame.scenes import chrome
+from qgame.scenes.jobs import Latest
+from qgame.scenes.sandbox.session import Session
+from qgame.scenes.scene import Scene
+from qgame.scenes.services import Services
+from qgame.ui import charts, theme
+from qgame.ui.inputs import ARROW_KEYS
+from qgame.ui.layout import Box
+from qgame.ui.widgets import Ui
+
+RIVALS = 100
+PACE = 8
+LEAST_EPISODES = 10
+INTRO = (
+    "This is all that the agent gets: where it is, and what each move pays. Walk with the arrow "
+    "keys. The table learns from your moves by Q-learning."
+)
+
+
+class BeTheAgent(Scene):
+    KEYS = (("Arrows", "Walk"), ("C", "Compare, and lift the fog"), ("R", "Start again"))
+
+    def __init__(self, services: Services, scenario: Scenario, seed: int) -> None:
+        super().__init__(services)
+        self._scenario = scenario
+        self.session = Session(scenario.changed({"algorithm": "q-learning"}), seed)
+        self._stage = Stage(scenario.world.start, services.audio)
+        self._rivals: Latest[Training] = Latest(services.jobs)
+        self._last: Step | None = None
+        self._comparing = False
+
+    @property
+    def busy(self) -> bool:
+        return self._stage.busy
+
+    def close(self) -> None:
+        self._rivals.cancel()
+
+    def update(self, seconds: float) -> None:
+        self._stage.update(seconds)
+
+    def draw(self, ui: Ui) -> None:
+        session, squad = self.session, self.session.squad
+        bar, body = chrome.page(ui, self, "Be the agent")
+        readings = {
+            "Return so far": theme.signed(squad.agents["earned"][0]),
+            "Last reward": glyphs.reward_text(self._last.reward) if self._last else "–",
+            "Steps": str(squad.agents["steps"][0]),
+            "Episode": str(squad.episode + 1),
+        }
+        for title, reading in readings.items():
+            ui.readout(bar.cut_right(92), title, reading)
+        side, chart = chrome.side_panel(ui, body), chrome.chart_panel(ui, body)
+        with ui.column(side, "controls"):
+            self._draw_controls(ui)
+
+        world, squad = session.world, session.squad
+        look = looks.learned(world, squad.episode, session.table)
+        if self._comparing:
+            route = routes.follow(moves_at(world, squad.episode), world.start, squad.policies[0])
+            look = replace(look, route=route)
+        else:
+            hidden = ~looks.visited(world, session.table)
+            hidden[world.start] = False
+            look = replace(look, hidden=hidden)
+        self._stage.draw(ui, body, look)
+        self._draw_returns(ui, chart)
+
+    def _draw_controls(self, ui: Ui) -> None:
+        ui.label(INTRO, theme.BODY.sized(14), gap=12)
+        top, bottom = (ui.row(44, 6).middle(200).columns(1, 1, 1, gap=6) for _ in range(2))
+        for action, place in enumerate((top[1], bottom[2], bottom[1], bottom[0])):
+            # On a gamepad the pad walks, so the shoulder buttons reach the other controls.
+            pressed = ui.button(
+                ARROWS[action],
+                place,
+                name=ACTIONS[action],
+                key=ARROW_KEYS[action],
+                style=theme.HEADING,
+            )
+            if pressed and self.services.can_learn:
+                self._walk(action)
+        ui.row(2)
+        compare, again = ui.row().columns(1, 1)
+        label = "Fog again" if self._comparing else "Compare"
+        self._comparing ^= ui.button(
+            label, compare, icon="flag", name="Compare", key=pygame.K_c, primary=True
+        )
+        if ui.button("Start again", again, icon="reset", key=pygame.K_r):
+            self.session.reset()
+            self._last, self._comparing = None, False
+            self._stage.hero.place(self.session.cell)
+        if self._comparing:
+            self._draw_comparison(ui)
+
+    def _walk(self, action: int) -> None:
+        session = self.session
+        session.squad.force(action)
+        self._last = step = as_steps(session.squad.latest_steps(1))[0]
+        self._stage.hero.act_out([step], PACE, session.cell)
+        if not (step.won or step.fell):
+            self._stage.effects.float_up(step.entered, glyphs.reward_text(step.reward), theme.MUTED)
+
+    def _agents(self) -> Training | None:
+        scenario, seed, episodes = self._scenario, self.session.seed, self.session.squad.episode
+        if not (self._comparing and episodes):
+            return None
+        return self._rivals.ask(
+            episodes, lambda work: train(scenario, episodes, RIVALS, seed, curves=True, work=work)
+        )
+
+    def _draw_comparison(self, ui: Ui) -> None:
+        squad, agents = self.session.squad, self._agents()
+        if agents is None:
+            words = "Training the agents…" if squad.episode else "Finish an episode first."
+            ui.label(words, theme.BODY.sized(14), theme.MUTED)
+            return
+        ui.caption(f"After {routes.counted(squad.episode, 'episode')}")
+        rows = (
+            ("", "You", "The agent"),
+            (
+                "Total return",
+                theme.signed(squad.earned[0]),
+                theme.signed(agents.total_return.mean()),
+            ),
+            ("Steps", f"{squad.agents['past_steps'][0]:,}", f"{agents.steps / RIVALS:,.0f}"),
+            ("Falls", f"{squad.falls[0]:,}", f"{agents.mean_falls:,.1f}"),
+        )
+        for row in rows:
+            inks = (theme.MUTED, theme.AMBER, theme.CYAN)
+            for words, place, ink in zip(row, ui.row(22, 2).columns(1, 1, 1), inks, strict=True):
+                ui.text(words, place, theme.FIGURE, ink, "left" if ink == theme.MUTED else "right")
+        ui.row(2)
+        words = f"The agent is the mean of {RIVALS}. You can picture a map; it has only its table."
+        ui.label(words, theme.SMALL, theme.MUTED)
+
+    def _draw_returns(self, ui: Ui, box: Box) -> None:
+        mine, agents = self.session.curve.means("return"), self._agents()
+        lines = [("you", theme.AMBER, mine)]
+        if agents:
+            lines.append(("the agent", theme.CYAN, agents.curves["mean_return"]))
+        title = box.cut_top(20, 2)
+        charts.draw_key(ui, title, [line[:2] for line in lines])
+        ui.text("Return per episode", title, theme.LABEL.sized(13))
+        values = np.concatenate([[-1, 1], *(line[2] for line in lines)])
+        plot = charts.Plot(
+            ui, box, (1, max(LEAST_EPISODES, len(mine))), (values.min(), values.max())
+        )
+        plot.y_axis()
+        plot.x_axis()
+        for _, colour, returns in lines:
+            plot.line(np.arange(len(returns)) + 1, returns, colour)

@@ -1,0 +1,122 @@
+"""Value iteration, a sweep at a time: planning with a map, beside learning without one."""
+
+from dataclasses import replace
+
+import numpy as np
+import pygame
+
+from qgame.board import legend, looks
+from qgame.board.stage import Stage
+from qgame.core import routes
+from qgame.core.scenario import Scenario
+from qgame.core.solver import Problem
+from qgame.scenes import chrome, controls
+from qgame.scenes.scene import Scene
+from qgame.scenes.services import Services
+from qgame.ui import charts, theme
+from qgame.ui.layout import Box
+from qgame.ui.widgets import Ui
+
+SETTLED = 1e-6
+MOST_SWEEPS = 5000
+FIRST_PACE, LAST_PACE = 3, 60  # Sweeps a second.
+INTRO = (
+    "A planner is given the map: it knows where each move leads and what it pays. It never walks. "
+    "Each sweep updates every cell at once, from its neighbours."
+)
+RULE = "V(s) ← max over a of Σ p [r + γ V(s′)]"
+CONTRAST = "Q-learning heads for the same values with no map, from one sampled move at a time."
+
+
+class Plan(Scene):
+    KEYS = (("N", "One sweep"), ("Space", "Play or pause"), ("R", "Reset"))
+
+    def __init__(self, services: Services, scenario: Scenario) -> None:
+        super().__init__(services)
+        self._stage = Stage(scenario.world.start)
+        self._stage.shows_hero = False
+        self._begin(scenario)
+
+    def _begin(self, scenario: Scenario) -> None:
+        self._scenario = scenario
+        self._problem = Problem(scenario.world, scenario.settings.gamma)
+        self.q = np.zeros((scenario.world.size, 4))
+        self.changes: list[float] = []
+        self._playing, self._owed = False, 0.0
+
+    @property
+    def busy(self) -> bool:
+        return self._playing or self._stage.busy
+
+    @property
+    def settled(self) -> bool:
+        return bool(self.changes) and self.changes[-1] < SETTLED
+
+    def sweep(self) -> None:
+        before = self.q.max(axis=1)
+        self.q = self._problem.backup(before)
+        self.changes.append(float(np.abs(self.q.max(axis=1) - before).max()))
+        self._playing &= not self.settled and len(self.changes) < MOST_SWEEPS
+
+    def update(self, seconds: float) -> None:
+        self._stage.update(seconds)
+        self._owed += self._playing * seconds * min(LAST_PACE, FIRST_PACE + len(self.changes) / 3)
+        if self._owed >= 1:
+            self._owed -= 1
+            self.sweep()
+
+    def draw(self, ui: Ui) -> None:
+        bar, body = chrome.page(ui, self, "Plan")
+        side, chart = chrome.side_panel(ui, body), chrome.chart_panel(ui, body)
+        with ui.column(side, "controls"):
+            self._draw_controls(ui)
+        problem, world, values = self._problem, self._scenario.world, self.q.max(axis=1)
+        readings = {
+            "Value of the start": theme.figure(values[world.start], 4),
+            "Largest change": charts.plain(self.changes[-1]) if self.changes else "–",
+            "Sweeps": str(len(self.changes)),
+        }
+        for title, reading in readings.items():
+            ui.readout(bar.cut_right(120), title, reading)
+
+        policy, decided = self.q.argmax(axis=1), np.ptp(self.q, axis=1) > 0
+        route = routes.follow(problem.moves, world.start, policy)
+        look = looks.shaded(world, max(world.door_changes, default=0), values, problem.floor)
+        look = replace(
+            look, arrows=(looks.FIRM + policy) * decided, route=route if route.ending else None
+        )
+        key = body.cut_bottom(22, 2)
+        legend.draw_shading(ui, key.cut_right(230), look, "V")
+        legend.draw_rewards(ui, key, world)
+        self._stage.draw(ui, body, look)
+        self._draw_changes(ui, chart)
+
+    def _draw_controls(self, ui: Ui) -> None:
+        play, sweep, reset = ui.row(36, 12).columns(1, 1.2, 1, gap=4)
+        label, icon = ("Pause", "pause") if self._playing else ("Play", "play")
+        self._playing ^= ui.button(label, play, icon=icon, name="Play", key=pygame.K_SPACE)
+        if ui.button("One sweep", sweep, icon="step", primary=True, key=pygame.K_n):
+            self._playing = False
+            self.sweep()
+        if ui.button("Reset", reset, icon="reset", key=pygame.K_r):
+            self._begin(self._scenario)
+        ui.label(INTRO, theme.BODY.sized(14))
+        ui.label(RULE, theme.STRONG, theme.AMBER, "centre")
+        ui.label(CONTRAST, theme.BODY.sized(14), theme.MUTED, gap=12)
+        scenario = self._scenario
+        for key, value in (("gamma", scenario.settings.gamma), ("slip", scenario.world.slip)):
+            if (moved := controls.knob_slider(ui, key, value)) != value:
+                self._begin(scenario.changed({key: moved}))
+        if self.settled:
+            sweeps = routes.counted(len(self.changes), "sweep")
+            ui.note(f"Settled after {sweeps}: no value moves by a millionth.", theme.MINT, "check")
+        elif len(self.changes) >= MOST_SWEEPS:
+            ui.note("The values are not settling. Try a lower γ.", theme.RED, "warning")
+
+    def _draw_changes(self, ui: Ui, box: Box) -> None:
+        ui.text("Largest change in each sweep", box.cut_top(20, 2), theme.LABEL.sized(13))
+        places, changes = charts.thinned(np.array(self.changes), 300)
+        plot = charts.Plot(ui, box, (1, max(10, len(self.changes))), (0, changes.max(initial=1)))
+        plot.y_axis()
+        plot.x_axis()
+        plot.line(places + 1, changes, theme.AMBER)

@@ -1,0 +1,195 @@
+"""Two learners or settings, side by side on one world."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+import pygame
+
+from qgame.board import looks
+from qgame.board.stage import Stage
+from qgame.core import routes
+from qgame.core.moves import moves_at
+from qgame.core.scenario import Scenario
+from qgame.core.settings import ALGORITHMS
+from qgame.core.squad import Squad
+from qgame.core.training import Training, train
+from qgame.scenes import chrome, controls
+from qgame.scenes.exporting import export
+from qgame.scenes.jobs import Latest
+from qgame.scenes.scene import Scene
+from qgame.scenes.services import Services
+from qgame.storage import catalog, tables
+from qgame.ui import charts, theme
+from qgame.ui.layout import Box
+from qgame.ui.theme import Colour
+from qgame.ui.widgets import Ui
+
+AGENTS, EPISODES = 100, 500
+SECONDS = 6
+UPDATES_PER_TICK = 50_000
+MOST_POINTS = 125
+CONFIDENCE = 1.96
+METHOD = (
+    f"Each board is one agent. Curves and figures are over {AGENTS} agents. Late return is the "
+    "mean of the last 100 episodes."
+)
+CLIFF_STORY = (
+    "Q-learning learns the shortest route, along the edge, and keeps falling off it while it "
+    "explores. SARSA allows for its own exploring, keeps away from the edge, and earns more."
+)
+
+
+class Lane:
+    """One side: an agent to watch, and a squad behind it for the curve."""
+
+    def __init__(self, services: Services, name: str, colour: Colour) -> None:
+        self.name, self.colour = name, colour
+        self.results: Latest[Training] = Latest(services.jobs)
+
+    def start(self, scenario: Scenario, seed: int) -> None:
+        self.scenario, self.seed = scenario, seed
+        self.squad = Squad(scenario.world, scenario.settings, 1, seed, log=1)
+        self.stage = Stage(scenario.world.start)
+        self.stage.shows_hero = False
+
+    @property
+    def title(self) -> str:
+        return f"{self.name}: {ALGORITHMS[self.scenario.settings.algorithm]}"
+
+    def result(self) -> Training | None:
+        scenario, seed = self.scenario, self.seed
+        return self.results.ask(
+            (scenario, seed),
+            lambda work: train(scenario, EPISODES, AGENTS, seed, curves=True, work=work),
+        )
+
+    def draw(self, ui: Ui, box: Box) -> None:
+        world, squad, result = self.scenario.world, self.squad, self.result()
+        ui.text(self.title, box.cut_top(24, 0), theme.HEADING.sized(17), self.colour)
+        figures = box.cut_bottom(40, 2).columns(1.25, 1, 1)
+        episode = max(0, squad.episode - 1)
+        route = routes.follow(moves_at(world, episode), world.start, squad.policies[0])
+        self.stage.draw(
+            ui, box, replace(looks.learned(world, episode, squad.tables[0]), route=route)
+        )
+        readings = ("…", "…", "…")
+        if result:
+            late = result.curves["mean_return"][-100:].mean()
+            readings = (
+                theme.signed(late),
+                charts.percent(result.optimal_share),
+                f"{result.mean_falls:,.0f}",
+            )
+        for place, title, reading in zip(
+            figures, ("Late return", "Optimal", "Falls"), readings, strict=True
+        ):
+            ui.readout(place, title, reading)
+
+
+class Race(Scene):
+    KEYS = (("R", "Race again"),)
+
+    def __init__(self, services: Services, scenario: Scenario, seed: int) -> None:
+        super().__init__(services)
+        self.lanes = (Lane(services, "A", theme.AMBER), Lane(services, "B", theme.CYAN))
+        self._seed, self._edited = seed, "B"
+        other = "sarsa" if scenario.settings.algorithm == "q-learning" else "q-learning"
+        self._start(scenario, scenario.changed({"algorithm": other}))
+
+    @property
+    def busy(self) -> bool:
+        return any(lane.squad.episode < EPISODES or lane.stage.busy for lane in self.lanes)
+
+    def close(self) -> None:
+        for lane in self.lanes:
+            lane.results.cancel()
+
+    def _start(self, *scenarios: Scenario) -> None:
+        for lane, scenario in zip(self.lanes, scenarios, strict=True):
+            lane.start(scenario, self._seed)
+        self._clock = 0.0
+
+    def update(self, seconds: float) -> None:
+        self._clock += seconds * self.services.can_learn
+        for lane in self.lanes:
+            lane.stage.update(seconds)
+            if lane.squad.episode < self._due:
+                lane.squad.advance(
+                    self._due, UPDATES_PER_TICK // lane.scenario.settings.updates_per_step
+                )
+
+    @property
+    def _due(self) -> int:
+        return round(EPISODES * math.pow(min(1.0, self._clock / SECONDS), 1.5))
+
+    def draw(self, ui: Ui) -> None:
+        bar, body = chrome.page(ui, self, "Race")
+        ui.text(self.lanes[0].scenario.name, bar, theme.BODY, theme.MUTED)
+        with ui.column(chrome.side_panel(ui, body), "controls"):
+            self._draw_controls(ui)
+        chart = body.cut_bottom(body.h * 0.42)
+        for lane, place in zip(self.lanes, body.columns(1, 1), strict=True):
+            lane.draw(ui, ui.panel(place).inset(-2))
+        self._draw_curves(ui, ui.panel(chart))
+
+    def _draw_controls(self, ui: Ui) -> None:
+        cliff = catalog.built_in("cliff-walk")
+        classic = (cliff, cliff.changed({"algorithm": "sarsa"}))
+        if ui.button("Q-learning against SARSA on the cliff", icon="flag", primary=True):
+            self._start(*classic)
+        side = ui.tabs(("Side A", "Side B"), f"Side {self._edited}", ui.row())
+        self._edited, scenarios = side[-1], [lane.scenario for lane in self.lanes]
+        index = "AB".index(self._edited)
+        settings = scenarios[index].settings
+        changes: dict[str, object] = {"algorithm": controls.learner_choice(ui, settings.algorithm)}
+        for key in (
+            "alpha",
+            "gamma",
+            "epsilon",
+            "decay",
+            *controls.knobs_of_learner(settings.algorithm),
+        ):
+            changes[key] = controls.knob_slider(ui, key, getattr(settings, key))
+        changes = {key: value for key, value in changes.items() if value != getattr(settings, key)}
+        again, save = ui.row().columns(1, 1)
+        if ui.button("Race again", again, icon="reset", key=pygame.K_r) or changes:
+            scenarios[index] = scenarios[index].changed(changes)
+            self._start(*scenarios)
+        results = {lane.name: result for lane in self.lanes if (result := lane.result())}
+        if ui.button("Export CSV", save, icon="export", enabled=len(results) == len(self.lanes)):
+            columns = {
+                f"{side}_{k}": line for side, r in results.items() for k, line in r.curves.items()
+            }
+            export(self, "race.csv", tables.curves(range(EPISODES), columns))
+        if tuple(scenarios) == classic:
+            ui.note(CLIFF_STORY, theme.MINT, "help")
+        ui.label(METHOD, theme.SMALL, theme.MUTED)
+
+    def _draw_curves(self, ui: Ui, box: Box) -> None:
+        title = box.cut_top(20)
+        charts.draw_key(ui, title, [(lane.title, lane.colour) for lane in self.lanes])
+        ui.text("Mean return, 95 % band", title, theme.LABEL.sized(13))
+        results = [result for lane in self.lanes if (result := lane.result())]
+        if len(results) < len(self.lanes):
+            ui.bar(box.middle(240, 8), min(lane.results.progress or 1 for lane in self.lanes))
+            return
+        lines = []
+        for result in results:
+            places, mean = charts.thinned(result.curves["mean_return"], MOST_POINTS)
+            lines.append(
+                (mean, CONFIDENCE * charts.thinned(result.curves["return_error"], MOST_POINTS)[1])
+            )
+        means = np.concatenate([mean for mean, _ in lines])
+        low, high = np.quantile(means, 0.04), max((mean + band).max() for mean, band in lines)
+        plot = charts.Plot(
+            ui, box, (0, EPISODES), (low - (high - low) * 0.2, high + (high - low) * 0.05)
+        )
+        shown = places <= self._due
+        for lane, (mean, band) in zip(self.lanes, lines, strict=True):
+            tint = theme.mix(theme.PANEL, lane.colour, 0.25)
+            plot.band(places[shown], (mean - band)[shown], (mean + band)[shown], tint)
+        plot.y_axis()
+        plot.x_axis()
+        for lane, (mean, _) in zip(self.lanes, lines, strict=True):
+            plot.line(places[shown], mean[shown], lane.colour)

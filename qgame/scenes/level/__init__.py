@@ -1,0 +1,1 @@
+"""Playing a level: in the campaign, in a pack, or in Endless."""

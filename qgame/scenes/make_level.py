@@ -1,0 +1,132 @@
+"""Turning the sandbox's world into a level."""
+
+from dataclasses import replace
+
+import pygame
+
+from qgame.board import looks
+from qgame.board.stage import Stage
+from qgame.core import maker
+from qgame.core.knobs import KNOBS
+from qgame.core.limits import InputError
+from qgame.core.maker import Made
+from qgame.core.scenario import Scenario
+from qgame.core.work import Work
+from qgame.scenes import chrome
+from qgame.scenes.dialogs import ask_before_replacing, explained
+from qgame.scenes.jobs import Job
+from qgame.scenes.level import graphs
+from qgame.scenes.scene import Scene
+from qgame.scenes.services import Services
+from qgame.storage.library import Entry
+from qgame.storage.reader import MAX_NAME, MAX_TEXT
+from qgame.storage.writer import as_toml
+from qgame.ui import clipboard, theme
+from qgame.ui.layout import Box
+from qgame.ui.widgets import Ui
+
+LABELS = {"epsilon": "ε", "decay": "ε half-life", "schedule": "Steer ε live"} | {
+    key: KNOBS[key].label for key in ("alpha", "gamma", "initial_q")
+}
+
+
+class MakeLevel(Scene):
+    def __init__(self, services: Services, scenario: Scenario) -> None:
+        super().__init__(services)
+        self._scenario = scenario
+        self._stage = Stage(scenario.world.start)
+        self._name, self._brief = f"{scenario.name} challenge"[:MAX_NAME], ""
+        self._knobs = ["epsilon"]
+        self._search: Job[Made] | None = None
+
+    def close(self) -> None:
+        if self._search:
+            self._search.cancel()
+        self._search = None
+
+    def draw(self, ui: Ui) -> None:
+        _, body = chrome.page(ui, self, "Make a challenge")
+        side, chart = chrome.side_panel(ui, body), chrome.chart_panel(ui, body)
+        self._stage.draw(ui, body, looks.bare(self._scenario.world))
+        made = self._search.result if self._search and self._search.done else None
+        buttons = side.cut_bottom(44, 10)
+        with ui.column(side, "form"):
+            self._draw_form(ui)
+            if made:
+                ui.note(
+                    made.advice, *((theme.MINT, "check") if made.level else (theme.RED, "warning"))
+                )
+            elif self._search:
+                ui.bar(ui.row(8), self._search.work.progress)
+        self._draw_buttons(ui, buttons, made)
+        if made and made.curve:
+            ui.text(graphs.curve_title(made.curve), chart.cut_top(24, 2), theme.LABEL.sized(13))
+            graphs.draw_success(ui, chart, made.curve)
+        else:
+            words = "The game searches for episodes, lives and a solution that make the level fair."
+            ui.text(words, chart, theme.BODY.sized(14), theme.MUTED, "centre")
+
+    def _draw_form(self, ui: Ui) -> None:
+        ui.caption("The player's knobs: one or two")
+        places = [box for _ in range(2) for box in ui.row(30, 6).columns(1, 1, 1, gap=6)]
+        for (key, label), place in zip(LABELS.items(), places, strict=True):
+            if ui.button(label, place, chosen=key in self._knobs, style=theme.LABEL.sized(13)):
+                self._toggle(key)
+        ui.caption("Name")
+        self._name = ui.field("Name", self._name, MAX_NAME)
+        ui.caption("Brief")
+        self._brief = ui.field("Leave empty, and the game writes one", self._brief, MAX_TEXT, 3)
+
+    def _toggle(self, key: str) -> None:
+        self.close()
+        if key in self._knobs:
+            self._knobs = [knob for knob in self._knobs if knob != key] or self._knobs
+            return
+        # Steering replaces ε and its decay.
+        clashes = (
+            {"epsilon", "decay"}
+            if key == "schedule"
+            else {"schedule"} & {*self._knobs}
+            if key in ("epsilon", "decay")
+            else set()
+        )
+        self._knobs = [*(knob for knob in self._knobs if knob not in clashes), key][
+            -maker.MOST_KNOBS :
+        ]
+
+    def _draw_buttons(self, ui: Ui, box: Box, made: Made | None) -> None:
+        if made and made.level:
+            rules = replace(made.level.rules, brief=self._brief or made.level.rules.brief)
+            level = replace(made.level, name=self._name, about="", challenge=rules)
+            if ui.button("Copy", box.cut_left(100), icon="copy", tip="Copy the level as text"):
+                clipboard.write(as_toml(level))
+                self.services.say("Copied. Ctrl+V plays it in any copy of qgame.")
+            named = bool(self._name.strip())
+            if ui.button(
+                "Save to My levels",
+                box,
+                icon="save",
+                primary=True,
+                key=pygame.K_RETURN,
+                enabled=named,
+            ):
+                ask_before_replacing(self, level.name, lambda over: self._save(level, over))
+        elif self._search and not made:
+            if ui.button("Cancel", box, name="Search"):
+                self.close()
+        elif ui.button("Make it fair", box, primary=True, name="Search", key=pygame.K_RETURN):
+            scenario, knobs = self._scenario, tuple(self._knobs)
+
+            def search(work: Work) -> Made:
+                try:
+                    return maker.make(scenario, knobs, "", work)
+                except InputError as error:
+                    return Made(None, None, str(error))
+
+            self._search = self.services.jobs.start(search)
+
+    def _save(self, level: Scenario, over: Entry | None) -> None:
+        with explained(self, "The level was not saved"):
+            self.services.library.save(level, over)
+            self.services.say(f"Saved. “{level.name}” is under My levels, in the menu.")
+            self.pop()

@@ -1,0 +1,1 @@
+"""The sandbox: one agent, one world, and every knob."""

@@ -1,0 +1,127 @@
+"""One cell's four Q-values beside the true ones, and the last update with its numbers."""
+
+import numpy as np
+
+from qgame.board import glyphs, looks
+from qgame.core.settings import Settings
+from qgame.core.solver import Solution
+from qgame.core.steps import Step
+from qgame.core.world import ACTIONS, ARROWS, Kind
+from qgame.scenes.sandbox.session import Session
+from qgame.ui import theme
+from qgame.ui.layout import Box
+from qgame.ui.theme import figure
+from qgame.ui.widgets import Ui
+
+HEIGHT = 212
+DEFINITION = (
+    "Q(s, a) is the agent's estimate of all the reward to come if it takes move a from cell s and "
+    "then does its best. Reward that comes later counts for less."
+)
+FUTURES = {
+    "sarsa": "Q(s′,a′)",
+    "expected-sarsa": "E[Q(s′,·)]",
+    "double-q": "Q₂(s′, best by Q₁)",
+}
+KIND_WORDS = {
+    Kind.WALL: "A wall. Walking into it leaves the agent where it was.",
+    Kind.DOOR: "A shut door: a wall for now.",
+    Kind.GOAL: "A goal. Entering it pays {} and ends the episode, so it has no Q-values.",
+    Kind.BAIT: "Bait. Entering it pays {} and ends the episode, so it has no Q-values.",
+    Kind.TRAP: "A trap. Entering it pays {} and ends the episode, so it has no Q-values.",
+    Kind.CLIFF: "A cliff. Entering it pays {} and sends the agent back to the start.",
+}
+
+
+def update_rule(algorithm: str) -> str:
+    future = FUTURES.get(algorithm, "max Q(s′,·)")
+    q = "Q₁" if algorithm == "double-q" else "Q"
+    return f"{q}(s,a) ← {q}(s,a) + α [r + γ {future} − {q}(s,a)]"
+
+
+def draw(ui: Ui, box: Box, session: Session, cell: int | None, solution: Solution | None) -> None:
+    ui.fill(box, theme.GROUND, 10)
+    box = box.inset(12, 8)
+    title, world = box.cut_top(22, 2), session.world
+    if cell is None:
+        ui.text("What is Q?", title, theme.STRONG)
+        ui.paragraph(DEFINITION, box.cut_top(100), theme.BODY.sized(14))
+        advice = "Click any cell to see its four Q-values. Press Step to see one update."
+        ui.paragraph(advice, box, theme.BODY.sized(14), theme.MUTED)
+        return
+    row, column = divmod(cell, world.width)
+    ui.text(f"Cell ({row}, {column})", title.inset(0), theme.STRONG)
+    update = box.cut_bottom(84, 2)
+    if looks.floor_of(world, session.squad.episode)[cell]:
+        _draw_values(ui, title, box, session, cell, solution)
+    else:
+        tile = world.tile(cell)
+        words = KIND_WORDS[tile.kind].format(glyphs.reward_text(world.pays(tile)))
+        ui.paragraph(words, box, theme.BODY.sized(14), theme.MUTED)
+    ui.fill(update.cut_top(1, 4), theme.RAISED, 0)
+    if session.last_step and (not session.playing or session.steps_per_second <= 6):
+        _draw_update(ui, update, session, *session.last_step)
+    else:
+        advice = "Press Step, or slow to 1×, to see each update with its numbers."
+        ui.paragraph(advice, update, theme.SMALL, theme.MUTED)
+
+
+def _draw_values(
+    ui: Ui, title: Box, box: Box, session: Session, cell: int, solution: Solution | None
+) -> None:
+    q = session.table["q"][cell]
+    true = solution.q[cell] if solution else np.full(4, np.nan)
+    ui.text("true", title.cut_right(52, 0), theme.SMALL, theme.MUTED, "right")
+    ui.text("Q", title.cut_right(56), theme.SMALL, theme.MUTED, "right")
+    reach = max(1e-9, *np.abs(q), *np.abs(true[np.isfinite(true)]))
+    for action, row in enumerate(box.rows(4, 0)):
+        greedy = action == q.argmax()
+        ink = theme.TEXT if greedy else theme.MUTED
+        ui.text(f"{ARROWS[action]} {ACTIONS[action]}", row.cut_left(58, 0), theme.SMALL, ink)
+        ui.text("greedy" * int(greedy), row.cut_left(46, 2), theme.CAPTION, theme.TERRACOTTA)
+        known = "…" if np.isnan(true[action]) else figure(true[action], 3)
+        ui.text(known, row.cut_right(52, 0), theme.SMALL_FIGURE, theme.MUTED, "right")
+        ui.text(figure(q[action], 3), row.cut_right(56, 2), theme.FIGURE.sized(14), ink, "right")
+        middle, length = row.centre[0], row.w / 2 * q[action] / reach
+        ui.fill(row.middle(height=9), theme.PANEL, 2)
+        bar = Box(min(middle, middle + length), row.y, abs(length), row.h).middle(height=9)
+        ui.fill(bar, theme.AMBER if length > 0 else theme.BLUE, 2)
+        if np.isfinite(true[action]):
+            tick = Box(middle + row.w / 2 * true[action] / reach - 1, row.y + 3, 2, row.h - 6)
+            ui.fill(tick, theme.TEXT, 0)
+
+
+def _draw_update(ui: Ui, box: Box, session: Session, step: Step, settings: Settings) -> None:
+    what, rule, numbers, extra = box.rows(4, 0)
+    words = f"{'Exploring' if step.explored else 'Greedy'} move: {ACTIONS[step.action]}"
+    if step.slipped:
+        words += f", but a slip sent it {ACTIONS[step.direction]}"
+    colour = theme.CYAN if step.slipped else theme.VIOLET if step.explored else theme.TEXT
+    ui.text(words, what, theme.LABEL.sized(13), colour)
+    ui.text(update_rule(settings.algorithm), rule, theme.SMALL, theme.MUTED)
+
+    def term(value: float) -> str:
+        return f"({figure(value, 3)})" if round(value, 3) < 0 else figure(value, 3)
+
+    target = f"{figure(step.reward)} + {settings.gamma:.2f}×{term(step.future)}"
+    total = f"{figure(step.before, 3)} + {settings.alpha:.2g} [{target} − {term(step.before)}]"
+    ui.text(f"{figure(step.after, 3)} ← {total}", numbers, theme.FIGURE.sized(13), theme.AMBER)
+    ui.text(_afterword(session, step, settings), extra, theme.SMALL, theme.MUTED)
+
+
+def _afterword(session: Session, step: Step, settings: Settings) -> str:
+    agent = session.squad.agents[0]
+    match settings.algorithm:
+        case "q-lambda":
+            return f"Earlier moves that shared this change by their traces: {agent['listed'] - 1}."
+        case "dyna-q":
+            return f"Then {settings.planning_steps} remembered moves were replayed."
+        case "double-q":
+            return f"Q₁ was table {'AB'[step.half]}. The bars show the mean of both."
+        case "sarsa" if not step.over:
+            return f"a′ is the move that it will really take: {ACTIONS[agent['next_action']]}."
+    if step.over and (step.won or step.kind == Kind.TRAP):
+        return "The episode ended, so nothing more is to come."
+    if step.over:
+        return "Time ran out. The next cell still counts."
+    return "E is the average over its ε-greedy choices." * (settings.algorithm == "expected-sarsa")

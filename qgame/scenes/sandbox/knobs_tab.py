@@ -1,0 +1,72 @@
+"""The Learn tab: the knobs."""
+
+from qgame.core.knobs import KNOBS
+from qgame.core.limits import LIMITS
+from qgame.core.settings import Settings
+from qgame.core.world import WORLD_KEYS
+from qgame.scenes.controls import Steps, knob_slider, knobs_of_learner
+from qgame.scenes.sandbox.session import STEPS_AT_1X, TURBO, Session
+from qgame.scenes.services import Services
+from qgame.ui import theme
+from qgame.ui.widgets import Ui
+
+SPEED = Steps(
+    "Speed",
+    f"1× is {STEPS_AT_1X} steps a second. Turbo uses all the time that drawing leaves.",
+    (0.25, 0.5, 1, 2, 4, 8, 20, 50, 200, 1000, TURBO),
+    "{:g}×",
+)
+
+
+def draw_knob(ui: Ui, session: Session, key: str) -> None:
+    value = getattr(session.world if key in WORLD_KEYS else session.settings, key)
+    value = session.squad.epsilon if key == "epsilon" else value
+    if (moved := knob_slider(ui, key, value)) != value:
+        session.tune(**{key: moved})
+
+
+class KnobsTab:
+    def __init__(self, services: Services, session: Session) -> None:
+        self._services, self._session = services, session
+        self._decay = Settings().decay  # What the toggle turns back on.
+        self._more = False
+        self.arrows = True
+
+    def draw(self, ui: Ui) -> bool:
+        """Returns whether to walk the route."""
+        session = self._session
+        for key in ("alpha", "gamma", "epsilon", "slip"):
+            draw_knob(ui, session, key)
+        session.speed = ui.slider(SPEED, session.speed, colour=theme.MUTED)
+
+        decaying, (left, right) = session.settings.decay < 1, ui.row(28, 4).columns(1, 1)
+        self._decay = session.settings.decay if decaying else self._decay
+        tip = "Shrink ε after each episode: explore first, then cash in."
+        if ui.toggle("Decay ε", decaying, left, tip=tip) != decaying:
+            session.tune(decay=1.0 if decaying else self._decay)
+        self.arrows = ui.toggle("Policy arrows", self.arrows, right, tip="Each cell's greedy move.")
+        for key in ("decay", *knobs_of_learner(session.settings.algorithm)):
+            draw_knob(ui, session, key)
+
+        left, right = ui.row().columns(1.3, 1)
+        tip = "Send the agent through what it has learned, with exploration off"
+        walk = ui.button("Walk the route", left, icon="walk", key=ord("w"), tip=tip)
+        label, icon = ("Fewer knobs", "minus") if self._more else ("More knobs", "plus")
+        if ui.button(label, right, icon=icon, name="More", tip="Initial Q, step reward and seed"):
+            self._more = not self._more
+            ui.scroll_to_end()
+        if self._more:
+            self._draw_more(ui)
+        return walk
+
+    def _draw_more(self, ui: Ui) -> None:
+        session = self._session
+        draw_knob(ui, session, "initial_q")
+        if session.settings.initial_q != session.squad.settings.initial_q:
+            waiting = KNOBS["initial_q"].text(session.squad.settings.initial_q)
+            ui.label(f"This table began at {waiting}. Reset to use it.", theme.SMALL, theme.AMBER)
+        draw_knob(ui, session, "step_reward")
+        if (seed := ui.stepper("Seed", session.seed, 0, int(LIMITS["seed"].high))) != session.seed:
+            session.seed = seed
+            session.reset()
+            self._services.say(f"Seed {seed}: a new agent, with different luck.")

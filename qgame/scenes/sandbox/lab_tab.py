@@ -1,0 +1,97 @@
+"""The Lab tab: the learners, the odds, the way to the other instruments, and exports."""
+
+from qgame.board.looks import Look
+from qgame.board.picture import as_png
+from qgame.core.settings import ALGORITHMS
+from qgame.core.training import DEFAULT_EPISODES, train
+from qgame.scenes import controls
+from qgame.scenes.exporting import export
+from qgame.scenes.jobs import Latest
+from qgame.scenes.lab.be_the_agent import BeTheAgent
+from qgame.scenes.lab.knob_map import KnobMap
+from qgame.scenes.lab.plan import Plan
+from qgame.scenes.lab.race import Race
+from qgame.scenes.sandbox.curve import COLUMNS
+from qgame.scenes.sandbox.knobs_tab import draw_knob
+from qgame.scenes.sandbox.session import Session
+from qgame.scenes.scene import Scene
+from qgame.storage import tables
+from qgame.ui import charts, theme
+from qgame.ui.widgets import Ui
+
+ODDS_AGENTS = 200
+
+
+class LabTab:
+    def __init__(self, scene: Scene, session: Session) -> None:
+        self._scene, self._session = scene, session
+        self.odds: Latest[float] = Latest(scene.services.jobs)
+        self._wants_odds = True
+
+    def draw(self, ui: Ui, look: Look) -> None:
+        self._draw_instruments(ui)
+        session = self._session
+        ui.caption("Learner")
+        algorithm = controls.learner_choice(ui, session.settings.algorithm)
+        if algorithm != session.settings.algorithm:
+            session.tune(algorithm=algorithm)
+            self._scene.services.say(f"{ALGORITHMS[algorithm]} starts from an empty table.")
+        ui.paragraph(controls.LEARNER_NOTES[algorithm], ui.row(36, 2), theme.SMALL, theme.MUTED)
+        for key in ("alpha", "gamma", "epsilon", "decay", *controls.knobs_of_learner(algorithm)):
+            draw_knob(ui, session, key)
+        self._draw_odds(ui)
+        self._draw_exports(ui, look)
+
+    def _draw_instruments(self, ui: Ui) -> None:
+        scene, session = self._scene, self._session
+        places = [*ui.row(gap=6).columns(1, 1, gap=6), *ui.row().columns(1, 1, gap=6)]
+        if ui.button("Map", places[0], icon="grid", tip="Success over any two knobs"):
+            scene.push(KnobMap(scene.services, session.scenario, session.seed, self._adopt))
+        if ui.button("Race", places[1], icon="flag", tip="Two learners or settings side by side"):
+            scene.push(Race(scene.services, session.scenario, session.seed))
+        if ui.button("Be the agent", places[2], icon="walk", tip="Walk this world in fog yourself"):
+            scene.push(BeTheAgent(scene.services, session.scenario, session.seed))
+        if ui.button("Plan", places[3], icon="bolt", tip="Value iteration, a sweep at a time"):
+            scene.push(Plan(scene.services, session.scenario))
+
+    def _adopt(self, values: dict[str, float]) -> None:
+        self._session.tune(**values)
+        self._session.reset()
+
+    def _draw_odds(self, ui: Ui) -> None:
+        scenario, seed = self._session.scenario, self._session.seed
+        row = ui.row(28, 0)
+        self._wants_odds = ui.toggle("Odds", self._wants_odds, row.cut_left(100))
+        if not self._wants_odds:
+            self.odds.cancel()
+            return
+        share = self.odds.ask(
+            (scenario, seed),
+            lambda work: (
+                train(scenario, DEFAULT_EPISODES, ODDS_AGENTS, seed, work=work).optimal_share
+            ),
+        )
+        reading, bar = row.cut_right(62), row.middle(height=8)
+        if share is None:
+            ui.text("…", reading, theme.BIG_FIGURE, theme.MUTED, "right")
+            ui.bar(bar, self.odds.progress, theme.LINE)
+        else:
+            ui.text(charts.percent(share), reading, theme.BIG_FIGURE, theme.MINT, "right")
+            ui.bar(bar, share, theme.MINT)
+        settings = scenario.settings
+        start = "on this schedule" if settings.schedule else f"from ε = {settings.epsilon:.2f}"
+        words = f"of {ODDS_AGENTS} new agents find the best route in {DEFAULT_EPISODES} episodes"
+        ui.label(f"{words}, {start}.", theme.SMALL, theme.MUTED)
+
+    def _draw_exports(self, ui: Ui, look: Look) -> None:
+        scene, session, curve = self._scene, self._session, self._session.curve
+        ui.caption("Export")
+        board, table, line = ui.row(30).columns(1, 1, 1, gap=6)
+        if ui.button("Board PNG", board):
+            export(scene, "board.png", as_png(look))
+        if ui.button("Q-table CSV", table):
+            export(scene, "q-table.csv", tables.q_table(session.world, session.table["q"]))
+        if ui.button("Curve CSV", line):
+            columns = {name: curve.means(name) for name in COLUMNS}
+            firsts = range(0, curve.episodes - curve.width + 1, curve.width)
+            export(scene, "curve.csv", tables.curves(firsts, columns))

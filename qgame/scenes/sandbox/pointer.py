@@ -1,0 +1,102 @@
+"""Pointing at the sandbox's board, with the mouse or the arrow keys, and moving its camera."""
+
+import math
+from dataclasses import dataclass
+
+import pygame
+
+from qgame.board.camera import Camera
+from qgame.board.stage import Stage
+from qgame.core.world import OFFSETS, World
+from qgame.ui import theme
+from qgame.ui.inputs import ARROW_KEYS, SHIFT
+from qgame.ui.layout import Box
+from qgame.ui.theme import Colour
+from qgame.ui.widgets import Ui
+
+PAN_THRESHOLD = 5  # Units that the mouse moves before a click turns into a drag.
+
+
+@dataclass(frozen=True)
+class Stroke:
+    cells: list[int]
+    continued: bool  # Part of the drag before it.
+
+
+class Pointer:
+    def __init__(self) -> None:
+        self.cursor: int | None = None  # The cell under the mouse, or chosen by keys.
+        self._keyed: int | None = None
+        self._dragged_from: int | None = None
+        self._travelled = 0.0
+
+    def read(
+        self, ui: Ui, board: Box, camera: Camera, world: World, painting: bool
+    ) -> Stroke | None:
+        """The cells that the player picked or painted in this frame."""
+        now, widget = ui.input, ui.interact("Board", board)
+        pixel = (now.mouse[0] * ui.scale, now.mouse[1] * ui.scale)
+        under = camera.cell_at(pixel) if widget.hovered else None
+        self._travelled = 0 if now.pressed else self._travelled + math.hypot(*now.motion)
+        dragging = widget.held and not painting and self._travelled > PAN_THRESHOLD
+        if dragging or (now.panning and widget.hovered):
+            camera.pan((now.motion[0] * ui.scale, now.motion[1] * ui.scale))
+        if widget.hovered and now.wheel:
+            camera.zoom_by(now.wheel, pixel)
+
+        self.cursor = under
+        if widget.held:
+            self._keyed = under
+            before, self._dragged_from = None if now.pressed else self._dragged_from, under
+            if under is None or not (painting or (widget.clicked and not dragging)):
+                return None
+            start = before if painting and before is not None else under
+            return Stroke(_line(start, under, world.width), not now.pressed)
+        if widget.focused:
+            return self._read_keys(ui, camera, world, widget.clicked, painting)
+        return None
+
+    def _read_keys(
+        self, ui: Ui, camera: Camera, world: World, pressed: bool, painting: bool
+    ) -> Stroke | None:
+        cell = world.start if self._keyed is None or self._keyed >= world.size else self._keyed
+        for key, (down, across) in zip(ARROW_KEYS, OFFSETS, strict=True):
+            row, column = cell // world.width + down, cell % world.width + across
+            # At the edge the key is left alone, and moves the focus off the board.
+            if 0 <= row < world.height and 0 <= column < world.width:
+                drags = ui.key(SHIFT + key)
+                if drags or ui.key(key):
+                    cell, ui.by_keys = row * world.width + column, True
+                    pressed = drags or not painting
+                    camera.reveal(cell)
+        self._keyed = cell
+        self.cursor = cell if ui.by_keys else self.cursor
+        return Stroke([cell], continued=False) if pressed else None
+
+
+def draw_zoom_buttons(ui: Ui, box: Box, camera: Camera) -> None:
+    tip = "The wheel zooms too. Drag with the right button to pan."
+    if ui.button(
+        "Zoom in", box.cut_left(30, 4), icon="plus", bare=True, key=pygame.K_EQUALS, tip=tip
+    ):
+        camera.zoom_by(2)
+    if ui.button("Zoom out", box.cut_left(30, 4), icon="minus", bare=True, key=pygame.K_MINUS):
+        camera.zoom_by(-2)
+    if ui.button("Fit the board", box.cut_left(30, 14), icon="fit", bare=True, key=pygame.K_0):
+        camera.zoom_by(-30)
+
+
+def outline_cell(ui: Ui, stage: Stage, cell: int, colour: Colour = theme.TEXT) -> None:
+    box = stage.units(ui, stage.camera.rect_of(cell))
+    with ui.clipped(stage.units(ui, stage.camera.board).inset(-3)):
+        ui.outline(box.inset(-1), colour, box.w * 0.14, 2.5 if box.w > 14 else 1)
+
+
+def _line(start: int, end: int, width: int) -> list[int]:
+    """The cells between two, so that a quick drag leaves no gaps."""
+    (top, left), (bottom, right) = divmod(start, width), divmod(end, width)
+    steps = max(abs(bottom - top), abs(right - left), 1)
+    return [
+        round(top + (bottom - top) * n / steps) * width + round(left + (right - left) * n / steps)
+        for n in range(steps + 1)
+    ]

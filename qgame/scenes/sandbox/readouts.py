@@ -1,0 +1,71 @@
+"""How the run is going: the figures in the header, and the curve of return."""
+
+import numpy as np
+
+from qgame.core import routes
+from qgame.core.world import Kind
+from qgame.scenes.sandbox.session import Session
+from qgame.scenes.sandbox.truth import Truth
+from qgame.ui import charts, theme
+from qgame.ui.layout import Box
+from qgame.ui.theme import short_count
+from qgame.ui.widgets import Ui
+
+LEAST_EPISODES = 20
+MOST_POINTS = 300
+
+
+def draw_header(ui: Ui, bar: Box, session: Session, truth: Truth, ready: bool) -> None:
+    squad, world, verdict = session.squad, session.world, truth.verdict
+    ui.readout(bar.cut_right(46), "ε now", f"{squad.epsilon:.2f}", theme.VIOLET)
+    last = session.curve.last_return
+    ui.readout(bar.cut_right(78), "Last return", "–" if last is None else theme.signed(last))
+
+    counts = {"Episodes": squad.episode, "Goals": squad.count(Kind.GOAL)[0]}
+    counts |= {"Bait": squad.count(Kind.BAIT)[0]} if world.has(Kind.BAIT) else {}
+    counts |= {"Falls" if world.has(Kind.CLIFF) else "Traps": squad.falls[0]}
+    counts |= {"Time-outs": squad.agents["timeouts"][0]}
+    for title, count in counts.items():
+        width = max(50, ui.measure(title, theme.SMALL.sized(12.5)))
+        ui.readout(bar.cut_left(width, 10 if bar.w < 560 else 16), title, short_count(int(count)))
+
+    words, colour = "…" if ready else "warming up…", theme.MUTED
+    if verdict:
+        words = routes.policy_words(world, verdict)
+        arrives = verdict.route.ending == Kind.GOAL or verdict.optimal
+        colour = theme.MINT if words.startswith("optimal") else theme.AMBER if arrives else colour
+    ui.readout(bar, "Greedy policy", words, colour)
+
+
+def draw_curve(ui: Ui, box: Box, session: Session, truth: Truth) -> None:
+    curve, best = session.curve, truth.facts.best_return if truth.facts else None
+    places, returns = charts.thinned(curve.means("return"), MOST_POINTS)
+    _, epsilons = charts.thinned(curve.means("epsilon"), MOST_POINTS)
+    episodes = places * curve.width
+
+    title = box.cut_top(20, 2)
+    lines = [
+        ("return", theme.AMBER),
+        ("best possible", theme.MINT),
+        ("ε, from 0 to 1", theme.VIOLET),
+    ]
+    charts.draw_key(ui, title, lines)
+    averaged = round(episodes[1] - episodes[0]) if len(episodes) > 1 else 1
+    heading = "Return per episode" + f", mean of {short_count(averaged)}" * (averaged > 1)
+    ui.text(heading, title, theme.LABEL.sized(13))
+
+    # A few early disasters would flatten all the rest.
+    low = float(np.quantile(returns, 0.02)) if len(returns) else -1.0
+    high = max(float(returns.max(initial=low)), 1.0 if best is None else best)
+    low = min(low, high - 0.5)
+    low, high = low - (high - low) * 0.06, high + (high - low) * 0.1
+    plot = charts.Plot(ui, box, (0, max(LEAST_EPISODES, curve.episodes)), (low, high))
+    plot.y_axis()
+    plot.x_axis()
+    if best is not None:
+        plot.level(best, theme.MINT)
+    plot.line(episodes, low + epsilons * (high - low), theme.VIOLET, 1.5)
+    plot.line(episodes, returns, theme.AMBER, 1.3)
+    if not curve.episodes:
+        empty = "Each finished episode adds a point."
+        ui.text(empty, plot.area.middle(height=18), theme.SMALL, theme.MUTED, "centre")

@@ -1,0 +1,259 @@
+"""The sandbox screen: it lays out the parts, and passes the player's wishes between them."""
+
+from dataclasses import replace
+
+import pygame
+
+from qgame.board.looks import Look
+from qgame.core.scenario import Scenario
+from qgame.core.world import Kind, World
+from qgame.scenes import chrome
+from qgame.scenes.dialogs import Dialog, explained
+from qgame.scenes.make_level import MakeLevel
+from qgame.scenes.sandbox import inspector, readouts
+from qgame.scenes.sandbox.editor import Editor
+from qgame.scenes.sandbox.filing import Filing
+from qgame.scenes.sandbox.knobs_tab import KnobsTab
+from qgame.scenes.sandbox.lab_tab import LabTab
+from qgame.scenes.sandbox.pointer import Pointer, outline_cell
+from qgame.scenes.sandbox.session import STEPS_AT_1X, Session
+from qgame.scenes.sandbox.truth import Truth
+from qgame.scenes.sandbox.view import View
+from qgame.scenes.sandbox.watch_tab import WatchTab
+from qgame.scenes.scene import Scene
+from qgame.scenes.services import Services
+from qgame.scenes.world_picker import WorldPicker
+from qgame.storage import catalog
+from qgame.storage.drafts import Draft
+from qgame.storage.experiments import Trial
+from qgame.storage.library import Entry
+from qgame.ui import theme
+from qgame.ui.inputs import CTRL
+from qgame.ui.layout import Box
+from qgame.ui.widgets import Ui
+
+TABS = ("Learn", "Edit", "Watch for", "Lab")
+INTRO = (
+    "This robot has no map. It cannot see the gem or the spikes. All it knows is which cell it is "
+    "on, and the reward that each move brings.\n\n"
+    "It keeps a score, Q, for every move from every cell, and corrects one after each step. Watch "
+    "the amber spread back from the gem as it learns."
+)
+EDITED = "The world changed, so the Q-table, episodes, ε and curve were reset."
+FRUITLESS_EPISODES = 30
+STEP_PACE = 4
+
+
+class Sandbox(Scene):
+    KEYS = (
+        ("Space", "Play or pause"),
+        ("N, E", "One step, one episode"),
+        ("5, 6", "50 or 500 more episodes"),
+        ("R", "Reset"),
+        ("W", "Walk the route"),
+        ("V", "Next view"),
+        ("T", "Next tab"),
+        ("=, −, 0", "Zoom in, out, fit"),
+        ("1 to 9", "Tools, in Edit"),
+        ("Enter, Shift+arrows", "Paint, with the board in focus"),
+        ("Ctrl+Z, Ctrl+Y", "Undo, redo"),
+        ("Ctrl+O, S, C", "Open, save, copy a world"),
+    )
+
+    def __init__(self, services: Services, scenario: Scenario | None = None, seed: int = 0) -> None:
+        super().__init__(services)
+        draft = Draft(services.folder)
+        recovered = None if scenario else draft.recover()
+        first = scenario or recovered or catalog.built_in(catalog.DEFAULT_WORLD)
+        self.session = session = Session(first, seed)
+        self.truth = Truth(services.jobs)
+        self.view = View(session, self.truth, services.audio)
+        self.filing = Filing(self, session, draft)
+        self.editor = Editor(session.world, self._edit)
+        self.pointer = Pointer()
+        self.knobs, self.watch = KnobsTab(services, session), WatchTab(session)
+        self.lab = LabTab(self, session)
+        self.tab = TABS[0]
+        self.selected: int | None = None
+        self._steps_asked = 0
+        self._greeted = services.profile.preferences.seen_intro
+        if recovered:
+            self.filing.unsaved = True
+            services.say("Your unsaved world is back, as you left it.")
+
+    @property
+    def busy(self) -> bool:
+        return self.session.running or self.view.stage.busy or not self.truth.current
+
+    def take(self, scenario: Scenario) -> bool:
+        self._open(scenario)
+        return True
+
+    def close(self) -> None:
+        self.filing.close()
+        self.lab.odds.cancel()
+
+    def update(self, seconds: float) -> None:
+        session = self.session
+        if self.services.can_learn:
+            if self._steps_asked:
+                self._steps_asked -= 1
+                step = session.step()
+                self.selected = step.cell
+                self.view.act_out(step, STEP_PACE)
+            for step in session.update(seconds):
+                self.view.act_out(step, session.steps_per_second)
+        self.view.update(seconds)
+        self.filing.update(seconds)
+
+    def use_spare_time(self, deadline: float) -> None:
+        if self.services.can_learn:
+            self.session.use_spare_time(deadline)
+
+    def draw(self, ui: Ui) -> None:
+        session, truth = self.session, self.truth
+        if not self._greeted:
+            self._greet()
+        if session.hurried and ui.key(pygame.K_ESCAPE):
+            session.pause()
+        bar, body, leaving = chrome.header(ui, self)
+        if leaving:
+            self.pop()
+        name = session.scenario.name + " •" * self.filing.unsaved
+        place, tip = bar.cut_left(170 if bar.w > 900 else 130, 14), "Open another world"
+        if ui.button(name, place, icon="down", name="World", key=CTRL + pygame.K_o, tip=tip):
+            self.push(WorldPicker(self.services, self._open, self.filing.moved))
+
+        self._draw_side(ui, chrome.side_panel(ui, body))
+        self.filing.read_keys(ui)
+        chart = chrome.chart_panel(ui, body)
+        self._draw_board(ui, body)
+        readouts.draw_header(ui, bar, session, truth, self.services.can_learn)
+        readouts.draw_curve(ui, chart, session, truth)
+
+    def _greet(self) -> None:
+        self._greeted = True
+        self.services.profile.set_preferences(seen_intro=True)
+        choices = {"Play": self.session.play, "Look around first": None}
+        self.push(Dialog(self.services, "An agent that knows nothing", INTRO, choices))
+
+    def _look(self) -> Look:
+        self.truth.refresh(self.session)
+        return self.view.look(self.knobs.arrows)
+
+    def _draw_side(self, ui: Ui, side: Box) -> None:
+        session, facts = self.session, self.truth.facts
+        transport, tabs = side.cut_top(36), side.cut_top(34, 10)
+        self._draw_transport(ui, transport)
+        self.tab = ui.tabs(TABS, self.tab, tabs)
+        if ui.key(pygame.K_t):
+            self.tab = TABS[(TABS.index(self.tab) + 1) % len(TABS)]
+        if self.tab == "Learn" or (self.selected is not None and not self._painting):
+            place = side.cut_bottom(inspector.HEIGHT, 10)
+            inspector.draw(ui, place, session, self.selected, facts.solution if facts else None)
+        if self.tab != "Lab":
+            self.lab.odds.cancel()
+        with ui.column(side, self.tab):
+            if self.tab == "Learn" and self.knobs.draw(ui):
+                session.pause()
+                self.view.walk_the_route()
+            elif self.tab == "Edit":
+                self._draw_edit_tab(ui)
+            elif self.tab == "Watch for" and (trial := self.watch.draw(ui)):
+                self.filing.before_leaving(lambda: self._start(trial))
+            elif self.tab == "Lab":
+                self.lab.draw(ui, self.view.look(self.knobs.arrows))
+
+    def _draw_transport(self, ui: Ui, row: Box) -> None:
+        session, digits = self.session, self.tab != "Edit"
+        play, step, episode, some, many, reset = row.columns(76, 48, 68, 44, 52, 36, gap=4)
+        label, icon = ("Pause", "pause") if session.running else ("Play", "play")
+        if ui.button(label, play, icon=icon, primary=True, name="Play", key=pygame.K_SPACE):
+            (session.pause if session.running else session.play)()
+        if ui.button("Step", step, key=pygame.K_n, tip="One move, with its update"):
+            session.pause()
+            self._steps_asked += 1
+        if ui.button("Episode", episode, key=pygame.K_e, tip="Play to the end of this episode"):
+            session.play(stop_at=session.squad.episode + 1)
+        for count, place, key in ((50, some, pygame.K_5), (500, many, pygame.K_6)):
+            tip = f"{count} more episodes, at once"
+            if ui.button(f"+{count}", place, key=key if digits else None, tip=tip):
+                session.rush(count)
+        tip = "Forget everything and start again"
+        if ui.button("Reset", reset, icon="reset", bare=True, key=pygame.K_r, tip=tip):
+            session.reset()
+
+    def _draw_edit_tab(self, ui: Ui) -> None:
+        self.editor.draw(ui, self.session.world)
+        ui.caption("Keep and share")
+        self.filing.draw(ui)
+        if ui.button("Make a challenge", icon="star", tip="Turn this world into a fair level"):
+            self.push(MakeLevel(self.services, self.session.scenario))
+
+    @property
+    def _painting(self) -> bool:
+        return self.tab == "Edit" and self.editor.tool != "Inspect"
+
+    def _draw_board(self, ui: Ui, box: Box) -> None:
+        stage, look = self.view.stage, self._look()
+        self.view.draw_keys(ui, box, look)
+        board = stage.draw(ui, box, look)
+        self.view.draw_traces(ui, board)
+        world, pointer = self.session.world, self.pointer
+        stroke = pointer.read(ui, board, stage.camera, world, self._painting)
+        if pointer.cursor is not None:
+            outline_cell(ui, stage, pointer.cursor, theme.AMBER if self._painting else theme.MUTED)
+        if self.selected is not None and not self._painting:
+            outline_cell(ui, stage, self.selected)
+        if warning := self._warning():
+            with ui.column(Box(box.x, box.y, box.w, 80).middle(min(box.w, 620)), "warning"):
+                ui.note(warning, theme.RED, "warning")
+        if stroke and self._painting:
+            with explained(self, "That cannot be painted"):
+                self.editor.paint(world, stroke)
+        elif stroke:
+            again = stroke.cells[-1] == self.selected
+            self.selected = None if again else stroke.cells[-1]
+
+    def _warning(self) -> str | None:
+        squad, facts = self.session.squad, self.truth.facts
+        if facts and facts.obstacle:
+            return facts.obstacle
+        if (
+            self.tab == "Learn"
+            and squad.episode >= FRUITLESS_EPISODES
+            and not squad.count(Kind.GOAL)[0]
+        ):
+            return "The goal was never reached so far, so no value can spread from it."
+        return None
+
+    def _edit(self, world: World) -> None:
+        session = self.session
+        if session.squad.steps or not self.filing.unsaved:
+            self.services.say(EDITED)
+        session.scenario = replace(session.scenario, world=world, about="")
+        session.reset()
+        self.selected, self.filing.unsaved = None, True
+        self.services.audio.play("paint")
+
+    def _open(self, scenario: Scenario, entry: Entry | None = None) -> None:
+        def load() -> None:
+            self._load(scenario, entry)
+            if scenario.about:
+                self.services.say(scenario.about)
+
+        self.filing.before_leaving(load)
+
+    def _load(self, scenario: Scenario, entry: Entry | None = None) -> None:
+        self.session.scenario = scenario.as_world()
+        self.session.reset()
+        self.filing.opened(entry)
+        self.editor, self.selected = Editor(scenario.world, self._edit), None
+
+    def _start(self, trial: Trial) -> None:
+        session = self.session
+        session.seed, session.speed = trial.seed, trial.steps_per_second / STEPS_AT_1X
+        self._load(trial.scenario)
+        self.view.name = "Values"
+        self.watch.started(trial)
+        session.play(stop_at=trial.episodes)

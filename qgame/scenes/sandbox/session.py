@@ -1,0 +1,150 @@
+"""The sandbox's one agent: its run, its pace, and the knobs that change it mid-run."""
+
+import math
+import time
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from qgame.board.hero import strides
+from qgame.core.exploration import epsilons
+from qgame.core.moves import Records
+from qgame.core.scenario import Scenario
+from qgame.core.settings import Settings
+from qgame.core.squad import UNLIMITED, Squad
+from qgame.core.steps import Step, as_steps
+from qgame.core.world import World
+from qgame.scenes.sandbox.curve import Curve
+
+STEPS_AT_1X = 6
+TURBO = math.inf
+FOLLOWED = 50  # Up to this many steps a second, each is acted out.
+LOGGED = 256
+RUSH_FRAMES = 30  # +50 and +500 take at least this many, so that the change can be seen.
+UPDATES_PER_SLICE = 40_000  # About half a millisecond.
+
+
+class Session:
+    """`scenario` holds the settings that a reset starts from; the squad's ε decays away from it."""
+
+    def __init__(self, scenario: Scenario, seed: int = 0) -> None:
+        self.scenario, self.seed = scenario.as_world(), seed
+        self.speed = 2.0
+        self.resets = 0
+        self.reset()
+
+    def reset(self) -> None:
+        self.squad = Squad(self.world, self.settings, 1, self.seed, log=LOGGED)
+        self.squad.listener = self._note_episodes
+        self.curve = Curve()
+        self.resets += 1
+        self.playing = False
+        self.stop_at = UNLIMITED  # The episode before which playing pauses.
+        self.last_step: tuple[Step, Settings] | None = None
+        self._rush: tuple[int, int] | None = None  # The episode to reach, and how many a frame.
+        self._owed = 0.0
+
+    @property
+    def world(self) -> World:
+        return self.scenario.world
+
+    @property
+    def settings(self) -> Settings:
+        return self.scenario.settings
+
+    @property
+    def table(self) -> Records:
+        table: Records = self.squad.tables[0]
+        return table
+
+    @property
+    def cell(self) -> int:
+        return int(self.squad.agents["cell"][0])
+
+    @property
+    def steps_per_second(self) -> float:
+        return self.speed * STEPS_AT_1X
+
+    @property
+    def running(self) -> bool:
+        return self.playing or self._rush is not None
+
+    @property
+    def hurried(self) -> bool:
+        """Too fast to act out every step."""
+        return self._rush is not None or (self.playing and self.steps_per_second > FOLLOWED)
+
+    def tune(self, **changes: Any) -> None:
+        """Turn knobs, keeping what was learned. A new initial Q waits for a fresh table."""
+        squad = self.squad
+        self.scenario = self.scenario.changed(changes)
+        if "algorithm" in changes or ("initial_q" in changes and not squad.steps):
+            self.reset()
+            return
+        epsilon = squad.settings.epsilon
+        if changes.keys() & {"epsilon", "decay"}:
+            epsilon, squad.decay_from = changes.get("epsilon", squad.epsilon), squad.episode
+        live = replace(self.settings, epsilon=epsilon, initial_q=squad.settings.initial_q)
+        squad.retune(live, self.world.slip, self.world.step_reward)
+
+    def play(self, stop_at: int = UNLIMITED) -> None:
+        self.playing, self.stop_at, self._owed = True, stop_at, max(self._owed, 0.9)
+
+    def pause(self) -> None:
+        self.playing, self._rush = False, None
+
+    def rush(self, episodes: int) -> None:
+        target = (self._rush[0] if self._rush else self.squad.episode) + episodes
+        self._rush = (target, math.ceil((target - self.squad.episode) / RUSH_FRAMES))
+
+    def step(self) -> Step:
+        self.squad.advance(steps=1)
+        step = as_steps(self.squad.latest_steps(1))[0]
+        self.last_step = (step, self.squad.settings)
+        return step
+
+    def update(self, seconds: float) -> Iterator[Step]:
+        """Takes the steps that are due, and yields those to act out."""
+        if not self.playing or self._rush or self.speed == TURBO:
+            return
+        self._owed += seconds * self.steps_per_second
+        while not self.hurried and self._owed >= 1 and self.squad.episode < self.stop_at:
+            step = self.step()
+            self._owed -= strides(step)
+            yield step
+        self.playing = self.squad.episode < self.stop_at
+
+    def use_spare_time(self, deadline: float) -> None:
+        """The fast paces. At least one slice is run, however late the frame is."""
+        squad = self.squad
+        if not self.hurried:
+            return
+        until, steps = self.stop_at, UNLIMITED
+        if self._rush:
+            until = min(self._rush[0], squad.episode + self._rush[1])
+        elif self.speed != TURBO:
+            steps, self._owed = max(0, int(self._owed)), self._owed % 1
+        self.last_step = None
+        while steps and squad.episode < until:
+            budget = min(steps, max(1, UPDATES_PER_SLICE // self.settings.updates_per_step))
+            squad.advance(until, budget)
+            steps -= budget
+            if time.perf_counter() >= deadline:
+                break
+        if self._rush and squad.episode >= self._rush[0]:
+            self._rush = None
+        self.playing &= squad.episode < self.stop_at
+
+    def recent_path(self, longest: int) -> list[Step]:
+        """The end of the last finished episode that the log holds, or else the latest steps."""
+        log = self.squad.latest_steps(LOGGED)
+        ends = np.flatnonzero(log["over"]) + 1
+        path = log[ends[-2] if len(ends) > 1 else 0 : ends[-1]] if len(ends) else log
+        return as_steps(path[-longest:])
+
+    def _note_episodes(self, first: int, results: Records) -> None:
+        squad, count = self.squad, results.shape[1]
+        levels = epsilons(squad.settings, first, count, squad.decay_from)
+        self.curve.add(results["earned"][0], results["steps"][0], levels)

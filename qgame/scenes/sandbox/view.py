@@ -1,0 +1,120 @@
+"""The sandbox's board: which view it shows, what the hero acts out, and its legend."""
+
+from dataclasses import replace
+from itertools import islice
+from random import Random
+
+import numpy as np
+import pygame
+
+from qgame.board import legend, looks
+from qgame.board.looks import Look
+from qgame.board.stage import Stage
+from qgame.core import steps
+from qgame.core.moves import Floats
+from qgame.core.steps import Step
+from qgame.core.world import OFFSETS
+from qgame.scenes.sandbox import inspector
+from qgame.scenes.sandbox.pointer import draw_zoom_buttons
+from qgame.scenes.sandbox.session import Session
+from qgame.scenes.sandbox.truth import Truth
+from qgame.ui import theme
+from qgame.ui.audio import Audio
+from qgame.ui.layout import Box
+from qgame.ui.widgets import Ui
+
+# Each view's tip, and the name of what it shades.
+VIEWS = {
+    "Values": ("Each cell's value: V(s) = max Q(s, a). V cycles the views.", "V = max Q"),
+    "Q": ("All four Q-values of each cell, a wedge for each move.", "Q(s, a)"),
+    "Visits": ("How often the agent has entered each cell.", "Visits"),
+    "Exact": ("The true solution. A red cross marks where the agent's move is wrong.", "True V"),
+}
+REPLAY_PACE, REPLAY_STEPS = 16, 24
+WALK_PACE, LONGEST_WALK, WALK_SECONDS = 5, 2000, 8
+MOST_PLANNED = 12
+
+
+class View:
+    def __init__(self, session: Session, truth: Truth, audio: Audio) -> None:
+        self._session, self._truth = session, truth
+        self.stage = Stage(session.cell, audio)
+        self.name = "Values"
+        self._seen = (session.resets, False)
+        self._phase = 0
+        self._luck = Random(0)
+        self._q_before: Floats | None = None
+
+    def update(self, seconds: float) -> None:
+        session, hero = self._session, self.stage.hero
+        if (session.resets, session.hurried) != self._seen:
+            self._seen, self._q_before = (session.resets, session.hurried), None
+            hero.place(session.cell)
+            self.stage.effects.clear()
+        if session.hurried and not hero.busy:
+            hero.act_out(session.recent_path(REPLAY_STEPS), REPLAY_PACE, session.cell)
+        phase, self._phase = self._phase, session.world.phase(session.squad.episode)
+        if self._phase > phase:
+            self.stage.sound("door")
+        self.stage.update(seconds)
+
+    def act_out(self, step: Step, per_second: float) -> None:
+        self.stage.hero.act_out([step], per_second, self._session.cell)
+        if self._session.settings.algorithm == "dyna-q":
+            self._show_planning(step)
+
+    def walk_the_route(self) -> None:
+        session = self._session
+        policy, episode = session.squad.policies[0], session.squad.episode
+        path = list(islice(steps.walk(session.world, policy, self._luck, episode), LONGEST_WALK))
+        self._seen = (session.resets, False)
+        pace = min(60, max(WALK_PACE, len(path) / WALK_SECONDS))
+        self.stage.hero.act_out(path, pace, session.cell)
+
+    def look(self, arrows: bool) -> Look:
+        session, facts, verdict = self._session, self._truth.facts, self._truth.verdict
+        scene = (session.world, session.squad.episode, session.table)
+        if self.name == "Exact" and facts:
+            return looks.exact(facts.solution, session.squad.episode, session.squad.policies[0])
+        if self.name == "Visits":
+            return looks.visits(*scene)
+        look = looks.wedges(*scene) if self.name == "Q" else looks.learned(*scene, arrows=arrows)
+        return replace(look, route=verdict.route) if verdict and session.squad.steps else look
+
+    def draw_keys(self, ui: Ui, box: Box, look: Look) -> None:
+        """Cuts a strip above the board for the views, and one below it for the legend."""
+        top, bottom, names = box.cut_top(30, 4), box.cut_bottom(22, 2), list(VIEWS)
+        tips = [tip for tip, _ in VIEWS.values()]
+        self.name = ui.tabs(names, self.name, top.cut_left(236, 12), tips)
+        if ui.key(pygame.K_v):
+            self.name = names[(names.index(self.name) + 1) % len(names)]
+        if self.stage.camera.can_zoom:
+            draw_zoom_buttons(ui, top, self.stage.camera)
+        legend.draw_shading(ui, top.cut_right(min(top.w, 370)), look, VIEWS[self.name][1])
+
+        words = inspector.update_rule(self._session.settings.algorithm)
+        if look.marked is not None:
+            words = f"The agent disagrees on {look.marked.sum():,} of the cells"
+        width = min(ui.measure(words, theme.SMALL), bottom.w * 0.55)
+        ui.text(words, bottom.cut_right(width), theme.SMALL, theme.MUTED, "right")
+        legend.draw_rewards(ui, bottom, look.world)
+
+    def draw_traces(self, ui: Ui, board: Box) -> None:
+        """Q(λ)'s traces, as dots on the side of each cell by which the agent left."""
+        squad, camera = self._session.squad, self.stage.camera
+        if squad.settings.algorithm != "q-lambda" or self._session.hurried:
+            return
+        with ui.clipped(board):
+            for cell, action, trace in squad.pairs[0, : squad.agents["listed"][0]][-80:].tolist():
+                (x, y), (down, across) = camera.centre_of(cell), OFFSETS[action]
+                centre = camera.to_pixels((x + 0.36 * across, y + 0.36 * down))
+                radius = max(1.0, camera.size * 0.11 * trace**0.5)
+                pygame.draw.aacircle(ui.surface, theme.CYAN, centre, radius)
+
+    def _show_planning(self, step: Step) -> None:
+        """Pulse the cells that Dyna-Q changed without going there."""
+        before, self._q_before = self._q_before, self._session.table["q"].copy()
+        if before is not None:
+            for cell in np.unique(np.flatnonzero(before != self._q_before) // 4)[:MOST_PLANNED]:
+                if cell != step.cell:
+                    self.stage.effects.pulse(int(cell), theme.CYAN, 0.6)

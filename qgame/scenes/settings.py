@@ -1,0 +1,56 @@
+"""The player's preferences."""
+
+from typing import Any
+
+from qgame.core.knobs import PercentKnob
+from qgame.scenes import chrome
+from qgame.scenes.scene import Scene
+from qgame.ui import clipboard, theme
+from qgame.ui.widgets import Ui
+
+VOLUMES = {
+    "sound_volume": PercentKnob("Sounds", "", 0, 1, ""),
+    "music_volume": PercentKnob("Music", "", 0, 1, ""),
+}
+TEXT_SIZES = {"1.0": "Normal", "1.1": "Large", "1.2": "Largest"}
+
+
+class SettingsScene(Scene):
+    def draw(self, ui: Ui) -> None:
+        _, body = chrome.page(ui, self, "Settings")
+        profile = self.services.profile
+        changes: dict[str, Any] = {}
+        preferences = profile.preferences
+
+        def toggle(key: str, label: str, tip: str = "") -> None:
+            changes[key] = ui.toggle(label, getattr(preferences, key), tip=tip)
+
+        with ui.column(ui.panel(body.middle(520, min(body.h, 530))).inset(10), "settings"):
+            ui.caption("Sound")
+            for key, scale in VOLUMES.items():
+                changes[key] = ui.slider(scale, getattr(preferences, key))
+            toggle("muted", "Mute")
+            ui.row(6)
+            ui.caption("Display")
+            toggle("fullscreen", "Fullscreen")
+            toggle("reduced_motion", "Reduced motion", "No shaking, sparks or wipes.")
+            ui.text("Text size", ui.row(22, 4), theme.BODY.sized(14))
+            size = ui.choice(TEXT_SIZES, f"{preferences.text_size:.1f}", 3)
+            changes["text_size"] = float(size)
+            ui.row(6)
+            ui.caption("Play")
+            toggle(
+                "plan_steering",
+                "Plan steered levels paused",
+                "Set a schedule, with no need to react.",
+            )
+            toggle("unlock_all", "Unlock every level", "For teachers.")
+            ui.row(6)
+            ui.caption("Your stars, worlds and exports are in")
+            row = ui.row(30)
+            if ui.button("Copy the path", row.cut_right(30), icon="copy", bare=True):
+                clipboard.write(str(self.services.folder))
+            ui.paragraph(str(self.services.folder), row.middle(height=36), theme.SMALL, theme.MUTED)
+        profile.set_preferences(**changes)
+        if profile.preferences.sound_volume != preferences.sound_volume:
+            self.services.audio.play("bait")

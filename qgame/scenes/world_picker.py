@@ -1,0 +1,54 @@
+"""Choosing a world for the sandbox."""
+
+from collections.abc import Callable
+
+from qgame.core.scenario import Scenario
+from qgame.scenes import chrome
+from qgame.scenes.scene import Scene
+from qgame.scenes.services import Services
+from qgame.scenes.shelf import Moved, Shelf, card_places
+from qgame.storage import catalog
+from qgame.storage.library import Entry
+from qgame.ui import theme
+from qgame.ui.widgets import Ui
+
+NONE_YET = "None yet. Draw one in the Edit tab and save it, or drop a file on the window."
+
+
+class WorldPicker(Scene):
+    def __init__(
+        self, services: Services, choose: Callable[[Scenario, Entry | None], None], on_move: Moved
+    ) -> None:
+        super().__init__(services)
+        self._choose = choose
+        self._shelf = Shelf(self, services.library.folder, on_move)
+
+    @property
+    def busy(self) -> bool:
+        return self._shelf.thumbnails.busy
+
+    def draw(self, ui: Ui) -> None:
+        bar, body = chrome.page(ui, self, "Worlds")
+        shelf = self._shelf
+        shelf.draw_undo(ui, bar)
+        with ui.column(body.inset(6, 2), "worlds"):
+            if shelf.entries:
+                ui.caption("Yours")
+                entry = shelf.draw(ui, shelf.entries, lambda _: None)
+                if entry and entry.scenario:
+                    self._leave_with(entry.scenario, entry)
+            for group, names in catalog.WORLDS.items():
+                ui.caption("Built in" if group == "Worlds" else group)
+                for name, place in zip(names, card_places(ui, len(names), 132), strict=True):
+                    scenario = catalog.built_in(name)
+                    widget = ui.interact(scenario.name, place, name=name, tip=scenario.about)
+                    shelf.thumbnails.card(ui, widget, scenario.world, None)
+                    if widget.clicked:
+                        self._leave_with(scenario, None)
+            if not shelf.entries:
+                ui.caption("Yours")
+                ui.label(NONE_YET, theme.BODY, theme.MUTED)
+
+    def _leave_with(self, scenario: Scenario, entry: Entry | None) -> None:
+        self.pop()
+        self._choose(scenario, entry)

@@ -1,0 +1,64 @@
+"""Rendering, fitting and wrapping text, in pixels. Everything is cached."""
+
+from functools import lru_cache
+
+import pygame
+
+from qgame.storage.paths import bundled
+from qgame.ui.theme import Colour
+
+LEAST_SQUEEZE = 0.82
+
+
+@lru_cache(maxsize=96)
+def font(file: str, pixels: int) -> pygame.font.Font:
+    pygame.font.init()
+    return pygame.font.Font(bundled("assets") / "fonts" / file, max(1, pixels))
+
+
+def printable(text: str) -> str:
+    """A player's text may hold a NUL or a line break, and SDL takes neither."""
+    return text if text.isprintable() else "".join(c if c.isprintable() else " " for c in text)
+
+
+@lru_cache(maxsize=4096)
+def width(text: str, file: str, pixels: int) -> int:
+    return font(file, pixels).size(printable(text))[0]
+
+
+@lru_cache(maxsize=1024)
+def render(text: str, file: str, pixels: int, colour: Colour) -> pygame.Surface:
+    visible = printable(text) if width(text, file, pixels) else " "
+    return font(file, pixels).render(visible, True, colour)
+
+
+@lru_cache(maxsize=2048)
+def fit(text: str, file: str, pixels: int, room: int) -> tuple[str, int]:
+    """The text and size that fit on one line: a little smaller if need be, and only then cut."""
+    for size in range(pixels, int(pixels * LEAST_SQUEEZE), -1):
+        if width(text, file, size) <= room:
+            return text, size
+    return text[: _longest(text, file, pixels, room - width("…", file, pixels))] + "…", pixels
+
+
+@lru_cache(maxsize=512)
+def wrap(text: str, file: str, pixels: int, room: int) -> tuple[str, ...]:
+    lines = []
+    for rest in text.split("\n"):
+        while (end := max(1, _longest(rest, file, pixels, room))) < len(rest):
+            space = rest.rfind(" ", 1, end + 1)
+            end = space if space > 0 else end
+            lines.append(rest[:end])
+            rest = rest[end:].lstrip(" ")
+        lines.append(rest)
+    return tuple(lines)
+
+
+def _longest(text: str, file: str, pixels: int, room: int) -> int:
+    """How many characters fit."""
+    measure, low, high = font(file, pixels).size, 0, min(len(text), 400)
+    while low < high:
+        middle = (low + high + 1) // 2
+        fits = measure(printable(text[:middle]))[0] <= room
+        low, high = (middle, high) if fits else (low, middle - 1)
+    return low

@@ -1,0 +1,134 @@
+"""The real window: its pace, fullscreen, gamepads, and surviving an unexpected error."""
+
+import os
+import sys
+import time
+from collections.abc import Callable
+
+import pygame
+from pygame._sdl2 import controller
+
+from qgame.app import TICK, App
+from qgame.core.limits import InputError
+from qgame.scenes.dialogs import Dialog
+from qgame.scenes.menu import Menu
+from qgame.storage import crash
+from qgame.storage.paths import bundled
+from qgame.ui import theme
+from qgame.ui.inputs import REPEAT_DELAY, REPEAT_INTERVAL
+
+FIRST_SIZE = (1280, 720)
+RESTING_FRAME = 0.1
+SECONDS_BEFORE_REST = 0.6
+SPARE_MARGIN = 0.003  # Of each frame, left unused so that turbo never makes the next one late.
+SWITCH_INTERVAL = 0.0003  # The longest that a frame waits for a background thread's Python.
+SECONDS_BETWEEN_ERRORS = 2.0
+
+
+class Window:
+    def __init__(self, app: App, size: tuple[int, int] = FIRST_SIZE) -> None:
+        os.environ.setdefault("SDL_WINDOWS_DPI_SCALING", "1")
+        sys.setswitchinterval(SWITCH_INTERVAL)
+        _open_display()
+        desktop = pygame.display.get_desktop_sizes()[0]
+        size = (min(size[0], desktop[0]), min(size[1], desktop[1]))
+        self.app = app
+        self.window = pygame.Window("qgame", size, resizable=True, allow_high_dpi=True)
+        self.window.minimum_size = theme.SMALLEST_WINDOW
+        self.window.set_icon(pygame.image.load(bundled("assets") / "icon.png"))
+        pygame.key.set_repeat(round(REPEAT_DELAY * 1000), round(REPEAT_INTERVAL * 1000))
+        self.on_frame: Callable[[float], None] | None = None  # Told the seconds of work.
+        self._pads: list[controller.Controller] = []
+        self._fullscreen = False
+        self._last_input = self._last_frame = self._due = time.perf_counter()
+        self._last_error = -SECONDS_BETWEEN_ERRORS
+        self._drawn = False
+
+    def run(self) -> int:
+        """Returns the exit status."""
+        try:
+            while self.app.stack:
+                try:
+                    self._frame(self._wait())
+                except Exception as error:
+                    if not self._survive(error):
+                        return 1
+            return 0
+        finally:
+            self.app.close()
+            self.app.services.jobs.close()
+            pygame.quit()
+
+    def _wait(self) -> list[pygame.event.Event]:
+        """Sleep until the next frame is due, or at rest until there is input."""
+        now = time.perf_counter()
+        events = []
+        if self.app.busy or now - self._last_input < SECONDS_BEFORE_REST:
+            time.sleep(max(0, self._due - now))
+        elif event := pygame.event.wait(round(RESTING_FRAME * 1000)):
+            events.append(event)
+        events += pygame.event.get()
+        if events:
+            self._last_input = time.perf_counter()
+        return events
+
+    def _frame(self, events: list[pygame.event.Event]) -> None:
+        app, began = self.app, time.perf_counter()
+        seconds, self._last_frame = began - self._last_frame, began
+        self._due = (
+            max(self._due + TICK, began + TICK / 2) if began < self._due + TICK else began + TICK
+        )
+        kinds = {event.type for event in events}
+        if kinds & {pygame.QUIT, pygame.WINDOWCLOSE}:
+            app.close()
+            return
+        if kinds & {pygame.JOYDEVICEADDED, pygame.JOYDEVICEREMOVED}:
+            usable = filter(controller.is_controller, range(controller.get_count()))
+            self._pads = [controller.Controller(number) for number in usable]
+        if app.services.profile.preferences.fullscreen != self._fullscreen:
+            self._toggle_fullscreen()
+
+        surface = self.window.get_surface()
+        app.frame(surface, events, seconds, surface.width / self.window.size[0])
+        self.window.flip()
+        if self.on_frame:
+            self.on_frame(time.perf_counter() - began)
+        if not self._drawn:  # Devices can be slow to open, so they wait for the first frame.
+            self._drawn = True
+            app.services.audio.open()
+            controller.init()
+        if app.stack:
+            app.scene.use_spare_time(self._due - SPARE_MARGIN)
+
+    def _toggle_fullscreen(self) -> None:
+        self._fullscreen = not self._fullscreen
+        if self._fullscreen:
+            self.window.set_fullscreen(desktop=True)
+        else:
+            self.window.set_windowed()
+
+    def _survive(self, error: Exception) -> bool:
+        """Save the work, write a log, and start again from the menu unless that failed too."""
+        app, services = self.app, self.app.services
+        app.close()
+        log = crash.write_log(services.folder, error)
+        where = f"The details are in {log}" if log else f"No log could be written: {error!r}"
+        text = f"Your stars and any unsaved world are kept. {where}"
+        print(f"qgame: something went wrong. {text}", file=sys.stderr)
+        previous, self._last_error = self._last_error, time.perf_counter()
+        if self._last_error - previous < SECONDS_BETWEEN_ERRORS:
+            if "SDL_VIDEODRIVER" not in os.environ:
+                pygame.display.message_box("qgame has to close", text, "error")
+            return False
+        app.stack += [Menu(services), Dialog(services, "Something went wrong", text)]
+        return True
+
+
+def _open_display() -> None:
+    advice = "there is no display to open a window on; `qgame train FILE` needs none"
+    try:
+        pygame.display.init()
+    except pygame.error as error:
+        raise InputError(f"{advice} ({error})") from None
+    if pygame.display.get_driver() in ("offscreen", "dummy") and not os.getenv("SDL_VIDEODRIVER"):
+        raise InputError(advice)
