@@ -1,5 +1,6 @@
 """Putting a start, prizes, a door and traps on a floor plan, where a designer might."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum, auto
 
@@ -12,6 +13,7 @@ from qgame.core.world import OFFSETS
 Spot = tuple[int, int]
 TREASURE = "a"
 WALKABLE = FLOOR + "SD"
+MOST_DOORWAYS = 12
 
 
 class Door(Enum):
@@ -37,14 +39,16 @@ def furnish(random: Generator, plan: Plan, wanted: Furniture) -> tuple[str, ...]
     site = _Site(random, plan)
     site.start = site.put("S", site.landmarks())
     steps = site.steps()
+    if max(steps.values()) < wanted.route:
+        raise NoRoomError
     far = [spot for spot in site.landmarks() if 0 <= steps.get(spot, 0) - wanted.route <= 3]
     best = site.put(TREASURE if wanted.door == Door.VAULT else "G", far)
     if wanted.door:
         site.hang_door(best, wanted.door == Door.SHORTCUT)
     if wanted.door == Door.VAULT:
-        site.put("G", site.aside(best, 4, 8))
+        site.put("G", site.aside(best, 4, wanted.route))
     if wanted.bait:
-        site.put("B", site.aside(best, 2, 4))
+        site.put("B", site.aside(best, 2, max(3, wanted.route - 3)))
     site.dig(wanted.traps)
     return tuple("".join(row) for row in site.rows)
 
@@ -110,49 +114,69 @@ class _Site:
 
     def put(self, letter: str, spots: list[Spot]) -> Spot:
         for spot in self.shuffled(spots)[:4]:
-            self[spot] = letter
-            if letter == "S" or self.is_whole():
+            if self.change({spot: letter}, lambda: letter == "S" or self.is_whole()):
                 return spot
-            self[spot] = FLOOR
         raise NoRoomError
+
+    def twin(self, spot: Spot) -> Spot:
+        """The spot that the plan's symmetry pairs with this one."""
+        row, column = spot
+        return self.height - 1 - row, column if self.flipped else self.width - 1 - column
+
+    def change(self, letters: dict[Spot, str], good: Callable[[], bool]) -> bool:
+        """Write these letters, and keep them only if the result is good."""
+        before = {spot: self[spot] for spot in letters}
+        for spot, letter in letters.items():
+            self[spot] = letter
+        if good():
+            return True
+        for spot, letter in before.items():
+            self[spot] = letter
+        return False
 
     def hang_door(self, best: Spot, shortcut: bool) -> None:
-        """In a doorway or a thin wall, so that it bars the best route."""
-        passages = ([True, False, True, False], [False, True, False, True])
-        spots = [s for s in self.spots if self[s] in FLOOR + WALL and self.openings(s) in passages]
-        for spot in self.shuffled(spots):
-            was, self[spot] = self[spot], "D"
+        """Bar the best route: in a doorway, a pair of them or a thin wall, or at the prize."""
+
+        def bars_the_way() -> bool:
             shut = self.steps(through=FLOOR)
-            if shut.get(spot, 0) >= 2:
-                if not shortcut and best not in shut:
-                    return
-                if shortcut and best in shut and 4 <= self.steps()[best] <= shut[best] - 2:
-                    return
-            self[spot] = was
-        raise NoRoomError
+            if any(self[near] == "D" for near in _around(self.start)):
+                return False
+            if shortcut:
+                return best in shut and 4 <= self.steps()[best] <= shut[best] - 2
+            return best not in shut and self.is_whole()
+
+        passages = ([True, False, True, False], [False, True, False, True])
+        kinds = FLOOR + WALL * shortcut
+        spots = [s for s in self.spots if self[s] in kinds and self.openings(s) in passages]
+        choices = [
+            {spot: "D"} | ({self.twin(spot): "D"} if paired else {})
+            for spot in self.shuffled(spots)[:MOST_DOORWAYS]
+            for paired in (False, True)
+            if not paired or (self.twin(spot) in spots and not shortcut)
+        ]
+        if not shortcut:
+            beside = self.shuffled([near for near in _around(best) if self[near] == FLOOR])
+            choices += [dict.fromkeys(beside, WALL) | {spot: "D"} for spot in beside]
+        if not any(self.change(letters, bars_the_way) for letters in choices):
+            raise NoRoomError
 
     def dig(self, traps: int) -> None:
-        """Turn walls and nooks into traps, in mirrored pairs, until there are enough."""
+        """Turn walls and nooks into traps, in pairs, until there are enough."""
         steps = self.steps()
+
+        def blocks_nothing() -> bool:
+            after = self.steps()
+            return all(after.get(s) == far for s, far in steps.items() if self[s] != TRAP)
+
         walls = [s for s in self.spots if self[s] == WALL and sum(self.openings(s)) in (1, 2)]
-        nooks = self.shuffled(self.landmarks())
-        kinds = (nooks, self.shuffled(walls))
-        doors = {near for spot in self.spots if self[spot] == "D" for near in _around(spot)}
-        for row, column in [
-            spot for spots in pick(self.random, (kinds, kinds[::-1])) for spot in spots
-        ]:
+        first, second = pick(self.random, ((walls, self.landmarks()), (self.landmarks(), walls)))
+        spared = {near for s in self.spots if self[s] in "SD" for near in _around(s)}
+        for spot in self.shuffled(first) + self.shuffled(second):
             if sum(line.count(TRAP) for line in self.rows) >= traps:
                 return
-            twin = (self.height - 1 - row, column if self.flipped else self.width - 1 - column)
-            pair, was = {(row, column), twin}, self[row, column]
-            if pair & (doors | set(_around(self.start))) or self[twin] != was:
-                continue
-            for spot in pair:
-                self[spot] = TRAP
-            after = self.steps()
-            if any(after.get(s) != far for s, far in steps.items() if self[s] != TRAP):
-                for spot in pair:
-                    self[spot] = was
+            pair = {spot, self.twin(spot)}
+            if not pair & spared and self[spot] == self[self.twin(spot)]:
+                self.change(dict.fromkeys(pair, TRAP), blocks_nothing)
 
 
 def _around(spot: Spot) -> list[Spot]:

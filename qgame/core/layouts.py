@@ -17,7 +17,7 @@ FLOOR, WALL, TRAP = ".", "#", "T"
 
 
 def pick(random: Generator, items: Sequence[Item]) -> Item:
-    return items[random.integers(len(items))]
+    return items[int(random.integers(len(items)))]
 
 
 def _mirrored(plan: Plan) -> Plan:

@@ -9,26 +9,33 @@ from qgame.core.fairness import Curve
 from qgame.core.judge import SQUAD_SIZE
 from qgame.core.knobs import KNOBS
 from qgame.core.limits import InputError, check_choice
-from qgame.core.routes import obstacle, steps_to_goal
+from qgame.core.routes import follow, obstacle, steps_to_goal
 from qgame.core.scenario import EPSILON_KNOBS, Challenge, Scenario
 from qgame.core.settings import Schedule, Settings
+from qgame.core.solver import solve
+from qgame.core.squad import bytes_per_agent
 from qgame.core.survey import (
     HOPELESS,
     Budget,
     Sighting,
+    Survey,
     Tuned,
     judging_cost,
     most_episodes,
 )
 from qgame.core.work import Work
+from qgame.core.world import Kind
 
 # Of two knobs, the earlier one here is searched along its whole travel.
 MAKEABLE = ("schedule", "decay", "epsilon", "gamma", "initial_q", "alpha")
 MOST_KNOBS = 2
 EFFORT = 380e6  # In steps, for a world of up to 100 cells,
 MOST_EFFORT = 4 * EFFORT  # and in proportion above that.
+MOST_BYTES = 1 << 28
 LOOSE_TOLERANCE = 0.05
-STEERING = steering.Wish(window=2.5, least_window=1.75, shortest=10, longest=60, fastest_pace=100)
+STEERING = steering.Wish(
+    burst=6, window=2.5, least_window=1.75, shortest=10, longest=60, fastest_pace=100
+)
 
 
 @dataclass(frozen=True)
@@ -45,26 +52,40 @@ def make(scenario: Scenario, knobs: tuple[str, ...], brief: str, work: Work) -> 
     knobs = _in_order(knobs)
     rules = Challenge(1, knobs)
     budget = Budget(work, min(MOST_EFFORT, EFFORT * max(1, scenario.world.size / 100)))
-    if judging_cost(scenario.world) * SQUAD_SIZE * sliders.CHECK_TRIES * 4 > budget.steps:
-        return Made(None, None, wording.TOO_BIG)
+    judging = judging_cost(scenario.world) * SQUAD_SIZE * sliders.CHECK_TRIES
+    memory = bytes_per_agent(scenario.world, scenario.settings) * SQUAD_SIZE * sliders.POINTS
+    if judging > budget.left / 4 or memory > MOST_BYTES:
+        return Made(None, None, wording.too_big(scenario))
     if scenario.challenge:
         scenario = replace(scenario, settings=scenario.solved)
     base = _base(scenario, rules)
-    if why := obstacle(base.world, base.judge_gamma) or _late_door(base):
+    if why := obstacle(base.world, base.judge_gamma) or _pointless(base):
         return Made(None, None, why)
+    made = _search(base, scenario, brief, budget)
+    work.report(1.0)
+    return made
 
+
+def _search(base: Scenario, original: Scenario, brief: str, budget: Budget) -> Made:
     sightings: list[Sighting] = []
     for draft in dict.fromkeys(_drafts(base)):
-        sighting = (steering if rules.steered else sliders).scout(draft, budget)
+        sighting = (steering if base.rules.steered else sliders).scout(draft, budget)
+        if not sighting.tries:
+            break
         sightings.append(sighting)
         if sighting.promising and (tuned := _tune(sighting, budget)):
-            tuned = replace(tuned, level=_unsettled(tuned.level, work))
-            level = wording.explained(tuned, brief, work)
-            work.report(1.0)
-            return Made(level, tuned.curve, wording.summary(level, scenario))
-    best = max(sightings, key=lambda seen: (seen.curve is not None, min(seen.peak, 0.95)))
-    work.report(1.0)
-    return Made(None, best.curve, wording.advice(best))
+            tuned = replace(tuned, level=_unsettled(tuned.level, budget.work))
+            level = wording.explained(tuned, brief, budget.work)
+            return Made(level, tuned.curve, wording.summary(level, original))
+    if not sightings:
+        return Made(None, None, wording.too_big(base))
+
+    # The scout's squads are too small to quote. It has shown that this look is affordable.
+    budget.left = MOST_EFFORT
+    best = max(sightings, key=lambda seen: min(seen.peak, fairness.THREE_STARS))
+    learned = Survey(best.draft, best.tries, budget).play_to(best.episodes).learned.tolist()
+    curve = Curve(base.rules.knobs[0], best.values, tuple(learned[: len(best.values)]))
+    return Made(None, curve, wording.advice(best, curve, learned[len(best.values) :], original))
 
 
 def _in_order(knobs: tuple[str, ...]) -> tuple[str, ...]:
@@ -93,13 +114,15 @@ def _base(scenario: Scenario, rules: Challenge) -> Scenario:
     return replace(scenario, world=world, settings=settings, challenge=rules)
 
 
-def _late_door(base: Scenario) -> str | None:
-    last, most = max(base.world.door_changes, default=0), most_episodes(base)
+def _pointless(base: Scenario) -> str | None:
+    """Why no search could help, in a world that can be won."""
+    world, most = base.world, most_episodes(base)
+    last = max(world.door_changes, default=0)
     if last and last + sliders.FEWEST_EPISODES > most:
-        return (
-            f"A door moves at episode {last:,}, but a level here can have at most "
-            f"{most:,} episodes. Make it move sooner."
-        )
+        return wording.late_door(last, most)
+    best = solve(world, base.judge_gamma)
+    if follow(best.problem.moves, world.start, best.policy).ending == Kind.BAIT:
+        return wording.bait_is_best(base.judge_gamma)
     return None
 
 
@@ -159,7 +182,7 @@ def _tune(sighting: Sighting, budget: Budget) -> Tuned | None:
 
 
 def _unsettled(level: Scenario, work: Work) -> Scenario:
-    """The level with its second knob moved to an end at which the solution fails, if there is one."""
+    """Start a second knob at an end where the solution fails, so that it must be moved too."""
     for knob in level.rules.knobs[1:]:
         for end in (KNOBS[knob].value(0), KNOBS[knob].value(1)):
             tries = [_with(one, knob, end) for one in (level.solved, fairness.starting(level))]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -22,7 +23,7 @@ from qgame.core.survey import (
     Tuned,
     holds_up,
     most_episodes,
-    smoothed,
+    peaks,
     surest,
     with_rules,
 )
@@ -49,25 +50,31 @@ class Slider:
     def values(self) -> tuple[float, ...]:
         return tuple(KNOBS[self.knob].value(n / (self.points - 1)) for n in range(self.points))
 
-    @property
-    def tries(self) -> list[Settings]:
+    @cached_property
+    def tries(self) -> tuple[Settings, ...]:
         """The positions and then, on an ε level, ε held at 0 and at 1."""
         ends = (0.0, 1.0) if self.draft.rules.about_epsilon else ()
         tries = [self.draft.changed({self.knob: value}).settings for value in self.values]
-        return tries + [fairness.held(self.draft.settings, end) for end in ends]
+        return (*tries, *(fairness.held(self.draft.settings, end) for end in ends))
 
-    def merits(self, marks: Marks, sure: float) -> Floats:
-        """How good a level each choice of marks makes: −∞ where it would not be fair."""
+    def weigh(self, standings: Standings) -> tuple[Marks, Floats]:
+        """Choices of marks, and how good a level each makes: −∞ where it would not be fair."""
+        lives, scores = standings.limits(self.points)
+        pairs = np.meshgrid(np.union1d(lives, [np.inf]), np.union1d(scores, [-np.inf]))
+        marks = standings.under(*map(np.ravel, pairs))
         shares, ends = np.split(marks.shares, [self.points], axis=1)
-        wins, peak = shares >= THREE_STARS, smoothed(shares).max(axis=1)
-        window, widest = wins.mean(axis=1), fairness.widest_window(self.knob)
-        fair = (peak >= sure) & (window >= NARROWEST) & (window <= widest - 0.5 / POINTS)
+        window, widest = (shares >= THREE_STARS).mean(axis=1), fairness.widest_window(self.knob)
+        peak = peaks(shares)
+        fair = (
+            (peak >= SURE)
+            & (window >= NARROWEST - 0.1 / self.points)
+            & (window <= widest - 0.5 / POINTS)
+        )
         fair &= (shares.min(axis=1) < HOPELESS) & (ends < ONE_STAR - 0.05).all(axis=1)
-        merit = peak - 0.008 * marks.rule_counts - 0.1 * abs(window - 0.65 * widest)
-        return np.where(fair, merit - 0.02 * ends.max(axis=1, initial=0), -np.inf)
-
-    def curve(self, shares: Floats) -> Curve:
-        return Curve(self.knob, self.values, tuple(shares[: self.points].tolist()))
+        # A level is plainer without a mark, and lives are easier to follow than a score.
+        fuss = 0.008 * np.isfinite(marks.lives) + 0.012 * np.isfinite(marks.min_returns)
+        merit = peak - fuss - 0.1 * abs(window - 0.65 * widest) - 0.02 * ends.max(axis=1, initial=0)
+        return marks, np.where(fair, merit, -np.inf)
 
 
 def checkpoints(draft: Scenario) -> Iterator[int]:
@@ -94,13 +101,12 @@ def scout(draft: Scenario, budget: Budget) -> Sighting:
             break
         if episodes <= final:
             continue
-        learned = standings.learned
-        ends = learned[SCOUT_POINTS:].tolist() or [0.0, 0.0]
-        seen = Sighting(draft, episodes, slider.curve(learned), *ends)
-        if np.isfinite(slider.merits(standings.marks(SCOUT_POINTS), SURE - 0.02)).any():
+        learned, at_zero = np.split(standings.learned[: SCOUT_POINTS + 1], [SCOUT_POINTS])
+        seen = Sighting(draft, episodes, slider.values, slider.tries, learned.max())
+        if np.isfinite(slider.weigh(standings)[1]).any():
             return replace(seen, promising=True)
         best = seen if seen.peak >= best.peak - 0.05 else best
-        if seen.at_zero >= THREE_STARS:
+        if (at_zero >= THREE_STARS).any():
             break
     return best
 
@@ -122,8 +128,7 @@ def tune(sighting: Sighting, budget: Budget) -> Tuned | None:
 
 
 def _best_fit(slider: Slider, standings: Standings) -> Tuned | None:
-    marks = standings.marks(slider.points)
-    merits = slider.merits(marks, SURE)
+    marks, merits = slider.weigh(standings)
     choice = int(merits.argmax())
     if np.isinf(merits[choice]):
         return None
@@ -139,4 +144,4 @@ def _best_fit(slider: Slider, standings: Standings) -> Tuned | None:
         solution=((knob, values[solution]), *others),
         **marks.rules(choice),
     )
-    return Tuned(level, slider.curve(shares))
+    return Tuned(level, Curve(knob, values, tuple(shares.tolist())))

@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from qgame.core import fairness
-from qgame.core.fairness import FIXED_EPSILONS, THREE_STARS, Curve
+from qgame.core.fairness import FIXED_EPSILONS, ONE_STAR, THREE_STARS, Curve
 from qgame.core.scenario import Scenario
-from qgame.core.settings import Schedule
+from qgame.core.settings import Schedule, Settings
 from qgame.core.survey import (
     HOPELESS,
     SURE,
@@ -18,7 +18,7 @@ from qgame.core.survey import (
     Tuned,
     holds_up,
     most_episodes,
-    smoothed,
+    peaks,
     surest,
     with_rules,
 )
@@ -39,42 +39,50 @@ TUNING_TRIES = 80
 class Wish:
     """What the level should feel like. Times are in seconds."""
 
+    burst: float  # The last one.
     window: float
     least_window: float
     shortest: float
     longest: float
     fastest_pace: float
-    run_length: float = 0.0  # At least this, in lengths of the last burst.
+    run_lengths: tuple[float, ...] = RUN_LENGTHS
     cued: bool = False  # The burst ends on a sign that the player sees, so leave time to react.
 
 
+def last_burst(schedule: Schedule) -> int:
+    """The episodes between a schedule's last two changes."""
+    return schedule[-1][0] - schedule[-2][0]
+
+
 def scout(draft: Scenario, budget: Budget) -> Sighting:
-    """A cheap look, with small squads, for how long the last burst of `draft`'s schedule must be."""
-    *lead, (press, throttle) = draft.settings.schedule or ()
-    bursts = [burst for burst in BURSTS if press + SETTLING * burst <= most_episodes(draft)]
-    releases, learned, best = [], [], Sighting(draft)
-    for burst in bursts:
-        releases.append(press + burst)
-        rough = (*lead, (press, throttle), (press + burst, 0.0))
-        tries = [replace(draft.settings, schedule=rough)]
-        tries += [fairness.held(draft.settings, end) for end in (0.0, 1.0)]
-        episodes = press + round(SETTLING * burst)
-        standings = Survey(draft, tries, budget, SCOUT_AGENTS).play_to(episodes)
+    """A cheap look for the length of the burst that `draft`'s schedule ends by starting.
+
+    The schedule of the sighting's draft has that burst's release too.
+    """
+    opening = draft.settings.schedule or ()
+    press, best = opening[-1][0], Sighting(draft)
+    ends = [fairness.held(draft.settings, end) for end in (0.0, 1.0)]
+    steered: list[Settings] = []
+    for n, burst in enumerate(BURSTS):
+        if (episodes := press + round(SETTLING * burst)) > most_episodes(draft):
+            break
+        steered.append(replace(draft.settings, schedule=(*opening, (press + burst, 0.0))))
+        standings = Survey(draft, [steered[-1], *ends], budget, SCOUT_AGENTS).play_to(episodes)
         if standings.costs.mean() * TUNING_TRIES > budget.left:
             break
-        share, at_zero, at_one = standings.learned.tolist()
-        learned.append(share)
-        curve = Curve("schedule", tuple(releases), tuple(learned))
-        best = Sighting(replace(draft, settings=tries[0]), episodes, curve, at_zero, at_one)
-        if share >= THREE_STARS:
-            return replace(best, promising=at_zero < THREE_STARS)
+        share, at_zero, _ = standings.learned.tolist()
+        releases = tuple(press + length for length in BURSTS[: n + 1])
+        rough = replace(draft, settings=steered[-1])
+        best = Sighting(rough, episodes, releases, (*steered, *ends), share)
+        if share >= THREE_STARS or at_zero >= THREE_STARS:
+            return replace(best, promising=at_zero < ONE_STAR + 0.1)
     return best
 
 
 def tune(draft: Scenario, rough: Schedule, wish: Wish, budget: Budget) -> Tuned | None:
     """A fair level whose solution is `rough` with its last release moved, if one is found."""
     *lead, (release, _) = rough
-    press, burst = lead[-1][0], release - lead[-1][0]
+    press, burst = lead[-1][0], last_burst(rough)
     releases = sorted({press + max(1, round(burst * part)) for part in RELEASES})
     schedules = [(*lead, (episode, 0.0)) for episode in releases]
     tries = [replace(draft.settings, schedule=schedule) for schedule in schedules]
@@ -82,7 +90,7 @@ def tune(draft: Scenario, rough: Schedule, wish: Wish, budget: Budget) -> Tuned 
     draft = replace(draft, settings=fairness.held(draft.settings, 0.0))
     survey, checks = Survey(draft, tries, budget), 0
 
-    for length in (length for length in RUN_LENGTHS if length >= wish.run_length):
+    for length in wish.run_lengths:
         episodes = 5 * round((press + burst * length) / 5)
         if episodes > min(most_episodes(draft), wish.longest * wish.fastest_pace):
             break
@@ -112,9 +120,10 @@ def _best_fit(
     """The pass marks and the pace that come nearest to the wish."""
     episodes = standings.episodes
     releases = np.array([at for *_, (at, _) in schedules if at < episodes])
-    marks = standings.marks(len(releases))
+    # Lives and score give out at about the same release, so that either can be watched.
+    marks = standings.under(*standings.limits(len(releases)))
     shares, fixed = marks.shares[:, : len(releases)], marks.shares[:, len(schedules) :].max(axis=1)
-    wins, peak = shares >= THREE_STARS, smoothed(shares).max(axis=1)
+    wins, peak = shares >= THREE_STARS, peaks(shares)
     first, last = releases[wins.argmax(axis=1)], releases[::-1][wins[:, ::-1].argmax(axis=1)]
 
     slowest = max(SLOWEST_PACE, np.ceil(2 * episodes / wish.longest) / 2)
@@ -127,7 +136,8 @@ def _best_fit(
         fits &= (first <= cue) & (last >= cue + GRACE_SECONDS * pace)
     if not fits.any():
         return None
-    merit = peak - 0.02 * (window - wish.window) - 0.03 * fixed - 0.002 * marks.rule_counts
+    merit = peak - 0.02 * (window - wish.window) - 0.03 * fixed
+    merit -= 0.015 * abs((cue - schedules[0][-2][0]) / pace - wish.burst)
     choice = int(np.argmax(np.where(fits, merit, -np.inf)))
     level = with_rules(
         draft,

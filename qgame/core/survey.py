@@ -3,15 +3,19 @@
 Lives and min_return change nothing in training, so one run of each try serves every choice of them.
 """
 
+from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import Any
 
 import numpy as np
 
 from qgame.core import fairness
 from qgame.core.judge import SQUAD_SIZE, Verdict, attempt, judge
+from qgame.core.limits import InputError
 from qgame.core.moves import Bools, Floats, Ints
-from qgame.core.scenario import MAX_LEVEL_EPISODES, MAX_LEVEL_STEPS, Scenario
+from qgame.core.scenario import MAX_LEVEL_EPISODES, Scenario
 from qgame.core.settings import Settings
 from qgame.core.squad import Squad
 from qgame.core.work import Work
@@ -28,15 +32,12 @@ class Budget:
     """The effort that a search may take. It counts steps, not time, so that results repeat."""
 
     def __init__(self, work: Work, steps: float) -> None:
-        self.work, self.steps, self.spent = work, steps, 0.0
-
-    @property
-    def left(self) -> float:
-        return self.steps - self.spent
+        self.work, self.left, self._progress = work, steps, 0.0
 
     def spend(self, steps: float) -> None:
-        self.spent += steps
-        self.work.report(min(0.99, self.spent / self.steps))
+        self._progress += (0.99 - self._progress) * steps / max(self.left, steps, 1)
+        self.left -= steps
+        self.work.report(self._progress)
 
 
 def judging_cost(world: World) -> float:
@@ -50,29 +51,34 @@ def training_cost(squad: Squad) -> float:
     return squad.steps * step + EPISODE_COST * squad.episode * squad.size
 
 
+@lru_cache(maxsize=16)
 def most_episodes(draft: Scenario) -> int:
-    steps = draft.world.max_steps * draft.settings.updates_per_step
-    return min(MAX_LEVEL_EPISODES, MAX_LEVEL_STEPS // steps)
+    """The most that the limits on a level allow."""
+
+    def too_many(episodes: int) -> bool:
+        try:
+            with_rules(draft, episodes=episodes)
+        except InputError:
+            return True
+        return False
+
+    return bisect_left(range(1, MAX_LEVEL_EPISODES + 1), True, key=too_many)
 
 
-def with_rules(level: Scenario, **rules: object) -> Scenario:
-    return replace(level, challenge=replace(level.rules, **rules))  # type: ignore[arg-type]
+def with_rules(level: Scenario, **rules: Any) -> Scenario:
+    return replace(level, challenge=replace(level.rules, **rules))
 
 
 @dataclass(frozen=True)
 class Sighting:
-    """The best that a first look at a draft saw. Shares are of agents that learned the best route."""
+    """The best that a first look at a draft saw. It has no tries if looking cost too much."""
 
     draft: Scenario
     episodes: int = 0
-    curve: fairness.Curve | None = None  # None when the world was too costly to look at.
-    at_zero: float = 0.0
-    at_one: float = 0.0
+    values: tuple[Any, ...] = ()  # Of the first knob.
+    tries: tuple[Settings, ...] = ()  # One for each value; on an ε level, then ε held at 0 and 1.
+    peak: float = 0.0  # The largest share that learned the best route.
     promising: bool = False
-
-    @property
-    def peak(self) -> float:
-        return max(self.curve.shares) if self.curve else 0.0
 
 
 @dataclass(frozen=True)
@@ -83,21 +89,15 @@ class Tuned:
 
 @dataclass(frozen=True)
 class Marks:
-    """Choices of pass marks, and the share that succeeds by `[choice, try]`."""
+    """Choices of pass marks, infinite where there is none. `shares` is by `[choice, try]`."""
 
-    lives: tuple[int | None, ...]
-    min_returns: tuple[int | None, ...]
+    lives: Floats
+    min_returns: Floats
     shares: Floats
 
-    @property
-    def rule_counts(self) -> Floats:
-        """How much each choice asks a player to keep in mind. Lives are easier than a score."""
-        lives, score = ([m is not None for m in marks] for marks in (self.lives, self.min_returns))
-        return np.add.outer(np.multiply(lives, 1.0), np.multiply(score, 1.5)).ravel()
-
-    def rules(self, choice: int) -> dict[str, int | None]:
-        lives, score = divmod(choice, len(self.min_returns))
-        return {"lives": self.lives[lives], "min_return": self.min_returns[score]}
+    def rules(self, choice: int) -> dict[str, float | None]:
+        marks = {"lives": self.lives[choice], "min_return": self.min_returns[choice]}
+        return {rule: None if np.isinf(mark) else float(mark) for rule, mark in marks.items()}
 
 
 @dataclass(frozen=True)
@@ -114,19 +114,17 @@ class Standings:
     def learned(self) -> Floats:
         return self.optimal.mean(axis=1)  # type: ignore[no-any-return]
 
-    def marks(self, contenders: int) -> Marks:
-        """No marks, and those that each of the first `contenders` tries would just meet."""
+    def limits(self, contenders: int) -> tuple[Floats, Floats]:
+        """The lives and min_return that each would just meet, of the first tries that do learn."""
         able = np.flatnonzero(self.learned[:contenders] >= fairness.ONE_STAR)
         spare = int(MARK_QUANTILE * self.optimal.shape[1])
-        lives = np.unique(np.sort(self.falls[able])[:, -1 - spare] + 1)
-        scores = np.unique(np.floor(np.sort(self.earned[able])[:, spare]))
-        alive = self.falls < np.append(np.inf, lives)[:, None, None]
-        scored = self.earned >= np.append(-np.inf, scores)[:, None, None]
-        passed = np.packbits(alive & self.optimal, -1)[:, None] & np.packbits(scored, -1)
-        shares = np.bitwise_count(passed).sum(axis=-1) / self.optimal.shape[1]
-        return Marks(
-            (None, *map(int, lives)), (None, *map(int, scores)), shares.reshape(-1, len(self.falls))
-        )
+        lives = np.sort(self.falls[able])[:, -1 - spare] + (1.0 if self.falls.any() else np.inf)
+        return lives.astype(float), np.floor(np.sort(self.earned[able])[:, spare])
+
+    def under(self, lives: Floats, min_returns: Floats) -> Marks:
+        """How the tries fare under each pair of marks."""
+        alive, scored = self.falls < lives[:, None, None], self.earned >= min_returns[:, None, None]
+        return Marks(lives, min_returns, (self.optimal & alive & scored).mean(axis=-1))
 
 
 class Survey:
@@ -139,16 +137,23 @@ class Survey:
         self.squads = [Squad(draft.world, one, agents, draft.rules.seed) for one in tries]
 
     def play_to(self, episodes: int) -> Standings:
+        """The standings then. Their costs are infinite if the budget gave out on the way."""
+        allowance = self.budget.left / len(self.squads)
+
         def play(squad: Squad) -> Verdict:
+            most = training_cost(squad) + allowance
             for _ in squad.slices(episodes):
                 self.budget.work.check()
+                if training_cost(squad) > most:
+                    break
             return judge(self.draft, squad)
 
         before = sum(map(training_cost, self.squads))
         verdicts = list(self.budget.work.map(play, self.squads))
-        costs = np.array([training_cost(squad) for squad in self.squads])
+        costs = np.array([training_cost(squad) for squad in self.squads], float)
         agents, judging = self.squads[0].size, judging_cost(self.draft.world)
         self.budget.spend(costs.sum() - before + len(costs) * agents * judging)
+        costs[[squad.episode < episodes for squad in self.squads]] = np.inf
         return Standings(
             episodes,
             np.array([verdict.optimal for verdict in verdicts]),
@@ -161,7 +166,14 @@ class Survey:
 def smoothed(shares: Floats) -> Floats:
     """Each share averaged with its neighbours along the last axis, so that luck counts less."""
     padded = np.concatenate([shares[..., :1], shares, shares[..., -1:]], axis=-1)
-    return (padded[..., :-2] + 2 * shares + padded[..., 2:]) / 4
+    averaged: Floats = (padded[..., :-2] + 2 * shares + padded[..., 2:]) / 4
+    return averaged
+
+
+def peaks(shares: Floats) -> Floats:
+    """A wary estimate of the best share along the last axis."""
+    wary: Floats = np.maximum(smoothed(shares), shares - 0.03).max(axis=-1)
+    return wary
 
 
 def surest(shares: Floats) -> int:

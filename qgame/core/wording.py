@@ -4,30 +4,24 @@ Each sentence states a rule of the level or a figure that was measured in it.
 """
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from qgame.core import fairness
-from qgame.core.fairness import ONE_STAR, THREE_STARS
+from qgame.core.fairness import ONE_STAR, THREE_STARS, Curve
 from qgame.core.judge import SQUAD_SIZE, Verdict, attempt
 from qgame.core.knobs import KNOBS, describe
 from qgame.core.routes import counted
 from qgame.core.scenario import Scenario
-from qgame.core.survey import SURE, Sighting, Tuned, with_rules
+from qgame.core.survey import HOPELESS, SURE, Sighting, Tuned, with_rules
 from qgame.core.work import Work
-from qgame.core.world import Kind
+from qgame.core.world import Kind, World
 
 NAMES = {"decay": "the half-life of ε", "schedule": "ε", "planning_steps": "the planning steps"}
-TOO_BIG = (
-    "This world is too big to tune: a squad takes too long to train and judge in it. "
-    "Try a smaller map, or a goal nearer the start."
-)
-# What makes the low end of a knob fail.
+# What makes part of a knob's travel fail.
 DEVICES = {
-    "alpha": "Try some slip, so that a high α chases noise.",
-    "gamma": "Try rich bait beside the start and the goal far off, so that a low γ settles.",
-    "initial_q": "Try bait near the start, so that only optimists look further.",
+    "alpha": "some slip, so that a high α chases noise",
+    "gamma": "richer bait beside the start, so that a low γ prefers it to the goal",
+    "initial_q": "bait near the start, so that only optimists look further",
 }
-EXPLORE_DEVICE = "try bait near the start, or a door that opens late"
 
 
 def explained(tuned: Tuned, brief: str, work: Work) -> Scenario:
@@ -75,69 +69,98 @@ def explained(tuned: Tuned, brief: str, work: Work) -> Scenario:
 
 
 def summary(level: Scenario, original: Scenario) -> str:
-    """What a level asks, and which of the player's other settings had to change for it."""
-    rules = level.rules
-    kept = replace(
-        level.settings, **{knob: getattr(original.settings, knob) for knob in rules.knobs}
-    )
-    changes = [
-        describe(key, value)
-        for key, value in vars(kept).items()
-        if key in KNOBS and key not in ("epsilon", "decay")
-        and value != getattr(original.settings, key)
-    ]  # fmt: skip
-    if not rules.about_epsilon and "epsilon" not in rules.knobs and kept.decay == 1:
-        changes.append(f"ε held at {kept.epsilon:g}")
-    if rules.tolerance not in (None, original.tolerance):
-        changes.append("a wider margin for what counts as the best route")
-    return f"This level is fair{', with ' * bool(changes)}{' and '.join(changes)}."
+    return f"This level is fair{_changes(level, original)}."
 
 
-def advice(sighting: Sighting) -> str:
-    """Why the best thing seen is not a fair level, and what might make it one."""
-    if sighting.curve is None:
-        return TOO_BIG
-    world, rules = sighting.draft.world, sighting.draft.rules
-    knob, within = sighting.curve.knob, f"in {counted(sighting.episodes, 'episode')}"
+def advice(sighting: Sighting, curve: Curve, ends: Sequence[float], original: Scenario) -> str:
+    """Why a sighting is no fair level, and what might make it one.
+
+    `curve` and `ends` (ε held at 0 and 1) are shares of a full squad that learned the best route.
+    """
+    draft, knob, peak = sighting.draft, curve.knob, max(curve.shares)
+    world, (at_zero, at_one) = draft.world, ends or (0.0, 0.0)
+    learn = f"the best route in {counted(sighting.episodes, 'episode')}{_changes(draft, original)}"
     deadly = world.has(Kind.TRAP) or world.has(Kind.CLIFF)
-    if sighting.at_zero >= ONE_STAR:
-        wins = "wins" if sighting.at_zero >= THREE_STARS else "earns a star"
+    if at_zero >= HOPELESS:
+        does = "wins" if at_zero >= THREE_STARS else "does too well"
+        cure = "a lower initial Q" if draft.settings.initial_q > 0 else _against_greed(world)
         return (
-            f"ε = 0 already {wins}: {EXPLORE_DEVICE}. With no exploring, "
-            f"{_percent(sighting.at_zero)} learn the best route {within}."
+            f"ε = 0 already {does}: try {cure}. "
+            f"With no exploring, {_percent(at_zero)} learn {learn}."
         )
-    if sighting.peak < SURE - 0.02:
-        if world.slip:
-            cure = "less slip, or a shorter route"
-        elif world.has(Kind.BAIT):
-            cure = "the goal nearer the start, or the bait further from it"
-        else:
-            cure = "a shorter route" + ", or fewer traps beside it" * deadly
+    if peak < SURE and not sighting.promising:
         return (
-            f"The squad never learns this world well enough: at best {_percent(sighting.peak)} "
-            f"hold the best route {within}. Try {cure}."
+            f"The squad never learns this world well enough: at best {_percent(peak)} "
+            f"hold {learn}. Try {_easier(world)}."
         )
-    if sighting.at_one >= ONE_STAR and not deadly:
+    if at_one >= ONE_STAR and not deadly:
+        return f"Exploring costs too little: at ε = 1, {_percent(at_one)} learn {learn}. Add traps."
+    if draft.rules.steered:
         return (
-            f"Exploring costs too little here, and ε = 1 learns the best route {within}. Add traps."
+            f"With steering, {_percent(peak)} learn {learn}. But no pass mark was found that "
+            f"leaves time to act and still stops every fixed ε. Try {_against_greed(world)}."
         )
-    if sighting.curve.window > fairness.widest_window(knob) and not rules.steered:
-        cure = DEVICES.get(knob, "Try more traps, or bait nearer the start.")
+    if curve.window > fairness.widest_window(knob):
         return (
-            f"Too many settings win: {_percent(sighting.curve.window)} of the slider "
-            f"for {_name(knob)} learns the best route {within}. {cure}"
-        )
-    if rules.steered:
-        return (
-            "Steering learns the best route here, but no better than some fixed ε does. "
-            "Try bait nearer the start, or a door that opens late."
+            f"Too many settings win: over {_percent(curve.window)} of the slider, the squad learns "
+            f"{learn}. Try {DEVICES.get(knob, 'more traps')}."
         )
     return (
-        f"Some settings of {_name(knob)} learn the best route {within}, but too few win "
-        "reliably. Try a shorter route"
-        + ", or less slip." * bool(world.slip)
-        + "." * (not world.slip)
+        f"At best {_percent(peak)} learn {learn}. But no stretch of the slider was found that wins "
+        f"reliably while the rest fails. Try {_easier(world)}."
     )
+
+
+def too_big(scenario: Scenario) -> str:
+    plain = scenario.settings.algorithm == "q-learning"
+    return (
+        "This world is too big to tune: a squad takes too long to train and judge in it. Try a "
+        f"smaller map, or {'a goal nearer the start' if plain else 'plain Q-learning'}."
+    )
+
+
+def bait_is_best(gamma: float) -> str:
+    return (
+        f"At γ = {gamma:g} the bait is worth more than the walk to the goal, so there is nothing "
+        "to look for. Try the goal nearer the start, cheaper bait, or a higher γ."
+    )
+
+
+def late_door(moves_at: int, most: int) -> str:
+    return (
+        f"A door moves at episode {moves_at:,}, but a level here can have at most "
+        f"{most:,} episodes. Make it move sooner."
+    )
+
+
+def _against_greed(world: World) -> str:
+    if world.door_changes:
+        return "a door that opens later, or bait near the start"
+    return f"bait near{'er' * world.has(Kind.BAIT)} the start, or a door that opens late"
+
+
+def _easier(world: World) -> str:
+    cures = {
+        "less slip": bool(world.slip),
+        "the bait further from the start": world.has(Kind.BAIT),
+        "fewer traps beside the route": world.has(Kind.TRAP),
+    }
+    return ", or ".join(["a shorter route", *(cure for cure in cures if cures[cure])][:2])
+
+
+def _changes(level: Scenario, original: Scenario) -> str:
+    """The settings that are not knobs and are no longer the player's, as ", with …"."""
+    rules, now = level.rules, level.settings
+    keys = [key for key in ("alpha", "gamma", "initial_q", "epsilon") if key not in rules.knobs]
+    changed = {key for key, value in vars(now).items() if value != getattr(original.settings, key)}
+    changes = [describe(key, getattr(now, key)) for key in keys if key in changed - {"epsilon"}]
+    if not rules.about_epsilon and changed & {"epsilon", "decay"}:
+        changes.append(f"ε held at {now.epsilon:g}")
+    elif "decay" in rules.knobs and "epsilon" in changed and now.epsilon < 1:
+        changes.append(f"ε starting at {now.epsilon:g}")
+    if rules.tolerance != original.tolerance:
+        changes.append("a wider margin for near-best routes")
+    return ", with " * bool(changes) + _listed(changes)
 
 
 def _brief(level: Scenario) -> str:
@@ -152,7 +175,8 @@ def _brief(level: Scenario) -> str:
     if rules.min_return is not None:
         demands.append(f"score at least {rules.min_return:,.0f} in all".replace("-", "−"))
     also = f" Each agent must also {_listed(demands)}." if demands else ""
-    return f"{verb} {knobs} so that the squad learns the best route in {rules.episodes:,} episodes.{also}"
+    within = counted(rules.episodes, "episode")
+    return f"{verb} {knobs} so that the squad learns the best route in {within}.{also}"
 
 
 def _cause(verdict: Verdict) -> str:
@@ -171,7 +195,7 @@ def _name(knob: str) -> str:
 
 
 def _listed(words: Sequence[str]) -> str:
-    return " and ".join(words)
+    return " and ".join(filter(None, (", ".join(words[:-1]), *words[-1:])))
 
 
 def _percent(share: float) -> str:
