@@ -5,8 +5,10 @@ and after the command line has checked its input.
 """
 
 import threading
+import zlib
 from collections.abc import Callable
 from functools import cache, wraps
+from pickle import UnpicklingError
 from typing import Any, TypeVar, cast
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -14,18 +16,29 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 # Compiled code allocates nothing, so it needs no reference counts (_nrt). There is no fastmath, so
 # that results match across machines.
 _OPTIONS = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+# How Numba reports nowhere to write, a full disk and a damaged file. Compiled code raises nothing.
+_CACHE_FAULTS = (RuntimeError, OSError, EOFError, UnpicklingError)
 _unregistered: list[Callable[..., Any]] = []
 _importing = threading.Lock()
 
 
 def compiled(function: Function) -> Function:
     """For a function that Python calls. It runs without the GIL and is cached on disk."""
+    on_disk = True
+
+    def run(*arguments: Any) -> Any:
+        with _importing:
+            machine_code = _dispatcher(function, on_disk)
+        return machine_code(*arguments)
 
     @wraps(function)
     def call(*arguments: Any) -> Any:
-        with _importing:
-            machine_code = _dispatcher(function)
-        return machine_code(*arguments)
+        nonlocal on_disk
+        try:
+            return run(*arguments)
+        except _CACHE_FAULTS:
+            on_disk = False
+            return run(*arguments)
 
     return cast(Function, call)
 
@@ -37,9 +50,14 @@ def inlined(function: Function) -> Function:
 
 
 @cache
-def _dispatcher(function: Callable[..., Any]) -> Any:
+def _dispatcher(function: Callable[..., Any], on_disk: bool) -> Any:
     import numba.extending
 
     while _unregistered:
         numba.extending.register_jitable(forceinline=True, **_OPTIONS)(_unregistered.pop())
-    return numba.njit(function, cache=True, nogil=True, **_OPTIONS)
+    # Numba notices a change to the function's file, but not to a constant that the file imports.
+    # The cache's files are named after the function, so the constants go into that name.
+    constants = [pair for pair in function.__globals__.items() if pair[0].isupper()]
+    checksum = zlib.crc32(repr([constants, _OPTIONS]).encode())
+    function.__qualname__ = f"{function.__name__}_{checksum:08x}"
+    return numba.njit(function, cache=on_disk, nogil=True, **_OPTIONS)
