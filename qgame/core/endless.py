@@ -1,5 +1,6 @@
 """The worlds of an endless run. Each is drawn, tuned and checked, and follows from the seed."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import count
@@ -39,7 +40,7 @@ NEVER = 10**6
 FIRST_EFFORT, EFFORT = 60e6, 320e6
 TUNING_EFFORT = 80e6  # With less than this left, a plainer world is the better bet,
 PLAIN_EFFORT = 80e6  # and it gets at least this.
-PLAN_COST = 180e3
+PLAN_COST = 1800  # For each cell.
 DEAREST_SQUAD = 0.9e6
 PLANS_PER_SIZE, SIZES_PER_FAMILY = 20, 4
 WALKS = 100
@@ -55,7 +56,7 @@ class Recipe:
     longest_burst: int  # In episodes. Short bursts are quick to tune.
 
 
-PLAINEST = Recipe(GLOOM, FAMILIES[0], 0.0, 1, 45)
+PLAINEST = Recipe(GLOOM, FAMILIES[0], 0.0, 1, 55)
 
 
 def generate(seed: int, number: int, work: Work) -> Scenario:
@@ -118,7 +119,7 @@ def _drafts(random: Generator, recipe: Recipe, budget: Budget, keep: float) -> I
     for n in count():
         if budget.left <= keep:
             return
-        budget.spend(PLAN_COST)
+        budget.spend(PLAN_COST * math.prod(SIZES[recipe.largest]))
         # A family gets a run of tries, on ever smaller maps, before another has its turn.
         # Otherwise those that are easy to tune would crowd out the rest.
         runs, shrunk = divmod(n // PLANS_PER_SIZE, SIZES_PER_FAMILY)

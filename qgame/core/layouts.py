@@ -129,7 +129,7 @@ def streets(random: Generator, plan: Plan) -> Plan:
     """A town of blocks, with some of its streets built over."""
     plan[1::2, 1::2] = WALL
     rows, columns = np.indices(plan.shape)
-    plan[((rows + columns) % 2 == 1) & (random.random(plan.shape) < 0.3)] = WALL
+    plan[((rows + columns) % 2 == 1) & (random.random(plan.shape) < 0.2)] = WALL
     return _quartered(plan)
 
 

@@ -29,7 +29,7 @@ from qgame.core.world import Kind
 # Of two knobs, the earlier one here is searched along its whole travel.
 MAKEABLE = ("schedule", "decay", "epsilon", "gamma", "initial_q", "alpha")
 MOST_KNOBS = 2
-EFFORT = 380e6  # In steps, for a world of up to 100 cells,
+EFFORT = 350e6  # In steps, for a world of up to 100 cells,
 MOST_EFFORT = 4 * EFFORT  # and in proportion above that.
 MOST_BYTES = 1 << 28
 LOOSE_TOLERANCE = 0.05
@@ -134,11 +134,15 @@ def _drafts(base: Scenario) -> Iterator[Scenario]:
         tolerances.append(LOOSE_TOLERANCE)
     for change in _changes(base):
         settings = replace(base.settings, **change)
-        for knob in rules.knobs[1:]:
-            on_slider = KNOBS[knob].value(KNOBS[knob].travel(getattr(settings, knob)))
-            settings = _with(settings, knob, on_slider)
+        # A second knob is not searched: its value here goes into the solution.
+        second = {knob: _on_slider(knob, getattr(settings, knob)) for knob in rules.knobs[1:]}
         for tolerance in tolerances:
-            yield replace(base, settings=settings, challenge=replace(rules, tolerance=tolerance))
+            challenge = replace(rules, tolerance=tolerance, solution=tuple(second.items()))
+            yield replace(base, settings=replace(settings, **second), challenge=challenge)
+
+
+def _on_slider(knob: str, value: float) -> Any:
+    return KNOBS[knob].value(KNOBS[knob].travel(value))
 
 
 def _changes(base: Scenario) -> Iterator[dict[str, Any]]:

@@ -137,11 +137,10 @@ def _best_fit(slider: Slider, standings: Standings) -> Tuned | None:
     solution = surest(shares)
     # The slider starts where it clearly fails, and well away from the answer.
     start = int(np.argmin(shares - 0.2 * abs(np.arange(len(shares)) - solution) / len(shares)))
-    others = [(other, getattr(draft.settings, other)) for other in draft.rules.knobs[1:]]
     level = with_rules(
         draft.changed({knob: values[start]}),
         episodes=standings.episodes,
-        solution=((knob, values[solution]), *others),
+        solution=((knob, values[solution]), *draft.rules.solution),
         **marks.rules(choice),
     )
     return Tuned(level, Curve(knob, values, tuple(shares.tolist())))

@@ -28,6 +28,7 @@ RELEASES = (0.5, 0.65, 0.8, 0.9, 1.0, 1.1, 1.2, 1.35, 1.5, 1.65, 1.8, 2.0, 2.25,
 RUN_LENGTHS = (2.2, 2.7, 3.3, 4.0, 5.0, 6.5, 8.5, 11.0, 15.0)
 SLOWEST_PACE = 2.0
 GRACE_SECONDS = 0.9  # The window stays open this long after a cue.
+FIRM = 0.96  # The mean share across a window. One that barely wins is narrow on other seeds.
 MOST_CHECKS = 2
 BURSTS = (8, 12, 18, 27, 40, 60, 90, 135, 200, 300, 450, 675, 1000)
 SETTLING = 2.5
@@ -132,6 +133,7 @@ def _best_fit(
     window = (last - first) / pace
     fits = (peak >= SURE) & (fixed < HOPELESS) & (window >= wish.window) & (slowest <= fastest)
     fits &= ~wins[:, -1]  # Letting go too late must cost something.
+    fits &= (shares * wins).sum(axis=1) >= FIRM * wins.sum(axis=1)
     if wish.cued:
         fits &= (first <= cue) & (last >= cue + GRACE_SECONDS * pace)
     if not fits.any():
@@ -143,7 +145,7 @@ def _best_fit(
         draft,
         episodes=episodes,
         episodes_per_second=float(pace[choice]),
-        solution=(("schedule", schedules[surest(shares[choice])]),),
+        solution=(("schedule", schedules[surest(shares[choice])]), *draft.rules.solution),
         **marks.rules(choice),
     )
     return level, Curve("schedule", tuple(releases.tolist()), tuple(shares[choice].tolist()))

@@ -4,6 +4,9 @@ Each sentence states a rule of the level or a figure that was measured in it.
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
+from itertools import groupby
+from typing import Any
 
 from qgame.core import fairness
 from qgame.core.fairness import ONE_STAR, THREE_STARS, Curve
@@ -11,11 +14,11 @@ from qgame.core.judge import SQUAD_SIZE, Verdict, attempt
 from qgame.core.knobs import KNOBS, describe
 from qgame.core.routes import counted
 from qgame.core.scenario import Scenario
+from qgame.core.settings import Settings
 from qgame.core.survey import HOPELESS, SURE, Sighting, Tuned, with_rules
 from qgame.core.work import Work
 from qgame.core.world import Kind, World
 
-NAMES = {"decay": "the half-life of ε", "schedule": "ε", "planning_steps": "the planning steps"}
 # What makes part of a knob's travel fail.
 DEVICES = {
     "alpha": "some slip, so that a high α chases noise",
@@ -27,45 +30,61 @@ DEVICES = {
 def explained(tuned: Tuned, brief: str, work: Work) -> Scenario:
     """The level with its texts. An empty `brief` gets one that states the rules."""
     level, curve = tuned.level, tuned.curve
-    wins = [n for n, share in enumerate(curve.shares) if share >= THREE_STARS]
-    low, high = curve.values[wins[0]], curve.values[wins[-1]]
-    start = attempt(level, fairness.starting(level), work=work)
-    hints = [f"With nothing touched, {_cause(start)}."]
-    if level.rules.steered:
-        *lead, (release, _) = level.solved.schedule or ()
-        press, throttle = lead[-1]
-        strength = "" if throttle == 1 else f" at about ε = {throttle:g}"
-        when = f"episode {press}" if press else "the start"
-        again = f" Explore until episode {lead[1][0]} first, too." if len(lead) > 1 else ""
-        hints.append(
-            f"Explore{strength} from {when}, then stop and let the squad use what it knows."
-        )
-        hints.append(f"Let go at about episode {release}.{again}")
-        lesson = f"Letting go between episodes {low} and {high} earns three stars."
-        ends = {"Never exploring": 0.0, "Never letting go": 1.0}
-        tries = {words: fairness.held(level.solved, end) for words, end in ends.items()}
-    else:
-        knob, slider = curve.knob, KNOBS[curve.knob]
-        rises = getattr(level.solved, knob) > getattr(level.settings, knob)
-        hints.append(f"{'Raise' if rises else 'Lower'} {_name(knob)}.")
-        hints.append(f"Try {describe(knob, getattr(level.solved, knob))}.")
-        between = "lie between" if wins[-1] - wins[0] < len(wins) else "come and go between"
-        lesson = f"Three stars {between} {describe(knob, low)} and {slider.text(high)}."
-        tries = {
-            f"At {describe(knob, curve.values[end])}": level.changed(
-                dict(level.rules.solution) | {knob: curve.values[end]}
-            ).settings
-            for end in (0, -1)
-            if curve.shares[end] < THREE_STARS
-        }
+
+    def outcome(settings: Settings) -> str:
+        return _cause(attempt(level, settings, work=work))
+
+    nudge, answer = _steering_hints(level) if level.rules.steered else _slider_hints(level)
+    low, high = (_value(curve.knob, value) for value in _longest_win(curve))
+    choice = "letting go at an episode" if level.rules.steered else f"setting {_name(curve.knob)}"
+    lesson = f"Three stars come of {choice} from {low} to {high}"
     for knob, value in level.rules.solution[1:]:
-        hints[-1] += f" Set {describe(knob, value)}."
-        lesson = f"With {describe(knob, value)}, {lesson[0].lower()}{lesson[1:]}"
-    for words, settings in tries.items():
-        lesson += f" {words}, {_cause(attempt(level, settings, work=work))}."
-    return with_rules(
-        level, brief=brief.strip() or _brief(level), hints=tuple(hints), lesson=lesson
+        answer += f" Set {_name(knob)} to {_value(knob, value)}."
+        lesson += f", with {_name(knob)} at {_value(knob, value)}"
+    lesson += "." + "".join(f" {case}, {outcome(one)}." for case, one in _extremes(tuned).items())
+    hints = (f"If nothing is touched, {outcome(fairness.starting(level))}.", nudge, answer)
+    return with_rules(level, brief=brief.strip() or _brief(level), hints=hints, lesson=lesson)
+
+
+def _steering_hints(level: Scenario) -> tuple[str, str]:
+    schedule = level.solved.schedule or ()
+    throttle = schedule[0][1]
+    strength = "" if throttle == 1 else f" at about ε = {throttle:g}"
+    bursts = zip(schedule[::2], schedule[1::2], strict=True)
+    spans = [f"from episode {press} to {release}" for (press, _), (release, _) in bursts]
+    return (
+        "Explore until the squad holds the best route, then let go so that it can use it.",
+        f"Explore{strength} {_listed(spans)}.",
     )
+
+
+def _slider_hints(level: Scenario) -> tuple[str, str]:
+    knob, value = level.rules.solution[0]
+    way = "Raise" if value > getattr(level.settings, knob) else "Lower"
+    return f"{way} {_name(knob)}.", f"Set {_name(knob)} to {_value(knob, value)}."
+
+
+def _longest_win(curve: Curve) -> tuple[Any, Any]:
+    """The ends of the longest stretch of the curve that earns three stars throughout."""
+    points = zip(curve.values, curve.shares, strict=True)
+    stretches = groupby(points, lambda point: point[1] >= THREE_STARS)
+    longest = max((list(stretch) for wins, stretch in stretches if wins), key=len)
+    return longest[0][0], longest[-1][0]
+
+
+def _extremes(tuned: Tuned) -> dict[str, Settings]:
+    """The ends of the knob's travel that fail, each with words for it."""
+    solved, curve = tuned.level.solved, tuned.curve
+    if curve.knob == "schedule":
+        return {
+            "With no exploring": fairness.held(solved, 0.0),
+            "With ε held at 1": fairness.held(solved, 1.0),
+        }
+    return {
+        f"At its {words}": replace(solved, **{curve.knob: curve.values[end]})
+        for end, words in ((0, "lowest"), (-1, "highest"))
+        if curve.shares[end] < THREE_STARS
+    }
 
 
 def summary(level: Scenario, original: Scenario) -> str:
@@ -112,10 +131,15 @@ def advice(sighting: Sighting, curve: Curve, ends: Sequence[float], original: Sc
 
 
 def too_big(scenario: Scenario) -> str:
-    plain = scenario.settings.algorithm == "q-learning"
+    if scenario.settings.algorithm != "q-learning":
+        cure = "plain Q-learning"
+    elif scenario.world.door_changes:
+        cure = "doors that move sooner"
+    else:
+        cure = "a goal nearer the start"
     return (
-        "This world is too big to tune: a squad takes too long to train and judge in it. Try a "
-        f"smaller map, or {'a goal nearer the start' if plain else 'plain Q-learning'}."
+        "This world is too big to tune: a squad takes too long to train and judge in it. "
+        f"Try a smaller map, or {cure}."
     )
 
 
@@ -165,8 +189,8 @@ def _changes(level: Scenario, original: Scenario) -> str:
 
 def _brief(level: Scenario) -> str:
     rules = level.rules
-    knobs = _listed([_name(knob) for knob in rules.knobs])
-    verb = "Steer" if rules.steered else "Set"
+    names = [_name(knob) for knob in rules.knobs if knob != "schedule"]
+    task = " and set ".join(["Steer ε", *names]) if rules.steered else f"Set {_listed(names)}"
     demands = []
     if rules.lives:
         demands.append(
@@ -176,7 +200,7 @@ def _brief(level: Scenario) -> str:
         demands.append(f"score at least {rules.min_return:,.0f} in all".replace("-", "−"))
     also = f" Each agent must also {_listed(demands)}." if demands else ""
     within = counted(rules.episodes, "episode")
-    return f"{verb} {knobs} so that the squad learns the best route in {within}.{also}"
+    return f"{task} so that the squad learns the best route in {within}.{also}"
 
 
 def _cause(verdict: Verdict) -> str:
@@ -191,7 +215,11 @@ def _cause(verdict: Verdict) -> str:
 
 
 def _name(knob: str) -> str:
-    return NAMES.get(knob) or KNOBS[knob].symbol
+    return "the half-life of ε" if knob == "decay" else KNOBS[knob].symbol
+
+
+def _value(knob: str, value: Any) -> str:
+    return KNOBS[knob].text(value) if knob in KNOBS else f"{value:,}"
 
 
 def _listed(words: Sequence[str]) -> str:
