@@ -48,6 +48,7 @@ class App:
     ) -> None:
         """`density` is the surface's pixels for each point in which events are measured."""
         ui, scene, preferences = self.ui, self.scene, self.services.profile.preferences
+        old_toast = self.services.toast[0]
         self._unspent += min(seconds, LONGEST_FRAME)
         while self._unspent >= TICK:
             scene.update(TICK)
@@ -70,6 +71,9 @@ class App:
         if ui.made_click:
             self.services.audio.play("click")
         self._change_scenes(surface)
+        moved_on = self.stack and not (self.scene is scene or self.scene.OVERLAY or scene.OVERLAY)
+        if moved_on and self.services.toast[0] == old_toast:
+            self.services.say("")
         self.services.warm_up()
 
     def close(self) -> None:
@@ -116,6 +120,8 @@ class App:
             for _ in range(min(transition.leave, len(self.stack))):
                 self.stack.pop().close()
             if transition.enter:
+                if self.stack:
+                    self.scene.suspend()
                 self.stack.append(transition.enter)
         if asked and self.stack:
             self._backdrop = None
@@ -136,7 +142,7 @@ class App:
 
     def _draw_toast(self, seconds: float) -> None:
         ui, (message, left) = self.ui, self.services.toast
-        if left <= 0:
+        if left <= 0 or not message:
             return
         self.services.toast = (message, left - seconds)
         width = min(TOAST_WIDTH, ui.measure(message, theme.LABEL) + 2)

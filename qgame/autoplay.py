@@ -29,6 +29,7 @@ class Player:
         if not pygame.display.get_init():
             os.environ["SDL_VIDEODRIVER"] = "dummy"
             pygame.display.init()
+        self.patience = 60.0  # The seconds that each frame waits for background work.
         self.services = Services(folder)
         self.app = App(self.services, [Menu(self.services)])
         self.resize(size)
@@ -41,7 +42,7 @@ class Player:
         self.app.frame(self.surface, events, seconds)
         if self.app.stack:
             self.app.scene.use_spare_time(time.perf_counter() + 0.002)
-        self.services.jobs.wait()
+        self.services.jobs.wait(self.patience)
 
     def send(self, *events: Event) -> None:
         """The events, and then enough frames for their results to show."""

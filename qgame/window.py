@@ -132,3 +132,6 @@ def _open_display() -> None:
         raise InputError(f"{advice} ({error})") from None
     if pygame.display.get_driver() in ("offscreen", "dummy") and not os.getenv("SDL_VIDEODRIVER"):
         raise InputError(advice)
+    if pygame.display.get_driver() == "x11":
+        # Frames are drawn in memory. Showing them through OpenGL would only add a copy and 80 MB.
+        os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")

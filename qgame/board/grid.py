@@ -19,6 +19,7 @@ from qgame.ui import text, theme
 ARROW_CODES = 9
 WEDGE_FIGURES = 56  # The smallest cell, in pixels, with room for four figures.
 MOST_FIGURES = 600
+PRIZES = (Kind.GOAL, Kind.BAIT)
 
 
 class Grid:
@@ -88,7 +89,7 @@ class Grid:
         packed.take(_wedge_places(columns, size), axis=1, out=pixels, mode="wrap")
 
     def _outline(self, route: Route, width: int, window: tuple[slice, slice], size: int) -> None:
-        top, left, reaches = window[0].start, window[1].start, route.ending is not None
+        top, left, reaches = window[0].start, window[1].start, route.ending in PRIZES
         self._picture.fblits(
             (glyphs.route_piece(size, sides, reaches), ((x - left) * size, (y - top) * size))
             for (y, x), sides in _openings(route, width).items()

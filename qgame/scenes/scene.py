@@ -47,6 +47,9 @@ class Scene:
         """Whether this scene opens a world that was dropped or pasted on it."""
         return False
 
+    def suspend(self) -> None:
+        """Called when another scene comes above it."""
+
     def resume(self) -> None:
         """Called when the scene above it has left."""
 

@@ -52,7 +52,6 @@ class Filing:
             self._draft.keep(self._session.scenario)
 
     def close(self) -> None:
-        self.keep_draft()
         self._draft.close()
 
     def before_leaving(self, proceed: Action) -> None:

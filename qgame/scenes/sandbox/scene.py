@@ -42,6 +42,7 @@ INTRO = (
 EDITED = "The world changed, so the Q-table, episodes, ε and curve were reset."
 FRUITLESS_EPISODES = 30
 STEP_PACE = 4
+LEAST_CHART = 70
 
 
 class Sandbox(Scene):
@@ -89,9 +90,13 @@ class Sandbox(Scene):
         self._open(scenario)
         return True
 
-    def close(self) -> None:
-        self.filing.close()
+    def suspend(self) -> None:
+        self.filing.keep_draft()
         self.lab.odds.cancel()
+
+    def close(self) -> None:
+        self.suspend()
+        self.filing.close()
 
     def update(self, seconds: float) -> None:
         session = self.session
@@ -129,7 +134,12 @@ class Sandbox(Scene):
         chart = chrome.chart_panel(ui, body)
         self._draw_board(ui, body)
         readouts.draw_header(ui, bar, session, truth, self.services.can_learn)
-        readouts.draw_curve(ui, chart, session, truth)
+        if warning := self._warning():
+            with ui.column(Box(chart.x, chart.y + 2, chart.w, chart.h), "warning"):
+                ui.note(warning, theme.RED, "warning")
+                chart.cut_top(ui.flow.y - chart.y - theme.GAP, 4)
+        if chart.h > LEAST_CHART:
+            readouts.draw_curve(ui, chart, session, truth)
 
     def _greet(self) -> None:
         self._greeted = True
@@ -205,9 +215,6 @@ class Sandbox(Scene):
             outline_cell(ui, stage, pointer.cursor, theme.AMBER if self._painting else theme.MUTED)
         if self.selected is not None and not self._painting:
             outline_cell(ui, stage, self.selected)
-        if warning := self._warning():
-            with ui.column(Box(box.x, box.y, box.w, 80).middle(min(box.w, 620)), "warning"):
-                ui.note(warning, theme.RED, "warning")
         if stroke and self._painting:
             with explained(self, "That cannot be painted"):
                 self.editor.paint(world, stroke)
@@ -224,7 +231,7 @@ class Sandbox(Scene):
             and squad.episode >= FRUITLESS_EPISODES
             and not squad.count(Kind.GOAL)[0]
         ):
-            return "The goal was never reached so far, so no value can spread from it."
+            return "The goal was never reached, so no value can spread from it."
         return None
 
     def _edit(self, world: World) -> None:

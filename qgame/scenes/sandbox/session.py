@@ -40,6 +40,7 @@ class Session:
         self.squad.listener = self._note_episodes
         self.curve = Curve()
         self.resets += 1
+        self.tuned = False  # Whether a knob has moved during this run.
         self.playing = False
         self.stop_at = UNLIMITED  # The episode before which playing pauses.
         self.last_step: tuple[Step, Settings] | None = None
@@ -79,7 +80,7 @@ class Session:
     def tune(self, **changes: Any) -> None:
         """Turn knobs, keeping what was learned. A new initial Q waits for a fresh table."""
         squad = self.squad
-        self.scenario = self.scenario.changed(changes)
+        self.scenario, self.tuned = self.scenario.changed(changes), True
         if "algorithm" in changes or ("initial_q" in changes and not squad.steps):
             self.reset()
             return

@@ -37,7 +37,7 @@ class WatchTab:
         session, chosen = self._session, None
         running, run = self._running or (None, 0)
         # Its words hold only for its own world, settings and seed.
-        if running and (run != session.resets or running.scenario.as_world() != session.scenario):
+        if running and (run != session.resets or session.tuned):
             running = self._running = None
         ui.label(experiment.text, theme.BODY.sized(14))
         places = ui.row(30).columns(*[1] * len(experiment.trials), gap=6)

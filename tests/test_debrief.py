@@ -1,0 +1,50 @@
+"""The debrief names the real cause."""
+
+from dataclasses import replace
+
+import pytest
+
+from qgame.core.debrief import Cause, debrief
+from qgame.core.fairness import held, starting
+from qgame.core.judge import attempt
+from qgame.core.trial import Trial
+from qgame.core.work import Work
+from qgame.storage import catalog
+
+
+def played(level, settings):
+    trial = Trial(level, settings)
+    trial.advance(level.rules.episodes, None, Work())
+    return debrief(trial)
+
+
+@pytest.mark.parametrize("seed", range(5))
+@pytest.mark.parametrize(
+    ("file", "change", "cause", "words"),
+    [
+        ("tests/worlds/bait.toml", {"epsilon": 0}, Cause.BAIT, "never saw the goal"),
+        ("tests/worlds/bait.toml", {"epsilon": 1}, Cause.EPISODES, "ε still at 1.00"),
+        ("tests/worlds/late-door.toml", {"epsilon": 0}, Cause.WORSE_ROUTE, "through the door"),
+        ("tests/worlds/late-door.toml", {"epsilon": 0.6}, Cause.LIVES, "only 45 lives"),
+        ("tests/worlds/pilot.toml", {"schedule": [[0, 1], [150, 0]]}, Cause.SCORE, "explored for"),
+        ("tests/worlds/gamma-far-prize.toml", {"gamma": 0.6}, Cause.SHORT_SIGHTED, "γ = 0.60"),
+        ("tests/worlds/alpha-ice.toml", {"alpha": 0.9}, Cause.WORSE_ROUTE, "slippery"),
+    ],
+)
+def test_the_largest_finding_is_the_cause(request, file, change, cause, words, seed):
+    level = catalog.load(request.config.rootpath / file).changed(change)
+    level = replace(level, challenge=replace(level.rules, seed=seed))
+    finding = played(level, level.settings).findings[0]
+    assert finding.cause == cause
+    assert words in finding.words and finding.words.startswith(str(len(finding.agents)))
+
+
+@pytest.mark.parametrize("name", catalog.levels())
+def test_each_failed_agent_has_one_cause_and_the_judge_agrees(name):
+    level = catalog.built_in(name)
+    for settings in (starting(level), level.solved, held(level.solved, 1.0)):
+        result = played(level, settings)
+        passed = attempt(level, settings).passed.tolist()
+        assert result.verdict.passed.tolist() == passed
+        blamed = sorted(agent for finding in result.findings for agent in finding.agents)
+        assert blamed == [agent for agent, won in enumerate(passed) if not won]

@@ -1,0 +1,177 @@
+"""Saving, opening, sharing and never losing the player's worlds."""
+
+import errno
+import os
+
+import pygame
+import pytest
+from playing import cell, drop, paste, rename_field
+
+from qgame.storage import catalog, reader
+from qgame.storage.writer import as_toml
+
+
+def world(game):
+    return game.app.scene.session.world
+
+
+def edit(game, column=3):
+    game.click("Edit")
+    game.drag(cell(game, 1, column))
+    return world(game)
+
+
+def save_as(game, name):
+    game.click("Save as")
+    rename_field(game, name)
+    game.click("Save")
+
+
+def saved(game):
+    return {entry.name: entry.scenario.world for entry in game.services.library.entries()}
+
+
+@pytest.mark.parametrize("name", ["My maze", "../../up", "CON", '=1+1 "é" 🎲 \\ : *', "x" * 120])
+def test_a_world_saves_under_any_name_and_opens_another_day(sandbox, launch, name):
+    drawn = edit(sandbox)
+    save_as(sandbox, name)
+    sandbox.close()
+    game = launch()
+    game.click("Sandbox")
+    assert world(game) != drawn
+    game.click("World")
+    game.click(name)
+    assert world(game) == drawn
+
+
+def test_nothing_is_overwritten_without_asking(sandbox):
+    first = edit(sandbox)
+    save_as(sandbox, "Maze")
+    second = edit(sandbox, 4)
+    save_as(sandbox, "Maze")
+    sandbox.click("Cancel")
+    assert saved(sandbox) == {"Maze": first}
+    save_as(sandbox, "Maze")
+    sandbox.click("Replace")
+    assert saved(sandbox) == {"Maze": second}
+
+
+def test_a_file_that_changed_on_disk_is_not_overwritten_unasked(sandbox):
+    edit(sandbox)
+    save_as(sandbox, "Maze")
+    path = sandbox.services.library.entries()[0].path
+    path.write_text('name = "Maze"\nmap = "S.G"')
+    edit(sandbox, 4)
+    sandbox.click("Save")
+    assert sandbox.shows("The file has changed") and reader.read(path).world.rows == ("S.G",)
+
+
+def test_rename_delete_and_undo(sandbox):
+    drawn = edit(sandbox)
+    save_as(sandbox, "Old")
+    sandbox.click("World")
+    sandbox.click("Rename Old")
+    rename_field(sandbox, "New")
+    sandbox.click("Rename")
+    assert saved(sandbox) == {"New": drawn}
+    sandbox.click("Delete New")
+    assert saved(sandbox) == {}
+    sandbox.click("Undo delete")
+    assert saved(sandbox) == {"New": drawn}
+
+
+def test_unsaved_work_survives_a_quit(sandbox, launch):
+    drawn = edit(sandbox)
+    sandbox.close()
+    game = launch()
+    game.click("Sandbox")
+    assert world(game) == drawn and game.shows("unsaved world is back")
+
+
+def test_unsaved_work_reaches_the_disk_without_a_quit(sandbox):
+    drawn = edit(sandbox)
+    sandbox.wait(1)
+    (draft,) = (sandbox.services.folder / "drafts").glob("*.toml")
+    assert reader.read(draft).world == drawn
+
+
+def test_opening_another_world_asks_about_unsaved_work(sandbox):
+    drawn = edit(sandbox)
+    paste(sandbox, "S.G")
+    sandbox.click("Cancel")
+    assert world(sandbox) == drawn
+    paste(sandbox, "S.G")
+    sandbox.click("Save")
+    sandbox.click("Save")
+    assert drawn in saved(sandbox).values() and world(sandbox).rows == ("S.G",)
+
+
+def test_a_full_disk_is_reported_and_the_work_stays_open(sandbox, monkeypatch):
+    drawn = edit(sandbox)
+
+    def full(descriptor):
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+    monkeypatch.setattr(os, "fsync", full)
+    save_as(sandbox, "Maze")
+    assert sandbox.shows("No space left")
+    sandbox.click("OK")
+    assert sandbox.app.stack[1].session.world == drawn and sandbox.app.stack[1].filing.unsaved
+
+
+def test_copy_then_paste_gives_the_same_world(sandbox):
+    drawn = edit(sandbox)
+    sandbox.click("Copy")
+    text = pygame.scrap.get_text()
+    sandbox.click("Random world")
+    pygame.scrap.put_text(text)
+    sandbox.click("Paste")
+    sandbox.click("Discard")
+    assert world(sandbox) == drawn
+
+
+def test_a_dropped_file_opens_and_a_bad_one_explains_itself(game, tmp_path):
+    game.services.profile.set_preferences(seen_intro=True)
+    (good := tmp_path / "good.txt").write_text("S..\n..G\n")
+    (bad := tmp_path / "bad.txt").write_text("S..\n..G\n.?.\n")
+    drop(game, good)
+    assert world(game).rows == ("S..", "..G")
+    drop(game, bad)
+    assert game.shows("bad.txt, line 3") and game.shows("unknown letter '?'")
+    game.click("OK")
+    assert world(game).rows == ("S..", "..G")
+
+
+def test_one_bad_file_hides_no_others(sandbox):
+    folder = sandbox.services.library.folder
+    folder.mkdir(parents=True)
+    (folder / "broken.toml").write_text("map = 3")
+    (folder / "sound.txt").write_text("S.G")
+    sandbox.click("World")
+    sandbox.click("broken")
+    assert sandbox.shows("broken.toml, line 1")
+    sandbox.click("OK")
+    sandbox.click("sound")
+    assert world(sandbox).rows == ("S.G",)
+
+
+def test_saving_a_level_from_the_sandbox_does_not_drop_its_challenge(sandbox):
+    level = catalog.built_in("first-steps")
+    entry = sandbox.services.library.save(level)
+    sandbox.click("World")
+    sandbox.click(level.name)
+    edit(sandbox)
+    sandbox.click("Save")
+    sandbox.click("Save")
+    sandbox.click("Keep both")
+    assert entry.path.read_text(encoding="utf-8") == as_toml(level)
+
+
+def test_a_damaged_progress_file_is_set_aside_and_the_game_says_so(launch, tmp_path):
+    (tmp_path / "home").mkdir()
+    (tmp_path / "home" / "progress.json").write_bytes(b"")
+    game = launch()
+    assert game.shows("progress")
+    game.click("OK")
+    game.click("Campaign")
+    assert game.shows("0 of 72")
