@@ -1,5 +1,6 @@
 """What goes into the executable. Run it through build.py."""
 
+import subprocess
 import sys
 import uuid
 from argparse import ArgumentParser
@@ -24,10 +25,24 @@ UNUSED_MODULES = """
     pydoc_data pkg_resources setuptools distutils
     PIL gymnasium hypothesis mypy psutil pygments pytest yaml
     numba.tests numba.testing numba.pycc numba.np.ufunc.omppool numba.np.ufunc.tbbpool
-    numpy.f2py numpy.distutils numpy.testing
+    numpy.f2py numpy.distutils numpy.testing numpy.fft
+    pygame.freetype pygame._freetype pygame.ftfont
 """.split()
 # Every system has its own. An old libstdc++ or libgcc would break a newer system's drivers.
 SYSTEM_LIBRARIES = ("libstdc++.so", "libgcc_s.so", "libz.so", "api-ms-win-", "ucrtbase")
+UNUSED_FILES = ("freesansbold.ttf",)
+# Not the others: strip can break a library that was patched to fit in a wheel.
+WORTH_STRIPPING = ("libpython*.so*", "lib-dynload/*.so", "libllvmlite.so")
+
+
+def without_symbols(name, source, kind):
+    wanted = kind != "SYMLINK" and any(map(Path(name).match, WORTH_STRIPPING))
+    if not wanted or sys.platform != "linux":
+        return name, source, kind
+    stripped = WORK / Path(name).name
+    subprocess.run(["strip", "-o", stripped, source], check=True)
+    return name, str(stripped), kind
+
 
 (WORK / "build-id").write_text(f"{__version__}-{uuid.uuid4().hex[:12]}")
 commands = [f"qgame.commands.{path.stem}" for path in ROOT.glob("qgame/commands/[!_]*.py")]
@@ -45,9 +60,9 @@ found = Analysis(
 licences = WORK / "LICENSES.txt"
 licences.write_text(notices.text(name for name, *_ in found.pure), encoding="utf-8")
 files = [
-    entry
+    without_symbols(*entry)
     for entry in [*found.binaries, *found.datas, (licences.name, str(licences), "DATA")]
-    if not Path(entry[0]).name.startswith(SYSTEM_LIBRARIES)
+    if not Path(entry[0]).name.startswith(SYSTEM_LIBRARIES + UNUSED_FILES)
 ]
 modules = PYZ(found.pure)
 

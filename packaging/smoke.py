@@ -5,6 +5,7 @@ import json
 import os
 import struct
 import subprocess
+import sys
 import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -98,6 +99,8 @@ def stays_open_with_and_without_sound(game: Program) -> None:
             window = subprocess.Popen([game.path], cwd=game.folder, env=variables, stderr=errors)
             time.sleep(SECONDS_OPEN)
             status = window.poll()
+            if sys.platform == "win32":  # There, one file's child would outlive its parent.
+                subprocess.run(["taskkill", "/F", "/T", "/PID", str(window.pid)], check=False)
             window.terminate()
             window.wait(LONGEST_COMMAND)
             errors.seek(0)

@@ -59,7 +59,8 @@ def main() -> None:
         server = subprocess.Popen(command, stdout=subprocess.PIPE, text=True)
         try:
             assert server.stdout
-            common = {"DISPLAY": f":{server.stdout.readline().strip()}", "NUMBA_DEBUG_CACHE": "1"}
+            display = f":{server.stdout.readline().strip()}"
+            common = {"DISPLAY": display, "NUMBA_DEBUG_CACHE": "1", "SDL_AUDIODRIVER": "dummy"}
             with Path(scratch, "Xvfb_screen0").open("rb") as file:
                 screen = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
             homes = [common | {"HOME": f"{scratch}/{run}"} for run in range(options.runs)]

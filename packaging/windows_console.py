@@ -14,6 +14,7 @@ def connect() -> None:
     """Pipes and files arrive as usual. Other output goes to the caller's console, if it has one."""
     if sys.stdout and sys.stderr:
         return
+    ctypes.windll.kernel32.FreeConsole()  # Attaching fails if one was inherited, as under Wine.
     attach, parent = ctypes.windll.kernel32.AttachConsole, os.getppid()
     # In the one-file build the parent only unpacks, and the caller is the parent's parent.
     one_file = Path(__file__).parent.name.startswith("_MEI")
