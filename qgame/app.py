@@ -17,7 +17,7 @@ TICK = 1 / 60
 LONGEST_FRAME = 0.1  # After a stall the game carries on; it does not race to catch up.
 FADE_SECONDS = 0.18
 DIMMED = (84, 84, 96)
-TOAST_WIDTH = 560
+TOAST_WIDTH = 500
 
 
 class App:
@@ -147,6 +147,7 @@ class App:
         self.services.toast = (message, left - seconds)
         width = min(TOAST_WIDTH, ui.measure(message, theme.LABEL) + 2)
         height = ui.paragraph_height(message, width, theme.LABEL)
-        card = around((ui.screen.w / 2, ui.screen.h - 30 - height / 2), width + 36, height + 20)
+        middle = ((ui.screen.w - theme.SIDE) / 2, ui.screen.h - 26 - height / 2)
+        card = around(middle, width + 36, height + 20)
         ui.fill(card, theme.TEXT, 10)
         ui.paragraph(message, card.inset(18, 10), theme.LABEL, theme.GROUND, "centre")

@@ -1,6 +1,7 @@
 """The command line's arguments. Each command's code is imported only when it runs."""
 
 import argparse
+import gc
 import io
 import os
 import re
@@ -163,6 +164,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         module, function = options.handler.split(".")
         status = getattr(import_module(f"qgame.commands.{module}"), function)(options)
         sys.stdout.flush()
+        gc.freeze()  # Or Python would sweep all of Numba's objects on its way out.
         return int(status or 0)
     except InputError as error:
         print(f"qgame: {error}", file=sys.stderr)

@@ -27,9 +27,8 @@ SECONDS_BETWEEN_ERRORS = 2.0
 
 class Window:
     def __init__(self, app: App, size: tuple[int, int] = FIRST_SIZE) -> None:
-        os.environ.setdefault("SDL_WINDOWS_DPI_SCALING", "1")
         sys.setswitchinterval(SWITCH_INTERVAL)
-        _open_display()
+        open_display()
         desktop = pygame.display.get_desktop_sizes()[0]
         size = (min(size[0], desktop[0]), min(size[1], desktop[1]))
         self.app = app
@@ -49,7 +48,7 @@ class Window:
         try:
             while self.app.stack:
                 try:
-                    self._frame(self._wait())
+                    self.step()
                 except Exception as error:
                     if not self._survive(error):
                         return 1
@@ -58,6 +57,9 @@ class Window:
             self.app.close()
             self.app.services.jobs.close()
             pygame.quit()
+
+    def step(self) -> None:
+        self._frame(self._wait())
 
     def _wait(self) -> list[pygame.event.Event]:
         """Sleep until the next frame is due, or at rest until there is input."""
@@ -124,7 +126,8 @@ class Window:
         return True
 
 
-def _open_display() -> None:
+def open_display() -> None:
+    os.environ.setdefault("SDL_WINDOWS_DPI_SCALING", "1")
     advice = "there is no display to open a window on; `qgame train FILE` needs none"
     try:
         pygame.display.init()

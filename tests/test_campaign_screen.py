@@ -97,7 +97,7 @@ def test_a_steered_run_replays_exactly_in_the_window_and_on_the_command_line(gam
 
 def test_a_steered_level_can_be_planned_paused(game):
     scene = open_level(game, "second-wind")
-    game.click("Plan it paused")
+    game.click("Plan ahead, with no reacting")
     game.click("Add a burst")
     labels = ("Burst 1 from", "Burst 1 until", "Burst 2 from", "Burst 2 until")
     for label, (episode, _) in zip(labels, scene.level.solved.schedule, strict=True):

@@ -22,7 +22,7 @@ def played(level, settings):
 @pytest.mark.parametrize(
     ("file", "change", "cause", "words"),
     [
-        ("tests/worlds/bait.toml", {"epsilon": 0}, Cause.BAIT, "never saw the goal"),
+        ("tests/worlds/bait.toml", {"epsilon": 0}, Cause.BAIT, "saw the goal"),
         ("tests/worlds/bait.toml", {"epsilon": 1}, Cause.EPISODES, "ε still at 1.00"),
         ("tests/worlds/late-door.toml", {"epsilon": 0}, Cause.WORSE_ROUTE, "through the door"),
         ("tests/worlds/late-door.toml", {"epsilon": 0.6}, Cause.LIVES, "only 45 lives"),
@@ -48,3 +48,22 @@ def test_each_failed_agent_has_one_cause_and_the_judge_agrees(name):
         assert result.verdict.passed.tolist() == passed
         blamed = sorted(agent for finding in result.findings for agent in finding.agents)
         assert blamed == [agent for agent, won in enumerate(passed) if not won]
+
+
+@pytest.mark.parametrize(
+    ("name", "change", "words"),
+    [
+        ("thin-ice", {"alpha": 0.9}, "α = 0.90 is high"),
+        ("thin-ice", {"alpha": 0.013}, "α = 0.013 is low"),
+        ("long-view", {"gamma": 0.8}, "keeps 11 %"),
+        ("long-view", {"gamma": 1.0}, "γ = 1.00 is high"),
+        ("bright-side", {"initial_q": 1.0}, "is high"),
+        ("bright-side", {"initial_q": -0.5}, "is low"),
+        ("breadcrumbs", {"trace_decay": 0.5}, "is low"),
+        ("glacier", {"alpha": 0.7, "gamma": 0.95}, "α = 0.70 is high"),
+    ],
+)
+def test_the_remark_points_away_from_the_wrong_end(name, change, words):
+    level = catalog.built_in(name)
+    assert words in played(level, replace(level.solved, **change)).remark
+    assert not played(level, level.solved).remark

@@ -32,7 +32,7 @@ def exported(game, name):
     [
         ("sarsa", "γ Q(s′,a′)"),
         ("expected-sarsa", "γ E[Q(s′,·)]"),
-        ("double-q", "Q₁ was table"),
+        ("double-q", "made Q₁ table"),
         ("q-lambda", "by their traces: 2"),
         ("dyna-q", "10 remembered moves"),
     ],
@@ -64,7 +64,7 @@ def test_a_stale_answer_is_never_given_as_current(game):
 def test_the_map_exports_and_a_click_takes_its_settings(lab):
     lab.click("Map")
     lab.click("Export CSV")
-    lines = exported(lab, "map.csv")
+    lines = exported(lab, "two-ways-map.csv")
     assert len(lines) == 21 * 21 and float(lines[0]["success"]) < float(lines[-1]["success"])
     box = lab.widget("Heat map").box
     lab.drag((box.x + box.w * 0.26, box.y + 2))
@@ -89,7 +89,7 @@ def test_the_cliff_race_tells_the_truth(lab):
     assert q_learning.optimal_share > 0.95 and sarsa.optimal_share < 0.05
     assert q_learning.mean_falls > 2 * sarsa.mean_falls
     lab.click("Export CSV")
-    late = exported(lab, "race.csv")[100:]
+    late = exported(lab, "cliff-walk-race.csv")[100:]
     means = [np.mean([float(line[f"{side}_mean_return"]) for line in late]) for side in "AB"]
     assert means == pytest.approx([-50, -28], abs=3)
 
@@ -120,12 +120,12 @@ def test_the_board_table_and_curve_export(lab):
     lab.settle()
     result = qgame.train(catalog.DEFAULT_WORLD, episodes=50, curves=True)
     lab.click("Q-table CSV")
-    for line in exported(lab, "q-table.csv"):
+    for line in exported(lab, "two-ways-q-learning-q-table.csv"):
         assert float(line["right"]) == result.q[int(line["row"]), int(line["column"]), 1]
     lab.click("Curve CSV")
-    returns = [float(line["return"]) for line in exported(lab, "curve.csv")]
+    returns = [float(line["return"]) for line in exported(lab, "two-ways-q-learning-curve.csv")]
     assert returns == result.curves["mean_return"].tolist()
-    for name in ("board.png", "board-2.png"):
+    for name in ("two-ways-q-learning-board.png", "two-ways-q-learning-board-2.png"):
         lab.click("Board PNG")
         lab.click("Close")
         assert pygame.image.load(lab.services.folder / "exports" / name).size == (1600, 1120)
@@ -191,3 +191,11 @@ def test_quitting_mid_run_keeps_the_score(launch):
     play(game, game.app.scene.rules.solution)
     game.close()
     assert launch().services.profile.scores[0].worlds == 1
+
+
+def test_slip_misleads_dyna_q_as_its_note_says():
+    def share(algorithm):
+        settings = {"algorithm": algorithm, "alpha": 0.05, "epsilon": 0.5, "decay": 1}
+        return qgame.train("ice-rink", episodes=3000, agents=200, **settings).optimal_share
+
+    assert share("dyna-q") < share("q-learning") - 0.3

@@ -95,6 +95,26 @@ def test_unsaved_work_reaches_the_disk_without_a_quit(sandbox):
     assert reader.read(draft).world == drawn
 
 
+def test_a_knob_of_a_saved_world_counts_as_unsaved_work(sandbox, launch):
+    edit(sandbox)
+    save_as(sandbox, "Maze")
+    sandbox.click("Learn")
+    sandbox.slide("Slip", 0.5)
+    sandbox.close()
+    game = launch()
+    game.click("Sandbox")
+    assert world(game).slip == 0.5
+
+
+def test_a_visit_to_the_menu_loses_nothing(sandbox):
+    drawn = edit(sandbox)
+    sandbox.click("+50")
+    sandbox.settle()
+    sandbox.click("Back")
+    sandbox.click("Sandbox")
+    assert world(sandbox) == drawn and sandbox.app.scene.session.squad.episode == 50
+
+
 def test_opening_another_world_asks_about_unsaved_work(sandbox):
     drawn = edit(sandbox)
     paste(sandbox, "S.G")

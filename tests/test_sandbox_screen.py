@@ -103,12 +103,12 @@ def test_a_step_shows_its_update_with_its_numbers(sandbox):
     assert sandbox.shows("−0.020 ← 0.000 + 0.5 [−0.04 + 0.95×0.000 − 0.000]")
     sandbox.slide("Slip", 1)
     sandbox.click("Step")
-    assert sandbox.shows("but a slip sent it")
+    assert sandbox.shows("but slipped")
 
 
 def test_the_inspector_sets_the_true_values_beside_the_learned(sandbox):
     sandbox.drag(cell(sandbox, 0, 9))
-    assert sandbox.shows("Cell (0, 9)") and sandbox.shows("1.000") and sandbox.shows("greedy")
+    assert sandbox.shows("Cell (0, 9)") and sandbox.shows("1.000") and sandbox.shows("tied")
 
 
 @pytest.mark.parametrize("rows", [("S......", "." * 7, "......G"), ("S..", *["..."] * 5, "..G")])
@@ -223,7 +223,7 @@ def test_a_big_random_world_can_be_won_and_zooms_and_pans(sandbox):
 
 
 def test_the_keyboard_alone_tunes_inspects_and_paints(game):
-    for key in (pygame.K_DOWN, pygame.K_DOWN, pygame.K_RETURN, pygame.K_ESCAPE, pygame.K_6):
+    for key in (pygame.K_DOWN, pygame.K_DOWN, pygame.K_RETURN, pygame.K_ESCAPE, pygame.K_h):
         game.press(key)
     game.settle()
     assert reading(game, "Episodes") == "500"
@@ -286,3 +286,13 @@ def test_a_tooltip_appears_after_a_moment(sandbox):
     assert not sandbox.shows("One move")
     sandbox.wait(0.7)
     assert sandbox.shows("One move, with its update  (N)")
+
+
+def test_scrolling_a_panel_moves_no_slider(launch):
+    game = launch((1024, 640))
+    game.services.profile.set_preferences(seen_intro=True, text_size=1.2)
+    game.click("Sandbox")
+    before, (x, y) = session(game).scenario, game.widget("Discount γ").box.centre
+    game.hover((x * game.app.ui.scale, y * game.app.ui.scale))
+    game.send(Event(pygame.MOUSEWHEEL, y=-1))
+    assert session(game).scenario == before and game.widget("Discount γ").box.centre[1] < y

@@ -54,7 +54,7 @@ def test_with_no_sound_device_the_game_plays_silently():
 def test_an_unexpected_error_saves_the_work_and_says_where_the_log_is(tmp_path):
     done = run(
         *script("""
-        app.scene.filing.unsaved = True
+        app.scene.filing.edited = True
         app.scene.update = lambda seconds: 1 / 0
         def watch(seconds):
             if app.scene.OVERLAY:

@@ -77,11 +77,11 @@ class Effects:
         self._effects.append(Effect(draw, 0.55, -delay))
 
     def float_up(self, cell: int, words: str, colour: Colour, delay: float = 0) -> None:
-        rise = 0.1 if self.calm else 0.7
+        rise = 0.05 if self.calm else 0.35
 
         def draw(surface: pygame.Surface, camera: Camera, share: float) -> None:
             x, y = camera.centre_of(cell)
-            x, y = camera.to_pixels((x, y - 0.3 - rise * (1 - (1 - share) ** 2)))
+            x, y = camera.to_pixels((x, y - 0.1 - rise * (1 - (1 - share) ** 2)))
             pixels = max(14, camera.size // 4)
             for ink, drop in ((glyphs.GROUT, 2), (colour, 0)):
                 image = text.render(words, theme.STRONG.file, pixels, ink)

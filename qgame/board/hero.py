@@ -8,6 +8,7 @@ import pygame
 
 from qgame.board import sprites
 from qgame.board.camera import Camera
+from qgame.board.glyphs import LEGIBLE
 from qgame.core.steps import Step
 from qgame.core.world import OFFSETS
 from qgame.ui.canvas import Point
@@ -63,8 +64,10 @@ class Hero:
 
     def draw(self, surface: pygame.Surface, camera: Camera, ahead: float) -> None:
         pose, frame, facing, place = self._pose(camera, ahead)
-        image = sprites.hero(pose, facing, frame, max(SMALLEST, round(camera.size * 0.92)))
-        surface.blit(image, image.get_rect(center=camera.to_pixels((place[0], place[1] - 0.04))))
+        # Where a cell shows its value, the hero stands above it.
+        size, lift = (0.8, 0.15) if camera.size >= LEGIBLE else (1.0, 0.04)
+        image = sprites.hero(pose, facing, frame, max(SMALLEST, round(camera.size * size)))
+        surface.blit(image, image.get_rect(center=camera.to_pixels((place[0], place[1] - lift))))
 
     def _pose(self, camera: Camera, ahead: float) -> tuple[str, int, int, Point]:
         step, clock = self.step, self._clock + ahead

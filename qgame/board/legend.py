@@ -18,7 +18,7 @@ def draw_rewards(ui: Painter, box: Box, world: World) -> None:
         if pays:
             ends = dict.fromkeys(map(glyphs.reward_text, (pays[0], pays[-1])))
             entries.append((kind.name.lower(), kind.name.lower(), " to ".join(ends)))
-    entries.append(("floor", "step", glyphs.reward_text(world.step_reward)))
+    entries.insert(0, ("floor", "step", glyphs.reward_text(world.step_reward)))
     named = [(art, f"{name} {pays}") for art, name, pays in entries]
     if sum(ui.measure(words, theme.SMALL) + 34 for _, words in named) > box.w:
         named = [(art, pays) for art, _, pays in entries]

@@ -6,8 +6,8 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from qgame.core.moves import Bools, Floats, Ints, Records, kinds_at
-from qgame.core.routes import Route
+from qgame.core.moves import Bools, Floats, Ints, Records, kinds_at, moves_at
+from qgame.core.routes import Route, follow
 from qgame.core.solver import Solution
 from qgame.core.world import Kind, World
 from qgame.ui import theme
@@ -100,6 +100,20 @@ def exact(solution: Solution, episode: int, policy: Ints) -> Look:
     wrong = floor & ~solution.best_actions[np.arange(world.size), policy]
     arrows = np.where(floor, FIRM + solution.policy, NO_ARROW)
     return replace(shaded(world, episode, solution.values, floor), arrows=arrows, marked=wrong)
+
+
+def planned(world: World, episode: int, q: Floats, known: Bools) -> Look:
+    """Bare Q-values, with their greedy arrows and route."""
+    arrows = (FIRM + q.argmax(axis=1)) * (np.ptp(q, axis=1) > 0) * floor_of(world, episode)
+    return routed(replace(shaded(world, episode, q.max(axis=1), known), arrows=arrows), q)
+
+
+def routed(look: Look, q: Floats, route: Route | None = None) -> Look:
+    """With the greedy route of `q`, as far as the first cell where all four moves tie."""
+    world = look.world
+    route = route or follow(moves_at(world, look.episode), world.start, q.argmax(axis=1))
+    ties = np.flatnonzero(np.ptp(q[list(route.cells[:-1])], axis=1) == 0)
+    return replace(look, route=Route(route.cells[: ties[0] + 1], None) if len(ties) else route)
 
 
 def visited(world: World, table: Records) -> Bools:

@@ -9,12 +9,16 @@ from qgame.core.moves import Bools, Ints, Records
 
 FADE_STEPS = 1.5
 OPACITIES = 5
+RING_GAP = 0.55  # Radians kept clear on each side of a cell's reward label.
 
 
 class Swarm:
     def __init__(self, size: int, longest: int) -> None:
         luck = np.random.default_rng(0)
-        angle, reach = luck.uniform(0, 2 * np.pi, size), np.sqrt(luck.uniform(0.03, 0.17, size))
+        angle, reach = (
+            np.pi / 2 + luck.uniform(RING_GAP, 2 * np.pi - RING_GAP, size),
+            np.sqrt(luck.uniform(0.03, 0.17, size)),
+        )
         outward = np.stack([np.cos(angle), np.sin(angle)], axis=1)
         self._offsets, self._ring = (
             outward * reach[:, None],

@@ -4,7 +4,6 @@ import os
 import tempfile
 from argparse import Namespace
 from collections.abc import Callable
-from dataclasses import replace
 from pathlib import Path
 
 os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
@@ -15,9 +14,7 @@ from qgame import staging
 from qgame.app import App
 from qgame.board import looks, picture
 from qgame.commands.common import about, flags_of, scenario_of
-from qgame.core import routes
 from qgame.core.limits import InputError, check_choice
-from qgame.core.moves import moves_at
 from qgame.core.scenario import Scenario
 from qgame.core.training import Training
 from qgame.scenes.campaign import Campaign
@@ -79,8 +76,5 @@ def screenshot(options: Namespace) -> None:
 def board_png(scenario: Scenario, result: Training) -> bytes:
     world, episode = scenario.world, max(0, result.episodes - 1)
     q = result.q.reshape(-1, 4)
-    policy, tried = q.argmax(axis=1), (q != scenario.settings.initial_q).any(axis=1)
-    look = looks.shaded(world, episode, q.max(axis=1), tried)
-    arrows = (looks.FIRM + policy) * (tried & looks.floor_of(world, episode))
-    route = routes.follow(moves_at(world, episode), world.start, policy)
-    return picture.as_png(replace(look, arrows=arrows, route=route))
+    tried = (q != scenario.settings.initial_q).any(axis=1)
+    return picture.as_png(looks.planned(world, episode, q, tried))

@@ -9,6 +9,7 @@ import numpy as np
 from qgame.core import judge, routes
 from qgame.core.exploration import epsilons
 from qgame.core.judge import Verdict
+from qgame.core.knobs import KNOBS
 from qgame.core.moves import Ints, moves_at
 from qgame.core.routes import Route
 from qgame.core.solver import solve
@@ -18,6 +19,30 @@ from qgame.core.world import FINAL, Kind
 STILL_WANDERING = (
     0.5  # An ε at the end of the run above which an agent has not settled on anything.
 )
+
+# For a knob that is too low, and too high.
+REMARKS = {
+    "alpha": (
+        "α = {} is low for this level: each step teaches so little that the episodes run out.",
+        "α = {} is high for this level: one unlucky step can undo what many lucky ones taught.",
+    ),
+    "gamma": (
+        "γ = {} is low for this level: a prize ten steps off keeps {left:.0f} % of its worth.",
+        "γ = {} is high for this level: waiting costs so little that detours look just as good.",
+    ),
+    "initial_q": (
+        "Initial Q {} is low for this level: untried moves soon look worse than the first prize.",
+        "Initial Q {} is high for this level: every move must disappoint many times to be dropped.",
+    ),
+    "trace_decay": (
+        "λ = {} is low for this level: news of the goal fades within a few steps of it.",
+        "λ = {} is high for this level: moves far back share in what they did not cause.",
+    ),
+    "planning_steps": (
+        "{} planning steps are few for this level: value spreads too slowly.",
+        "{} planning steps are many for this level: memories outweigh what really happens.",
+    ),
+}
 
 
 class Cause(Enum):
@@ -42,6 +67,7 @@ class Finding:
 class Debrief:
     verdict: Verdict
     findings: tuple[Finding, ...]  # Each failed agent is in one. The largest comes first.
+    remark: str  # What a knob other than ε did to them, if it is far from a winning value.
     typical: int  # An agent from the largest group, which may be the winners.
 
 
@@ -78,7 +104,28 @@ def debrief(trial: Trial) -> Debrief:
         for cause, agents in ranked
         if cause != Cause.NONE
     ]
-    return Debrief(verdict, tuple(findings), ranked[0][1][0])
+    remark = _remark(trial) if verdict.stars < len(judge.STAR_SHARES) else ""
+    return Debrief(verdict, tuple(findings), remark, ranked[0][1][0])
+
+
+def _remark(trial: Trial) -> str:
+    """The level's solution says which way is wrong, and the words say why."""
+    level, tried = trial.level, trial.settings
+
+    def gap(knob: str) -> float:
+        travel = KNOBS[knob].travel
+        return travel(getattr(tried, knob)) - travel(getattr(level.solved, knob))
+
+    knobs = [knob for knob, _ in level.rules.solution if knob in REMARKS and gap(knob)]
+    if not knobs:
+        return ""
+    knob = max(knobs, key=lambda knob: abs(gap(knob)))
+    words, world = REMARKS[knob][gap(knob) > 0], level.world
+    # The reason against a high value needs free steps for γ, and luck for the learning knobs.
+    holds = {"gamma": world.step_reward == 0, "initial_q": True}.get(knob, world.slip > 0)
+    if gap(knob) > 0 and not holds:
+        words = words.partition(":")[0] + "."
+    return words.format(KNOBS[knob].text(getattr(tried, knob)), left=tried.gamma**10 * 100)
 
 
 def _explored_too_much(trial: Trial) -> bool:
@@ -93,7 +140,9 @@ def _words(cause: Cause, agents: Ints, trial: Trial, best: Route) -> str:
     rules, visits = level.rules, squad.tables["visits"][agents]
     prize = "the goal" if _one_goal(trial) and best.ending == Kind.GOAL else "the best prize"
     blind = int((visits[:, best.cells[-1]] == 0).sum())
-    never_saw = f"and {blind} of them never saw {prize}" if blind else ""
+    never_saw = (
+        f"none of them saw {prize}" if blind == count else f"{blind} of them never saw {prize}"
+    )
     match cause:
         case Cause.LIVES:
             falls = squad.falls[agents].mean()
@@ -106,24 +155,25 @@ def _words(cause: Cause, agents: Ints, trial: Trial, best: Route) -> str:
                 f"{rules.min_return:,.0f}.{_late_exploring(trial)}"
             ).replace("-", "−")
         case Cause.SHORT_SIGHTED:
+            gamma = trial.settings.gamma
             return (
-                f"{count} learned what is best at γ = {trial.settings.gamma:.2f}, "
-                f"but the judge values routes at γ = {rules.judge_gamma:.2f}."
+                f"{count} learned what is best at γ = {gamma:.2f}, which is not this level's best."
             )
         case Cause.EPISODES:
             arrivals = visits[:, best.cells[-1]].mean()
             reached = f"They reached {prize} in only {arrivals:,.0f} of {rules.episodes:,} episodes"
             if arrivals > rules.episodes / 3:
-                reached = f"They reached {prize} often, but their Q-values had not settled"
+                reached = f"They reached {prize} often, but not yet by the best route"
             elif blind > count / 2:
-                reached = f"{blind} of them never saw {prize}"
+                reached = never_saw[0].upper() + never_saw[1:]
             still = f", with ε still at {trial.epsilons[-1]:.2f}" * _explored_too_much(trial)
             return f"{count} ran out of episodes before they learned the route{still}. {reached}."
         case Cause.BAIT | Cause.LESSER_GOAL:
             lure = "the bait" if cause == Cause.BAIT else "a lesser goal"
-            seldom = f"and did not go to {prize} often enough to learn the way"
-            return f"{count} settled for {lure}, {never_saw or seldom}."
-    return f"{count} settled for a worse route{_route_detail(agents, trial, best)}."
+            if blind > count / 10:
+                return f"{count} settled for {lure}, and {never_saw}."
+            return f"{count} saw {prize}, but their tables still rank {lure} above it."
+    return f"{count} ended on a worse route{_route_detail(agents, trial, best)}."
 
 
 def _one_goal(trial: Trial) -> bool:
@@ -136,7 +186,8 @@ def _route_detail(agents: Ints, trial: Trial, best: Route) -> str:
     world, squad = trial.level.world, trial.squad
     doors = [cell for cell in best.cells if world.tile(cell).kind == Kind.DOOR]
     if doors and (missed := int((squad.tables["visits"][agents, doors[0]] == 0).sum())):
-        return f", and {missed} of them never went through the door"
+        some = "none of them" if missed == len(agents) else f"{missed} of them never"
+        return f", and {some} went through the door"
     if world.slip:
         solution = solve(world, trial.level.judge_gamma)
         gains = solution.problem.gains(squad.policies[agents])
@@ -151,7 +202,9 @@ def _late_exploring(trial: Trial) -> str:
     """Points at exploring that came too late to teach anything, or too early to find anything."""
     changes, levels = trial.level.world.door_changes, np.array(trial.epsilons)
     last_change = changes[-1] if changes else 0
-    knew = (at for at, share in trial.marks if share >= judge.STAR_SHARES[-1] and at > last_change)
+    knew = (
+        at for at, share, _ in trial.marks if share >= judge.STAR_SHARES[-1] and at > last_change
+    )
     since = next(knew, None)
     if since is not None and (wasted := int((levels[since:] > 0.1).sum())) > len(levels) / 20:
         return f" Nine in ten knew it by episode {since}, yet they explored for {wasted} more."

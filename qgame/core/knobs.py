@@ -89,7 +89,7 @@ KNOBS = {
         "Discount γ", "γ", 0.5, 1, "What a reward is still worth for each step that it is away."
     ),
     "epsilon": Knob(
-        "Exploration ε", "ε", 0, 1, "The chance that a move is picked at random, not greedily."
+        "Exploration ε", "ε", 0, 1, "The chance of a random move, in place of the best-looking one."
     ),
     "decay": DecayKnob(
         "ε half-life", "half-life", 0, 1, "The decay: how many episodes it takes ε to halve."

@@ -1,6 +1,7 @@
 """A try at a level as it is watched: played in pieces, with a snapshot after each."""
 
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,6 +17,14 @@ from qgame.core.work import Work
 PATH_STEPS = 36
 LOGGED = 256
 SKIP_MARKS = 24  # Snapshots over a whole run that is skipped.
+
+
+class Mark(NamedTuple):
+    """Shares of the squad, after so many episodes."""
+
+    episode: int
+    on_best: float
+    alive: float
 
 
 @dataclass(frozen=True)
@@ -41,9 +50,7 @@ class Trial:
         log = min(LOGGED, level.world.max_steps)
         self.squad = Squad(level.world, settings, judge.SQUAD_SIZE, level.rules.seed, log=log)
         self.epsilons: list[float] = []  # Of each episode so far.
-        self.marks: list[tuple[int, float]] = [
-            (0, 0.0)
-        ]  # Episodes, and the share on the best route.
+        self.marks = [Mark(0, 0.0, 1.0)]
         self._lengths = np.zeros(self.squad.size, np.int64)
         self.squad.listener = self._note_lengths
 
@@ -64,7 +71,8 @@ class Trial:
             for _ in squad.slices(stop):
                 work.check()
             on_best = self._on_best()
-            self.marks.append((stop, on_best / squad.size))
+            alive = float(judge.alive(self.level, squad).mean())
+            self.marks.append(Mark(stop, on_best / squad.size, alive))
             work.report((stop - first) / max(1, until - first))
         self.epsilons += epsilons(self.settings, first, until - first).tolist()
         return self._snapshot(on_best)
@@ -73,7 +81,7 @@ class Trial:
     def learned_at(self) -> int | None:
         """The episode from which half of the squad held the best route to the end."""
         since = None
-        for episode, share in self.marks:
+        for episode, share, _ in self.marks:
             since = None if share < judge.STAR_SHARES[0] else episode if since is None else since
         return since
 

@@ -37,7 +37,7 @@ def explained(tuned: Tuned, brief: str, work: Work) -> Scenario:
     nudge, answer = _steering_hints(level) if level.rules.steered else _slider_hints(level)
     low, high = (_value(curve.knob, value) for value in _longest_win(curve))
     choice = "letting go at an episode" if level.rules.steered else f"setting {_name(curve.knob)}"
-    lesson = f"Three stars come of {choice} from {low} to {high}"
+    lesson = f"You earn three stars by {choice} from {low} to {high}"
     for knob, value in level.rules.solution[1:]:
         answer += f" Set {_name(knob)} to {_value(knob, value)}."
         lesson += f", with {_name(knob)} at {_value(knob, value)}"
@@ -81,14 +81,19 @@ def _extremes(tuned: Tuned) -> dict[str, Settings]:
             "With ε held at 1": fairness.held(solved, 1.0),
         }
     return {
-        f"At its {words}": replace(solved, **{curve.knob: curve.values[end]})
-        for end, words in ((0, "lowest"), (-1, "highest"))
+        f"At {_value(curve.knob, curve.values[end])}": replace(
+            solved, **{curve.knob: curve.values[end]}
+        )
+        for end in (0, -1)
         if curve.shares[end] < THREE_STARS
     }
 
 
 def summary(level: Scenario, original: Scenario) -> str:
-    return f"This level is fair{_changes(level, original)}."
+    cap = level.world.max_steps
+    cut = f" Episodes are cut at {cap:,} steps." * (cap != original.world.max_steps)
+    answer = level.rules.hints[-1]
+    return f"This level is fair{_changes(level, original)}. {_brief(level)}{cut} To win: {answer}"
 
 
 def advice(sighting: Sighting, curve: Curve, ends: Sequence[float], original: Scenario) -> str:

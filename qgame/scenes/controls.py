@@ -17,7 +17,7 @@ LEARNER_NOTES = {
     "expected-sarsa": "Learns from the average next move, so it allows for its own exploring.",
     "double-q": "Keeps two tables: one picks the next move, the other values it.",
     "q-lambda": "Passes each surprise back along the path, until a move that is not greedy.",
-    "dyna-q": "Remembers what each move did, and replays memories after every step.",
+    "dyna-q": "Replays remembered moves after each step. Slip misleads its memory.",
 }
 
 

@@ -18,7 +18,7 @@ from qgame.ui.widgets import Ui
 RULES = (
     ("bolt", theme.VIOLET, "Steer ε live through one new world after another."),
     ("star", theme.AMBER, "Stars make the score. Learning the route sooner adds a bonus."),
-    ("heart", theme.RED, f"A world with no star costs one of {CONTINUES} continues."),
+    ("reset", theme.RED, f"A world with no star costs one of {CONTINUES} continues."),
     ("dice", theme.CYAN, "The same seed gives the same worlds, so a class can play one run."),
 )  # fmt: skip
 

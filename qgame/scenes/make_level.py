@@ -13,7 +13,7 @@ from qgame.core.maker import Made
 from qgame.core.scenario import Scenario
 from qgame.core.work import Work
 from qgame.scenes import chrome
-from qgame.scenes.dialogs import ask_before_replacing, explained
+from qgame.scenes.dialogs import Dialog, ask_before_replacing, explained
 from qgame.scenes.jobs import Job
 from qgame.scenes.level import graphs
 from qgame.scenes.scene import Scene
@@ -45,10 +45,12 @@ class MakeLevel(Scene):
         self._search = None
 
     def draw(self, ui: Ui) -> None:
-        _, body = chrome.page(ui, self, "Make a challenge")
+        _, body, leaving = chrome.header(ui, self, "Make a challenge")
         side, chart = chrome.side_panel(ui, body), chrome.chart_panel(ui, body)
         self._stage.draw(ui, body, looks.bare(self._scenario.world))
         made = self._search.result if self._search and self._search.done else None
+        if leaving:
+            self._leave(made)
         buttons = side.cut_bottom(44, 10)
         with ui.column(side, "form"):
             self._draw_form(ui)
@@ -65,6 +67,13 @@ class MakeLevel(Scene):
         else:
             words = "The game searches for episodes, lives and a solution that make the level fair."
             ui.text(words, chart, theme.BODY.sized(14), theme.MUTED, "centre")
+
+    def _leave(self, made: Made | None) -> None:
+        if not (self._brief or (made and made.level)):
+            self.pop()
+            return
+        choices = {"Leave": self.pop, "Cancel": None}
+        self.push(Dialog(self.services, "Leave this level?", "It is not saved.", choices))
 
     def _draw_form(self, ui: Ui) -> None:
         ui.caption("The player's knobs: one or two")

@@ -35,6 +35,7 @@ class Menu(Scene):
         self.session.speed = 1.5
         self.session.play()
         self._stage = Stage(self.session.cell)
+        self._kept_sandbox: Sandbox | None = None
         self.memory.focus = ENTRIES[0][0]
 
     @property
@@ -75,7 +76,7 @@ class Menu(Scene):
             self._draw_title(ui)
             for label, icon, about, scene in ENTRIES:
                 if self._entry(ui, label, icon, about):
-                    self.push(scene(self.services))
+                    self.push(self._sandbox() if scene is Sandbox else scene(self.services))
             settings, leave = ui.row(38).columns(1, 1, gap=10)
             if ui.button("Settings", settings, icon="gear"):
                 self.push(SettingsScene(self.services))
@@ -83,6 +84,16 @@ class Menu(Scene):
                 self.pop()
         if ui.key(pygame.K_RETURN):
             self.push(Campaign(self.services))
+
+    def close(self) -> None:
+        if self._kept_sandbox:
+            self._kept_sandbox.filing.close()
+
+    def _sandbox(self) -> Sandbox:
+        """The same one each time, so that one Esc too many loses no run."""
+        self._kept_sandbox = self._kept_sandbox or Sandbox(self.services)
+        self._kept_sandbox.kept = True
+        return self._kept_sandbox
 
     def _draw_title(self, ui: Ui) -> None:
         row, style = ui.row(84, 4), theme.TITLE.sized(64)

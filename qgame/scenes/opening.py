@@ -20,7 +20,7 @@ def drop(scene: Scene, file: str) -> None:
         if path.is_dir():
             scene.push(MyLevels(scene.services, path))
         else:
-            _open(scene, reader.read(path))
+            _open(scene, reader.read(path), pasted=False)
 
 
 def paste(scene: Scene, text: str) -> None:
@@ -30,14 +30,16 @@ def paste(scene: Scene, text: str) -> None:
                 "The clipboard has no text. Copy a world, a level or a bare map first."
             )
         scenario = reader.parse(text, "Pasted text")
-        _open(scene, replace(scenario, name=scenario.name or "Pasted world"))
+        _open(scene, replace(scenario, name=scenario.name or "Pasted world"), pasted=True)
 
 
-def _open(scene: Scene, scenario: Scenario) -> None:
+def _open(scene: Scene, scenario: Scenario, pasted: bool) -> None:
     services = scene.services
     if scenario.challenge is None:
-        if not scene.take(scenario):
-            scene.push(Sandbox(services, scenario))
+        if not scene.take(scenario, pasted):
+            sandbox = Sandbox(services, scenario)
+            sandbox.filing.edited = pasted
+            scene.push(sandbox)
         return
     scene.push(CourseLevel(services, Course.of([scenario]), 0))
     with explained(scene, "The level could not be kept"):

@@ -43,7 +43,7 @@ class Scene:
         """Whether anything moves. If not, the window draws fewer frames."""
         return False
 
-    def take(self, scenario: Scenario) -> bool:
+    def take(self, scenario: Scenario, pasted: bool) -> bool:
         """Whether this scene opens a world that was dropped or pasted on it."""
         return False
 

@@ -41,7 +41,7 @@ class SettingsScene(Scene):
             ui.caption("Play")
             toggle(
                 "plan_steering",
-                "Plan steered levels paused",
+                "Plan steered levels ahead",
                 "Set a schedule, with no need to react.",
             )
             toggle("unlock_all", "Unlock every level", "For teachers.")

@@ -41,7 +41,9 @@ class Shelf:
         place = bar.cut_right(150) if self._deleted else None
         if place and ui.button("Undo delete", place, icon="undo", key=CTRL + ord("z")):
             with explained(self._scene, "It could not be restored"):
-                self._library.restore(self._deleted.pop())
+                restored = self._library.restore(self._deleted[-1])
+                self._deleted.pop()
+                self._scene.services.say(f"“{restored.name}” is back.")
             self.refresh()
 
     def draw(

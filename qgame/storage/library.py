@@ -69,7 +69,7 @@ class Library:
 
     def save(self, scenario: Scenario, over: Entry | None = None) -> Entry:
         """As a new file, or in place of `over` if that is still as it was read."""
-        path = over.path if over else self.folder / _file_name(scenario.name)
+        path = over.path if over else self.folder / f"{slug(scenario.name)}.toml"
         data = _readable(as_toml(scenario))
         with files.locked(self._home, path):
             if over:
@@ -90,8 +90,8 @@ class Library:
             files.write(entry.path, _readable(_renamed(typed, replace(entry.scenario, name=name))))
             path = entry.path
             # The order of a pack's levels is in their file names.
-            if path.parent == self.folder and path.name != _file_name(name):
-                path = path.rename(files.unused(self.folder / _file_name(name)))
+            if path.parent == self.folder and path.name != f"{slug(name)}.toml":
+                path = path.rename(files.unused(self.folder / f"{slug(name)}.toml"))
             return _fresh(path)
 
     def delete(self, entry: Entry) -> Deleted:
@@ -134,11 +134,11 @@ def _check_unchanged(entry: Entry) -> None:
         raise ChangedOnDisk(current)
 
 
-def _file_name(name: str) -> str:
-    """Safe on every system, and the same on disks that ignore case or respell accents."""
+def slug(name: str) -> str:
+    """A file name that is safe on every system, and the same where case or accents differ."""
     plain = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode().lower()
-    slug = "-".join(re.findall("[a-z0-9]+", plain))[:LONGEST_SLUG].rstrip("-") or "world"
-    return f"{slug}-world.toml" if _WINDOWS_DEVICE.fullmatch(slug) else f"{slug}.toml"
+    words = "-".join(re.findall("[a-z0-9]+", plain))[:LONGEST_SLUG].rstrip("-") or "world"
+    return f"{words}-world" if _WINDOWS_DEVICE.fullmatch(words) else words
 
 
 def _readable(text: str) -> bytes:

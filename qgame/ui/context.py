@@ -157,6 +157,11 @@ class Context(Painter):
         if hidden > 1:
             self._scrollbar(box, scroll, name)
 
+    @property
+    def scrolling(self) -> bool:
+        """Whether the current column holds more than it shows."""
+        return self._view is not None and self._view[1].height > self._view[0].h - 2 * BLEED + 1
+
     def scroll_to_end(self) -> None:
         if self._view:
             self._view[1].offset = float("inf")

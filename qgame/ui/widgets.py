@@ -180,7 +180,8 @@ class Ui(Context):
         now, nudge = self.input, 0.0
         if widget.held:
             return scale.value(min(1, max(0, (now.mouse[0] - track.x) / track.w)))
-        if widget.hovered:
+        # In a column that scrolls, a slider that passes under the pointer must not catch the wheel.
+        if widget.hovered and (widget.focused or not self.scrolling):
             nudge, now.wheel = now.wheel, 0
         if widget.focused:
             nudge += self.key(pygame.K_RIGHT) - self.key(pygame.K_LEFT)
@@ -224,11 +225,11 @@ class Ui(Context):
         self.fill(widget.box, theme.GROUND)
         self.outline(widget.box, theme.AMBER if widget.focused else theme.LINE, pen=1.5)
         inside, shown = widget.box.inset(10, 7), text + "|" * widget.focused
-        needed = self.paragraph_height(shown, inside.w)
+        width = inside.w if lines > 1 else max(inside.w, self.measure(shown) + 2)
+        needed = self.paragraph_height(shown, width)
         with self.clipped(inside):  # The end, where the typing is, stays in view.
-            top = min(inside.y, inside.bottom - needed)
-            ink = theme.TEXT if shown else theme.FAINT
-            self.paragraph(shown or label, Box(inside.x, top, inside.w, needed), colour=ink)
+            place = Box(inside.right - width, min(inside.y, inside.bottom - needed), width, needed)
+            self.paragraph(shown or label, place, colour=theme.TEXT if shown else theme.FAINT)
         return text
 
     def bar(self, box: Box, share: float, colour: Colour = theme.AMBER) -> None:

@@ -8,7 +8,6 @@ import pygame
 from qgame.board import glyphs, looks
 from qgame.board.stage import Stage
 from qgame.core import routes
-from qgame.core.moves import moves_at
 from qgame.core.scenario import Scenario
 from qgame.core.steps import Step, as_steps
 from qgame.core.training import Training, train
@@ -61,7 +60,7 @@ class BeTheAgent(Scene):
             "Return so far": theme.signed(squad.agents["earned"][0]),
             "Last reward": glyphs.reward_text(self._last.reward) if self._last else "–",
             "Steps": str(squad.agents["steps"][0]),
-            "Episode": str(squad.episode + 1),
+            "Episodes": str(squad.episode),
         }
         for title, reading in readings.items():
             ui.readout(bar.cut_right(92), title, reading)
@@ -72,8 +71,7 @@ class BeTheAgent(Scene):
         world, squad = session.world, session.squad
         look = looks.learned(world, squad.episode, session.table)
         if self._comparing:
-            route = routes.follow(moves_at(world, squad.episode), world.start, squad.policies[0])
-            look = replace(look, route=route)
+            look = looks.routed(look, squad.q[0])
         else:
             hidden = ~looks.visited(world, session.table)
             hidden[world.start] = False
@@ -159,9 +157,9 @@ class BeTheAgent(Scene):
         ui.text("Return per episode", title, theme.LABEL.sized(13))
         values = np.concatenate([[-1, 1], *(line[2] for line in lines)])
         plot = charts.Plot(
-            ui, box, (1, max(LEAST_EPISODES, len(mine))), (values.min(), values.max())
+            ui, box, (0, max(LEAST_EPISODES, len(mine))), (values.min(), values.max())
         )
         plot.y_axis()
         plot.x_axis()
         for _, colour, returns in lines:
-            plot.line(np.arange(len(returns)) + 1, returns, colour)
+            plot.line(np.arange(len(returns)), returns, colour)

@@ -93,7 +93,7 @@ class KnobMap(Scene):
         row, done = ui.row(gap=14), self.sweep.done / POINTS**2
         if done == 1:
             if ui.button("Export CSV", row, icon="export", name="Job"):
-                export(self, "map.csv", tables.sweep_map(self.sweep))
+                export(self, self._scenario.name, "map.csv", tables.sweep_map(self.sweep))
             return
         stopped = not self._job or self._job.work.cancelled
         if ui.button("Start again" if stopped else "Cancel", row.cut_right(110), name="Job"):

@@ -1,7 +1,5 @@
 """Value iteration, a sweep at a time: planning with a map, beside learning without one."""
 
-from dataclasses import replace
-
 import numpy as np
 import pygame
 
@@ -10,6 +8,7 @@ from qgame.board.stage import Stage
 from qgame.core import routes
 from qgame.core.scenario import Scenario
 from qgame.core.solver import Problem
+from qgame.core.world import FINAL
 from qgame.scenes import chrome, controls
 from qgame.scenes.scene import Scene
 from qgame.scenes.services import Services
@@ -79,12 +78,7 @@ class Plan(Scene):
         for title, reading in readings.items():
             ui.readout(bar.cut_right(120), title, reading)
 
-        policy, decided = self.q.argmax(axis=1), np.ptp(self.q, axis=1) > 0
-        route = routes.follow(problem.moves, world.start, policy)
-        look = looks.shaded(world, max(world.door_changes, default=0), values, problem.floor)
-        look = replace(
-            look, arrows=(looks.FIRM + policy) * decided, route=route if route.ending else None
-        )
+        look = looks.planned(world, FINAL, self.q, problem.floor)
         key = body.cut_bottom(22, 2)
         legend.draw_shading(ui, key.cut_right(230), look, "V")
         legend.draw_rewards(ui, key, world)

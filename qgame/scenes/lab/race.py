@@ -1,15 +1,12 @@
 """Two learners or settings, side by side on one world."""
 
 import math
-from dataclasses import replace
 
 import numpy as np
 import pygame
 
 from qgame.board import looks
 from qgame.board.stage import Stage
-from qgame.core import routes
-from qgame.core.moves import moves_at
 from qgame.core.scenario import Scenario
 from qgame.core.settings import ALGORITHMS
 from qgame.core.squad import Squad
@@ -69,12 +66,10 @@ class Lane:
         ui.text(self.title, box.cut_top(24, 0), theme.HEADING.sized(17), self.colour)
         figures = box.cut_bottom(40, 2).columns(1.25, 1, 1)
         episode = max(0, squad.episode - 1)
-        route = routes.follow(moves_at(world, episode), world.start, squad.policies[0])
-        self.stage.draw(
-            ui, box, replace(looks.learned(world, episode, squad.tables[0]), route=route)
-        )
+        look = looks.learned(world, episode, squad.tables[0])
+        self.stage.draw(ui, box, looks.routed(look, squad.q[0]))
         readings = ("…", "…", "…")
-        if result:
+        if result and squad.episode == EPISODES:
             late = result.curves["mean_return"][-100:].mean()
             readings = (
                 theme.signed(late),
@@ -161,7 +156,7 @@ class Race(Scene):
             columns = {
                 f"{side}_{k}": line for side, r in results.items() for k, line in r.curves.items()
             }
-            export(self, "race.csv", tables.curves(range(EPISODES), columns))
+            export(self, scenarios[0].name, "race.csv", tables.curves(range(EPISODES), columns))
         if tuple(scenarios) == classic:
             ui.note(CLIFF_STORY, theme.MINT, "help")
         ui.label(METHOD, theme.SMALL, theme.MUTED)

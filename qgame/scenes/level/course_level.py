@@ -44,18 +44,21 @@ class CourseLevel(LevelScene):
         knobs, verdict = self.rules.knobs, result.verdict
         values = {knob: getattr(settings, knob) for knob in knobs}
         self.services.profile.add_try(self.key, Try(values, verdict.share, verdict.stars))
-        self._curve, self._chart = None, CHARTS[verdict.stars > 0]
+        self._chart = CHARTS[verdict.stars > 0]
         if verdict.stars:
+            self._cancel_curve()
             level, knob = self.level, "schedule" if self.rules.steered else knobs[0]
             self._curve = self.services.jobs.start(
                 lambda work: fairness.success_curve(level, knob, settings, work)
             )
 
-    def stop(self) -> None:
-        super().stop()
+    def close(self) -> None:
+        super().close()
+        self._cancel_curve()
+
+    def _cancel_curve(self) -> None:
         if self._curve:
             self._curve.cancel()
-            self._curve = None
 
     def draw_status(self, ui: Ui, bar: Box) -> None:
         record = self.record

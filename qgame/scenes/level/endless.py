@@ -79,7 +79,7 @@ class EndlessLevel(LevelScene):
         if not stars:
             streak.continues -= 1
             self._outcome = (
-                "No star. That costs a continue."
+                f"No star. Going on costs a continue, which leaves {streak.continues}."
                 if streak.continues >= 0
                 else "No star, and no continues left."
             )
@@ -118,15 +118,11 @@ class EndlessLevel(LevelScene):
         points, continues = (
             self._before if self.phase == Phase.WALK else (streak.points, streak.continues)
         )
-        hearts = bar.cut_right(72, 20).middle(height=40)
-        ui.text("Continues", hearts.cut_top(16, 0), theme.SMALL.sized(12.5), theme.MUTED)
+        tokens = bar.cut_right(72, 20).middle(height=40)
+        ui.text("Continues", tokens.cut_top(16, 0), theme.SMALL.sized(12.5), theme.MUTED)
         for n in range(CONTINUES):
-            ui.icon(
-                "heart",
-                hearts.cut_left(20, 2).centre,
-                18,
-                theme.RED if n < continues else theme.LINE,
-            )
+            colour = theme.CYAN if n < continues else theme.LINE
+            ui.icon("reset", tokens.cut_left(20, 2).centre, 18, colour)
         ui.readout(bar.cut_right(80), "Points", f"{points:,}", theme.AMBER)
         ui.readout(bar.cut_right(56), "World", str(streak.number + 1))
         ui.readout(bar.cut_right(80), "Seed", str(streak.seed)[-9:])
@@ -137,7 +133,7 @@ class EndlessLevel(LevelScene):
         elif self.run and self.run.result and self.run.result.verdict.stars:
             ui.note(self._outcome, theme.MINT, "star")
         else:
-            ui.note(self._outcome, theme.RED, "heart")
+            ui.note(self._outcome, theme.RED, "reset")
 
     def draw_way_on(self, ui: Ui, side: Box, result: Debrief) -> None:
         streak, place = self.streak, side.cut_bottom(44, 10)

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from qgame.core.routes import counted
 from qgame.scenes.scene import Scene
 from qgame.scenes.services import Services
-from qgame.storage.profile import Score
+from qgame.storage.profile import SCORES_KEPT, Score
 from qgame.ui import theme
 from qgame.ui.layout import Box
 from qgame.ui.widgets import Ui
@@ -33,11 +33,15 @@ class GameOver(Scene):
 
     def draw(self, ui: Ui) -> None:
         score = self._score
-        with ui.column(ui.panel(ui.screen.middle(460, 430)).inset(12), "score"):
+        with ui.column(ui.panel(ui.screen.middle(460, 446)).inset(12), "score"):
             ui.text("Game over", ui.row(50), theme.TITLE.sized(32), theme.TERRACOTTA, "centre")
             ui.text(f"{score.points:,}", ui.row(40), theme.TITLE.sized(24), theme.AMBER, "centre")
             words = f"{counted(score.worlds, 'world')} cleared, on seed {score.seed}"
             ui.label(words, theme.BODY, theme.MUTED, "centre", 14)
+            rank = 1 + sum(other.points >= score.points for other in self.services.profile.scores)
+            placed = bool(score.points) and rank <= SCORES_KEPT
+            prompt = f"Number {rank} in the table! Your initials:" if placed else "Your initials:"
+            ui.label(prompt, theme.STRONG, align="centre")
             self._draw_initials(ui, ui.row(150, 20).middle(250))
             done = ui.button("Done", ui.row(44), primary=True, key=pygame.K_RETURN)
         if done or ui.key(pygame.K_ESCAPE):

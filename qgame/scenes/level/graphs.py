@@ -9,6 +9,7 @@ from qgame.core.judge import STAR_SHARES
 from qgame.core.knobs import KNOBS
 from qgame.core.scenario import Scenario
 from qgame.core.settings import ALGORITHMS
+from qgame.core.trial import Mark
 from qgame.scenes.level.knobs import STAR_COLOURS
 from qgame.storage.profile import Try
 from qgame.ui import charts, theme
@@ -24,14 +25,15 @@ def draw_timeline(
     box: Box,
     level: Scenario,
     epsilons: Sequence[float],
-    marks: Sequence[tuple[int, float]],
+    marks: Sequence[Mark],
 ) -> None:
     episodes = level.rules.episodes
     doors = [change for change in level.world.door_changes if change < episodes]
     key = [("ε", theme.VIOLET), ("on the best route", theme.MINT)]
+    key += [("with lives left", theme.RED)] * bool(level.rules.lives)
     charts.draw_key(ui, title, key + [("a door moves", theme.CYAN)] * bool(doors))
     plot = charts.Plot(ui, box, (0, episodes), (0, 1.04))
-    places, levels = charts.thinned(np.array(epsilons, float), MOST_POINTS)
+    places, levels = charts.thinned(np.array([*epsilons, *epsilons[-1:]], float), MOST_POINTS)
     plot.band(places, levels * 0, levels, theme.mix(theme.PANEL, theme.VIOLET, 0.22))
     plot.y_axis(charts.percent, (0, 0.5, 1))
     plot.x_axis()
@@ -40,6 +42,8 @@ def draw_timeline(
     plot.line(places, levels, theme.VIOLET, 1.5)
     if len(marks) > 1:
         points = np.array([*marks[:: 1 + len(marks) // MOST_POINTS], marks[-1]])
+        if level.rules.lives:
+            plot.line(points[:, 0], points[:, 2], theme.RED)
         plot.line(points[:, 0], points[:, 1], theme.MINT)
         if marks[-1][0] < episodes:
             plot.upright(marks[-1][0], theme.TEXT)
@@ -47,7 +51,7 @@ def draw_timeline(
 
 def curve_title(curve: Curve) -> str:
     if curve.knob == "schedule":
-        return "Success by the episode of the last change of ε"
+        return "Success by when you last let go"
     return "Success by " + ("learner" if curve.knob == "algorithm" else KNOBS[curve.knob].symbol)
 
 
@@ -66,7 +70,7 @@ def draw_success(ui: Ui, box: Box, curve: Curve, tries: Sequence[Try] = ()) -> N
         plot.x_axis(lambda travel: knob.text(knob.value(travel)), np.linspace(0, 1, 6).tolist())
     else:
         plot.x_axis()
-    plot.level(STAR_SHARES[-1], theme.AMBER)
+    _draw_pass_mark(ui, plot)
     plot.line(places, shares, theme.MINT)
     for one in tries:
         if value := one.settings.get(curve.knob):
@@ -74,6 +78,11 @@ def draw_success(ui: Ui, box: Box, curve: Curve, tries: Sequence[Try] = ()) -> N
             if places[0] <= place <= places[-1]:
                 ui.dot(plot.at(place, one.share), 5.5, theme.GROUND)
                 ui.dot(plot.at(place, one.share), 4, STAR_COLOURS[one.stars])
+
+
+def _draw_pass_mark(ui: Ui, plot: charts.Plot) -> None:
+    plot.level(STAR_SHARES[-1], theme.AMBER)
+    ui.stars(Box(plot.area.x + 4, plot.at(0, STAR_SHARES[-1])[1] + 2, 40, 12), 3, 11)
 
 
 def _draw_learners(ui: Ui, box: Box, curve: Curve) -> None:
@@ -84,4 +93,4 @@ def _draw_learners(ui: Ui, box: Box, curve: Curve) -> None:
         x, top = plot.at(place, share)
         height = plot.area.bottom - top
         ui.fill(around((x, top + height / 2), 40, height), theme.MINT, 3)
-    plot.level(STAR_SHARES[-1], theme.AMBER)
+    _draw_pass_mark(ui, plot)

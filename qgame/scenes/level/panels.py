@@ -13,6 +13,13 @@ from qgame.ui.theme import Colour
 from qgame.ui.widgets import Ui
 
 MOST_FINDINGS = 3
+BOARD_KEY = (
+    "An episode is one trip from the start. Each ghost replays its agent's latest one, and turns "
+    "violet on a random move.",
+    "The robot is one of the squad. A cell's number and glow are the reward that it expects from "
+    "there, and the arrow is the move that looks best to it.",
+)
+OUTLINE = "The robot is a typical agent. The outline is its route, right or wrong."
 CAUSE_MARKS = {
     Cause.LIVES: (theme.RED, "heart"),
     Cause.EPISODES: (theme.CYAN, "clock"),
@@ -27,7 +34,8 @@ def draw_goals(ui: Ui, level: Scenario) -> None:
     if rules.lives:
         goals.append(("heart", theme.RED, f"fall fewer than {rules.lives:,} times"))
     if rules.min_return is not None:
-        goals.append(("bolt", theme.AMBER, f"score {_whole(rules.min_return)} or more in all"))
+        words = "score {} or more in all" if rules.min_return > 0 else "lose no more than {} in all"
+        goals.append(("bolt", theme.AMBER, words.format(_whole(abs(rules.min_return)))))
     marks = ", ".join(f"{share * SQUAD_SIZE:.0f}" for share in STAR_SHARES)
     goals.append(("star", theme.AMBER, f"{marks} of them earn 1, 2, 3 stars"))
     for icon, colour, words in goals:
@@ -40,14 +48,17 @@ def draw_goals(ui: Ui, level: Scenario) -> None:
 def conditions(level: Scenario) -> str:
     """The fixed settings that a player would not expect."""
     settings, world, knobs = level.settings, level.world, level.rules.knobs
-    unusual = {
-        ALGORITHMS[settings.algorithm]: settings.algorithm != "q-learning"
-        and "algorithm" not in knobs,
-        f"slip {world.slip * 100:.0f} %": world.slip > 0,
-        f"initial Q {theme.signed(settings.initial_q)}": settings.initial_q
-        and "initial_q" not in knobs,
-    }
-    return " · ".join(words for words, shown in unusual.items() if shown)
+    unusual = []
+    if settings.algorithm != "q-learning" and "algorithm" not in knobs:
+        unusual.append(ALGORITHMS[settings.algorithm])
+    if world.slip:
+        unusual.append(f"slip {world.slip * 100:.0f} %")
+    if settings.initial_q and "initial_q" not in knobs:
+        outlook = "good" if settings.initial_q > 0 else "bad"
+        unusual.append(
+            f"untried moves look {outlook}: initial Q {theme.signed(settings.initial_q)}"
+        )
+    return " · ".join(unusual)
 
 
 def draw_figures(ui: Ui, run: Run) -> None:
@@ -69,9 +80,18 @@ def draw_figures(ui: Ui, run: Run) -> None:
     if rules.min_return is None:
         _meter(ui, "Score, on average", _whole(score), None, theme.AMBER)
     else:
-        share = score / rules.min_return if rules.min_return > 0 else None
-        reading = f"{_whole(score)} · needs {_whole(rules.min_return)}"
+        least, gaining = rules.min_return, rules.min_return > 0
+        # A mark below zero is an allowance, so its bar starts full and drains.
+        share = score / least if gaining else 1 - score / min(least, -1e-9)
+        reading = f"{_whole(score)} · {'needs' if gaining else 'limit'} {_whole(least)}"
         _meter(ui, "Score, on average", reading, share, theme.AMBER)
+
+
+def draw_board_key(ui: Ui) -> None:
+    ui.row(2)
+    ui.caption("Reading the board")
+    for words in BOARD_KEY:
+        ui.label(words, theme.SMALL, theme.MUTED, gap=5)
 
 
 def draw_result(ui: Ui, result: Debrief, counted: float) -> None:
@@ -84,7 +104,7 @@ def draw_result(ui: Ui, result: Debrief, counted: float) -> None:
         row.cut_left(ui.measure(str(passed), theme.TITLE.sized(24))),
         theme.TITLE.sized(24),
     )
-    ui.text(f"of {SQUAD_SIZE} made it", row, theme.BODY, theme.MUTED)
+    ui.text(f"of {SQUAD_SIZE} succeeded", row, theme.BODY, theme.MUTED)
 
 
 def stars_at(result: Debrief, counted: float) -> int:
@@ -96,6 +116,8 @@ def draw_findings(ui: Ui, result: Debrief) -> None:
     for finding in result.findings[:MOST_FINDINGS]:
         if len(finding.agents) >= largest / 8 and result.verdict.stars < len(STAR_SHARES):
             ui.note(finding.words, *CAUSE_MARKS.get(finding.cause, (theme.PINK, "flag")))
+    if result.remark:
+        ui.note(result.remark, theme.AMBER, "inspect")
 
 
 def _meter(

@@ -27,7 +27,7 @@ from qgame.ui.layout import Box
 from qgame.ui.widgets import Ui
 
 TALLY_SECONDS = 1.3
-STEADY = Knob("Steady ε", "ε", 0, 1, "The ε when nothing is held.")
+STEADY = Knob("Steady ε", "ε", 0, 1, "Optional: the ε while nothing is held.")
 HOW_TO_STEER = "Hold Space, the mouse on the board, or a trigger to explore. Let go to be greedy."
 
 
@@ -93,7 +93,8 @@ class LevelScene(Scene):
             )
             marks = []
         graphs.draw_timeline(ui, title, box, self.level, levels, marks)
-        ui.text("Episode by episode", title, theme.LABEL.sized(13))
+        if title.w > ui.measure("By episode", theme.LABEL):
+            ui.text("By episode", title, theme.LABEL.sized(13))
 
     def judged(self, settings: Settings, result: Debrief) -> None:
         """Called once for each run, as soon as its result is known."""
@@ -199,8 +200,8 @@ class LevelScene(Scene):
         if self.rules.steered:
             if not self.planning and self.phase == Phase.BRIEF:
                 ui.note(HOW_TO_STEER, theme.VIOLET, "bolt")
-            tip = "Set when to explore beforehand, with no need to react"
-            planning = ui.toggle("Plan it paused", self.planning, tip=tip)
+            tip = "Choose the episodes in which to explore before the run starts"
+            planning = ui.toggle("Plan ahead, with no reacting", self.planning, tip=tip)
             self.services.profile.set_preferences(plan_steering=planning)
             if planning:
                 self.knobs.draw_plan(ui)
@@ -217,8 +218,10 @@ class LevelScene(Scene):
             )
             panels.draw_goals(ui, self.level)
             self.draw_advice(ui)
-        pressed = ui.button("Start", start, icon="play", primary=True, key=pygame.K_RETURN)
-        if pressed or (self.rules.steered and ui.key(pygame.K_SPACE)):
+        ready = not self.planning or any(epsilon for _, epsilon in self.knobs.plan())
+        label, key = "Start" if ready else "Set a burst first", pygame.K_RETURN
+        pressed = ui.button(label, start, icon="play", primary=True, key=key, enabled=ready)
+        if pressed or (ready and self.rules.steered and ui.key(pygame.K_SPACE)):
             self.start()
 
     def _draw_run(self, ui: Ui, side: Box, run: Run) -> None:
@@ -242,11 +245,11 @@ class LevelScene(Scene):
             panels.draw_figures(ui, run)
             if run.live:
                 self._steady = ui.slider(STEADY, self._steady, colour=theme.VIOLET)
+                ui.label(STEADY.tip, theme.SMALL, theme.MUTED)
             else:
                 levels = run.trial.epsilons
                 ui.label(f"ε is now {levels[-1] if levels else 0:.2f}", theme.STRONG, theme.VIOLET)
-                words = "The ghosts replay their agents' latest episodes. Violet is a random move."
-                ui.label(words, theme.SMALL, theme.MUTED)
+                panels.draw_board_key(ui)
         if run.live:
             before, self.throttle = self.throttle, max(held, ui.input.trigger, self._steady) * 1.0
             if self.throttle and not before:
@@ -281,6 +284,7 @@ class LevelScene(Scene):
             with ui.column(side, "walk"):
                 panels.draw_result(ui, result, self._tally)
                 ui.label("Exploration is off. Each agent walks the route that it has learned.")
+                ui.label(panels.OUTLINE, theme.BODY.sized(14), theme.MUTED)
             if skipped or ui.key(pygame.K_RETURN):
                 self._debrief(result)
             return

@@ -1,7 +1,6 @@
 """The board during a level: the swarm, the hero whose values light it, and the final walk."""
 
 from collections import Counter
-from dataclasses import replace
 from itertools import islice
 from random import Random
 
@@ -10,13 +9,11 @@ import numpy as np
 from qgame.board import looks
 from qgame.board.stage import Stage
 from qgame.board.swarm import Swarm
-from qgame.core import kernel, routes, steps
+from qgame.core import kernel, steps
 from qgame.core.debrief import Debrief
 from qgame.core.judge import SQUAD_SIZE
-from qgame.core.moves import moves_at
 from qgame.core.scenario import Scenario
 from qgame.core.trial import PATH_STEPS, Snapshot, Trial
-from qgame.core.world import Kind
 from qgame.ui import theme
 from qgame.ui.audio import Audio
 from qgame.ui.layout import Box, around
@@ -27,7 +24,6 @@ WALKING, RUNNING = 6.0, 17.0  # Cells a second.
 WALK_STEPS = 60
 WALK_SECONDS = 3.5
 LIVE_STEPS = 18  # On a steered level ghosts are replaced sooner, so that they answer the throttle.
-ENDING_COLOURS = {Kind.GOAL: theme.MINT, Kind.BAIT: theme.PINK, Kind.TRAP: theme.RED}
 
 
 class Show:
@@ -47,7 +43,9 @@ class Show:
         self._snapshot: Snapshot | None = None
         self._hero_played: Snapshot | None = None
         self._unplayed = np.zeros(SQUAD_SIZE, bool)
-        self._endings: Counter[int] = Counter()
+        self._endings: Counter[tuple[int, bool]] = Counter()  # By cell, and by success.
+        self._out = 0
+        self.stage.shows_hero = True
         self._swarm.gather(world.start)
         self.stage.hero.place(world.start)
         self.stage.effects.clear()
@@ -69,16 +67,21 @@ class Show:
         lengths = np.array([len(walk) for walk in walks]) * result.verdict.alive
         for agent, walk in enumerate(walks):
             paths[agent, : len(walk)] = walk
-        arrived = (walk[-1] for walk, length in zip(walks, lengths, strict=True) if length)
-        self._endings = Counter(step.entered for step in arrived if step.over)
+        ends = zip(
+            (walk[-1] for walk in walks), lengths, result.verdict.passed.tolist(), strict=True
+        )
+        self._endings = Counter(
+            (end.entered, won) for end, length, won in ends if length and end.over
+        )
+        self._out = int((lengths == 0).sum())
         self._snapshot, self._swarm.pace = None, max(4.0, lengths.max() / WALK_SECONDS)
         self._swarm.send(np.ones(SQUAD_SIZE, bool), paths, lengths, stay=True)
         hero = result.typical
-        self.stage.hero.act_out(walks[hero], self._swarm.pace * 1.15, world.start)
+        self.stage.shows_hero = bool(result.verdict.alive[hero])
+        path = walks[hero] if self.stage.shows_hero else []
+        self.stage.hero.act_out(path, self._swarm.pace * 1.15, world.start)
         look = looks.learned(world, squad.episode - 1, squad.tables[hero])
-        self._look = replace(
-            look, route=routes.follow(moves_at(world), world.start, policies[hero])
-        )
+        self._look = looks.routed(look, squad.q[hero])
 
     def update(self, seconds: float) -> None:
         snapshot, swarm, hero = self._snapshot, self._swarm, self.stage.hero
@@ -97,15 +100,31 @@ class Show:
 
     def draw(self, ui: Ui, box: Box, rim: Colour) -> Box:
         board = self.stage.draw(ui, box, self._look, rim)
-        for cell, count in ({} if self.walking else self._endings).items():
-            place = self.stage.units(ui, self.stage.camera.rect_of(cell))
-            badge = around((place.centre[0], max(board.y + 6, place.y + 4)), 42, 24)
-            ui.fill(badge, ENDING_COLOURS[self._level.world.tile(cell).kind], 12)
-            ui.text(str(count), badge, theme.STRONG, theme.GROUND, "centre")
+        if not self.walking:
+            for cell in {cell for cell, _ in self._endings}:
+                won, lost = self._endings[cell, True], self._endings[cell, False]
+                self._draw_badges(
+                    ui, cell, [(won, "check", theme.MINT), (lost, "close", theme.PINK)]
+                )
+            self._draw_badges(
+                ui, self._level.world.start, [(self._out, "heart", theme.RED)], " out"
+            )
         return board
 
+    def _draw_badges(
+        self, ui: Ui, cell: int, counts: list[tuple[int, str, Colour]], suffix: str = ""
+    ) -> None:
+        place = self.stage.units(ui, self.stage.camera.rect_of(cell))
+        for row, (count, icon, colour) in enumerate(entry for entry in counts if entry[0]):
+            words = f"{count}{suffix}"
+            centre = (place.centre[0], place.y + 4 + 26 * row)
+            badge = around(centre, ui.measure(words, theme.STRONG) + 36, 24)
+            ui.fill(badge, colour, 12)
+            ui.icon(icon, badge.cut_left(28, -2).centre, 13, theme.GROUND)
+            ui.text(words, badge, theme.STRONG, theme.GROUND)
+
     def celebrate(self) -> None:
-        for cell, _ in self._endings.most_common(1):
+        for (cell, _), _ in self._endings.most_common(1):
             self.stage.effects.burst(cell, theme.AMBER, 26)
 
     def _announce_doors(self, episode: int) -> None:

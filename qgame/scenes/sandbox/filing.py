@@ -23,21 +23,25 @@ class Filing:
     def __init__(self, scene: Scene, session: Session, draft: Draft) -> None:
         self._scene, self._session, self._draft = scene, session, draft
         self.entry: Entry | None = None  # The file that Save writes to.
-        self.unsaved = False
+        self.edited = False  # Whether the map is one that no file holds.
         self._since_draft = 0.0
+
+    @property
+    def unsaved(self) -> bool:
+        """A saved world's knobs are part of its file too."""
+        return self.edited or bool(self.entry and self.entry.scenario != self._session.scenario)
 
     def opened(self, entry: Entry | None) -> None:
         # A level opens here without its challenge, so saving over its file would lose that.
         is_world = entry and entry.scenario and entry.scenario.challenge is None
-        self.entry, self.unsaved = entry if is_world else None, False
+        self.entry, self.edited = entry if is_world else None, False
         self._draft.clear()
 
     def moved(self, old: Entry, new: Entry | None) -> None:
         """The player renamed or deleted a file, which may be the open one."""
         if self.entry and self.entry.path == old.path:
-            self.entry = new
-            if new:
-                self._session.scenario = replace(self._session.scenario, name=new.name)
+            self.entry, self.edited = new or old, self.edited or not new
+            self._session.scenario = replace(self._session.scenario, name=self.entry.name)
 
     def update(self, seconds: float) -> None:
         self._since_draft += seconds
@@ -50,6 +54,8 @@ class Filing:
         self._since_draft = 0.0
         if self.unsaved:
             self._draft.keep(self._session.scenario)
+        else:
+            self._draft.clear()
 
     def close(self) -> None:
         self._draft.close()

@@ -74,14 +74,23 @@ def _draw_values(
     ui.text("true", title.cut_right(52, 0), theme.SMALL, theme.MUTED, "right")
     ui.text("Q", title.cut_right(56), theme.SMALL, theme.MUTED, "right")
     reach = max(1e-9, *np.abs(q), *np.abs(true[np.isfinite(true)]))
+    mark = "greedy" if (q == q.max()).sum() == 1 else "tied"
+    halves = session.squad.halves[0, cell] if session.squad.halves.size else None
+    for table in "BA" * (halves is not None):
+        ui.text(table, title.cut_right(50, 0), theme.SMALL, theme.MUTED, "right")
     for action, row in enumerate(box.rows(4, 0)):
-        greedy = action == q.argmax()
+        greedy = q[action] == q.max()
         ink = theme.TEXT if greedy else theme.MUTED
         ui.text(f"{ARROWS[action]} {ACTIONS[action]}", row.cut_left(58, 0), theme.SMALL, ink)
-        ui.text("greedy" * int(greedy), row.cut_left(46, 2), theme.CAPTION, theme.TERRACOTTA)
+        ui.text(mark * int(greedy), row.cut_left(46, 2), theme.CAPTION, theme.TERRACOTTA)
         known = "…" if np.isnan(true[action]) else figure(true[action], 3)
         ui.text(known, row.cut_right(52, 0), theme.SMALL_FIGURE, theme.MUTED, "right")
         ui.text(figure(q[action], 3), row.cut_right(56, 2), theme.FIGURE.sized(14), ink, "right")
+        if halves is not None:
+            for value in halves[::-1, action]:
+                place = row.cut_right(50, 0).inset(3, 0)
+                ui.text(figure(value, 3), place, theme.SMALL_FIGURE, theme.MUTED, "right")
+            continue
         middle, length = row.centre[0], row.w / 2 * q[action] / reach
         ui.fill(row.middle(height=9), theme.PANEL, 2)
         bar = Box(min(middle, middle + length), row.y, abs(length), row.h).middle(height=9)
@@ -93,9 +102,13 @@ def _draw_values(
 
 def _draw_update(ui: Ui, box: Box, session: Session, step: Step, settings: Settings) -> None:
     what, rule, numbers, extra = box.rows(4, 0)
-    words = f"{'Exploring' if step.explored else 'Greedy'} move: {ACTIONS[step.action]}"
+    manner, place = (
+        "Exploring" if step.explored else "Greedy",
+        divmod(step.cell, session.world.width),
+    )
+    words = f"{manner} move from {place}: {ACTIONS[step.action]}"
     if step.slipped:
-        words += f", but a slip sent it {ACTIONS[step.direction]}"
+        words += f", but slipped {ACTIONS[step.direction]}"
     colour = theme.CYAN if step.slipped else theme.VIOLET if step.explored else theme.TEXT
     ui.text(words, what, theme.LABEL.sized(13), colour)
     ui.text(update_rule(settings.algorithm), rule, theme.SMALL, theme.MUTED)
@@ -117,7 +130,7 @@ def _afterword(session: Session, step: Step, settings: Settings) -> str:
         case "dyna-q":
             return f"Then {settings.planning_steps} remembered moves were replayed."
         case "double-q":
-            return f"Q₁ was table {'AB'[step.half]}. The bars show the mean of both."
+            return f"A coin made Q₁ table {'AB'[step.half]}, and Q₂ the other. Q is their mean."
         case "sarsa" if not step.over:
             return f"a′ is the move that it will really take: {ACTIONS[agent['next_action']]}."
     if step.over and (step.won or step.kind == Kind.TRAP):

@@ -1,5 +1,7 @@
 """The Lab tab: the learners, the odds, the way to the other instruments, and exports."""
 
+from collections.abc import Callable
+
 from qgame.board.looks import Look
 from qgame.board.picture import as_png
 from qgame.core.settings import ALGORITHMS
@@ -28,7 +30,7 @@ class LabTab:
         self.odds: Latest[float] = Latest(scene.services.jobs)
         self._wants_odds = True
 
-    def draw(self, ui: Ui, look: Look) -> None:
+    def draw(self, ui: Ui, look: Callable[[], Look]) -> None:
         self._draw_instruments(ui)
         session = self._session
         ui.caption("Learner")
@@ -83,15 +85,16 @@ class LabTab:
         words = f"of {ODDS_AGENTS} new agents find the best route in {DEFAULT_EPISODES} episodes"
         ui.label(f"{words}, {start}.", theme.SMALL, theme.MUTED)
 
-    def _draw_exports(self, ui: Ui, look: Look) -> None:
+    def _draw_exports(self, ui: Ui, look: Callable[[], Look]) -> None:
         scene, session, curve = self._scene, self._session, self._session.curve
+        subject = f"{session.scenario.name} {session.settings.algorithm}"
         ui.caption("Export")
         board, table, line = ui.row(30).columns(1, 1, 1, gap=6)
         if ui.button("Board PNG", board):
-            export(scene, "board.png", as_png(look))
+            export(scene, subject, "board.png", as_png(look()))
         if ui.button("Q-table CSV", table):
-            export(scene, "q-table.csv", tables.q_table(session.world, session.table["q"]))
+            export(scene, subject, "q-table.csv", tables.q_table(session.world, session.table["q"]))
         if ui.button("Curve CSV", line):
             columns = {name: curve.means(name) for name in COLUMNS}
             firsts = range(0, curve.episodes - curve.width + 1, curve.width)
-            export(scene, "curve.csv", tables.curves(firsts, columns))
+            export(scene, subject, "curve.csv", tables.curves(firsts, columns))

@@ -13,6 +13,8 @@ from qgame.ui.widgets import Ui
 
 LEAST_EPISODES = 20
 MOST_POINTS = 300
+WARNING = theme.LABEL
+LINES = (("return", theme.AMBER), ("best possible mean", theme.MINT), ("ε", theme.VIOLET))
 
 
 def draw_header(ui: Ui, bar: Box, session: Session, truth: Truth, ready: bool) -> None:
@@ -32,27 +34,27 @@ def draw_header(ui: Ui, bar: Box, session: Session, truth: Truth, ready: bool) -
     words, colour = "…" if ready else "warming up…", theme.MUTED
     if verdict:
         words = routes.policy_words(world, verdict)
-        arrives = verdict.route.ending == Kind.GOAL or verdict.optimal
-        colour = theme.MINT if words.startswith("optimal") else theme.AMBER if arrives else colour
+        if verdict.arrives > 0.01 or verdict.route.ending == Kind.BAIT:
+            colour = theme.MINT if verdict.optimal else theme.AMBER
     ui.readout(bar, "Greedy policy", words, colour)
 
 
-def draw_curve(ui: Ui, box: Box, session: Session, truth: Truth) -> None:
+def draw_curve(ui: Ui, box: Box, session: Session, truth: Truth, warning: str | None) -> None:
     curve, best = session.curve, truth.facts.best_return if truth.facts else None
     places, returns = charts.thinned(curve.means("return"), MOST_POINTS)
     _, epsilons = charts.thinned(curve.means("epsilon"), MOST_POINTS)
     episodes = places * curve.width
 
-    title = box.cut_top(20, 2)
-    lines = [
-        ("return", theme.AMBER),
-        ("best possible", theme.MINT),
-        ("ε, from 0 to 1", theme.VIOLET),
-    ]
-    charts.draw_key(ui, title, lines)
-    averaged = round(episodes[1] - episodes[0]) if len(episodes) > 1 else 1
-    heading = "Return per episode" + f", mean of {short_count(averaged)}" * (averaged > 1)
-    ui.text(heading, title, theme.LABEL.sized(13))
+    if warning:
+        words = box.cut_top(ui.paragraph_height(warning, box.w - 24, WARNING) + 2, 2)
+        ui.icon("warning", (words.cut_left(16).centre[0], words.y + 10), 16, theme.RED)
+        ui.paragraph(warning, words, WARNING, theme.mix(theme.RED, theme.TEXT, 0.35))
+    else:
+        title, averaged = box.cut_top(20, 2), round(np.ptp(episodes[:2])) if len(episodes) else 1
+        charts.draw_key(ui, title, LINES)
+        heading = "Return per episode" + f", mean of {short_count(averaged)}" * (averaged > 1)
+        ui.text(heading, title, theme.LABEL.sized(13))
+    epsilon_axis = box.cut_right(26, 6)
 
     # A few early disasters would flatten all the rest.
     low = float(np.quantile(returns, 0.02)) if len(returns) else -1.0
@@ -62,6 +64,9 @@ def draw_curve(ui: Ui, box: Box, session: Session, truth: Truth) -> None:
     plot = charts.Plot(ui, box, (0, max(LEAST_EPISODES, curve.episodes)), (low, high))
     plot.y_axis()
     plot.x_axis()
+    for end, height in (("ε 0", plot.area.bottom - 2), ("ε 1", plot.area.y + 2)):
+        place = Box(epsilon_axis.x, height - 8, epsilon_axis.w, 16)
+        ui.text(end, place, theme.SMALL_FIGURE, theme.VIOLET)
     if best is not None:
         plot.level(best, theme.MINT)
     plot.line(episodes, low + epsilons * (high - low), theme.VIOLET, 1.5)

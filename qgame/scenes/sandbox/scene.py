@@ -4,7 +4,6 @@ from dataclasses import replace
 
 import pygame
 
-from qgame.board.looks import Look
 from qgame.core.scenario import Scenario
 from qgame.core.world import Kind, World
 from qgame.scenes import chrome
@@ -42,14 +41,13 @@ INTRO = (
 EDITED = "The world changed, so the Q-table, episodes, ε and curve were reset."
 FRUITLESS_EPISODES = 30
 STEP_PACE = 4
-LEAST_CHART = 70
 
 
 class Sandbox(Scene):
     KEYS = (
         ("Space", "Play or pause"),
         ("N, E", "One step, one episode"),
-        ("5, 6", "50 or 500 more episodes"),
+        ("F, H", "50 or 500 more episodes"),
         ("R", "Reset"),
         ("W", "Walk the route"),
         ("V", "Next view"),
@@ -57,7 +55,7 @@ class Sandbox(Scene):
         ("=, −, 0", "Zoom in, out, fit"),
         ("1 to 9", "Tools, in Edit"),
         ("Enter, Shift+arrows", "Paint, with the board in focus"),
-        ("Ctrl+Z, Ctrl+Y", "Undo, redo"),
+        ("Ctrl+Z, Ctrl+Y", "Undo, redo, in Edit"),
         ("Ctrl+O, S, C", "Open, save, copy a world"),
     )
 
@@ -67,27 +65,28 @@ class Sandbox(Scene):
         recovered = None if scenario else draft.recover()
         first = scenario or recovered or catalog.built_in(catalog.DEFAULT_WORLD)
         self.session = session = Session(first, seed)
-        self.truth = Truth(services.jobs)
+        self.truth = Truth(services.jobs, session)
         self.view = View(session, self.truth, services.audio)
         self.filing = Filing(self, session, draft)
         self.editor = Editor(session.world, self._edit)
         self.pointer = Pointer()
         self.knobs, self.watch = KnobsTab(services, session), WatchTab(session)
         self.lab = LabTab(self, session)
+        self.kept = False  # By the menu, which shows it again as it was left.
         self.tab = TABS[0]
         self.selected: int | None = None
         self._steps_asked = 0
         self._greeted = services.profile.preferences.seen_intro
         if recovered:
-            self.filing.unsaved = True
+            self.filing.edited = True
             services.say("Your unsaved world is back, as you left it.")
 
     @property
     def busy(self) -> bool:
         return self.session.running or self.view.stage.busy or not self.truth.current
 
-    def take(self, scenario: Scenario) -> bool:
-        self._open(scenario)
+    def take(self, scenario: Scenario, pasted: bool) -> bool:
+        self._open(scenario, pasted=pasted)
         return True
 
     def suspend(self) -> None:
@@ -96,7 +95,9 @@ class Sandbox(Scene):
 
     def close(self) -> None:
         self.suspend()
-        self.filing.close()
+        self.session.pause()
+        if not self.kept:
+            self.filing.close()
 
     def update(self, seconds: float) -> None:
         session = self.session
@@ -124,7 +125,7 @@ class Sandbox(Scene):
         bar, body, leaving = chrome.header(ui, self)
         if leaving:
             self.pop()
-        name = session.scenario.name + " •" * self.filing.unsaved
+        name = "• " * self.filing.unsaved + session.scenario.name
         place, tip = bar.cut_left(170 if bar.w > 900 else 130, 14), "Open another world"
         if ui.button(name, place, icon="down", name="World", key=CTRL + pygame.K_o, tip=tip):
             self.push(WorldPicker(self.services, self._open, self.filing.moved))
@@ -134,22 +135,13 @@ class Sandbox(Scene):
         chart = chrome.chart_panel(ui, body)
         self._draw_board(ui, body)
         readouts.draw_header(ui, bar, session, truth, self.services.can_learn)
-        if warning := self._warning():
-            with ui.column(Box(chart.x, chart.y + 2, chart.w, chart.h), "warning"):
-                ui.note(warning, theme.RED, "warning")
-                chart.cut_top(ui.flow.y - chart.y - theme.GAP, 4)
-        if chart.h > LEAST_CHART:
-            readouts.draw_curve(ui, chart, session, truth)
+        readouts.draw_curve(ui, chart, session, truth, self._warning())
 
     def _greet(self) -> None:
         self._greeted = True
         self.services.profile.set_preferences(seen_intro=True)
         choices = {"Play": self.session.play, "Look around first": None}
         self.push(Dialog(self.services, "An agent that knows nothing", INTRO, choices))
-
-    def _look(self) -> Look:
-        self.truth.refresh(self.session)
-        return self.view.look(self.knobs.arrows)
 
     def _draw_side(self, ui: Ui, side: Box) -> None:
         session, facts = self.session, self.truth.facts
@@ -172,10 +164,10 @@ class Sandbox(Scene):
             elif self.tab == "Watch for" and (trial := self.watch.draw(ui)):
                 self.filing.before_leaving(lambda: self._start(trial))
             elif self.tab == "Lab":
-                self.lab.draw(ui, self.view.look(self.knobs.arrows))
+                self.lab.draw(ui, lambda: self.view.look(self.knobs.arrows))
 
     def _draw_transport(self, ui: Ui, row: Box) -> None:
-        session, digits = self.session, self.tab != "Edit"
+        session = self.session
         play, step, episode, some, many, reset = row.columns(76, 48, 68, 44, 52, 36, gap=4)
         label, icon = ("Pause", "pause") if session.running else ("Play", "play")
         if ui.button(label, play, icon=icon, primary=True, name="Play", key=pygame.K_SPACE):
@@ -185,9 +177,9 @@ class Sandbox(Scene):
             self._steps_asked += 1
         if ui.button("Episode", episode, key=pygame.K_e, tip="Play to the end of this episode"):
             session.play(stop_at=session.squad.episode + 1)
-        for count, place, key in ((50, some, pygame.K_5), (500, many, pygame.K_6)):
+        for count, place, key in ((50, some, pygame.K_f), (500, many, pygame.K_h)):
             tip = f"{count} more episodes, at once"
-            if ui.button(f"+{count}", place, key=key if digits else None, tip=tip):
+            if ui.button(f"+{count}", place, key=key, tip=tip):
                 session.rush(count)
         tip = "Forget everything and start again"
         if ui.button("Reset", reset, icon="reset", bare=True, key=pygame.K_r, tip=tip):
@@ -205,7 +197,8 @@ class Sandbox(Scene):
         return self.tab == "Edit" and self.editor.tool != "Inspect"
 
     def _draw_board(self, ui: Ui, box: Box) -> None:
-        stage, look = self.view.stage, self._look()
+        self.truth.refresh()
+        stage, look = self.view.stage, self.view.look(self.knobs.arrows)
         self.view.draw_keys(ui, box, look)
         board = stage.draw(ui, box, look)
         self.view.draw_traces(ui, board)
@@ -236,16 +229,17 @@ class Sandbox(Scene):
 
     def _edit(self, world: World) -> None:
         session = self.session
-        if session.squad.steps or not self.filing.unsaved:
+        if session.squad.steps or not self.filing.edited:
             self.services.say(EDITED)
         session.scenario = replace(session.scenario, world=world, about="")
         session.reset()
-        self.selected, self.filing.unsaved = None, True
+        self.selected, self.filing.edited = None, True
         self.services.audio.play("paint")
 
-    def _open(self, scenario: Scenario, entry: Entry | None = None) -> None:
+    def _open(self, scenario: Scenario, entry: Entry | None = None, pasted: bool = False) -> None:
         def load() -> None:
             self._load(scenario, entry)
+            self.filing.edited = pasted
             if scenario.about:
                 self.services.say(scenario.about)
 

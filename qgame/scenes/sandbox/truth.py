@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from typing import TypeVar
 
 from qgame.core import routes
 from qgame.core.routes import Assessment
@@ -9,6 +10,8 @@ from qgame.core.solver import Solution, solve
 from qgame.core.work import Work
 from qgame.scenes.jobs import Jobs, Latest
 from qgame.scenes.sandbox.session import Session
+
+Answer = TypeVar("Answer")
 
 
 @dataclass(frozen=True)
@@ -21,14 +24,22 @@ class Facts:
 class Truth:
     """Answers can trail a knob or a fast learner by a moment, but never outlive their run."""
 
-    def __init__(self, jobs: Jobs) -> None:
+    def __init__(self, jobs: Jobs, session: Session) -> None:
+        self._session = session
         self._facts: Latest[tuple[int, Facts]] = Latest(jobs)
         self._verdict: Latest[tuple[int, Assessment]] = Latest(jobs)
-        self.facts: Facts | None = None
-        self.verdict: Assessment | None = None
         self.current = False
 
-    def refresh(self, session: Session) -> None:
+    @property
+    def facts(self) -> Facts | None:
+        return self._of_this_run(self._facts.last)
+
+    @property
+    def verdict(self) -> Assessment | None:
+        return self._of_this_run(self._verdict.last)
+
+    def refresh(self) -> None:
+        session = self._session
         world, gamma, run = session.world, session.settings.gamma, session.resets
         episode, policy = session.squad.episode, session.squad.policies[0]
 
@@ -40,18 +51,12 @@ class Truth:
             obstacle = routes.obstacle(world, gamma)
             return run, Facts(solution, best if math.isfinite(best) else None, obstacle)
 
+        def assess(work: Work) -> tuple[int, Assessment]:
+            return run, routes.assess(solve(world, gamma, episode), policy)
+
         question = (run, world, gamma, world.phase(episode))
-        answer = self._facts.ask(question, find_facts)
-        self.facts = (
-            self._facts.last[1] if self._facts.last and self._facts.last[0] == run else None
-        )
-        self.current = False
-        if answer:
-            solution = answer[1].solution
-            self.current = bool(
-                self._verdict.ask(
-                    (question, policy.tobytes()), lambda _: (run, routes.assess(solution, policy))
-                )
-            )
-        last = self._verdict.last
-        self.verdict = last[1] if last and last[0] == run else None
+        solved = self._facts.ask(question, find_facts)
+        self.current = bool(solved and self._verdict.ask((question, policy.tobytes()), assess))
+
+    def _of_this_run(self, answer: tuple[int, Answer] | None) -> Answer | None:
+        return answer[1] if answer and answer[0] == self._session.resets else None

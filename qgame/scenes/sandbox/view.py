@@ -1,6 +1,5 @@
 """The sandbox's board: which view it shows, what the hero acts out, and its legend."""
 
-from dataclasses import replace
 from itertools import islice
 from random import Random
 
@@ -79,7 +78,7 @@ class View:
         if self.name == "Visits":
             return looks.visits(*scene)
         look = looks.wedges(*scene) if self.name == "Q" else looks.learned(*scene, arrows=arrows)
-        return replace(look, route=verdict.route) if verdict and session.squad.steps else look
+        return looks.routed(look, session.table["q"], verdict.route) if verdict else look
 
     def draw_keys(self, ui: Ui, box: Box, look: Look) -> None:
         """Cuts a strip above the board for the views, and one below it for the legend."""
