@@ -21,7 +21,8 @@ FIRST_SIZE = (1280, 720)
 RESTING_FRAME = 0.1
 SECONDS_BEFORE_REST = 0.6
 SPARE_MARGIN = 0.003  # Of each frame, left unused so that turbo never makes the next one late.
-SWITCH_INTERVAL = 0.0003  # The longest that a frame waits for a background thread's Python.
+# The longest that a frame waits for a background thread's Python. Windows counts whole ms.
+SWITCH_INTERVAL = 0.001 if sys.platform == "win32" else 0.0003
 SECONDS_BETWEEN_ERRORS = 2.0
 
 

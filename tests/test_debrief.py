@@ -15,7 +15,7 @@ from qgame.storage import catalog
 def played(level, settings):
     trial = Trial(level, settings)
     trial.advance(level.rules.episodes, None, Work())
-    return debrief(trial)
+    return debrief(trial, Work())
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -67,3 +67,13 @@ def test_the_remark_points_away_from_the_wrong_end(name, change, words):
     level = catalog.built_in(name)
     assert words in played(level, replace(level.solved, **change)).remark
     assert not played(level, level.solved).remark
+
+
+def test_a_trial_reads_the_same_however_it_is_cut():
+    level = catalog.built_in("throttle")
+    trials = [Trial(level, level.solved) for _ in range(3)]
+    for trial, piece in zip(trials, (1, 7, level.rules.episodes), strict=True):
+        while not trial.finished:
+            trial.advance(trial.squad.episode + piece, None, Work())
+    assert trials[0].marks == trials[1].marks == trials[2].marks
+    assert trials[0].learned_at

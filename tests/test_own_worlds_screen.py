@@ -195,3 +195,26 @@ def test_a_damaged_progress_file_is_set_aside_and_the_game_says_so(launch, tmp_p
     game.click("OK")
     game.click("Campaign")
     assert game.shows("0 of 72")
+
+
+def test_reopening_the_open_file_and_saving_keeps_the_edit(sandbox):
+    edit(sandbox)
+    save_as(sandbox, "Mine")
+    drawn = edit(sandbox, 4)
+    for label in ("World", "Mine", "Save"):
+        sandbox.click(label)
+    assert world(sandbox) == drawn == saved(sandbox)["Mine"]
+
+
+def test_leaving_a_second_sandbox_asks_about_its_work(sandbox):
+    sandbox.click("Back")
+    paste(sandbox, "S..G")
+    for label in ("Back", "Save", "Save"):
+        sandbox.click(label)
+    assert saved(sandbox)["Pasted world"].rows == ("S..G",) and sandbox.shows("Campaign")
+
+
+def test_a_single_cell_cannot_be_made_random(sandbox):
+    paste(sandbox, "S")
+    sandbox.click("Edit")
+    assert not sandbox.widget("Random world").enabled

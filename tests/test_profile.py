@@ -130,6 +130,8 @@ def test_a_newer_file_is_left_untouched(tmp_path):
 
 @pytest.mark.parametrize(("call", "code"), [("fsync", errno.ENOSPC), ("open", errno.EROFS)])
 def test_a_refused_save_is_reported_once_and_retried(tmp_path, monkeypatch, call, code):
+    if call == "open" and os.name == "nt":
+        pytest.skip("on Windows a save does not go through os.open")
     Profile(tmp_path).add_try("old", WIN)
     with monkeypatch.context() as disk:
         disk.setattr(os, call, refuse(code))

@@ -238,3 +238,9 @@ def test_saved_text_is_compact():
     assert 'map = """\nS.D.G\nT#aCB\n"""\n' in text
     assert '\na = { kind = "goal", reward = 0.5 }\n' in text
     assert text.endswith("\n[challenge.solution]\nschedule = [[0, 1.0], [40, 0.0]]\n")
+
+
+def test_a_schedule_may_not_override_the_knob():
+    text = 'map = "S.G"\n[agent]\nschedule = [[0, 1]]\n[challenge]\nepisodes = 9\nknobs = ["decay"]'
+    with pytest.raises(InputError, match=r"line 6: the schedule in \[agent\] would override"):
+        parse(text, "level")

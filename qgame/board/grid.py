@@ -37,7 +37,7 @@ class Grid:
         def shown(cells: NDArray[np.generic]) -> NDArray[np.generic]:
             return cells.reshape(world.height, world.width, *cells.shape[1:])[window]
 
-        faces, codes = _faces(world, (0, *world.door_changes)[world.phase(look.episode)])
+        faces, codes = _faces(world, world.phase_start(look.episode))
         if look.hidden is not None:
             codes = np.where(look.hidden, len(faces) - 1, codes)
         codes = codes * ARROW_CODES + (0 if look.arrows is None else look.arrows)

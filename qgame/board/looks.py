@@ -53,7 +53,7 @@ def _floor(world: World, episode: int) -> Bools:
 
 
 def floor_of(world: World, episode: int) -> Bools:
-    return _floor(world, (0, *world.door_changes)[world.phase(episode)])
+    return _floor(world, world.phase_start(episode))
 
 
 def bare(world: World, episode: int = 0) -> Look:

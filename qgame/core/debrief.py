@@ -14,12 +14,14 @@ from qgame.core.moves import Ints, moves_at
 from qgame.core.routes import Route
 from qgame.core.solver import solve
 from qgame.core.trial import Trial, best_route
+from qgame.core.work import Work
 from qgame.core.world import FINAL, Kind
 
 STILL_WANDERING = (
     0.5  # An ε at the end of the run above which an agent has not settled on anything.
 )
 
+MOST_SAMPLED = 15
 # For a knob that is too low, and too high.
 REMARKS = {
     "alpha": (
@@ -71,14 +73,14 @@ class Debrief:
     typical: int  # An agent from the largest group, which may be the winners.
 
 
-def debrief(trial: Trial) -> Debrief:
+def debrief(trial: Trial, work: Work) -> Debrief:
     level, squad = trial.level, trial.squad
-    verdict, policies = judge.judge(level, squad), squad.policies
+    verdict, policies = judge.judge(level, squad, work), squad.policies
     moves, best = moves_at(level.world), best_route(level, FINAL)
     right_for_its_gamma = np.zeros(squad.size, bool)
     if trial.settings.gamma != level.judge_gamma:
         own = solve(level.world, trial.settings.gamma)
-        right_for_its_gamma = own.are_optimal(policies, level.tolerance)
+        right_for_its_gamma = own.are_optimal(policies, level.tolerance, work)
     wandering = _explored_too_much(trial)
 
     def cause_of(agent: int) -> Cause:
@@ -190,9 +192,11 @@ def _route_detail(agents: Ints, trial: Trial, best: Route) -> str:
         return f", and {some} went through the door"
     if world.slip:
         solution = solve(world, trial.level.judge_gamma)
-        gains = solution.problem.gains(squad.policies[agents])
+        gains = solution.problem.gains(squad.policies[agents[:MOST_SAMPLED]])
         below = float(np.median(solution.gains[world.start] - gains))
-        return f", worth {below:.2g} less than the best on this slippery ground" * (below < 1e6)
+        return f", worth about {below:.1g} less than the best on this slippery ground" * (
+            below < 1e6
+        )
     moves = moves_at(world)
     steps = np.median([routes.follow(moves, world.start, p).steps for p in squad.policies[agents]])
     return f": {steps:.0f} steps, where {best.steps} would do" * bool(steps > best.steps)

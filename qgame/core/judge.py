@@ -48,12 +48,12 @@ def alive(level: Scenario, squad: Squad) -> Bools:
     return squad.falls < (level.rules.lives or np.inf)
 
 
-def judge(level: Scenario, squad: Squad) -> Verdict:
+def judge(level: Scenario, squad: Squad, work: Work | None = None) -> Verdict:
     """The verdict on a squad that has played the level's episodes."""
     rules = level.rules
     least = -np.inf if rules.min_return is None else rules.min_return
     return Verdict(
-        solve(level.world, rules.judge_gamma).are_optimal(squad.policies, rules.tolerance),
+        solve(level.world, rules.judge_gamma).are_optimal(squad.policies, rules.tolerance, work),
         alive(level, squad),
         squad.earned >= least - 1e-9,  # A sum of tenths can round to just under the mark.
         squad.falls,
@@ -79,7 +79,7 @@ def attempt(
     work = work or Work()
 
     def finish(squad: Squad) -> Verdict:
-        return judge(level, play_out(level, squad, work))
+        return judge(level, play_out(level, squad, work), work)
 
     tuned = replace(level.as_world(), settings=settings)
     parts = in_batches(tuned, int(checked("agents", agents)), seed, finish, work)

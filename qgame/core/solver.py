@@ -8,11 +8,13 @@ import numpy as np
 from qgame.core import bellman
 from qgame.core.limits import InputError
 from qgame.core.moves import Bools, Floats, Ints, kinds_at, moves_at, slip_chances
+from qgame.core.work import Work
 from qgame.core.world import FINAL, Kind, World
 
 # At γ = 1 waiting can be free, and every action then ties. A policy found at this γ makes progress.
 ALMOST_ONE = 1 - 1e-7
 SWEEPS_PER_ROUND = 120
+CELLS_PER_SLICE = 1 << 15  # Judging can be cancelled after this many.
 MOST_ROUNDS = 500
 
 
@@ -142,12 +144,19 @@ class Solution:
         tolerance = min(tolerance, 0.05 * max(0.0, best - self.untrained_gain))
         return gains >= best - tolerance - bellman.NOISE * abs(best)
 
-    def are_optimal(self, policies: Ints, tolerance: float | None = None) -> Bools:
-        return self.passes(self.problem.gains(policies), tolerance)
+    def are_optimal(
+        self, policies: Ints, tolerance: float | None = None, work: Work | None = None
+    ) -> Bools:
+        gains, count = [], max(1, CELLS_PER_SLICE // self.problem.world.size)
+        for first in range(0, len(policies), count):
+            if work:
+                work.check()
+            gains.append(self.problem.gains(policies[first : first + count]))
+        return self.passes(np.concatenate(gains), tolerance)
 
 
 def solve(world: World, gamma: float, episode: int = FINAL) -> Solution:
-    return _solve(world, float(gamma), (0, *world.door_changes)[world.phase(episode)])
+    return _solve(world, float(gamma), world.phase_start(episode))
 
 
 @lru_cache(maxsize=32)

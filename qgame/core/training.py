@@ -105,7 +105,7 @@ def train(
         for _ in squad.slices(episodes):
             played, counted = played + (squad.episode - counted) * squad.size, squad.episode
             work.report(played / (episodes * agents))
-        return squad, sums, solution.are_optimal(squad.policies, scenario.tolerance)
+        return squad, sums, solution.are_optimal(squad.policies, scenario.tolerance, work)
 
     sums, steps = np.zeros((3, length)), 0
     by_agent: list[tuple[Bools, Ints, Ints, Floats]] = []

@@ -1,6 +1,8 @@
 """A try at a level as it is watched: played in pieces, with a snapshot after each."""
 
+import math
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -16,7 +18,8 @@ from qgame.core.work import Work
 
 PATH_STEPS = 36
 LOGGED = 256
-SKIP_MARKS = 24  # Snapshots over a whole run that is skipped.
+MARKS, MARKS_IF_LARGE = 60, 4  # Each one judges the whole squad.
+SMALL_WORLD = 400  # Cells.
 
 
 class Mark(NamedTuple):
@@ -47,12 +50,19 @@ class Trial:
 
     def __init__(self, level: Scenario, settings: Settings) -> None:
         self.level, self.settings = level, settings
-        log = min(LOGGED, level.world.max_steps)
-        self.squad = Squad(level.world, settings, judge.SQUAD_SIZE, level.rules.seed, log=log)
         self.epsilons: list[float] = []  # Of each episode so far.
+        # At fixed episodes, so that nothing read from them depends on how the run was cut.
         self.marks = [Mark(0, 0.0, 1.0)]
-        self._lengths = np.zeros(self.squad.size, np.int64)
-        self.squad.listener = self._note_lengths
+        self.latest = self.marks[0]
+        self._lengths = np.zeros(judge.SQUAD_SIZE, np.int64)
+
+    @cached_property
+    def squad(self) -> Squad:
+        """Made when first played, since on a large board that takes longer than a frame."""
+        level, log = self.level, min(LOGGED, self.level.world.max_steps)
+        squad = Squad(level.world, self.settings, judge.SQUAD_SIZE, level.rules.seed, log=log)
+        squad.listener = self._note_lengths
+        return squad
 
     @property
     def finished(self) -> bool:
@@ -66,16 +76,18 @@ class Trial:
             schedule = as_schedule([*self.epsilons, epsilon])
             self.settings = replace(self.settings, schedule=schedule)
             squad.retune(self.settings)
-        stride = max(1, self.level.rules.episodes // SKIP_MARKS)
-        for stop in [*range(first + stride, until, stride), until]:
+        small, episodes = self.level.world.size <= SMALL_WORLD, self.level.rules.episodes
+        stride = math.ceil(episodes / (MARKS if small else MARKS_IF_LARGE))
+        for stop in [*range(first - first % stride + stride, until, stride), until]:
             for _ in squad.slices(stop):
                 work.check()
-            on_best = self._on_best()
-            alive = float(judge.alive(self.level, squad).mean())
-            self.marks.append(Mark(stop, on_best / squad.size, alive))
+            marked = stop % stride == 0 or stop == episodes
+            on_best = self._on_best(work) if marked or small else self.latest.on_best
+            self.latest = Mark(stop, on_best, float(judge.alive(self.level, squad).mean()))
+            self.marks += [self.latest] * marked
             work.report((stop - first) / max(1, until - first))
         self.epsilons += epsilons(self.settings, first, until - first).tolist()
-        return self._snapshot(on_best)
+        return self._snapshot()
 
     @property
     def learned_at(self) -> int | None:
@@ -85,12 +97,12 @@ class Trial:
             since = None if share < judge.STAR_SHARES[0] else episode if since is None else since
         return since
 
-    def _on_best(self) -> int:
+    def _on_best(self, work: Work) -> float:
         level, squad = self.level, self.squad
         solution = solve(level.world, level.judge_gamma, max(0, squad.episode - 1))
-        return int(solution.are_optimal(squad.policies, level.tolerance).sum())
+        return float(solution.are_optimal(squad.policies, level.tolerance, work).mean())
 
-    def _snapshot(self, on_best: int) -> Snapshot:
+    def _snapshot(self) -> Snapshot:
         squad, level = self.squad, self.level
         held = squad.log.shape[1]
         lengths = np.minimum(self._lengths, held)
@@ -106,7 +118,7 @@ class Trial:
             squad.falls,
             squad.earned,
             int((squad.tables["visits"][:, prize] > 0).sum()),
-            on_best,
+            round(self.latest.on_best * squad.size),
         )
 
     def _note_lengths(self, first: int, results: Records) -> None:

@@ -161,6 +161,10 @@ class World:
     def phase(self, episode: int) -> int:
         return sum(episode >= change for change in self.door_changes)
 
+    def phase_start(self, episode: int) -> int:
+        """The first episode in which the doors stand as they do in `episode`."""
+        return (0, *self.door_changes)[self.phase(episode)]
+
     def tile(self, cell: int) -> Tile:
         return self.legend[self.letters[cell]]
 

@@ -47,7 +47,7 @@ class Card(Scene):
 
 
 class Dialog(Card):
-    """A message with buttons. Enter takes the first choice, and Esc the last."""
+    """A message with buttons. Enter takes the first choice, and Esc the one that does nothing."""
 
     WIDTH = 540
 
@@ -71,15 +71,18 @@ class Dialog(Card):
         labels = list(self.choices)
         widths = [max(96, ui.measure(label, theme.LABEL) + 32) for label in labels]
         buttons = buttons.cut_right(sum(widths) + theme.GAP * (len(labels) - 1))
+        chosen = None
         for label, place in zip(labels, buttons.columns(*widths), strict=True):
-            first, last = label == labels[0], label == labels[-1]
+            first, action = label == labels[0], self.choices[label]
             key = pygame.K_RETURN if first else None
             pressed = ui.button(label, place, primary=first, key=key, enabled=allowed or not first)
-            if pressed or (last and ui.key(pygame.K_ESCAPE)):
-                self.pop()
-                if action := self.choices[label]:
-                    with explained(self, "That did not work"):
-                        action()
+            if pressed or (action is None and ui.key(pygame.K_ESCAPE)):
+                chosen = chosen or label
+        if chosen:
+            self.pop()
+            if action := self.choices[chosen]:
+                with explained(self, "That did not work"):
+                    action()
 
 
 class Prompt(Dialog):

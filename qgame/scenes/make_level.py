@@ -72,7 +72,7 @@ class MakeLevel(Scene):
         if not (self._brief or (made and made.level)):
             self.pop()
             return
-        choices = {"Leave": self.pop, "Cancel": None}
+        choices = {"Stay": None, "Leave": self.pop}
         self.push(Dialog(self.services, "Leave this level?", "It is not saved.", choices))
 
     def _draw_form(self, ui: Ui) -> None:

@@ -77,7 +77,7 @@ class Library:
             else:
                 path = files.unused(path)
             files.write(path, data)
-            return _fresh(path)
+            return entry_at(path)
 
     def rename(self, entry: Entry, name: str) -> Entry:
         if entry.scenario is None:
@@ -92,13 +92,13 @@ class Library:
             # The order of a pack's levels is in their file names.
             if path.parent == self.folder and path.name != f"{slug(name)}.toml":
                 path = path.rename(files.unused(self.folder / f"{slug(name)}.toml"))
-            return _fresh(path)
+            return entry_at(path)
 
     def delete(self, entry: Entry) -> Deleted:
         return Deleted(entry, self._move(entry.path, self.bin / entry.path.name, "deleted"))
 
     def restore(self, deleted: Deleted) -> Entry:
-        return _fresh(self._move(deleted.binned, deleted.entry.path, "restored"))
+        return entry_at(self._move(deleted.binned, deleted.entry.path, "restored"))
 
     def _move(self, source: Path, target: Path, verb: str) -> Path:
         with files.locked(self._home, source), files.reported(source, verb):
@@ -125,12 +125,12 @@ def _read_entry(path: Path, stamp: tuple[int, ...]) -> Entry:
 _entry = lru_cache(maxsize=2048)(_read_entry)
 
 
-def _fresh(path: Path) -> Entry:
+def entry_at(path: Path) -> Entry:
     return _read_entry(path, _stamp(path))
 
 
 def _check_unchanged(entry: Entry) -> None:
-    if entry.path.exists() and (current := _fresh(entry.path)) != entry:
+    if entry.path.exists() and (current := entry_at(entry.path)) != entry:
         raise ChangedOnDisk(current)
 
 

@@ -191,6 +191,12 @@ def _scenario(document: dict[str, Any], lines: list[str]) -> Scenario:
         settings = Settings(**_table(document.get("agent", {}), "agent", AGENT_KEYS))
     with _within(lines, "challenge"):
         challenge = _challenge(document["challenge"]) if "challenge" in document else None
+        if (
+            challenge
+            and settings.schedule is not None
+            and {"epsilon", "decay"} & set(challenge.knobs)
+        ):
+            raise InputError("the schedule in [agent] would override these knobs", "knobs")
         return Scenario(world, settings, challenge, name, about)
 
 

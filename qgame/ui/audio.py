@@ -1,5 +1,7 @@
 """Sound effects and music. With no sound device the game plays silently."""
 
+import os
+import sys
 import time
 
 import pygame
@@ -17,6 +19,8 @@ class Audio:
         self._volumes = (0.0, 0.0)
 
     def open(self) -> None:
+        if sys.platform == "win32":  # With no device, the default driver takes 8 s to say so.
+            os.environ.setdefault("SDL_AUDIODRIVER", "directsound")
         try:
             pygame.mixer.init(buffer=1024)
         except pygame.error:

@@ -47,6 +47,9 @@ class BeTheAgent(Scene):
     def busy(self) -> bool:
         return self._stage.busy
 
+    def suspend(self) -> None:
+        self.close()  # Its questions are asked again when it is next drawn.
+
     def close(self) -> None:
         self._rivals.cancel()
 

@@ -60,6 +60,13 @@ class KnobMap(Scene):
         if self._job:
             self._job.cancel()
 
+    def suspend(self) -> None:
+        self.close()
+
+    def resume(self) -> None:
+        if self.sweep.done < POINTS**2:
+            self._begin(self.sweep.x, self.sweep.y, self.sweep.episodes)
+
     def _begin(self, x: str, y: str, episodes: int) -> None:
         self.close()
         self.sweep = Sweep(self._scenario, x, y, POINTS, AGENTS, episodes, self._seed)

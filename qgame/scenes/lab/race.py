@@ -96,6 +96,9 @@ class Race(Scene):
     def busy(self) -> bool:
         return any(lane.squad.episode < EPISODES or lane.stage.busy for lane in self.lanes)
 
+    def suspend(self) -> None:
+        self.close()  # Its questions are asked again when it is next drawn.
+
     def close(self) -> None:
         for lane in self.lanes:
             lane.results.cancel()

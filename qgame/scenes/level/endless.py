@@ -101,7 +101,7 @@ class EndlessLevel(LevelScene):
         if not self.streak.points:
             self.pop()
             return
-        choices = {"End the run": self._end, "Keep playing": None}
+        choices = {"Keep playing": None, "End the run": self._end}
         self.push(
             Dialog(self.services, "End this run?", "Your score so far will be kept.", choices)
         )

@@ -40,8 +40,8 @@ def draw_timeline(
     for change in doors:
         plot.upright(change, theme.CYAN)
     plot.line(places, levels, theme.VIOLET, 1.5)
-    if len(marks) > 1:
-        points = np.array([*marks[:: 1 + len(marks) // MOST_POINTS], marks[-1]])
+    if marks:
+        points = np.array(marks)
         if level.rules.lives:
             plot.line(points[:, 0], points[:, 2], theme.RED)
         plot.line(points[:, 0], points[:, 1], theme.MINT)
@@ -73,7 +73,7 @@ def draw_success(ui: Ui, box: Box, curve: Curve, tries: Sequence[Try] = ()) -> N
     _draw_pass_mark(ui, plot)
     plot.line(places, shares, theme.MINT)
     for one in tries:
-        if value := one.settings.get(curve.knob):
+        if (value := one.settings.get(curve.knob)) not in (None, ()):
             place = knob.travel(value) if knob else value[-1][0]
             if places[0] <= place <= places[-1]:
                 ui.dot(plot.at(place, one.share), 5.5, theme.GROUND)

@@ -47,6 +47,7 @@ class Knobs:
                 bursts[-1][1] = end
             elif epsilon:
                 bursts.append([start, end])
+        self._strength = max((epsilon for _, epsilon in schedule), default=0) or 1.0
         self._bursts = bursts[:MOST_BURSTS] or [[0, 0]]
 
     def plan(self) -> Schedule:

@@ -3,7 +3,7 @@
 import math
 
 from qgame.core.debrief import Cause, Debrief
-from qgame.core.judge import SQUAD_SIZE, STAR_SHARES
+from qgame.core.judge import SQUAD_SIZE, STAR_SHARES, stars_for
 from qgame.core.scenario import Scenario
 from qgame.core.settings import ALGORITHMS
 from qgame.scenes.level.run import Run
@@ -108,7 +108,7 @@ def draw_result(ui: Ui, result: Debrief, counted: float) -> None:
 
 
 def stars_at(result: Debrief, counted: float) -> int:
-    return sum(result.verdict.share * counted >= needed for needed in STAR_SHARES)
+    return stars_for(result.verdict.share * counted)
 
 
 def draw_findings(ui: Ui, result: Debrief) -> None:

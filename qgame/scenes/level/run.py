@@ -55,9 +55,8 @@ class Run:
             trial, epsilon = self.trial, throttle if self.live else None
 
             def play(work: Work) -> tuple[Snapshot, Debrief | None]:
-                return trial.advance(until, epsilon, work), debrief(
-                    trial
-                ) if trial.finished else None
+                snapshot = trial.advance(until, epsilon, work)
+                return snapshot, debrief(trial, work) if trial.finished else None
 
             self._job = self._jobs.start(play)
         return fresh

@@ -85,7 +85,7 @@ class LevelScene(Scene):
     def draw_chart(self, ui: Ui, title: Box, box: Box) -> None:
         run = self.run
         if run and (self.phase != Phase.DEBRIEF or self.settings_unchanged):
-            levels, marks = run.trial.epsilons, run.trial.marks
+            levels, marks = run.trial.epsilons, [*run.trial.marks, run.trial.latest]
         else:
             steers = self.rules.steered and not self.planning
             levels = (
@@ -127,6 +127,9 @@ class LevelScene(Scene):
         self._replaying = bool(replay)
         self.phase, self.paused, self._tally = Phase.RUN, False, 0.0
         self.show.gather()
+
+    def suspend(self) -> None:
+        self.paused = self.phase == Phase.RUN
 
     def close(self) -> None:
         self.stop()

@@ -99,7 +99,13 @@ class Editor:
         )
         if again or ui.key(CTRL + SHIFT + pygame.K_z):
             self._restore(world, history.redo())
-        if ui.button("Random world", dice, icon="dice", tip="The same size, and always winnable"):
+        if ui.button(
+            "Random world",
+            dice,
+            icon="dice",
+            tip="The same size, and always winnable",
+            enabled=world.size > 1,
+        ):
             self._change(world, mazes.random_world(world, self._luck.getrandbits(32)))
 
     def _draw_tools(self, ui: Ui) -> None:

@@ -25,7 +25,7 @@ from qgame.scenes.world_picker import WorldPicker
 from qgame.storage import catalog
 from qgame.storage.drafts import Draft
 from qgame.storage.experiments import Trial
-from qgame.storage.library import Entry
+from qgame.storage.library import Entry, entry_at
 from qgame.ui import theme
 from qgame.ui.inputs import CTRL
 from qgame.ui.layout import Box
@@ -123,8 +123,10 @@ class Sandbox(Scene):
         if session.hurried and ui.key(pygame.K_ESCAPE):
             session.pause()
         bar, body, leaving = chrome.header(ui, self)
-        if leaving:
+        if leaving and self.kept:
             self.pop()
+        elif leaving:
+            self.filing.before_leaving(self._leave_for_good)
         name = "• " * self.filing.unsaved + session.scenario.name
         place, tip = bar.cut_left(170 if bar.w > 900 else 130, 14), "Open another world"
         if ui.button(name, place, icon="down", name="World", key=CTRL + pygame.K_o, tip=tip):
@@ -136,6 +138,10 @@ class Sandbox(Scene):
         self._draw_board(ui, body)
         readouts.draw_header(ui, bar, session, truth, self.services.can_learn)
         readouts.draw_curve(ui, chart, session, truth, self._warning())
+
+    def _leave_for_good(self) -> None:
+        self.filing.opened(None)
+        self.pop()
 
     def _greet(self) -> None:
         self._greeted = True
@@ -238,7 +244,9 @@ class Sandbox(Scene):
 
     def _open(self, scenario: Scenario, entry: Entry | None = None, pasted: bool = False) -> None:
         def load() -> None:
-            self._load(scenario, entry)
+            # Saving first may have changed the very file that was picked.
+            current = entry_at(entry.path) if entry else None
+            self._load(current.scenario if current and current.scenario else scenario, current)
             self.filing.edited = pasted
             if scenario.about:
                 self.services.say(scenario.about)
