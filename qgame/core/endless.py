@@ -12,7 +12,6 @@ from numpy.random import Generator
 from qgame.core import fairness, steering
 from qgame.core.furnishing import TREASURE, Furniture, NoRoomError, furnish
 from qgame.core.judge import SQUAD_SIZE, attempt
-from qgame.core.kernel import LANES
 from qgame.core.layouts import FAMILIES, Family, pick
 from qgame.core.limits import InputError, checked
 from qgame.core.routes import follow
@@ -43,6 +42,7 @@ PLAIN_EFFORT = 80e6  # and it gets at least this.
 PLAN_COST = 1800  # For each cell.
 DEAREST_SQUAD = 0.9e6
 PLANS_PER_SIZE, SIZES_PER_FAMILY = 20, 4
+WALKERS = 8
 WALKS = 100
 FINDS_NEEDED = 7  # About how often an agent must reach a prize, at α = 1, to learn the way.
 
@@ -182,7 +182,7 @@ def _finds(draft: Scenario) -> float:
     best = solve(world, draft.judge_gamma)
     if follow(best.problem.moves, world.start, best.policy).ending != Kind.GOAL:
         return 0.0
-    walkers = Squad(world, fairness.held(draft.settings, 1.0), LANES).run(WALKS)
+    walkers = Squad(world, fairness.held(draft.settings, 1.0), WALKERS).run(WALKS)
     return float(walkers.count(Kind.GOAL).mean() / WALKS)
 
 

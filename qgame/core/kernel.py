@@ -16,7 +16,9 @@ from qgame.core.world import Kind
 # In the order of settings.ALGORITHMS.
 Q_LEARNING, SARSA, EXPECTED_SARSA, DOUBLE_Q, Q_LAMBDA, DYNA_Q = range(6)
 UNDECIDED = 4
-LANES = 8  # Agents that take turns, so that the processor overlaps their steps.
+LANES = 32  # Agents that take turns, so that the processor overlaps their steps.
+ANY_ACTION = 0b1111 << 4
+STRIDE = 0x9E3779B97F4A7C15  # Of a random stream.
 CERTAIN = 1 << 20  # Probabilities are counted in 20 bits.
 FLOOR = int(Kind.FLOOR)
 
@@ -26,8 +28,8 @@ def _record(**fields: Any) -> np.dtype[Any]:
 
 
 RULES = _record(
-    alpha="f8", gamma="f8", trace_decay="f8", algorithm="u8", planning_steps="u8",
-    slip="u8", max_steps="u8", start="u8",
+    alpha="f8", gamma="f8", trace_decay="f8", planning_steps="u8", slip="u8", max_steps="u8",
+    start="u8",
 )  # fmt: skip
 # What is fixed for an episode: its ε, out of CERTAIN, and the first row of the move table for the
 # doors as they then stand.
@@ -35,14 +37,20 @@ EPISODE = _record(explore="u4", doors="u4")
 # `episode` indexes the plan. `entered` counts cliffs and endings by Kind. `listed` is the length
 # of the agent's list of traces or of remembered moves.
 AGENT = _record(
-    random="u8", cell="u8", episode="u8", explore="u8", doors="u8", steps="u8", earned="f8",
-    past_steps="u8", next_action="u8", next_explores="?", listed="u8", entered=("u8", 5),
-    timeouts="u8",
+    cell="u8", episode="u8", doors="u8", steps="u8", earned="f8", past_steps="u8",
+    next_action="u8", next_explores="?", listed="u8", entered=("u8", 5), timeouts="u8",
 )  # fmt: skip
+# The random streams of LANES agents, side by side. A finished agent's has a stride of 0.
+DICE = _record(
+    **dict.fromkeys(
+        ("stream", "stride", "explore", "whim", "turn", "next_whim", "coin"), ("u8", LANES)
+    )
+)
 # `value` is max Q, and `best` has a bit for each action that attains it. Where no agent can
 # stand all stay 0, so no value flows out of a finished episode. `visits` is kept only with a log.
 CELL = _record(q=("f8", 4), value="f8", best="u8", visits="u8", padding="u8")
 RESULT = _record(earned="f8", steps="u8")
+HALVES = _record(q=("f8", (2, 4)))
 PAIR = _record(cell="u4", action="u4", trace="f8")
 MEMORY = _record(reward="f8", to="u4", seen="?")
 # `before` and `after` are of the estimate that changed: for Double Q, the table `half`.
@@ -51,9 +59,9 @@ STEP = _record(
     explored="?", over="?", reward="f8", future="f8", before="f8", after="f8",
 )  # fmt: skip
 
-# PICK[mask, n] for n below 12 is uniform over the actions in the mask: 1, 2, 3 and 4 divide 12.
+# PICK[16 * mask + n] for n below 12 is uniform over the mask's actions: 1, 2, 3 and 4 divide 12.
 _TIED = [[action for action in range(4) if mask >> action & 1] or [0] for mask in range(16)]
-PICK = np.array([[tied[n % len(tied)] for n in range(16)] for tied in _TIED], np.uint8)
+PICK = np.array([tied[n % len(tied)] for tied in _TIED for n in range(16)], np.uint8)
 # UNSWAP[action, mask] moves bit n of the mask to bit action ^ n.
 UNSWAP = np.array(
     [[sum((mask >> n & 1) << (a ^ n) for n in range(4)) for mask in range(16)] for a in range(4)],
@@ -62,10 +70,9 @@ UNSWAP = np.array(
 
 
 @inlined
-def draw(agent: Any) -> Any:
+def draw(dice: Any, lane: Any) -> Any:
     """64 random bits (SplitMix64): 20 for exploring, 20 for slipping, 24 for picking."""
-    bits = agent.random + u64(0x9E3779B97F4A7C15)
-    agent.random = bits
+    bits = dice.stream[lane] = dice.stream[lane] + dice.stride[lane]
     bits = (bits ^ bits >> u64(30)) * u64(0xBF58476D1CE4E5B9)
     bits = (bits ^ bits >> u64(27)) * u64(0x94D049BB133111EB)
     return bits ^ bits >> u64(31)
@@ -77,18 +84,28 @@ def below(count: Any, bits: Any) -> Any:
 
 
 @inlined
-def choose(cell: Any, explore: Any, bits: Any) -> tuple[Any, Any]:
-    """ε-greedy: an action, and whether it was picked among all four."""
-    # All four bits are set when the subtraction wraps. A branch here would be mispredicted.
-    anything = (bits & u64(CERTAIN - 1)) - explore >> u64(60)
-    return u64(PICK[cell.best | anything, below(12, bits)]), anything != 0
+def whim(explore: Any, bits: Any) -> Any:
+    """The luck of one ε-greedy choice: a tie-breaker, plus ANY_ACTION if it is to explore."""
+    # The top bits are set when the subtraction wraps. A branch here would be mispredicted.
+    return (bits & u64(CERTAIN - 1)) - explore >> u64(56) & u64(ANY_ACTION) | below(12, bits)
 
 
 @inlined
-def slide(action: Any, slip: Any, bits: Any) -> Any:
-    """The direction really taken: with probability `slip`, a quarter turn either way."""
-    slips = (bits >> u64(20) & u64(CERTAIN - 1)) - slip >> u64(62)
-    return action + (slips & (bits >> u64(20) | u64(1))) & u64(3)
+def roll(dice: Any, lanes: Any, slip: Any, twice: bool) -> None:
+    """The next step's luck for a group of agents. These loops compile to vector instructions."""
+    for lane in range(lanes):
+        bits = draw(dice, lane)
+        slips = (bits >> u64(20) & u64(CERTAIN - 1)) - slip >> u64(62)
+        dice.whim[lane] = whim(dice.explore[lane], bits)
+        dice.turn[lane] = slips & (bits >> u64(20) | u64(1))  # None, or a quarter either way.
+    for lane in range(lanes if twice else u64(0)):
+        bits = draw(dice, lane)
+        dice.next_whim[lane], dice.coin[lane] = whim(dice.explore[lane], bits), bits & u64(1)
+
+
+@inlined
+def choose(best: Any, luck: Any) -> Any:
+    return u64(PICK[best << u64(4) | luck])
 
 
 @inlined
@@ -107,9 +124,13 @@ def store(cell: Any, action: Any, q: Any) -> None:
 
 
 @inlined
-def read_plan(agent: Any, plan: Records) -> None:
-    if agent.episode < u64(len(plan)):
-        agent.explore, agent.doors = plan[agent.episode].explore, plan[agent.episode].doors
+def read_plan(agent: Any, dice: Any, lane: Any, plan: Records) -> bool:
+    """Set an agent up for its episode. False if it has none left."""
+    playing = agent.episode < u64(len(plan))
+    dice.stride[lane] = u64(STRIDE) if playing else u64(0)
+    if playing:
+        dice.explore[lane], agent.doors = plan[agent.episode].explore, plan[agent.episode].doors
+    return bool(playing)
 
 
 @inlined
@@ -129,20 +150,21 @@ def follow_traces(
 
 
 @inlined
-def remember_and_plan(
-    agent: Any, table: Records, seen: Records, model: Records, action: Any, move: Any, rules: Any
-) -> None:
-    """Dyna-Q: note what this move did, then learn again from moves picked out of memory."""
+def remember(agent: Any, seen: Records, model: Records, action: Any, move: Any) -> None:
+    """Dyna-Q: note what this move did."""
     memory = model[agent.cell, action]
     if not memory.seen:
         seen[agent.listed].cell, seen[agent.listed].action = agent.cell, action
         agent.listed += u64(1)
     memory.reward, memory.to, memory.seen = move.reward, move.to, True
-    for _ in range(rules.planning_steps):
-        pair = seen[below(agent.listed, draw(agent))]
-        memory, q = model[pair.cell, pair.action], table[pair.cell].q[pair.action]
-        target = memory.reward + rules.gamma * table[memory.to].value
-        store(table[pair.cell], u64(pair.action), q + rules.alpha * (target - q))
+
+
+@inlined
+def replay(table: Records, model: Records, pair: Any, alpha: Any, gamma: Any) -> None:
+    """Dyna-Q: learn again from a remembered move."""
+    memory, q = model[pair.cell, pair.action], table[pair.cell].q[pair.action]
+    target = memory.reward + gamma * table[memory.to].value
+    store(table[pair.cell], u64(pair.action), q + alpha * (target - q))
 
 
 @compiled
@@ -151,83 +173,95 @@ def advance(
     moves: Records,
     plan: Records,
     agents: Records,
+    luck: Records,
     tables: Records,
     results: Records,
     budget: int,
-    extras: Any,
+    algorithm: int | None,
+    halves: Records | None,
+    lists: tuple[Records, Records] | None,
+    log: Records | None,
 ) -> None:
     """Step each agent until it has played the episodes of `plan`, or taken `budget` steps.
 
-    `extras` holds the other learners' memory and the log of steps. When it is None, Numba compiles
-    away every branch that tests for it, which leaves plain Q-learning.
+    `halves` is Double Q's memory, `lists` that of Q(λ) and Dyna-Q, and `log` receives each step.
+    Numba compiles away the branches of each argument that is None. With no `algorithm` either,
+    what is left is plain Q-learning.
     """
     rules = settings[0]
-    alpha, gamma, algorithm = rules.alpha, rules.gamma, rules.algorithm
-    slip, max_steps = rules.slip, rules.max_steps
-    if extras is not None:
-        halves, pairs, model, log = extras
-    for i in range(u64(len(agents))):
-        read_plan(agents[i], plan)
+    alpha, gamma, slip, max_steps = rules.alpha, rules.gamma, rules.slip, rules.max_steps
+    twice = algorithm is not None and algorithm in (SARSA, DOUBLE_Q)
+    if lists is not None:
+        pairs, model = lists
 
-    for first in range(u64(0), u64(len(agents)), u64(LANES)):
-        last = min(first + u64(LANES), u64(len(agents)))
+    for group in range(u64(len(luck))):
+        dice, first = luck[group], group * u64(LANES)
+        lanes, playing = min(u64(LANES), u64(len(agents)) - first), 0
+        for lane in range(lanes):
+            playing += read_plan(agents[first + lane], dice, lane, plan)
         for _ in range(budget):
-            busy = False
-            for i in range(first, last):
-                agent = agents[i]
-                if agent.episode >= u64(len(plan)):
+            if not playing:
+                break
+            roll(dice, lanes, slip, twice)
+            for lane in range(lanes):
+                if not dice.stride[lane]:
                     continue
-                busy = True
-                cell, bits = agent.cell, draw(agent)
+                i = first + lane
+                agent = agents[i]
+                cell = agent.cell
                 here = tables[i, cell]
 
                 # Act, unless SARSA or a player has already chosen.
-                action, explores = choose(here, agent.explore, bits)
-                if extras is not None and agent.next_action != UNDECIDED:
+                action, explores = choose(here.best, dice.whim[lane]), dice.whim[lane] >= ANY_ACTION
+                if algorithm is not None and agent.next_action != UNDECIDED:
                     action, explores = agent.next_action, agent.next_explores
                     agent.next_action = UNDECIDED
-                direction = slide(action, slip, bits)
+                direction = action + dice.turn[lane] & u64(3)
                 move = moves[(agent.doors + cell) * u64(4) + direction]
                 to, reward, kind = move.to, move.reward, move.kind
                 there = tables[i, to]
 
                 # Each learner has its own idea of what the next cell is worth.
                 before, future, half = here.q[action], there.value, u64(0)
-                if extras is not None:
+                if algorithm is not None:
                     if algorithm == SARSA:
-                        follow_up, agent.next_explores = choose(there, agent.explore, draw(agent))
-                        agent.next_action, future = follow_up, there.q[follow_up]
+                        agent.next_action = choose(there.best, dice.next_whim[lane])
+                        agent.next_explores = dice.next_whim[lane] >= ANY_ACTION
+                        future = there.q[agent.next_action]
                     elif algorithm == EXPECTED_SARSA:
                         mean = (there.q[0] + there.q[1] + there.q[2] + there.q[3]) / 4
-                        future += agent.explore / CERTAIN * (mean - future)
-                    elif algorithm == DOUBLE_Q:
-                        coin = draw(agent)
-                        half = coin & u64(1)
-                        q = halves[i, to, half]
-                        favourite = PICK[greatest(q[0], q[1], q[2], q[3])[1], below(12, coin)]
-                        before = halves[i, cell, half, action]
-                        future = halves[i, to, half ^ u64(1), favourite]
+                        future += dice.explore[lane] / CERTAIN * (mean - future)
+                    elif halves is not None and algorithm == DOUBLE_Q:
+                        half, ahead = dice.coin[lane], halves[i, to].q
+                        q = ahead[half]
+                        _, best = greatest(q[0], q[1], q[2], q[3])
+                        favourite = choose(best, dice.next_whim[lane] & u64(15))
+                        before = halves[i, cell].q[half, action]
+                        future = ahead[half ^ u64(1), favourite]
                     elif algorithm == Q_LAMBDA and (agent.steps == 0 or before < here.value):
                         agent.listed = 0
 
                 # Learn: Q(s,a) ← Q(s,a) + α[r + γ·future − Q(s,a)].
                 change = alpha * (reward + gamma * future - before)
-                if extras is not None and algorithm == DOUBLE_Q:
-                    both = halves[i, cell]
+                if halves is not None and algorithm == DOUBLE_Q:
+                    both = halves[i, cell].q
                     both[half, action] = before + change
-                    store(here, action, (both[0, action] + both[1, action]) / 2)
+                    store(here, action, (before + change + both[half ^ u64(1), action]) / 2)
                 else:
                     store(here, action, before + change)
-                if extras is not None:
+                if lists is not None:
                     if algorithm == Q_LAMBDA:
                         fade = gamma * rules.trace_decay
                         follow_traces(agent, tables[i], pairs[i], action, change, fade)
                     elif algorithm == DYNA_Q:
-                        remember_and_plan(agent, tables[i], pairs[i], model[i], action, move, rules)
+                        remember(agent, pairs[i], model[i], action, move)
+                        for _ in range(rules.planning_steps):
+                            pair = pairs[i, below(agent.listed, draw(dice, lane))]
+                            replay(tables[i], model[i], pair, alpha, gamma)
 
                 # Keep the books.
                 steps = agent.steps + u64(1)
-                if extras is not None and log.shape[1]:
+                if log is not None:
                     step = log[i, (agent.past_steps + agent.steps) % u64(log.shape[1])]
                     step.cell, step.entered, step.to = cell, move.entered, to
                     step.action, step.direction, step.explored = action, direction, explores
@@ -247,6 +281,4 @@ def advance(
                     agent.episode += u64(1)
                     agent.cell, agent.steps, agent.earned = rules.start, u64(0), 0.0
                     agent.next_action = UNDECIDED
-                    read_plan(agent, plan)
-            if not busy:
-                break
+                    playing -= not read_plan(agent, dice, lane, plan)

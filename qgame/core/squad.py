@@ -45,7 +45,8 @@ class Squad:
         self.decay_from = 0
         self.listener: Listener | None = None
         self.agents = np.zeros(size, kernel.AGENT)
-        self.agents["random"] = _streams(int(checked("seed", seed)), first, size)
+        self._dice = np.zeros(-(-size // kernel.LANES), kernel.DICE)
+        self._dice["stream"].flat[:size] = _streams(int(checked("seed", seed)), first, size)
         self.agents["cell"] = world.start
         self.agents["next_action"] = kernel.UNDECIDED
         self.tables = np.zeros((size, world.size), kernel.CELL)
@@ -59,13 +60,20 @@ class Squad:
         def cells_if(*algorithms: str) -> int:
             return world.size if settings.algorithm in algorithms else 0
 
-        self.halves = np.empty((size, cells_if("double-q"), 2, 4))
+        halves = np.empty((size, cells_if("double-q")), kernel.HALVES)
+        self.halves = halves["q"]
         self.halves[:] = self.tables["q"][:, : cells_if("double-q"), None]
         self.pairs = np.zeros((size, 4 * cells_if("q-lambda", "dyna-q")), kernel.PAIR)
         self.model = np.zeros((size, cells_if("dyna-q"), 4), kernel.MEMORY)
         self.log = np.zeros((size, log), kernel.STEP)
-        plain = settings.algorithm == "q-learning" and not log
-        self._extras = None if plain else (self.halves, self.pairs, self.model, self.log)
+        # With a log, one compiled kernel serves every learner, so a change never stalls a frame.
+        algorithm = list(ALGORITHMS).index(settings.algorithm)
+        self._extras = (
+            algorithm if log or algorithm != kernel.Q_LEARNING else None,
+            halves if log or halves.size else None,
+            (self.pairs, self.model) if log or self.pairs.size else None,
+            self.log if log else None,
+        )
         self._load()
 
     def retune(
@@ -96,8 +104,8 @@ class Squad:
         for change in self.world.door_changes:
             plan["doors"][max(0, change - self.episode) :] += self.world.size
         kernel.advance(
-            self._rules, self._moves, plan, self.agents, self.tables, self._results, steps,
-            self._extras,
+            self._rules, self._moves, plan, self.agents, self._dice, self.tables, self._results,
+            steps, *self._extras,
         )  # fmt: skip
         self._collect()
 
@@ -115,7 +123,7 @@ class Squad:
 
     def force(self, action: int) -> None:
         """Make every agent take one step with `action`, and learn from it. Needs a log."""
-        if self._extras is None or action not in range(4):
+        if not self.log.size or action not in range(4):
             raise ValueError("forcing needs a squad with a log, and an action from 0 to 3")
         self.agents["next_action"], self.agents["next_explores"] = action, False
         self.advance(steps=1)
@@ -135,7 +143,7 @@ class Squad:
     @property
     def policies(self) -> Ints:
         """The greedy action by `[agent, cell]`: the first of those tied."""
-        first_tied: Ints = kernel.PICK[self.tables["best"], 0]
+        first_tied: Ints = kernel.PICK[::16][self.tables["best"]]
         return first_tied
 
     @property
@@ -160,8 +168,7 @@ class Squad:
         self._moves = move_table(world).ravel()
         self._rules = np.zeros(1, kernel.RULES)
         self._rules[0] = (
-            settings.alpha, settings.gamma, settings.trace_decay,
-            list(ALGORITHMS).index(settings.algorithm), settings.planning_steps,
+            settings.alpha, settings.gamma, settings.trace_decay, settings.planning_steps,
             4 * round(world.slip * kernel.CERTAIN / 4), world.max_steps, world.start,
         )  # fmt: skip
 

@@ -6,7 +6,6 @@ from typing import TypeVar
 
 import numpy as np
 
-from qgame.core.kernel import LANES
 from qgame.core.limits import check_memory, checked
 from qgame.core.moves import Bools, Floats, Ints, Records
 from qgame.core.scenario import Scenario
@@ -17,7 +16,7 @@ from qgame.core.world import Kind
 
 Summary = TypeVar("Summary")
 DEFAULT_EPISODES = 500
-LARGEST_BATCH = 128
+SMALLEST_BATCH, LARGEST_BATCH = 8, 128
 BATCH_BYTES = 1 << 23
 LEAST_BATCHES = 8  # Where there are agents enough, so that every core has some.
 
@@ -60,7 +59,7 @@ def in_batches(
     world, settings = scenario.world, scenario.settings
     fits = BATCH_BYTES // bytes_per_agent(world, settings)
     shared = agents if work.is_part else agents // LEAST_BATCHES
-    size = max(1, -(-min(LARGEST_BATCH, fits, shared) // LANES)) * LANES
+    size = max(1, -(-min(LARGEST_BATCH, fits, shared) // SMALLEST_BATCH)) * SMALLEST_BATCH
 
     def run(first: int) -> Summary:
         return finish(Squad(world, settings, min(size, agents - first), seed, first=first))
@@ -86,7 +85,7 @@ def train(
     episodes, agents = int(checked("episodes", episodes)), int(checked("agents", agents))
     work = work or Work()
     length = episodes if curves else 0
-    batches_held = min(agents // LANES, 2 * work.threads)
+    batches_held = min(agents // SMALLEST_BATCH, 2 * work.threads)
     check_memory(f"curves of {episodes:,} episodes", length * (200 + 24 * batches_held))
     solution = solve(world, scenario.judge_gamma)
     played = 0
