@@ -5,7 +5,7 @@ from concurrent.futures import Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
-from qgame.core.work import CancelledError, Work
+from qgame.core.work import CancelledError, Work, usable_cores
 
 Result = TypeVar("Result")
 MOST_AT_ONCE = 6
@@ -35,7 +35,7 @@ class Jobs:
         self._started: list[Job[Any]] = []
 
     def start(self, task: Callable[[Work], Result]) -> Job[Result]:
-        work = Work()
+        work = Work(max(1, usable_cores() - 1))  # One core is left for the frames.
         job = Job(self._pool.submit(task, work), work)
         self._started = [*(earlier for earlier in self._started if not earlier.done), job]
         return job
