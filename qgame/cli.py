@@ -7,6 +7,7 @@ import os
 import re
 import sys
 from collections.abc import Callable, Sequence
+from functools import partial
 from importlib import import_module
 from typing import Any, NoReturn
 
@@ -65,7 +66,7 @@ def _add_numbers(parser: "argparse._ActionsContainer", **defaults: int | None) -
     for key, default in defaults.items():
         parser.add_argument(
             "--" + key.replace("_", "-"),
-            type=_argument(lambda text, key=key: _number(key, text)),  # type: ignore[misc]
+            type=_argument(partial(_number, key)),
             default=default,
             metavar="N" if LIMITS[key].whole else "X",
             help=LIMITS[key].meaning + ("" if default is None else f" (default {default})"),

@@ -28,6 +28,7 @@ from qgame.ui.canvas import (
     rounded,
     star,
 )
+from qgame.ui.theme import AMBER, CYAN, MINT, RED, TERRACOTTA, TEXT, VIOLET
 
 ASSETS = Path(__file__).resolve().parent.parent / "assets"
 AGENT_SIZE, GHOST_SIZE, ICON_SIZE = 160, 96, 512
@@ -39,16 +40,9 @@ UP, RIGHT, DOWN, LEFT = FACINGS = ((0, -1), (1, 0), (0, 1), (-1, 0))
 
 INK = (14, 15, 25)
 WHITE = (255, 255, 255)
-CREAM = (242, 239, 230)
 STEEL = Gradient((176, 185, 208), (112, 122, 152))
 VISOR = Gradient((16, 19, 34), (38, 45, 74))
 EYE = (190, 246, 255)
-AMBER = (245, 176, 65)
-VIOLET = (169, 139, 255)
-MINT = (95, 224, 160)
-RED = (255, 84, 112)
-CYAN = (111, 214, 238)
-TERRACOTTA = (226, 114, 91)
 
 OUTLINE = 0.022
 BODY_CENTRE = (0.5, 0.55)
@@ -295,13 +289,13 @@ def draw_body(canvas: Canvas, facing: Facing, pose: Pose) -> None:
         for side, raised in zip((-1, 1), pose.arms, strict=True):
             shoulder = (0.5 + 0.315 * side, 0.61 - raised / 1200)
             draw_arm(canvas, shoulder, 90 - side * (28 + raised))
-    outlined(canvas, squircle(BODY_CENTRE, 0.32, 0.28, 2.35), Gradient(CREAM, (190, 184, 182)))
+    outlined(canvas, squircle(BODY_CENTRE, 0.32, 0.28, 2.35), Gradient(TEXT, (190, 184, 182)))
     canvas.polygon(squircle((0.492, 0.528), 0.3, 0.254, 2.35), Gradient(WHITE, (236, 230, 217)))
     draw_face(canvas, facing, pose)
     if facing == UP:
         outlined(canvas, rounded(0.375, 0.59, 0.625, 0.775, 0.05), TERRACOTTA, 0.016)
         bolt = pairs(0.52, 0.612, 0.455, 0.695, 0.495, 0.695, 0.48, 0.755, 0.545, 0.67, 0.505, 0.67)
-        canvas.polygon(bolt, CREAM, grow=0.003)
+        canvas.polygon(bolt, TEXT, grow=0.003)
     elif dx:
         ear = (0.5 - 0.2 * dx, 0.5)
         outlined(canvas, ellipse(ear, 0.042, 0.052), STEEL, 0.012)

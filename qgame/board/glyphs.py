@@ -110,7 +110,7 @@ def route_piece(size: int, openings: int, reaches: bool) -> pygame.Surface:
         piece.fill(theme.TERRACOTTA)
         return piece
     canvas, pen = Canvas(size, 3), max(0.048, 1.8 / size)
-    edge = min(0.018, pen / 2)
+    edge = max(0.022, 1.2 / size)
     rings = ((-0.01, GROUT), (0.005, theme.TERRACOTTA), (0.005 + pen, GROUT))
     for inset, paint in (*rings, (0.005 + pen + edge, ERASE)):
         near, far = inset, 1 - inset

@@ -9,14 +9,10 @@ from functools import lru_cache
 import pygame
 
 from qgame.ui.canvas import Canvas, Gradient, arc, ellipse, faded, pairs, rounded, star
+from qgame.ui.theme import CYAN, MINT, PINK, RED, TEXT
 
 INK = (12, 13, 21)
 WHITE = (255, 255, 255)
-CREAM = (242, 239, 230)
-MINT = (95, 224, 160)
-RED = (255, 84, 112)
-PINK = (255, 158, 203)
-CYAN = (111, 214, 238)
 CYAN_SHADE = (52, 134, 162)
 OUTLINE = 0.028
 
@@ -133,13 +129,13 @@ def _start(canvas: Canvas) -> None:
     for angle in (45, 135, 225, 315):
         mark = arc((0.5, 0.5), 0.4, angle - 30, angle + 30)
         canvas.line(mark, 0.075, faded(INK, 0.42))
-        canvas.line(mark, 0.04, faded(CREAM, 0.6))
+        canvas.line(mark, 0.04, faded(TEXT, 0.6))
 
 
 def _floor(canvas: Canvas) -> None:
     square = rounded(0.1, 0.1, 0.9, 0.9, 0.1)
-    canvas.polygon(square, faded(CREAM, 0.08))
-    canvas.line([*square, square[0]], 0.04, faded(CREAM, 0.35))
+    canvas.polygon(square, faded(TEXT, 0.08))
+    canvas.line([*square, square[0]], 0.04, faded(TEXT, 0.35))
 
 
 def _ice(canvas: Canvas) -> None:

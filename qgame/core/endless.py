@@ -165,7 +165,7 @@ def _draft(random: Generator, recipe: Recipe) -> Scenario:
         seed=int(random.integers(2**31)),
         brief=theme.brief,
     )
-    name = f"{pick(random, theme.names)} {pick(random, recipe.family.names)}"
+    name = f"{pick(random, theme.names)} {pick(random, recipe.family.names).lower()}"
     return Scenario(world, settings, rules, name)
 
 

@@ -74,6 +74,7 @@ def success_curve(
     level: Scenario, knob: str, around: Settings, work: Work, points: int = CURVE_POINTS
 ) -> Curve:
     values: list[Any]
+    tries: list[Any]
     if knob == "algorithm":
         values = tries = list(ALGORITHMS)
     elif knob == "schedule":
@@ -81,9 +82,9 @@ def success_curve(
         earliest = before[-1][0] + 1 if before else 0
         span = max(0, level.rules.episodes - earliest)
         values = sorted({earliest + span * n // (points - 1) for n in range(points)})
-        tries = [(*before, (episode, last)) for episode in values]  # type: ignore[misc]
+        tries = [(*before, (episode, last)) for episode in values]
     else:
-        values = tries = [KNOBS[knob].value(n / (points - 1)) for n in range(points)]  # type: ignore[misc]
+        values = tries = [KNOBS[knob].value(n / (points - 1)) for n in range(points)]
     changes: list[dict[str, Any]] = [{knob: value} for value in tries]
     found = shares(level, [replace(around, **change) for change in changes], work)
     return Curve(knob, tuple(values), tuple(found))

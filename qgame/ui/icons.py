@@ -59,7 +59,6 @@ def _footprint(x: float, y: float) -> list[Mark]:
 
 
 _UNDO = [Mark([(5, 9), *arc((14.5, 14.5), 5.5, -90, 90), (9, 20)]), _line(9, 4, 4, 9, 9, 14)]
-_SPEAKER = _solid(3, 9.5, 6.5, 9.5, 11, 5, 11, 19, 6.5, 14.5, 3, 14.5)
 _CORNERS = [_line(4, 9, 4, 4, 9, 4), _line(4, 15, 4, 20, 9, 20)]
 _HEART = [*arc((7.6, 9), 4.6, 135, 340), *arc((16.4, 9), 4.6, 200, 405), (12, 20)]
 _GEAR = [
@@ -112,8 +111,6 @@ GLYPHS: dict[str, list[Mark]] = {
         _cut(_dot(12, 17.5, 1.35)),
     ],
     "gear": [Mark(_GEAR, 1.2, filled=True), _cut(_dot(12, 12, 3.5))],
-    "sound": [_SPEAKER, Mark(arc(MIDDLE, 4.6, -42, 42), 2), Mark(arc(MIDDLE, 9.2, -46, 46), 2)],
-    "mute": [_SPEAKER, _line(16, 9, 22, 15, pen=2), _line(22, 9, 16, 15, pen=2)],
     "fit": [*_CORNERS, *_mirrored(*_CORNERS)],
     "walk": [*_footprint(7, 11.4), *_footprint(17, 6.8)],
     "flag": [_line(5.5, 3.5, 5.5, 21), _solid(6, 4.5, 19.5, 4.5, 16, 9, 19.5, 13.5, 6, 13.5)],

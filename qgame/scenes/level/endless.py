@@ -1,6 +1,7 @@
 """Endless: one generated world after another, until the continues run out."""
 
 from dataclasses import dataclass, field
+from functools import partial
 
 import pygame
 
@@ -40,9 +41,7 @@ class Streak:
         """The world, once it is made. Those after it are then made too."""
         for ahead in range(number, number + 1 + MADE_AHEAD):
             if ahead not in self._worlds:
-                self._worlds[ahead] = self.jobs.start(
-                    lambda work, n=ahead: endless.generate(self.seed, n, work.part())  # type: ignore[misc]
-                )
+                self._worlds[ahead] = self.jobs.start(partial(endless.generate, self.seed, ahead))
             if not self._worlds[ahead].done:
                 break
         return self._worlds[number].result if self._worlds[number].done else None

@@ -34,8 +34,8 @@ def draw_goals(ui: Ui, level: Scenario) -> None:
     if rules.lives:
         goals.append(("heart", theme.RED, f"fall fewer than {rules.lives:,} times"))
     if rules.min_return is not None:
-        words = "score {} or more in all" if rules.min_return > 0 else "lose no more than {} in all"
-        goals.append(("bolt", theme.AMBER, words.format(_whole(abs(rules.min_return)))))
+        words = f"end with a score of {_whole(rules.min_return)} or above"
+        goals.append(("bolt", theme.AMBER, words))
     marks = ", ".join(f"{share * SQUAD_SIZE:.0f}" for share in STAR_SHARES)
     goals.append(("star", theme.AMBER, f"{marks} of them earn 1, 2, 3 stars"))
     for icon, colour, words in goals:
@@ -80,10 +80,9 @@ def draw_figures(ui: Ui, run: Run) -> None:
     if rules.min_return is None:
         _meter(ui, "Score, on average", _whole(score), None, theme.AMBER)
     else:
-        least, gaining = rules.min_return, rules.min_return > 0
-        # A mark below zero is an allowance, so its bar starts full and drains.
-        share = score / least if gaining else 1 - score / min(least, -1e-9)
-        reading = f"{_whole(score)} · {'needs' if gaining else 'limit'} {_whole(least)}"
+        least = rules.min_return
+        share = 1.0 if score >= least else score / least if least > 0 else least / score
+        reading = f"{_whole(score)} · pass mark {_whole(least)}"
         _meter(ui, "Score, on average", reading, share, theme.AMBER)
 
 

@@ -36,7 +36,13 @@ def draw_header(ui: Ui, bar: Box, session: Session, truth: Truth, ready: bool) -
         words = routes.policy_words(world, verdict)
         if verdict.arrives > 0.01 or verdict.route.ending == Kind.BAIT:
             colour = theme.MINT if verdict.optimal else theme.AMBER
-    ui.readout(bar, "Greedy policy", words, colour)
+    if ui.measure(words, theme.FIGURE) <= bar.w:
+        ui.readout(bar, "Greedy policy", words, colour)
+    else:
+        style, words = theme.LABEL.sized(13), f"Policy: {words}"
+        ui.paragraph(
+            words, bar.middle(height=ui.paragraph_height(words, bar.w, style)), style, colour
+        )
 
 
 def draw_curve(ui: Ui, box: Box, session: Session, truth: Truth, warning: str | None) -> None:
