@@ -153,9 +153,11 @@ class Sandbox(Scene):
         session, facts = self.session, self.truth.facts
         transport, tabs = side.cut_top(36), side.cut_top(34, 10)
         self._draw_transport(ui, transport)
-        self.tab = ui.tabs(TABS, self.tab, tabs)
+        before, self.tab = self.tab, ui.tabs(TABS, self.tab, tabs)
         if ui.key(pygame.K_t):
             self.tab = TABS[(TABS.index(self.tab) + 1) % len(TABS)]
+        if self.tab not in (before, "Learn"):
+            self.selected = None  # The inspector would crowd out the tab's own controls.
         if self.tab == "Learn" or (self.selected is not None and not self._painting):
             place = side.cut_bottom(inspector.HEIGHT, 10)
             inspector.draw(ui, place, session, self.selected, facts.solution if facts else None)
