@@ -1,0 +1,163 @@
+"""Frame times, idle load and memory, in a real window. Needs a 1920 × 1080 display, such as Xvfb.
+
+Usage: python benchmarks/frames.py [--turbo-minutes M] [SCENE ...]
+
+Work is a frame's input, update, drawing and flip, without what turbo adds. A whole frame is from
+the start of one to the start of the next, which is 16.7 ms at 60 frames a second.
+"""
+
+import argparse
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import numpy as np
+import pygame
+from common import SIDES, fresh_world, heading, row
+
+from qgame import staging
+from qgame.app import App
+from qgame.autoplay import Player
+from qgame.core.scenario import Scenario
+from qgame.scenes.menu import Menu
+from qgame.scenes.sandbox.scene import Sandbox
+from qgame.scenes.services import Services
+from qgame.window import Window, open_display
+
+FULL_HD = (1920, 1080)
+SECONDS = 3.0
+Moves = tuple[staging.Move, ...]
+
+
+@contextmanager
+def opened(moves: Moves, size: tuple[int, int], last: str | None = None) -> Iterator[Window]:
+    """A window on the scene that `moves` reach. What a click on `last` starts is not waited for."""
+    with tempfile.TemporaryDirectory() as folder:
+        player = Player(Path(folder), size)
+        staging.perform(player, moves)
+        window = Window(player.app, size)
+        window.step()
+        player.patience = 0
+        if last:
+            player.click(last)
+        try:
+            yield window
+        finally:
+            player.close()
+            player.services.jobs.wait()
+            window.window.destroy()
+
+
+def measure(window: Window, seconds: float = SECONDS) -> list[str]:
+    works, starts = [], []
+
+    def note(work: float) -> None:
+        works.append(work * 1000)
+        starts.append((time.perf_counter() - work) * 1000)
+
+    window.on_frame, end = note, time.perf_counter() + seconds
+    while time.perf_counter() < end:
+        pygame.event.post(pygame.event.Event(pygame.USEREVENT))  # Keeps a still scene from resting.
+        window.step()
+    wholes = np.diff(starts)
+    figures = (np.median(works), np.quantile(works, 0.99), np.quantile(wholes, 0.99), wholes.max())
+    return [f"{figure:.1f}" for figure in figures]
+
+
+def sandbox_on(scenario: Scenario, turbo: bool) -> Moves:
+    def enter(player: Player) -> None:
+        player.app.scene.push(Sandbox(player.services, scenario))
+
+    faster = (lambda player: player.slide("Speed", 1),) * turbo
+    return (enter, 0.5, "Look around first", *faster, "Play")
+
+
+def resident_megabytes() -> float:
+    pages = int(Path("/proc/self/statm").read_text().split()[1])
+    return pages * os.sysconf("SC_PAGE_SIZE") / 1e6
+
+
+def time_memory(minutes: float) -> None:
+    heading(
+        f"Memory over {minutes:g} minutes of turbo, in MB", "After 10 s", "Halfway", "At the end"
+    )
+    with opened(sandbox_on(fresh_world(10), turbo=True), (1280, 720)) as window:
+        readings = []
+        for seconds in (10, minutes * 30 - 10, minutes * 30):
+            end = time.perf_counter() + seconds
+            while time.perf_counter() < end:
+                window.step()
+            readings.append(f"{resident_megabytes():.0f}")
+        row(*readings)
+
+
+def time_rest() -> None:
+    heading("A paused game at 1920 × 1080", "", "Share of a core")
+    with opened(staging.SCENES["sandbox"], FULL_HD) as window:
+        measure(window, 1)
+        time.sleep(1)
+        began, used = time.perf_counter(), time.process_time()
+        while time.perf_counter() < began + 5:
+            window.step()
+        row("Sandbox", f"{(time.process_time() - used) / (time.perf_counter() - began):.1%}")
+
+
+def time_first_run() -> None:
+    """In a process whose cache of compiled code is empty."""
+    with tempfile.TemporaryDirectory() as folder:
+        services = Services(Path(folder))
+        window = Window(App(services, [Menu(services)]), FULL_HD)
+        window.step()
+        row("menu, while the first run compiles", *measure(window, 4))
+
+
+def time_frames(scenes: list[str]) -> None:
+    heading("Frames, in ms", "", "Work, median", "Work, 99 %", "Whole, 99 %", "Whole, longest")
+    for name in scenes or staging.SCENES:
+        with opened(staging.SCENES[name], FULL_HD) as window:
+            row(name, *measure(window))
+    if scenes:
+        return
+    with tempfile.TemporaryDirectory() as cache:
+        environment = os.environ | {"NUMBA_CACHE_DIR": cache, "PYGAME_HIDE_SUPPORT_PROMPT": "1"}
+        code = "import frames; frames.time_first_run()"
+        subprocess.run([sys.executable, "-c", code], env=environment, cwd=Path(__file__).parent)
+    with opened(("Sandbox", "Play"), (1280, 720)) as window:
+        row("default world, playing, 1280 × 720", *measure(window, 10))
+    for side in SIDES:
+        for turbo in (False, True):
+            with opened(sandbox_on(fresh_world(side, 0.1), turbo), FULL_HD) as window:
+                row(
+                    f"{side} × {side} with slip, {'turbo' if turbo else 'playing'}",
+                    *measure(window, 5),
+                )
+        with opened(
+            (*sandbox_on(fresh_world(side), False), lambda p: setattr(p, "patience", 0), "Lab"),
+            FULL_HD,
+            "Map",
+        ) as window:
+            row(f"{side} × {side}, while the map is computed", *measure(window))
+    with opened(
+        ("Endless", 0.2, lambda p: setattr(p, "patience", 0), "Start", 0.2), FULL_HD, "Start"
+    ) as window:
+        row("Endless, while worlds are made", *measure(window, 5))
+
+
+def main(scenes: list[str], turbo_minutes: float) -> None:
+    open_display()
+    if not scenes:
+        time_memory(turbo_minutes)  # First, before the other scenes have used any.
+        time_rest()
+    time_frames(scenes)
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("scenes", nargs="*")
+    parser.add_argument("--turbo-minutes", type=float, default=10)
+    main(**vars(parser.parse_args()))

@@ -1,0 +1,11 @@
+"""Every benchmark, as Markdown tables. It takes about 20 minutes on two cores, on Linux.
+
+Usage: xvfb-run -s "-screen 0 1920x1080x24" uv run --with jax python benchmarks/run.py
+"""
+
+import subprocess
+import sys
+from pathlib import Path
+
+for script in ("learning", "interfaces", "frames", "endless_survey"):
+    subprocess.run([sys.executable, Path(__file__).with_name(f"{script}.py")], check=True)
