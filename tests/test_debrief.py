@@ -27,6 +27,7 @@ def played(level, settings):
         ("tests/worlds/late-door.toml", {"epsilon": 0}, Cause.WORSE_ROUTE, "through the door"),
         ("tests/worlds/late-door.toml", {"epsilon": 0.6}, Cause.LIVES, "only 45 lives"),
         ("tests/worlds/pilot.toml", {"schedule": [[0, 1], [150, 0]]}, Cause.SCORE, "explored for"),
+        ("tests/worlds/pessimist.toml", {"epsilon": 0.05}, Cause.TIMID, "explored too little"),
         ("tests/worlds/gamma-far-prize.toml", {"gamma": 0.6}, Cause.SHORT_SIGHTED, "γ = 0.60"),
         ("tests/worlds/alpha-ice.toml", {"alpha": 0.9}, Cause.WORSE_ROUTE, "slippery"),
     ],

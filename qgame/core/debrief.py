@@ -21,6 +21,7 @@ STILL_WANDERING = (
     0.5  # An ε at the end of the run above which an agent has not settled on anything.
 )
 
+NOTICEABLE = 1e-6
 MOST_SAMPLED = 15
 # For a knob that is too low, and too high.
 REMARKS = {
@@ -52,6 +53,7 @@ class Cause(Enum):
     LIVES = auto()
     SHORT_SIGHTED = auto()
     EPISODES = auto()
+    TIMID = auto()
     BAIT = auto()
     LESSER_GOAL = auto()
     WORSE_ROUTE = auto()
@@ -82,6 +84,7 @@ def debrief(trial: Trial, work: Work) -> Debrief:
         own = solve(level.world, trial.settings.gamma)
         right_for_its_gamma = own.are_optimal(policies, level.tolerance, work)
     wandering = _explored_too_much(trial)
+    timid = level.rules.about_epsilon and _extra_exploring(trial) < -NOTICEABLE
 
     def cause_of(agent: int) -> Cause:
         if not verdict.alive[agent]:
@@ -91,8 +94,11 @@ def debrief(trial: Trial, work: Work) -> Debrief:
         if right_for_its_gamma[agent]:
             return Cause.SHORT_SIGHTED
         route = routes.follow(moves, level.world.start, policies[agent])
-        if wandering or route.ending not in (Kind.GOAL, Kind.BAIT):
-            return Cause.WORSE_ROUTE if level.world.slip and not wandering else Cause.EPISODES
+        if wandering:
+            return Cause.EPISODES
+        if route.ending not in (Kind.GOAL, Kind.BAIT):
+            lost = Cause.WORSE_ROUTE if level.world.slip else Cause.EPISODES
+            return Cause.TIMID if timid else lost
         if route.cells[-1] == best.cells[-1]:
             return Cause.WORSE_ROUTE
         return Cause.BAIT if route.ending == Kind.BAIT else Cause.LESSER_GOAL
@@ -132,9 +138,14 @@ def _remark(trial: Trial) -> str:
 
 def _explored_too_much(trial: Trial) -> bool:
     """Whether the squad was still moving at random at the end, and more so than it needed to."""
+    return trial.epsilons[-1] > STILL_WANDERING and _extra_exploring(trial) > NOTICEABLE
+
+
+def _extra_exploring(trial: Trial) -> float:
+    """The mean ε of the run, less that of the level's solution."""
     level, episodes = trial.level, trial.level.rules.episodes
     needed = epsilons(level.solved, 0, episodes).mean() if level.rules.solution else 0.8
-    return bool(trial.epsilons[-1] > STILL_WANDERING and np.mean(trial.epsilons) > needed + 1e-9)
+    return float(np.mean(trial.epsilons) - needed)
 
 
 def _words(cause: Cause, agents: Ints, trial: Trial, best: Route) -> str:
@@ -161,13 +172,15 @@ def _words(cause: Cause, agents: Ints, trial: Trial, best: Route) -> str:
             return (
                 f"{count} learned what is best at γ = {gamma:.2f}, which is not this level's best."
             )
-        case Cause.EPISODES:
+        case Cause.EPISODES | Cause.TIMID:
             arrivals = visits[:, best.cells[-1]].mean()
             reached = f"They reached {prize} in only {arrivals:,.0f} of {rules.episodes:,} episodes"
             if arrivals > rules.episodes / 3:
                 reached = f"They reached {prize} often, but not yet by the best route"
             elif blind > count / 2:
                 reached = never_saw[0].upper() + never_saw[1:]
+            if cause == Cause.TIMID:
+                return f"{count} explored too little to learn the route. {reached}."
             still = f", with ε still at {trial.epsilons[-1]:.2f}" * _explored_too_much(trial)
             return f"{count} ran out of episodes before they learned the route{still}. {reached}."
         case Cause.BAIT | Cause.LESSER_GOAL:
