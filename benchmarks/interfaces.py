@@ -12,7 +12,7 @@ import qgame
 from qgame.core import fairness, judge, maker, routes, solver
 from qgame.core.scenario import Challenge, Scenario
 from qgame.core.sweep import Sweep
-from qgame.core.work import Work, usable_cores
+from qgame.scenes.jobs import background_work
 from qgame.storage import catalog
 from qgame.storage.writer import as_toml
 
@@ -25,11 +25,6 @@ COMMANDS = {
     "export": "export {world} --board {folder}/b.png --q {folder}/q.csv --curves {folder}/c.csv",
     "make": "make {world} {folder}/made.toml",
 }
-
-
-def window_work() -> Work:
-    """With the threads that the window gives a job."""
-    return Work(max(1, usable_cores() - 1))
 
 
 def seconds(task: Callable[[], object], repeats: int = 3) -> str:
@@ -73,7 +68,7 @@ def time_python(worlds: list[Scenario]) -> None:
     row("judge a policy, with slip", *(seconds(judging(world)) for world in worlds))
     row(
         "make a challenge",
-        *(seconds(partial(maker.make, w, ("epsilon",), "", window_work()), 1) for w in worlds),
+        *(seconds(partial(maker.make, w, ("epsilon",), "", background_work()), 1) for w in worlds),
     )
 
 
@@ -88,18 +83,21 @@ def time_waits() -> None:
     ]
     row("Judging a try, slowest level", f"{max(map(best_seconds, tries)):.3f}")
     curves = [
-        partial(fairness.success_curve, lv, lv.rules.knobs[0], lv.solved, window_work())
+        partial(fairness.success_curve, lv, lv.rules.knobs[0], lv.solved, background_work())
         for lv in levels
     ]
     row("Success curve, slowest level", f"{max(best_seconds(curve, 1) for curve in curves):.3f}")
-    row("Odds", seconds(partial(qgame.train, default, agents=200, threads=window_work().threads)))
+    row(
+        "Odds",
+        seconds(partial(qgame.train, default, agents=200, threads=background_work().threads)),
+    )
     row(
         "Map, first picture",
-        seconds(lambda: Sweep(default, "epsilon", "decay", 4, 50, 200, 0).run(window_work())),
+        seconds(lambda: Sweep(default, "epsilon", "decay", 4, 50, 200, 0).run(background_work())),
     )
     row(
         "Map, whole",
-        seconds(lambda: Sweep(default, "epsilon", "decay", 21, 50, 200, 0).run(window_work())),
+        seconds(lambda: Sweep(default, "epsilon", "decay", 21, 50, 200, 0).run(background_work())),
     )
 
 

@@ -14,7 +14,7 @@ from qgame.core.furnishing import TREASURE, Furniture, NoRoomError, furnish
 from qgame.core.judge import SQUAD_SIZE, attempt
 from qgame.core.layouts import FAMILIES, Family, pick
 from qgame.core.limits import InputError, checked
-from qgame.core.routes import follow
+from qgame.core.routes import optimal_route
 from qgame.core.scenario import Challenge, Scenario
 from qgame.core.settings import Schedule, Settings
 from qgame.core.solver import solve
@@ -180,7 +180,7 @@ def _finds(draft: Scenario) -> float:
     if prize == TREASURE:
         world = _with_tile(world, "G", Tile(Kind.BAIT, 1.0))  # So that it is counted apart.
     best = solve(world, draft.judge_gamma)
-    if follow(best.problem.moves, world.start, best.policy).ending != Kind.GOAL:
+    if optimal_route(best).ending != Kind.GOAL:
         return 0.0
     walkers = Squad(world, fairness.held(draft.settings, 1.0), WALKERS).run(WALKS)
     return float(walkers.count(Kind.GOAL).mean() / WALKS)

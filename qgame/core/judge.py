@@ -61,12 +61,6 @@ def judge(level: Scenario, squad: Squad, work: Work | None = None) -> Verdict:
     )
 
 
-def play_out(level: Scenario, squad: Squad, work: Work) -> Squad:
-    for _ in squad.slices(level.rules.episodes):
-        work.check()
-    return squad
-
-
 def attempt(
     level: Scenario,
     settings: Settings,
@@ -79,7 +73,7 @@ def attempt(
     work = work or Work()
 
     def finish(squad: Squad) -> Verdict:
-        return judge(level, play_out(level, squad, work), work)
+        return judge(level, squad.run(level.rules.episodes, work), work)
 
     tuned = replace(level.as_world(), settings=settings)
     parts = in_batches(tuned, int(checked("agents", agents)), seed, finish, work)

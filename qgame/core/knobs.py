@@ -43,7 +43,7 @@ class LogKnob(Knob):
 
 class PercentKnob(Knob):
     def text(self, value: float) -> str:
-        return f"{value * 100:.0f} %"
+        return percent(value)
 
 
 class CountKnob(Knob):
@@ -75,6 +75,10 @@ class DecayKnob(Knob):
             return "none"
         episodes = half_life(value)
         return f"{episodes:.1f} ep" if episodes < 9.95 else f"{episodes:,.0f} ep"
+
+
+def percent(share: float) -> str:
+    return f"{share * 100:.0f} %"
 
 
 def half_life(decay: float) -> float:

@@ -9,7 +9,7 @@ from qgame.core.fairness import Curve
 from qgame.core.judge import SQUAD_SIZE
 from qgame.core.knobs import KNOBS
 from qgame.core.limits import InputError, check_choice
-from qgame.core.routes import follow, obstacle, steps_to_goal
+from qgame.core.routes import obstacle, optimal_route, steps_to_goal
 from qgame.core.scenario import EPSILON_KNOBS, Challenge, Scenario
 from qgame.core.settings import Schedule, Settings
 from qgame.core.solver import solve
@@ -121,7 +121,7 @@ def _pointless(base: Scenario) -> str | None:
     if last and last + sliders.FEWEST_EPISODES > most:
         return wording.late_door(last, most)
     best = solve(world, base.judge_gamma)
-    if follow(best.problem.moves, world.start, best.policy).ending == Kind.BAIT:
+    if optimal_route(best).ending == Kind.BAIT:
         return wording.bait_is_best(base.judge_gamma)
     return None
 

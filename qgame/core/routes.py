@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from qgame.core.knobs import percent
 from qgame.core.moves import Ints, Records, moves_at
 from qgame.core.solver import Solution, solve
 from qgame.core.world import FINAL, Kind, World
@@ -46,6 +47,10 @@ def follow(moves: Records, start: int, policy: Ints) -> Route:
         seen.add(to)
 
 
+def optimal_route(solution: Solution) -> Route:
+    return follow(solution.problem.moves, solution.problem.world.start, solution.policy)
+
+
 def assess(solution: Solution, policy: Ints, tolerance: float | None = None) -> Assessment:
     problem = solution.problem
     start = problem.world.start
@@ -54,7 +59,7 @@ def assess(solution: Solution, policy: Ints, tolerance: float | None = None) -> 
     slips = problem.world.slip > 0
     return Assessment(
         route,
-        follow(problem.moves, start, solution.policy),
+        optimal_route(solution),
         bool(solution.passes(gain, tolerance)[0]),
         max(0.0, float(solution.gains[start] - gain[0])),
         problem.chance_of(policy, Kind.GOAL) if slips else float(route.ending == Kind.GOAL),
@@ -65,7 +70,7 @@ def policy_words(world: World, verdict: Assessment) -> str:
     """What the greedy policy does, in a phrase."""
     route, best = verdict.route, verdict.best_route
     if world.slip:
-        arrives = f"arrives {verdict.arrives * 100:.0f} %"
+        arrives = f"arrives {percent(verdict.arrives)}"
         if verdict.optimal:
             return f"optimal, {arrives}"
         below = "far" if verdict.shortfall > 1e6 else f"{verdict.shortfall:.2g}"
@@ -141,9 +146,7 @@ def obstacle(world: World, gamma: float) -> str | None:
             return f"{lead}: wandering pays for ever, so the goal is not worth going to."
         return f"{lead}: going to the goal is worth no more than staying away."
     if arrives >= 0.005:
-        return (
-            f"{lead}: the policy that earns most reaches a goal {arrives * 100:.0f} % of the time."
-        )
+        return f"{lead}: the policy that earns most reaches a goal {percent(arrives)} of the time."
     return f"{lead}: going to the goal is worth no more than stepping into a trap."
 
 

@@ -10,6 +10,7 @@ from qgame.core.exploration import epsilons
 from qgame.core.limits import check_memory, checked
 from qgame.core.moves import Bools, Floats, Ints, Records, kinds_at, move_table
 from qgame.core.settings import ALGORITHMS, Settings
+from qgame.core.work import Work
 from qgame.core.world import Kind, World
 
 UNLIMITED = 2**62
@@ -116,9 +117,10 @@ class Squad:
             self.advance(until, steps)
             yield
 
-    def run(self, until: int) -> "Squad":
+    def run(self, until: int, work: Work | None = None) -> "Squad":
         for _ in self.slices(until):
-            pass
+            if work:
+                work.check()
         return self
 
     def force(self, action: int) -> None:

@@ -103,13 +103,12 @@ def tune(draft: Scenario, rough: Schedule, wish: Wish, budget: Budget) -> Tuned 
             break
         if not (found := _best_fit(draft, standings, schedules, release, wish)):
             continue
-        level, curve = found
-        if not holds_up(level, steered.mean(), budget, SURE):
+        if not holds_up(found.level, steered.mean(), budget, SURE):
             continue
         budget.spend(check_cost)
-        report = fairness.check(level, budget.work)
+        report = fairness.check(found.level, budget.work)
         if not report.faults and (report.seconds or 0) >= wish.least_window:
-            return Tuned(level, curve)
+            return found
         if (checks := checks + 1) == MOST_CHECKS:
             break
     return None
@@ -117,7 +116,7 @@ def tune(draft: Scenario, rough: Schedule, wish: Wish, budget: Budget) -> Tuned 
 
 def _best_fit(
     draft: Scenario, standings: Standings, schedules: list[Schedule], cue: int, wish: Wish
-) -> tuple[Scenario, Curve] | None:
+) -> Tuned | None:
     """The pass marks and the pace that come nearest to the wish."""
     episodes = standings.episodes
     releases = np.array([at for *_, (at, _) in schedules if at < episodes])
@@ -148,4 +147,4 @@ def _best_fit(
         solution=(("schedule", schedules[surest(shares[choice])]), *draft.rules.solution),
         **marks.rules(choice),
     )
-    return level, Curve("schedule", tuple(releases.tolist()), tuple(shares[choice].tolist()))
+    return Tuned(level, Curve("schedule", tuple(releases.tolist()), tuple(shares[choice].tolist())))

@@ -79,8 +79,7 @@ class Trial:
         small, episodes = self.level.world.size <= SMALL_WORLD, self.level.rules.episodes
         stride = math.ceil(episodes / (MARKS if small else MARKS_IF_LARGE))
         for stop in [*range(first - first % stride + stride, until, stride), until]:
-            for _ in squad.slices(stop):
-                work.check()
+            squad.run(stop, work)
             marked = stop % stride == 0 or stop == episodes
             on_best = self._on_best(work) if marked or small else self.latest.on_best
             self.latest = Mark(stop, on_best, float(judge.alive(self.level, squad).mean()))
@@ -126,5 +125,4 @@ class Trial:
 
 
 def best_route(level: Scenario, episode: int) -> routes.Route:
-    solution = solve(level.world, level.judge_gamma, episode)
-    return routes.follow(solution.problem.moves, level.world.start, solution.policy)
+    return routes.optimal_route(solve(level.world, level.judge_gamma, episode))

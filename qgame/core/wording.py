@@ -11,7 +11,7 @@ from typing import Any
 from qgame.core import fairness
 from qgame.core.fairness import ONE_STAR, THREE_STARS, Curve
 from qgame.core.judge import SQUAD_SIZE, Verdict, attempt
-from qgame.core.knobs import KNOBS, describe
+from qgame.core.knobs import KNOBS, describe, percent
 from qgame.core.routes import counted
 from qgame.core.scenario import Scenario
 from qgame.core.settings import Settings
@@ -110,27 +110,27 @@ def advice(sighting: Sighting, curve: Curve, ends: Sequence[float], original: Sc
         cure = "a lower initial Q" if draft.settings.initial_q > 0 else _against_greed(world)
         return (
             f"ε = 0 already {does}: try {cure}. "
-            f"With no exploring, {_percent(at_zero)} learn {learn}."
+            f"With no exploring, {percent(at_zero)} learn {learn}."
         )
     if peak < SURE and not sighting.promising:
         return (
-            f"The squad never learns this world well enough: at best {_percent(peak)} "
+            f"The squad never learns this world well enough: at best {percent(peak)} "
             f"hold {learn}. Try {_easier(world)}."
         )
     if at_one >= ONE_STAR and not deadly:
-        return f"Exploring costs too little: at ε = 1, {_percent(at_one)} learn {learn}. Add traps."
+        return f"Exploring costs too little: at ε = 1, {percent(at_one)} learn {learn}. Add traps."
     if draft.rules.steered:
         return (
-            f"With steering, {_percent(peak)} learn {learn}. But no pass mark was found that "
+            f"With steering, {percent(peak)} learn {learn}. But no pass mark was found that "
             f"leaves time to act and still stops every fixed ε. Try {_against_greed(world)}."
         )
     if curve.window > fairness.widest_window(knob):
         return (
-            f"Too many settings win: over {_percent(curve.window)} of the slider, the squad learns "
+            f"Too many settings win: over {percent(curve.window)} of the slider, the squad learns "
             f"{learn}. Try {DEVICES.get(knob, 'more traps')}."
         )
     return (
-        f"At best {_percent(peak)} learn {learn}. But no stretch of the slider was found that wins "
+        f"At best {percent(peak)} learn {learn}. But no stretch of the slider was found that wins "
         f"reliably while the rest fails. Try {_easier(world)}."
     )
 
@@ -229,7 +229,3 @@ def _value(knob: str, value: Any) -> str:
 
 def _listed(words: Sequence[str]) -> str:
     return " and ".join(filter(None, (", ".join(words[:-1]), *words[-1:])))
-
-
-def _percent(share: float) -> str:
-    return f"{share * 100:.0f} %"

@@ -29,13 +29,18 @@ class Job(Generic[Result]):
         self.work.cancelled = True
 
 
+def background_work() -> Work:
+    """It leaves one core for the frames."""
+    return Work(max(1, usable_cores() - 1))
+
+
 class Jobs:
     def __init__(self) -> None:
         self._pool = ThreadPoolExecutor(MOST_AT_ONCE)
         self._started: list[Job[Any]] = []
 
     def start(self, task: Callable[[Work], Result]) -> Job[Result]:
-        work = Work(max(1, usable_cores() - 1))  # One core is left for the frames.
+        work = background_work()
         job = Job(self._pool.submit(task, work), work)
         self._started = [*(earlier for earlier in self._started if not earlier.done), job]
         return job

@@ -4,6 +4,7 @@ import math
 
 from qgame.core.debrief import Cause, Debrief
 from qgame.core.judge import SQUAD_SIZE, STAR_SHARES, stars_for
+from qgame.core.knobs import describe
 from qgame.core.scenario import Scenario
 from qgame.core.settings import ALGORITHMS
 from qgame.scenes.level.run import Run
@@ -52,7 +53,7 @@ def conditions(level: Scenario) -> str:
     if settings.algorithm != "q-learning" and "algorithm" not in knobs:
         unusual.append(ALGORITHMS[settings.algorithm])
     if world.slip:
-        unusual.append(f"slip {world.slip * 100:.0f} %")
+        unusual.append(describe("slip", world.slip))
     if settings.initial_q and "initial_q" not in knobs:
         outlook = "good" if settings.initial_q > 0 else "bad"
         unusual.append(

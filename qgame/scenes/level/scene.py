@@ -74,7 +74,6 @@ class LevelScene(Scene):
 
     def draw_advice(self, ui: Ui) -> None:
         """Below the brief or the findings."""
-        self.draw_knobs(ui)
 
     def draw_way_on(self, ui: Ui, side: Box, result: Debrief) -> None:
         """The debrief's buttons, cut from the bottom of the side panel."""
@@ -87,11 +86,8 @@ class LevelScene(Scene):
         if run and (self.phase != Phase.DEBRIEF or self.settings_unchanged):
             levels, marks = run.trial.epsilons, [*run.trial.marks, run.trial.latest]
         else:
-            steers = self.rules.steered and not self.planning
-            levels = (
-                [] if steers else epsilons(self.knobs.settings(), 0, self.rules.episodes).tolist()
-            )
-            marks = []
+            planned = 0 if self.steers_live else self.rules.episodes
+            levels, marks = epsilons(self.knobs.settings(), 0, planned).tolist(), []
         graphs.draw_timeline(ui, title, box, self.level, levels, marks)
         if title.w > ui.measure("By episode", theme.LABEL):
             ui.text("By episode", title, theme.LABEL.sized(13))
@@ -114,14 +110,17 @@ class LevelScene(Scene):
         return self.rules.steered and self.services.profile.preferences.plan_steering
 
     @property
+    def steers_live(self) -> bool:
+        return self.rules.steered and not self.planning
+
+    @property
     def settings_unchanged(self) -> bool:
-        live = self.rules.steered and not self.planning
-        return live or self._started_with == self.knobs.settings()
+        return self.steers_live or self._started_with == self.knobs.settings()
 
     def start(self, replay: Settings | None = None) -> None:
         self.stop()
         self._started_with = self.knobs.settings()
-        live = self.rules.steered and not self.planning and not replay
+        live = self.steers_live and not replay
         settings = replace(self._started_with, schedule=()) if live else self._started_with
         self.run = Run(self.services.jobs, self.level, replay or settings, live)
         self._replaying = bool(replay)
