@@ -9,9 +9,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from qgame.core import editing, mazes
-from qgame.core.scenario import Scenario
-from qgame.core.world import World
+from qgame.learning.scenario import Scenario
+from qgame.world import editing, random_worlds
+from qgame.world.world import World
 
 QGAME = [str(Path(sys.executable).with_name("qgame"))]
 EXECUTABLE = Path(__file__).parents[1] / "dist" / "qgame" / "qgame"
@@ -21,7 +21,7 @@ SIDES = (10, 32, 128)
 def fresh_world(side: int, slip: float = 0.0) -> Scenario:
     """A random world that nothing was tuned to."""
     blank = editing.resize(World(("SG",)), side, side)
-    world = mazes.random_world(blank, secrets.randbits(32))
+    world = random_worlds.random_world(blank, secrets.randbits(32))
     return Scenario(replace(world, slip=slip), name=f"{side} × {side}")
 
 

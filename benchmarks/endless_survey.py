@@ -15,13 +15,14 @@ from statistics import mean, median
 
 import numpy as np
 
-from qgame.core import endless, fairness
-from qgame.core.scenario import Scenario
-from qgame.core.survey import Budget, with_rules
-from qgame.core.work import Work
+from qgame.base.cancellable import Work
+from qgame.endless import generator
+from qgame.learning.scenario import Scenario
+from qgame.levels import fairness
+from qgame.levels.making.pass_marks import Budget, with_rules
 
 WORLDS_PER_RUN = 20
-SIDE = max(map(max, endless.SIZES))
+SIDE = max(map(max, generator.SIZES))
 
 
 def views(level: Scenario) -> np.ndarray:
@@ -54,12 +55,12 @@ def main() -> None:
     parser.add_argument("--show", action="store_true", help="print every map")
     options = parser.parse_args()
 
-    reserve = endless.reserve(Work(1))  # This also loads the compiled code, before any timing.
+    reserve = generator.reserve(Work(1))  # This also loads the compiled code, before any timing.
     places = [(options.seed + run, n) for run in range(options.runs) for n in range(WORLDS_PER_RUN)]
     levels, waits, busy = [], [], []
     for seed, number in places:
         began, worked = time.perf_counter(), time.process_time()
-        levels.append(level := endless.generate(seed, number, Work(1)))
+        levels.append(level := generator.generate(seed, number, Work(1)))
         waits.append(time.perf_counter() - began)
         busy.append(time.process_time() - worked)
         if options.show:
@@ -69,8 +70,8 @@ def main() -> None:
     others = [with_rules(level, seed=seed) for level, seed in zip(levels, squad_seeds, strict=True)]
     reports = [fairness.check(level, Work(1)) for level in others]
     fair = mean(not report.faults for report in reports)
-    cued = mean(endless.cues_win(level, Budget(Work(1), math.inf)) for level in others)
-    planned = [endless.recipe_for(*place).theme.brief for place in places]
+    cued = mean(generator.cues_win(level, Budget(Work(1), math.inf)) for level in others)
+    planned = [generator.recipe_for(*place).theme.brief for place in places]
     plainer = sum(level.rules.brief != brief for level, brief in zip(levels, planned, strict=True))
     paces = [level.rules.episodes_per_second for level in levels]
     lengths = [level.rules.episodes / pace for level, pace in zip(levels, paces, strict=True)]

@@ -20,18 +20,18 @@ import numpy as np
 import pygame
 from common import SIDES, fresh_world, heading, row
 
-from qgame import staging
 from qgame.app import App
-from qgame.autoplay import Player
-from qgame.core.scenario import Scenario
+from qgame.learning.scenario import Scenario
 from qgame.scenes.menu import Menu
 from qgame.scenes.sandbox.scene import Sandbox
-from qgame.scenes.services import Services
+from qgame.scenes.shared.services import Services
+from qgame.scripted import scene_paths
+from qgame.scripted.player import Player
 from qgame.window import Window, open_display
 
 FULL_HD = (1920, 1080)
 SECONDS = 3.0
-Moves = tuple[staging.Move, ...]
+Moves = tuple[scene_paths.Move, ...]
 
 
 @contextmanager
@@ -39,7 +39,7 @@ def opened(moves: Moves, size: tuple[int, int], last: str | None = None) -> Iter
     """A window on the scene that `moves` reach. What a click on `last` starts is not waited for."""
     with tempfile.TemporaryDirectory() as folder:
         player = Player(Path(folder), size)
-        staging.perform(player, moves)
+        scene_paths.perform(player, moves)
         window = Window(player.app, size)
         window.step()
         player.patience = 0
@@ -98,7 +98,7 @@ def time_memory(minutes: float) -> None:
 
 def time_rest() -> None:
     heading("A paused game at 1920 × 1080", "", "Share of a core")
-    with opened(staging.SCENES["sandbox"], FULL_HD) as window:
+    with opened(scene_paths.SCENES["sandbox"], FULL_HD) as window:
         measure(window, 1)
         time.sleep(1)
         began, used = time.perf_counter(), time.process_time()
@@ -118,8 +118,8 @@ def time_first_run() -> None:
 
 def time_frames(scenes: list[str]) -> None:
     heading("Frames, in ms", "", "Work, median", "Work, 99 %", "Whole, 99 %", "Whole, longest")
-    for name in scenes or staging.SCENES:
-        with opened(staging.SCENES[name], FULL_HD) as window:
+    for name in scenes or scene_paths.SCENES:
+        with opened(scene_paths.SCENES[name], FULL_HD) as window:
             row(name, *measure(window))
     if scenes:
         return

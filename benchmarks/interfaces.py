@@ -9,10 +9,12 @@ from pathlib import Path
 from common import EXECUTABLE, QGAME, SIDES, best_seconds, fresh_world, heading, output_of, row
 
 import qgame
-from qgame.core import fairness, judge, maker, routes, solver
-from qgame.core.scenario import Challenge, Scenario
-from qgame.core.sweep import Sweep
-from qgame.scenes.jobs import background_work
+from qgame.learning.scenario import Challenge, Scenario
+from qgame.learning.sweep import Sweep
+from qgame.levels import fairness, judge
+from qgame.levels.making import maker
+from qgame.scenes.shared.jobs import background_work
+from qgame.solving import routes, solver
 from qgame.storage import catalog
 from qgame.storage.writer import as_toml
 

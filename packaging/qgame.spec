@@ -52,8 +52,8 @@ found = Analysis(
     hiddenimports=[*commands, "build_cache"],
     excludes=UNUSED_MODULES,
     datas=[
-        (str(ROOT / "assets"), "qgame/assets"),
-        (str(ROOT / "levels"), "qgame/levels"),
+        (str(ROOT / "assets"), "qgame/data/assets"),
+        (str(ROOT / "levels"), "qgame/data/levels"),
         (str(WORK / "build-id"), "."),
     ],
 )

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from qgame import __version__
-from qgame.staging import SCENES
+from qgame.scripted.scene_paths import SCENES
 from qgame.storage import catalog
 
 LONGEST_COMMAND = 300

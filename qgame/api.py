@@ -17,12 +17,13 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from qgame.core import solver, training
-from qgame.core.limits import InputError, brief, checked
-from qgame.core.moves import Floats, Ints
-from qgame.core.scenario import Scenario
-from qgame.core.work import Work
+from qgame.base.cancellable import Work
+from qgame.base.limits import InputError, brief, checked
+from qgame.learning import training
+from qgame.learning.scenario import Scenario
+from qgame.solving import solver
 from qgame.storage import catalog
+from qgame.world.moves import Floats, Ints
 
 __all__ = ["InputError", "Solved", "Source", "load", "solve", "train"]
 

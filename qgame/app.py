@@ -5,9 +5,9 @@ from collections.abc import Iterable
 import pygame
 
 from qgame.scenes import opening
-from qgame.scenes.dialogs import Dialog, Help
-from qgame.scenes.scene import Scene, Transition
-from qgame.scenes.services import Services
+from qgame.scenes.shared.dialogs import Dialog, Help
+from qgame.scenes.shared.scene import Scene, Transition
+from qgame.scenes.shared.services import Services
 from qgame.ui import clipboard, theme
 from qgame.ui.inputs import CTRL, Input, InputReader
 from qgame.ui.layout import around

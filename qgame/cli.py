@@ -12,9 +12,9 @@ from importlib import import_module
 from typing import Any, NoReturn
 
 from qgame import __version__
-from qgame.core.limits import LIMITS, InputError, brief, check_choice, checked
-from qgame.core.settings import AGENT_KEYS, ALGORITHMS, Schedule, Settings
-from qgame.core.world import WORLD_KEYS
+from qgame.base.limits import LIMITS, InputError, brief, check_choice, checked
+from qgame.learning.settings import AGENT_KEYS, ALGORITHMS, Schedule, Settings
+from qgame.world.world import WORLD_KEYS
 
 FILE_HELP = "a .toml or .txt file, or the name of a built-in world or level"
 

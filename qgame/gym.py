@@ -7,10 +7,10 @@ env = gymnasium.make("qgame.gym:qgame/Grid-v0", source="cliff-walk", slip=0.1)
 from typing import Any, TypeAlias
 
 from qgame.api import Source, load
-from qgame.core.limits import InputError, brief, check_choice, checked
-from qgame.core.moves import kinds_at, moves_at, slip_chances
-from qgame.core.world import ACTIONS, ENDINGS, WORLD_KEYS, World
+from qgame.base.limits import InputError, brief, check_choice, checked
 from qgame.storage.catalog import DEFAULT_WORLD
+from qgame.world.moves import kinds_at, moves_at, slip_chances
+from qgame.world.world import ACTIONS, ENDINGS, WORLD_KEYS, World
 
 try:
     import gymnasium

@@ -9,9 +9,9 @@ import pygame
 from pygame._sdl2 import controller
 
 from qgame.app import TICK, App
-from qgame.core.limits import InputError
-from qgame.scenes.dialogs import Dialog
+from qgame.base.limits import InputError
 from qgame.scenes.menu import Menu
+from qgame.scenes.shared.dialogs import Dialog
 from qgame.storage import crash
 from qgame.storage.paths import bundled
 from qgame.ui import theme

@@ -5,7 +5,7 @@ os.environ["SDL_AUDIODRIVER"] = "dummy"
 
 import pytest
 
-from qgame.autoplay import Player
+from qgame.scripted.player import Player
 
 
 @pytest.fixture(autouse=True)

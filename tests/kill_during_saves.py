@@ -8,11 +8,11 @@ import sys
 import time
 from pathlib import Path
 
-from qgame.core.scenario import Scenario
-from qgame.core.world import World
+from qgame.learning.scenario import Scenario
 from qgame.storage.drafts import Draft
 from qgame.storage.library import Library
 from qgame.storage.profile import Profile, Try
+from qgame.world.world import World
 
 VERSIONS = [Scenario(World(("S" + fill * 30 + "G",)), name="Maze") for fill in ".#"]
 

@@ -3,14 +3,14 @@
 import pygame
 from pygame.event import Event
 
-from qgame.core.knobs import KNOBS
-from qgame.core.settings import ALGORITHMS
+from qgame.learning.knobs import KNOBS
+from qgame.learning.settings import ALGORITHMS
 from qgame.scenes.level.scene import Phase
 
 
 def cell(game, row, column):
     """The pixel at the middle of a cell of the sandbox's board."""
-    camera = game.app.scene.view.stage.camera
+    camera = game.app.scene.view.live_board.camera
     return camera.rect_of(row * camera.columns + column).center
 
 

@@ -9,14 +9,15 @@ import qgame
 
 PACKAGE = Path(qgame.__file__).parent
 LAYERS = [
-    "__main__", "cli", "commands", "gym", "api", "staging", "autoplay", "window", "app", "scenes",
-    "board", "ui", "storage", "core",
+    "__main__", "cli", "commands", "gym", "api", "scripted", "window", "app", "scenes", "board",
+    "ui", "storage", "endless", "levels", "learning", "solving", "world", "base",
 ]  # fmt: skip
+ENGINE = LAYERS[LAYERS.index("storage") + 1 :]
 FORBIDDEN = {
-    "ui": ("qgame.core",),
+    "ui": tuple(f"qgame.{layer}" for layer in ENGINE),
     "storage": ("pygame",),
     "api": ("pygame", "qgame.ui", "qgame.board"),
-    "core": ("pygame", "pathlib", "time", "datetime", "io"),
+    **dict.fromkeys(ENGINE, ("pygame", "pathlib", "time", "datetime", "io")),
 }
 FILES = [path for path in PACKAGE.rglob("*.py") if path != PACKAGE / "__init__.py"]
 

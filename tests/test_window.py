@@ -14,7 +14,7 @@ OPEN = """
     from qgame.app import App
     from qgame.scenes.menu import Menu
     from qgame.scenes.sandbox.scene import Sandbox
-    from qgame.scenes.services import Services
+    from qgame.scenes.shared.services import Services
     from qgame.storage.paths import data_folder
     from qgame.window import Window
 

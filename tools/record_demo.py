@@ -6,7 +6,7 @@ from pathlib import Path
 import pygame
 from PIL import Image
 
-from qgame.autoplay import Player
+from qgame.scripted.player import Player
 from qgame.storage import catalog
 
 OUT = Path(__file__).parents[1] / "docs" / "demo.gif"

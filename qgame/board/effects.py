@@ -10,11 +10,11 @@ import pygame
 
 from qgame.board import glyphs
 from qgame.board.camera import Camera
-from qgame.core.world import OFFSETS
 from qgame.ui import text, theme
 from qgame.ui.canvas import ERASE, Canvas, faded
 from qgame.ui.icons import icon
 from qgame.ui.theme import Colour
+from qgame.world.world import OFFSETS
 
 MOST_EFFECTS = 80
 SHAKE_SECONDS = 0.22

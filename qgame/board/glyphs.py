@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 import pygame
 
-from qgame.board.looks import FIRM, TIED
-from qgame.board.tiles import tile_art
-from qgame.core.world import Kind, Tile, World
+from qgame.board.shading import FIRM, TIED
+from qgame.board.tile_art import tile_art
 from qgame.ui import text, theme
 from qgame.ui.canvas import ERASE, Canvas, faded
 from qgame.ui.icons import icon
+from qgame.world.world import Kind, Tile, World
 
 GROUT = (0x0D, 0x0F, 0x16)
 FOG = (0x11, 0x13, 0x1B)

@@ -10,11 +10,11 @@ from numpy.typing import NDArray
 from qgame.board import glyphs
 from qgame.board.camera import Camera
 from qgame.board.glyphs import Face
-from qgame.board.looks import Look
-from qgame.core.moves import Ints, kinds_at, per_cell
-from qgame.core.routes import Route
-from qgame.core.world import OFFSETS, Kind, World
+from qgame.board.shading import Look
+from qgame.solving.routes import Route
 from qgame.ui import text, theme
+from qgame.world.moves import Ints, kinds_at, per_cell
+from qgame.world.world import OFFSETS, Kind, World
 
 ARROW_CODES = 9
 WEDGE_FIGURES = 56  # The smallest cell, in pixels, with room for four figures.

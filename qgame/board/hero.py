@@ -9,9 +9,9 @@ import pygame
 from qgame.board import sprites
 from qgame.board.camera import Camera
 from qgame.board.glyphs import LEGIBLE
-from qgame.core.steps import Step
-from qgame.core.world import OFFSETS
+from qgame.learning.steps import Step
 from qgame.ui.canvas import Point
+from qgame.world.world import OFFSETS
 
 LONGEST_STRIDE = 0.3
 SMALLEST = 14  # Pixels, so that it can be found on a huge board.

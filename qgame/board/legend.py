@@ -1,12 +1,12 @@
 """The keys to a board: what tiles pay, and what the shading means."""
 
-from qgame.board import glyphs, looks
-from qgame.board.looks import Look
-from qgame.board.tiles import tile_art
-from qgame.core.world import Kind, World
+from qgame.board import glyphs, shading
+from qgame.board.shading import Look
+from qgame.board.tile_art import tile_art
 from qgame.ui import charts, theme
 from qgame.ui.layout import Box
 from qgame.ui.paint import Painter
+from qgame.world.world import Kind, World
 
 PAYING = (Kind.GOAL, Kind.BAIT, Kind.TRAP, Kind.CLIFF)
 
@@ -34,11 +34,11 @@ def draw_shading(ui: Painter, box: Box, look: Look, title: str) -> None:
     if box.w > 330:
         ui.text("unvisited", box.cut_right(58, 5), theme.SMALL, theme.MUTED)
         swatch = box.cut_right(14, 14).middle(height=14)
-        ui.fill(swatch, looks.UNVISITED, 3)
+        ui.fill(swatch, shading.UNVISITED, 3)
         ui.outline(swatch, theme.LINE, 3, 1)
     ui.text(title, box.cut_left(ui.measure(title, theme.SMALL)), theme.SMALL, theme.MUTED)
     if look.counts:
-        charts.draw_ramp(ui, box, looks.VISIT_RAMP, "1", theme.short_count(look.scale))
+        charts.draw_ramp(ui, box, shading.VISIT_RAMP, "1", theme.short_count(look.scale))
     else:
         ends = map(glyphs.reward_text, (-look.scale, look.scale))
-        charts.draw_ramp(ui, box, looks.VALUE_RAMP, *ends)
+        charts.draw_ramp(ui, box, shading.VALUE_RAMP, *ends)

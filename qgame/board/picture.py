@@ -6,12 +6,12 @@ import numpy as np
 import pygame
 from numpy.typing import NDArray
 
-from qgame.board import glyphs, looks
+from qgame.board import glyphs, shading
 from qgame.board.camera import Camera
 from qgame.board.grid import Grid
 from qgame.board.hero import Hero
-from qgame.board.looks import Look
-from qgame.core.world import World
+from qgame.board.shading import Look
+from qgame.world.world import World
 
 EXPORT_SIDE = 1600
 FRAME_SIDE = 512
@@ -31,7 +31,7 @@ def picture(look: Look, room: tuple[int, int], agent_cell: int | None = None) ->
 
 
 def thumbnail(world: World, room: tuple[int, int]) -> pygame.Surface:
-    image = picture(looks.bare(world), room)
+    image = picture(shading.bare(world), room)
     fitted = image.get_rect().fit(((0, 0), room))
     if image.width <= room[0] and image.height <= room[1]:
         return image
@@ -50,5 +50,5 @@ def png_of(surface: pygame.Surface) -> bytes:
 
 def board_pixels(world: World, agent_cell: int, episode: int) -> NDArray[np.uint8]:
     """By `[y, x, channel]`."""
-    image = picture(looks.bare(world, episode), (FRAME_SIDE, FRAME_SIDE), agent_cell)
+    image = picture(shading.bare(world, episode), (FRAME_SIDE, FRAME_SIDE), agent_cell)
     return np.ascontiguousarray(pygame.surfarray.array3d(image).swapaxes(0, 1))

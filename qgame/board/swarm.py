@@ -5,7 +5,7 @@ import pygame
 
 from qgame.board import sprites
 from qgame.board.camera import Camera
-from qgame.core.moves import Bools, Ints, Records
+from qgame.world.moves import Bools, Ints, Records
 
 FADE_STEPS = 1.5
 OPACITIES = 5

@@ -7,12 +7,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from qgame.core.limits import InputError
-from qgame.core.scenario import Scenario
-from qgame.core.settings import AGENT_KEYS
-from qgame.core.work import Work
-from qgame.core.world import WORLD_KEYS
+from qgame.base.cancellable import Work
+from qgame.base.limits import InputError
+from qgame.learning.scenario import Scenario
+from qgame.learning.settings import AGENT_KEYS
 from qgame.storage import catalog
+from qgame.world.world import WORLD_KEYS
 
 
 def flags_of(options: Namespace) -> dict[str, Any]:

@@ -8,15 +8,16 @@ from typing import Any
 
 import numpy as np
 
+from qgame.base.limits import InputError
 from qgame.commands.common import about, print_json, progress, scenario_of
-from qgame.core import routes, solver, training
-from qgame.core.knobs import KNOBS
-from qgame.core.limits import InputError
-from qgame.core.moves import Floats, Ints, kinds_at
-from qgame.core.scenario import Scenario
-from qgame.core.settings import ALGORITHMS
-from qgame.core.sweep import MEASURES, Sweep
-from qgame.core.world import ACTIONS, ARROWS, Kind, World
+from qgame.learning import training
+from qgame.learning.knobs import KNOBS
+from qgame.learning.scenario import Scenario
+from qgame.learning.settings import ALGORITHMS
+from qgame.learning.sweep import MEASURES, Sweep
+from qgame.solving import routes, solver
+from qgame.world.moves import Floats, Ints, kinds_at
+from qgame.world.world import ACTIONS, ARROWS, Kind, World
 
 SHADES = " ░▒▓█"
 

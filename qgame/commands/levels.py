@@ -4,16 +4,16 @@ from argparse import Namespace
 from dataclasses import asdict, replace
 from pathlib import Path
 
+from qgame.base.limits import InputError
 from qgame.commands.common import about, flags_of, print_json, progress, scenario_of
-from qgame.core.limits import InputError
-from qgame.core.scenario import Scenario
+from qgame.learning.scenario import Scenario
 from qgame.storage import catalog
 
 COLUMNS = "Solution", "Seeds", "Start", "ε=0", "ε=1", "Window", "Fixed ε", "Act in"
 
 
 def attempt(options: Namespace) -> None:
-    from qgame.core import fairness, judge
+    from qgame.levels import fairness, judge
 
     level = scenario_of(options)
     with about(options.file):
@@ -51,8 +51,8 @@ def _levels(files: list[str]) -> list[tuple[str, Scenario]]:
 
 
 def check(options: Namespace) -> int:
-    from qgame.core import fairness
-    from qgame.core.work import Work
+    from qgame.base.cancellable import Work
+    from qgame.levels import fairness
 
     levels, work = _levels(options.files), Work(options.threads)
     width = max(len(name) for name, _ in levels) + 2
@@ -84,8 +84,8 @@ def check(options: Namespace) -> int:
 
 
 def make(options: Namespace) -> int:
-    from qgame.core import maker
-    from qgame.core.knobs import describe
+    from qgame.learning.knobs import describe
+    from qgame.levels.making import maker
     from qgame.storage import files, reader, writer
 
     out, scenario = Path(options.out), scenario_of(options)

@@ -10,13 +10,12 @@ os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
 
 import pygame
 
-from qgame import staging
 from qgame.app import App
-from qgame.board import looks, picture
+from qgame.base.limits import InputError, check_choice
+from qgame.board import picture, shading
 from qgame.commands.common import about, flags_of, scenario_of
-from qgame.core.limits import InputError, check_choice
-from qgame.core.scenario import Scenario
-from qgame.core.training import Training
+from qgame.learning.scenario import Scenario
+from qgame.learning.training import Training
 from qgame.scenes.campaign import Campaign
 from qgame.scenes.endless_start import EndlessStart
 from qgame.scenes.level.course import Course
@@ -24,8 +23,9 @@ from qgame.scenes.level.course_level import CourseLevel
 from qgame.scenes.menu import Menu
 from qgame.scenes.my_levels import MyLevels
 from qgame.scenes.sandbox.scene import Sandbox
-from qgame.scenes.scene import Scene
-from qgame.scenes.services import Services
+from qgame.scenes.shared.scene import Scene
+from qgame.scenes.shared.services import Services
+from qgame.scripted import scene_paths
 from qgame.storage import files
 from qgame.storage.paths import data_folder
 from qgame.window import Window
@@ -67,9 +67,9 @@ def endless(options: Namespace) -> int:
 
 
 def screenshot(options: Namespace) -> None:
-    check_choice("scene", options.scene, staging.SCENES)
+    check_choice("scene", options.scene, scene_paths.SCENES)
     with tempfile.TemporaryDirectory() as folder:  # The player's own files are left alone.
-        surface = staging.stage(options.scene, options.size, Path(folder))
+        surface = scene_paths.picture_of(options.scene, options.size, Path(folder))
     files.write(Path(options.out), picture.png_of(surface))
 
 
@@ -77,4 +77,4 @@ def board_png(scenario: Scenario, result: Training) -> bytes:
     world, episode = scenario.world, max(0, result.episodes - 1)
     q = result.q.reshape(-1, 4)
     tried = (q != scenario.settings.initial_q).any(axis=1)
-    return picture.as_png(looks.planned(world, episode, q, tried))
+    return picture.as_png(shading.planned(world, episode, q, tried))

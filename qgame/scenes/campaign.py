@@ -2,11 +2,11 @@
 
 import pygame
 
-from qgame.scenes import chrome
 from qgame.scenes.level.course import Course
 from qgame.scenes.level.course_level import CourseLevel
-from qgame.scenes.scene import Scene
-from qgame.scenes.services import Services
+from qgame.scenes.shared import chrome
+from qgame.scenes.shared.scene import Scene
+from qgame.scenes.shared.services import Services
 from qgame.storage import catalog
 from qgame.ui import theme
 from qgame.ui.layout import Box

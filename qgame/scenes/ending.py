@@ -6,7 +6,7 @@ import pygame
 
 from qgame.board import sprites
 from qgame.scenes.level.course import Course
-from qgame.scenes.scene import Scene
+from qgame.scenes.shared.scene import Scene
 from qgame.ui import theme
 from qgame.ui.layout import Box
 from qgame.ui.widgets import Ui

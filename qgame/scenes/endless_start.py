@@ -4,12 +4,12 @@ import secrets
 
 import pygame
 
-from qgame.core.limits import InputError, checked
-from qgame.scenes import chrome
-from qgame.scenes.dialogs import Prompt
+from qgame.base.limits import InputError, checked
 from qgame.scenes.level.endless import CONTINUES, EndlessLevel, Streak
-from qgame.scenes.scene import Scene
-from qgame.scenes.services import Services
+from qgame.scenes.shared import chrome
+from qgame.scenes.shared.dialogs import Prompt
+from qgame.scenes.shared.scene import Scene
+from qgame.scenes.shared.services import Services
 from qgame.storage.profile import SCORES_KEPT
 from qgame.ui import theme
 from qgame.ui.layout import Box

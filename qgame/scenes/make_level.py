@@ -4,22 +4,22 @@ from dataclasses import replace
 
 import pygame
 
-from qgame.board import looks
-from qgame.board.stage import Stage
-from qgame.core import maker
-from qgame.core.knobs import KNOBS
-from qgame.core.limits import InputError
-from qgame.core.maker import Made
-from qgame.core.scenario import Scenario
-from qgame.core.work import Work
-from qgame.scenes import chrome
-from qgame.scenes.dialogs import Dialog, ask_before_replacing, explained
-from qgame.scenes.jobs import Job
+from qgame.base.cancellable import Work
+from qgame.base.limits import InputError
+from qgame.board import shading
+from qgame.board.live_board import LiveBoard
+from qgame.learning.knobs import KNOBS
+from qgame.learning.scenario import Scenario
+from qgame.levels.making import maker
+from qgame.levels.making.maker import Made
 from qgame.scenes.level import graphs
-from qgame.scenes.scene import Scene
-from qgame.scenes.services import Services
+from qgame.scenes.shared import chrome
+from qgame.scenes.shared.dialogs import Dialog, ask_before_replacing, explained
+from qgame.scenes.shared.jobs import Job
+from qgame.scenes.shared.scene import Scene
+from qgame.scenes.shared.services import Services
 from qgame.storage.library import Entry
-from qgame.storage.reader import MAX_NAME, MAX_TEXT
+from qgame.storage.world_toml import MAX_NAME, MAX_TEXT
 from qgame.storage.writer import as_toml
 from qgame.ui import clipboard, theme
 from qgame.ui.layout import Box
@@ -34,7 +34,7 @@ class MakeLevel(Scene):
     def __init__(self, services: Services, scenario: Scenario) -> None:
         super().__init__(services)
         self._scenario = scenario
-        self._stage = Stage(scenario.world.start)
+        self._live_board = LiveBoard(scenario.world.start)
         self._name, self._brief = f"{scenario.name} challenge"[:MAX_NAME], ""
         self._knobs = ["epsilon"]
         self._search: Job[Made] | None = None
@@ -47,7 +47,7 @@ class MakeLevel(Scene):
     def draw(self, ui: Ui) -> None:
         _, body, leaving = chrome.header(ui, self, "Make a challenge")
         side, chart = chrome.side_panel(ui, body), chrome.chart_panel(ui, body)
-        self._stage.draw(ui, body, looks.bare(self._scenario.world))
+        self._live_board.draw(ui, body, shading.bare(self._scenario.world))
         made = self._search.result if self._search and self._search.done else None
         if leaving:
             self._leave(made)

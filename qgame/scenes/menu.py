@@ -3,16 +3,16 @@
 import pygame
 
 from qgame import __version__
-from qgame.board import looks
-from qgame.board.stage import Stage
+from qgame.board import shading
+from qgame.board.live_board import LiveBoard
 from qgame.scenes.campaign import Campaign
 from qgame.scenes.endless_start import EndlessStart
 from qgame.scenes.my_levels import MyLevels
 from qgame.scenes.sandbox.scene import Sandbox
 from qgame.scenes.sandbox.session import Session
-from qgame.scenes.scene import Scene
-from qgame.scenes.services import Services
 from qgame.scenes.settings import SettingsScene
+from qgame.scenes.shared.scene import Scene
+from qgame.scenes.shared.services import Services
 from qgame.storage import catalog
 from qgame.ui import theme
 from qgame.ui.layout import Box
@@ -34,7 +34,7 @@ class Menu(Scene):
         self.session = Session(catalog.built_in(catalog.DEFAULT_WORLD).changed({"decay": 0.985}))
         self.session.speed = 1.5
         self.session.play()
-        self._stage = Stage(self.session.cell)
+        self._live_board = LiveBoard(self.session.cell)
         self._kept_sandbox: Sandbox | None = None
         self.memory.focus = ENTRIES[0][0]
 
@@ -46,21 +46,21 @@ class Menu(Scene):
         session = self.session
         if self.services.can_learn and self.busy:
             for step in session.update(seconds):
-                self._stage.hero.act_out([step], session.steps_per_second, session.cell)
+                self._live_board.hero.act_out([step], session.steps_per_second, session.cell)
                 if step.over:
                     session.squad.run(session.squad.episode + UNSEEN_EPISODES)
-            if session.squad.episode > LAST_EPISODE and not self._stage.hero.busy:
+            if session.squad.episode > LAST_EPISODE and not self._live_board.hero.busy:
                 session.seed += 1
                 session.reset()
                 session.play()
-        self._stage.update(seconds)
+        self._live_board.update(seconds)
 
     def draw(self, ui: Ui) -> None:
         session, screen = self.session, ui.screen
         side = screen.cut_left(max(390, screen.w * 0.34), 0)
         ui.fill(side, theme.PANEL, 0)
         world, show = session.world, screen.inset(30, 60)
-        board = self._stage.draw(ui, show, looks.learned(world, 0, session.table))
+        board = self._live_board.draw(ui, show, shading.learned(world, 0, session.table))
         words = f"Episode {session.squad.episode}. It has no map: it is learning from reward alone."
         below = Box(show.x, board.bottom + 20, show.w, 22)
         ui.text(words, below, theme.BODY.sized(14), theme.MUTED, "centre")

@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
-from qgame.scenes import chrome
 from qgame.scenes.level.course import Course
 from qgame.scenes.level.course_level import CourseLevel
-from qgame.scenes.scene import Scene
-from qgame.scenes.services import Services
-from qgame.scenes.shelf import Shelf, card_places
+from qgame.scenes.shared import chrome
+from qgame.scenes.shared.scene import Scene
+from qgame.scenes.shared.services import Services
+from qgame.scenes.shared.shelf import Shelf, card_places
 from qgame.storage.library import Entry
 from qgame.ui import theme
 from qgame.ui.inputs import CTRL

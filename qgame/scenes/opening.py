@@ -3,14 +3,14 @@
 from dataclasses import replace
 from pathlib import Path
 
-from qgame.core.limits import InputError
-from qgame.core.scenario import Scenario
-from qgame.scenes.dialogs import explained
+from qgame.base.limits import InputError
+from qgame.learning.scenario import Scenario
 from qgame.scenes.level.course import Course
 from qgame.scenes.level.course_level import CourseLevel
 from qgame.scenes.my_levels import MyLevels
 from qgame.scenes.sandbox.scene import Sandbox
-from qgame.scenes.scene import Scene
+from qgame.scenes.shared.dialogs import explained
+from qgame.scenes.shared.scene import Scene
 from qgame.storage import reader
 
 

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from qgame.core.knobs import PercentKnob
-from qgame.scenes import chrome
-from qgame.scenes.scene import Scene
+from qgame.learning.knobs import PercentKnob
+from qgame.scenes.shared import chrome
+from qgame.scenes.shared.scene import Scene
 from qgame.ui import clipboard, theme
 from qgame.ui.widgets import Ui
 

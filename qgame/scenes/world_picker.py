@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 
-from qgame.core.scenario import Scenario
-from qgame.scenes import chrome
-from qgame.scenes.scene import Scene
-from qgame.scenes.services import Services
-from qgame.scenes.shelf import Moved, Shelf, card_places
+from qgame.learning.scenario import Scenario
+from qgame.scenes.shared import chrome
+from qgame.scenes.shared.scene import Scene
+from qgame.scenes.shared.services import Services
+from qgame.scenes.shared.shelf import Moved, Shelf, card_places
 from qgame.storage import catalog
 from qgame.storage.library import Entry
 from qgame.ui import theme

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from qgame.core.limits import InputError
-from qgame.core.scenario import Scenario
+from qgame.base.limits import InputError
+from qgame.learning.scenario import Scenario
 from qgame.storage.paths import bundled
 from qgame.storage.reader import read
 

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from filelock import BaseFileLock, FileLock
 
-from qgame.core.limits import InputError
-from qgame.core.scenario import Scenario
+from qgame.base.limits import InputError
+from qgame.learning.scenario import Scenario
 from qgame.storage import files
 from qgame.storage.reader import read
 from qgame.storage.writer import as_toml

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
-from qgame.core.scenario import Scenario
+from qgame.learning.scenario import Scenario
 from qgame.storage.catalog import built_in
 from qgame.storage.paths import bundled
 
 
 @dataclass(frozen=True)
-class Trial:
+class Demo:
     label: str
     scenario: Scenario
     episodes: int
@@ -24,7 +24,7 @@ class Trial:
 class Experiment:
     title: str
     text: str
-    trials: tuple[Trial, ...]
+    trials: tuple[Demo, ...]
 
 
 @cache
@@ -36,7 +36,7 @@ def experiments() -> tuple[Experiment, ...]:
     )
 
 
-def _trial(entry: dict[str, Any]) -> Trial:
+def _trial(entry: dict[str, Any]) -> Demo:
     scenario = built_in(entry["world"]).changed(entry.get("settings", {}))
     pace = float(entry["steps_per_second"])
-    return Trial(entry["label"], scenario, entry["episodes"], entry["seed"], pace, entry["outcome"])
+    return Demo(entry["label"], scenario, entry["episodes"], entry["seed"], pace, entry["outcome"])

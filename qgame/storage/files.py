@@ -8,7 +8,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from qgame.core.limits import InputError
+from qgame.base.limits import InputError
 
 LOCK_SECONDS = 3
 

@@ -8,8 +8,8 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 
-from qgame.core.limits import InputError
-from qgame.core.scenario import Scenario
+from qgame.base.limits import InputError
+from qgame.learning.scenario import Scenario
 from qgame.storage import files
 from qgame.storage.catalog import files_in
 from qgame.storage.reader import parse, read

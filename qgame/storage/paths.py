@@ -10,7 +10,7 @@ _PACKAGE = Path(__file__).resolve().parent.parent
 
 def bundled(name: str) -> Path:
     """`assets` or `levels`: inside the package when installed, beside it in a checkout."""
-    inside = _PACKAGE / name
+    inside = _PACKAGE / "data" / name
     return inside if inside.exists() else _PACKAGE.parent / name
 
 

@@ -6,10 +6,10 @@ from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
-from qgame.core.moves import Floats
-from qgame.core.squad import ever_floor
-from qgame.core.sweep import MEASURES, Sweep
-from qgame.core.world import ACTIONS, World
+from qgame.learning.squad import ever_floor
+from qgame.learning.sweep import MEASURES, Sweep
+from qgame.world.moves import Floats
+from qgame.world.world import ACTIONS, World
 
 
 def q_table(world: World, q: Floats) -> bytes:

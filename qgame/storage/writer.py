@@ -5,9 +5,9 @@ from typing import Any
 
 import tomli_w
 
-from qgame.core.scenario import Scenario
-from qgame.core.world import STANDARD_TILES, Tile, standard_letter
-from qgame.storage.reader import FORMAT
+from qgame.learning.scenario import Scenario
+from qgame.storage.world_toml import FORMAT
+from qgame.world.world import STANDARD_TILES, Tile, standard_letter
 
 LINE_LENGTH = 100
 

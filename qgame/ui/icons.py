@@ -16,7 +16,7 @@ WHITE = (255, 255, 255)
 
 
 @dataclass(frozen=True)
-class Mark:
+class PenPath:
     """A path drawn with a round pen. It may also be filled, and may erase instead of draw."""
 
     points: Sequence[Point]
@@ -25,40 +25,40 @@ class Mark:
     erases: bool = False
 
 
-def _line(*coordinates: float, pen: float = PEN) -> Mark:
-    return Mark(pairs(*coordinates), pen)
+def _line(*coordinates: float, pen: float = PEN) -> PenPath:
+    return PenPath(pairs(*coordinates), pen)
 
 
-def _solid(*coordinates: float, pen: float = 2) -> Mark:
-    return Mark(pairs(*coordinates), pen, filled=True)
+def _solid(*coordinates: float, pen: float = 2) -> PenPath:
+    return PenPath(pairs(*coordinates), pen, filled=True)
 
 
-def _dot(x: float, y: float, radius: float) -> Mark:
-    return Mark(arc((x, y), radius), 0, filled=True)
+def _dot(x: float, y: float, radius: float) -> PenPath:
+    return PenPath(arc((x, y), radius), 0, filled=True)
 
 
-def _block(left: float, top: float, right: float, bottom: float, radius: float = 1.2) -> Mark:
-    return Mark(rounded(left, top, right, bottom, radius), 0, filled=True)
+def _block(left: float, top: float, right: float, bottom: float, radius: float = 1.2) -> PenPath:
+    return PenPath(rounded(left, top, right, bottom, radius), 0, filled=True)
 
 
-def _frame(left: float, top: float, right: float, bottom: float) -> Mark:
+def _frame(left: float, top: float, right: float, bottom: float) -> PenPath:
     points = rounded(left, top, right, bottom, 2)
-    return Mark([*points, points[0]], 2.1)
+    return PenPath([*points, points[0]], 2.1)
 
 
-def _cut(mark: Mark) -> Mark:
+def _cut(mark: PenPath) -> PenPath:
     return replace(mark, erases=True)
 
 
-def _mirrored(*marks: Mark) -> list[Mark]:
+def _mirrored(*marks: PenPath) -> list[PenPath]:
     return [replace(mark, points=[(GRID - x, y) for x, y in mark.points]) for mark in marks]
 
 
-def _footprint(x: float, y: float) -> list[Mark]:
-    return [Mark(ellipse((x, y), 3.4, 5.2), 0, filled=True), _dot(x, y + 8.6, 2.5)]
+def _footprint(x: float, y: float) -> list[PenPath]:
+    return [PenPath(ellipse((x, y), 3.4, 5.2), 0, filled=True), _dot(x, y + 8.6, 2.5)]
 
 
-_UNDO = [Mark([(5, 9), *arc((14.5, 14.5), 5.5, -90, 90), (9, 20)]), _line(9, 4, 4, 9, 9, 14)]
+_UNDO = [PenPath([(5, 9), *arc((14.5, 14.5), 5.5, -90, 90), (9, 20)]), _line(9, 4, 4, 9, 9, 14)]
 _CORNERS = [_line(4, 9, 4, 4, 9, 4), _line(4, 15, 4, 20, 9, 20)]
 _HEART = [*arc((7.6, 9), 4.6, 135, 340), *arc((16.4, 9), 4.6, 200, 405), (12, 20)]
 _GEAR = [
@@ -72,7 +72,7 @@ _INFINITY = [
 ]
 _PIPS = pairs(7.8, 7.8, 16.2, 7.8, 12, 12, 7.8, 16.2, 16.2, 16.2)
 
-GLYPHS: dict[str, list[Mark]] = {
+GLYPHS: dict[str, list[PenPath]] = {
     "play": [_solid(7, 4.5, 19.5, 12, 7, 19.5)],
     "pause": [_block(5.5, 4, 10.2, 20), _block(13.8, 4, 18.5, 20)],
     "step": [_solid(5, 5.5, 14, 12, 5, 18.5), _block(16.8, 4.5, 20, 19.5)],
@@ -81,7 +81,7 @@ GLYPHS: dict[str, list[Mark]] = {
         _solid(11, 6.5, 18, 12, 11, 17.5),
         _block(19.6, 5.5, 22.4, 18.5),
     ],
-    "reset": [Mark(arc((12.3, 12), 8, -150, 155)), _solid(3.6, 4, 3.6, 9.8, 9.4, 9.8, pen=1.4)],
+    "reset": [PenPath(arc((12.3, 12), 8, -150, 155)), _solid(3.6, 4, 3.6, 9.8, 9.4, 9.8, pen=1.4)],
     "back": [_line(15, 5, 8, 12, 15, 19, pen=2.8)],
     "next": [_line(9, 5, 16, 12, 9, 19, pen=2.8)],
     "down": [_line(5, 9, 12, 16, 19, 9, pen=2.8)],
@@ -92,11 +92,11 @@ GLYPHS: dict[str, list[Mark]] = {
     "undo": _UNDO,
     "redo": _mirrored(*_UNDO),
     "dice": [_block(3, 3, 21, 21, 4), *(_cut(_dot(x, y, 1.75)) for x, y in _PIPS)],
-    "inspect": [Mark(arc((10.2, 10.2), 6.4)), _line(15.4, 15.4, 20.4, 20.4, pen=3)],
-    "star": [Mark(star((12, 12.9), 10.2, 4.7, 5), 1.6, filled=True)],
-    "heart": [Mark(_HEART, 1.6, filled=True)],
+    "inspect": [PenPath(arc((10.2, 10.2), 6.4)), _line(15.4, 15.4, 20.4, 20.4, pen=3)],
+    "star": [PenPath(star((12, 12.9), 10.2, 4.7, 5), 1.6, filled=True)],
+    "heart": [PenPath(_HEART, 1.6, filled=True)],
     "lock": [
-        Mark([(7.8, 11), *arc((12, 7.4), 4.2, 180, 360), (16.2, 11)]),
+        PenPath([(7.8, 11), *arc((12, 7.4), 4.2, 180, 360), (16.2, 11)]),
         _block(4.5, 10.5, 19.5, 21.5, 2.4),
         _cut(_line(12, 14.6, 12, 17.4)),
     ],
@@ -107,14 +107,14 @@ GLYPHS: dict[str, list[Mark]] = {
     ],
     "help": [
         _dot(12, 12, 10.5),
-        _cut(Mark([*arc((12, 9.3), 3.2, 190, 415), (12, 13.3), (12, 13.8)], 2.2)),
+        _cut(PenPath([*arc((12, 9.3), 3.2, 190, 415), (12, 13.3), (12, 13.8)], 2.2)),
         _cut(_dot(12, 17.5, 1.35)),
     ],
-    "gear": [Mark(_GEAR, 1.2, filled=True), _cut(_dot(12, 12, 3.5))],
+    "gear": [PenPath(_GEAR, 1.2, filled=True), _cut(_dot(12, 12, 3.5))],
     "fit": [*_CORNERS, *_mirrored(*_CORNERS)],
     "walk": [*_footprint(7, 11.4), *_footprint(17, 6.8)],
     "flag": [_line(5.5, 3.5, 5.5, 21), _solid(6, 4.5, 19.5, 4.5, 16, 9, 19.5, 13.5, 6, 13.5)],
-    "clock": [Mark(arc(MIDDLE, 9), 2.2), _line(12, 7, 12, 12, 15.6, 14.2, pen=2.2)],
+    "clock": [PenPath(arc(MIDDLE, 9), 2.2), _line(12, 7, 12, 12, 15.6, 14.2, pen=2.2)],
     "bolt": [_solid(14, 2.5, 5, 13.5, 11, 13.5, 10, 21.5, 19, 10.5, 13, 10.5, pen=1.4)],
     "folder": [
         _solid(3.5, 5.5, 9, 5.5, 11, 8, 20.5, 8, 20.5, 18.5, 3.5, 18.5, pen=2.6),
@@ -151,7 +151,7 @@ GLYPHS: dict[str, list[Mark]] = {
         _line(8, 3.2, 16, 3.2, pen=2.1),
         _solid(7, 15, 17, 15, 20, 20.5, 4, 20.5, pen=0),
     ],
-    "infinity": [Mark(_INFINITY)],
+    "infinity": [PenPath(_INFINITY)],
     "grid": [_block(x, y, x + 5, y + 5, 1) for x in (3, 9.5, 16) for y in (3, 9.5, 16)],
     "arrow": [_solid(12, 3, 20, 12, 14, 12, 14, 21, 10, 21, 10, 12, 4, 12)],
 }

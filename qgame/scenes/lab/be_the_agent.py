@@ -5,22 +5,22 @@ from dataclasses import replace
 import numpy as np
 import pygame
 
-from qgame.board import glyphs, looks
-from qgame.board.stage import Stage
-from qgame.core import routes
-from qgame.core.scenario import Scenario
-from qgame.core.steps import Step, as_steps
-from qgame.core.training import Training, train
-from qgame.core.world import ACTIONS, ARROWS
-from qgame.scenes import chrome
-from qgame.scenes.jobs import Latest
+from qgame.board import glyphs, shading
+from qgame.board.live_board import LiveBoard
+from qgame.learning.scenario import Scenario
+from qgame.learning.steps import Step, as_steps
+from qgame.learning.training import Training, train
 from qgame.scenes.sandbox.session import Session
-from qgame.scenes.scene import Scene
-from qgame.scenes.services import Services
+from qgame.scenes.shared import chrome
+from qgame.scenes.shared.jobs import Latest
+from qgame.scenes.shared.scene import Scene
+from qgame.scenes.shared.services import Services
+from qgame.solving import routes
 from qgame.ui import charts, theme
 from qgame.ui.inputs import ARROW_KEYS
 from qgame.ui.layout import Box
 from qgame.ui.widgets import Ui
+from qgame.world.world import ACTIONS, ARROWS
 
 RIVALS = 100
 PACE = 8
@@ -38,14 +38,14 @@ class BeTheAgent(Scene):
         super().__init__(services)
         self._scenario = scenario
         self.session = Session(scenario.changed({"algorithm": "q-learning"}), seed)
-        self._stage = Stage(scenario.world.start, services.audio)
+        self._live_board = LiveBoard(scenario.world.start, services.audio)
         self._rivals: Latest[Training] = Latest(services.jobs)
         self._last: Step | None = None
         self._comparing = False
 
     @property
     def busy(self) -> bool:
-        return self._stage.busy
+        return self._live_board.busy
 
     def suspend(self) -> None:
         self.close()  # Its questions are asked again when it is next drawn.
@@ -54,7 +54,7 @@ class BeTheAgent(Scene):
         self._rivals.cancel()
 
     def update(self, seconds: float) -> None:
-        self._stage.update(seconds)
+        self._live_board.update(seconds)
 
     def draw(self, ui: Ui) -> None:
         session, squad = self.session, self.session.squad
@@ -72,14 +72,14 @@ class BeTheAgent(Scene):
             self._draw_controls(ui)
 
         world, squad = session.world, session.squad
-        look = looks.learned(world, squad.episode, session.table)
+        look = shading.learned(world, squad.episode, session.table)
         if self._comparing:
-            look = looks.routed(look, squad.q[0])
+            look = shading.routed(look, squad.q[0])
         else:
-            hidden = ~looks.visited(world, session.table)
+            hidden = ~shading.visited(world, session.table)
             hidden[world.start] = False
             look = replace(look, hidden=hidden)
-        self._stage.draw(ui, body, look)
+        self._live_board.draw(ui, body, look)
         self._draw_returns(ui, chart)
 
     def _draw_controls(self, ui: Ui) -> None:
@@ -105,7 +105,7 @@ class BeTheAgent(Scene):
         if ui.button("Start again", again, icon="reset", key=pygame.K_r):
             self.session.reset()
             self._last, self._comparing = None, False
-            self._stage.hero.place(self.session.cell)
+            self._live_board.hero.place(self.session.cell)
         if self._comparing:
             self._draw_comparison(ui)
 
@@ -113,9 +113,11 @@ class BeTheAgent(Scene):
         session = self.session
         session.squad.force(action)
         self._last = step = as_steps(session.squad.latest_steps(1))[0]
-        self._stage.hero.act_out([step], PACE, session.cell)
+        self._live_board.hero.act_out([step], PACE, session.cell)
         if not (step.won or step.fell):
-            self._stage.effects.float_up(step.entered, glyphs.reward_text(step.reward), theme.MUTED)
+            self._live_board.effects.float_up(
+                step.entered, glyphs.reward_text(step.reward), theme.MUTED
+            )
 
     def _agents(self) -> Training | None:
         scenario, seed, episodes = self._scenario, self.session.seed, self.session.squad.episode

@@ -4,21 +4,21 @@ from collections.abc import Callable
 
 import numpy as np
 
-from qgame.core.knobs import KNOBS, describe
-from qgame.core.moves import Floats
-from qgame.core.scenario import Scenario
-from qgame.core.sweep import MEASURES, Sweep
-from qgame.core.world import OFFSETS
-from qgame.scenes import chrome, controls
-from qgame.scenes.exporting import export
-from qgame.scenes.jobs import Job
-from qgame.scenes.scene import Scene
-from qgame.scenes.services import Services
+from qgame.learning.knobs import KNOBS, describe
+from qgame.learning.scenario import Scenario
+from qgame.learning.sweep import MEASURES, Sweep
+from qgame.scenes.shared import chrome, controls
+from qgame.scenes.shared.exporting import export
+from qgame.scenes.shared.jobs import Job
+from qgame.scenes.shared.scene import Scene
+from qgame.scenes.shared.services import Services
 from qgame.storage import tables
 from qgame.ui import charts, theme
 from qgame.ui.inputs import ARROW_KEYS
 from qgame.ui.layout import Box, around
 from qgame.ui.widgets import Ui
+from qgame.world.moves import Floats
+from qgame.world.world import OFFSETS
 
 POINTS, AGENTS = 21, 50
 EPISODES = controls.Steps(

@@ -3,18 +3,18 @@
 import numpy as np
 import pygame
 
-from qgame.board import legend, looks
-from qgame.board.stage import Stage
-from qgame.core import routes
-from qgame.core.scenario import Scenario
-from qgame.core.solver import Problem
-from qgame.core.world import FINAL
-from qgame.scenes import chrome, controls
-from qgame.scenes.scene import Scene
-from qgame.scenes.services import Services
+from qgame.board import legend, shading
+from qgame.board.live_board import LiveBoard
+from qgame.learning.scenario import Scenario
+from qgame.scenes.shared import chrome, controls
+from qgame.scenes.shared.scene import Scene
+from qgame.scenes.shared.services import Services
+from qgame.solving import routes
+from qgame.solving.solver import Problem
 from qgame.ui import charts, theme
 from qgame.ui.layout import Box
 from qgame.ui.widgets import Ui
+from qgame.world.world import FINAL
 
 SETTLED = 1e-6
 MOST_SWEEPS = 5000
@@ -32,8 +32,8 @@ class Plan(Scene):
 
     def __init__(self, services: Services, scenario: Scenario) -> None:
         super().__init__(services)
-        self._stage = Stage(scenario.world.start)
-        self._stage.shows_hero = False
+        self._live_board = LiveBoard(scenario.world.start)
+        self._live_board.shows_hero = False
         self._begin(scenario)
 
     def _begin(self, scenario: Scenario) -> None:
@@ -45,7 +45,7 @@ class Plan(Scene):
 
     @property
     def busy(self) -> bool:
-        return self._playing or self._stage.busy
+        return self._playing or self._live_board.busy
 
     @property
     def settled(self) -> bool:
@@ -58,7 +58,7 @@ class Plan(Scene):
         self._playing &= not self.settled and len(self.changes) < MOST_SWEEPS
 
     def update(self, seconds: float) -> None:
-        self._stage.update(seconds)
+        self._live_board.update(seconds)
         self._owed += self._playing * seconds * min(LAST_PACE, FIRST_PACE + len(self.changes) / 3)
         if self._owed >= 1:
             self._owed -= 1
@@ -78,11 +78,11 @@ class Plan(Scene):
         for title, reading in readings.items():
             ui.readout(bar.cut_right(120), title, reading)
 
-        look = looks.planned(world, FINAL, self.q, problem.floor)
+        look = shading.planned(world, FINAL, self.q, problem.floor)
         key = body.cut_bottom(22, 2)
         legend.draw_shading(ui, key.cut_right(230), look, "V")
         legend.draw_rewards(ui, key, world)
-        self._stage.draw(ui, body, look)
+        self._live_board.draw(ui, body, look)
         self._draw_changes(ui, chart)
 
     def _draw_controls(self, ui: Ui) -> None:

@@ -5,17 +5,17 @@ import math
 import numpy as np
 import pygame
 
-from qgame.board import looks
-from qgame.board.stage import Stage
-from qgame.core.scenario import Scenario
-from qgame.core.settings import ALGORITHMS
-from qgame.core.squad import Squad
-from qgame.core.training import Training, train
-from qgame.scenes import chrome, controls
-from qgame.scenes.exporting import export
-from qgame.scenes.jobs import Latest
-from qgame.scenes.scene import Scene
-from qgame.scenes.services import Services
+from qgame.board import shading
+from qgame.board.live_board import LiveBoard
+from qgame.learning.scenario import Scenario
+from qgame.learning.settings import ALGORITHMS
+from qgame.learning.squad import Squad
+from qgame.learning.training import Training, train
+from qgame.scenes.shared import chrome, controls
+from qgame.scenes.shared.exporting import export
+from qgame.scenes.shared.jobs import Latest
+from qgame.scenes.shared.scene import Scene
+from qgame.scenes.shared.services import Services
 from qgame.storage import catalog, tables
 from qgame.ui import charts, theme
 from qgame.ui.layout import Box
@@ -47,8 +47,8 @@ class Lane:
     def start(self, scenario: Scenario, seed: int) -> None:
         self.scenario, self.seed = scenario, seed
         self.squad = Squad(scenario.world, scenario.settings, 1, seed, log=1)
-        self.stage = Stage(scenario.world.start)
-        self.stage.shows_hero = False
+        self.live_board = LiveBoard(scenario.world.start)
+        self.live_board.shows_hero = False
 
     @property
     def title(self) -> str:
@@ -66,8 +66,8 @@ class Lane:
         ui.text(self.title, box.cut_top(24, 0), theme.HEADING.sized(17), self.colour)
         figures = box.cut_bottom(40, 2).columns(1.25, 1, 1)
         episode = max(0, squad.episode - 1)
-        look = looks.learned(world, episode, squad.tables[0])
-        self.stage.draw(ui, box, looks.routed(look, squad.q[0]))
+        look = shading.learned(world, episode, squad.tables[0])
+        self.live_board.draw(ui, box, shading.routed(look, squad.q[0]))
         readings = ("…", "…", "…")
         if result and squad.episode == EPISODES:
             late = result.curves["mean_return"][-100:].mean()
@@ -94,7 +94,7 @@ class Race(Scene):
 
     @property
     def busy(self) -> bool:
-        return any(lane.squad.episode < EPISODES or lane.stage.busy for lane in self.lanes)
+        return any(lane.squad.episode < EPISODES or lane.live_board.busy for lane in self.lanes)
 
     def suspend(self) -> None:
         self.close()  # Its questions are asked again when it is next drawn.
@@ -111,7 +111,7 @@ class Race(Scene):
     def update(self, seconds: float) -> None:
         self._clock += seconds * self.services.can_learn
         for lane in self.lanes:
-            lane.stage.update(seconds)
+            lane.live_board.update(seconds)
             if lane.squad.episode < self._due:
                 lane.squad.advance(
                     self._due, UPDATES_PER_TICK // lane.scenario.settings.updates_per_step

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from qgame.core.scenario import Scenario
+from qgame.learning.scenario import Scenario
 from qgame.storage import catalog
-from qgame.storage.profile import Profile, level_key
+from qgame.storage.level_key import level_key
+from qgame.storage.profile import Profile
 
 
 @dataclass(frozen=True)

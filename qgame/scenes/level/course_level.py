@@ -5,17 +5,17 @@ from dataclasses import replace
 
 import pygame
 
-from qgame.core import fairness
-from qgame.core.debrief import Debrief
-from qgame.core.fairness import Curve
-from qgame.core.settings import Settings
+from qgame.learning.settings import Settings
+from qgame.levels import fairness
+from qgame.levels.debrief import Debrief
+from qgame.levels.fairness import Curve
 from qgame.scenes.ending import Ending
-from qgame.scenes.jobs import Job
 from qgame.scenes.level import graphs
 from qgame.scenes.level.course import Course
 from qgame.scenes.level.scene import LevelScene, Phase
 from qgame.scenes.sandbox.scene import Sandbox
-from qgame.scenes.services import Services
+from qgame.scenes.shared.jobs import Job
+from qgame.scenes.shared.services import Services
 from qgame.storage.profile import LevelRecord, Try
 from qgame.ui import theme
 from qgame.ui.layout import Box

@@ -5,15 +5,15 @@ from functools import partial
 
 import pygame
 
-from qgame.core import endless
-from qgame.core.debrief import Debrief
-from qgame.core.scenario import Scenario
-from qgame.core.settings import Settings
-from qgame.scenes.dialogs import Dialog
-from qgame.scenes.jobs import Job, Jobs
+from qgame.endless import generator
+from qgame.learning.scenario import Scenario
+from qgame.learning.settings import Settings
+from qgame.levels.debrief import Debrief
 from qgame.scenes.level.game_over import GameOver
 from qgame.scenes.level.scene import LevelScene, Phase
-from qgame.scenes.services import Services
+from qgame.scenes.shared.dialogs import Dialog
+from qgame.scenes.shared.jobs import Job, Jobs
+from qgame.scenes.shared.services import Services
 from qgame.storage.profile import Score
 from qgame.ui import theme
 from qgame.ui.layout import Box
@@ -41,7 +41,7 @@ class Streak:
         """The world, once it is made. Those after it are then made too."""
         for ahead in range(number, number + 1 + MADE_AHEAD):
             if ahead not in self._worlds:
-                self._worlds[ahead] = self.jobs.start(partial(endless.generate, self.seed, ahead))
+                self._worlds[ahead] = self.jobs.start(partial(generator.generate, self.seed, ahead))
             if not self._worlds[ahead].done:
                 break
         return self._worlds[number].result if self._worlds[number].done else None

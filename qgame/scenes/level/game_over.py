@@ -5,9 +5,9 @@ import string
 import pygame
 from msgspec.structs import replace
 
-from qgame.core.routes import counted
-from qgame.scenes.scene import Scene
-from qgame.scenes.services import Services
+from qgame.scenes.shared.scene import Scene
+from qgame.scenes.shared.services import Services
+from qgame.solving.routes import counted
 from qgame.storage.profile import SCORES_KEPT, Score
 from qgame.ui import theme
 from qgame.ui.layout import Box

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from qgame.core.fairness import Curve
-from qgame.core.judge import STAR_SHARES
-from qgame.core.knobs import KNOBS
-from qgame.core.scenario import Scenario
-from qgame.core.settings import ALGORITHMS
-from qgame.core.trial import Mark
+from qgame.learning.knobs import KNOBS
+from qgame.learning.scenario import Scenario
+from qgame.learning.settings import ALGORITHMS
+from qgame.levels.fairness import Curve
+from qgame.levels.judge import STAR_SHARES
+from qgame.levels.trial import Mark
 from qgame.scenes.level.knobs import STAR_COLOURS
 from qgame.storage.profile import Try
 from qgame.ui import charts, theme

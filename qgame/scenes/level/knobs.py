@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from qgame.core.exploration import as_schedule
-from qgame.core.knobs import KNOBS
-from qgame.core.scenario import Scenario
-from qgame.core.settings import ALGORITHMS, Schedule, Settings
-from qgame.scenes import controls
+from qgame.learning.exploration import as_schedule
+from qgame.learning.knobs import KNOBS
+from qgame.learning.scenario import Scenario
+from qgame.learning.settings import ALGORITHMS, Schedule, Settings
+from qgame.scenes.shared import controls
 from qgame.storage.profile import Try
 from qgame.ui import theme
 from qgame.ui.widgets import Ui

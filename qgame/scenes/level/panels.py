@@ -2,11 +2,11 @@
 
 import math
 
-from qgame.core.debrief import Cause, Debrief
-from qgame.core.judge import SQUAD_SIZE, STAR_SHARES, stars_for
-from qgame.core.knobs import describe
-from qgame.core.scenario import Scenario
-from qgame.core.settings import ALGORITHMS
+from qgame.learning.knobs import describe
+from qgame.learning.scenario import Scenario
+from qgame.learning.settings import ALGORITHMS
+from qgame.levels.debrief import Cause, Debrief
+from qgame.levels.judge import SQUAD_SIZE, STAR_SHARES, stars_for
 from qgame.scenes.level.run import Run
 from qgame.ui import theme
 from qgame.ui.layout import Box

@@ -2,12 +2,12 @@
 
 import math
 
-from qgame.core.debrief import Debrief, debrief
-from qgame.core.scenario import Scenario
-from qgame.core.settings import Settings
-from qgame.core.trial import Snapshot, Trial
-from qgame.core.work import Work
-from qgame.scenes.jobs import Job, Jobs
+from qgame.base.cancellable import Work
+from qgame.learning.scenario import Scenario
+from qgame.learning.settings import Settings
+from qgame.levels.debrief import Debrief, debrief
+from qgame.levels.trial import Snapshot, Trial
+from qgame.scenes.shared.jobs import Job, Jobs
 
 WATCH_SECONDS = 16.0
 OPENING_PACE = 0.5  # Episodes a second.

@@ -9,18 +9,18 @@ from typing import ClassVar
 import pygame
 
 from qgame.board import legend
-from qgame.core.debrief import Debrief
-from qgame.core.exploration import epsilons
-from qgame.core.knobs import Knob
-from qgame.core.scenario import Scenario
-from qgame.core.settings import Settings
-from qgame.scenes import chrome
+from qgame.learning.exploration import epsilons
+from qgame.learning.knobs import Knob
+from qgame.learning.scenario import Scenario
+from qgame.learning.settings import Settings
+from qgame.levels.debrief import Debrief
 from qgame.scenes.level import graphs, panels
 from qgame.scenes.level.knobs import Knobs
 from qgame.scenes.level.run import COUNTDOWN, Run
 from qgame.scenes.level.show import Show
-from qgame.scenes.scene import Keys, Scene
-from qgame.scenes.services import Services
+from qgame.scenes.shared import chrome
+from qgame.scenes.shared.scene import Keys, Scene
+from qgame.scenes.shared.services import Services
 from qgame.storage.profile import Try
 from qgame.ui import theme
 from qgame.ui.layout import Box
@@ -102,7 +102,7 @@ class LevelScene(Scene):
 
     @property
     def busy(self) -> bool:
-        moving = self.phase in (Phase.RUN, Phase.WALK) or self.show.stage.busy
+        moving = self.phase in (Phase.RUN, Phase.WALK) or self.show.live_board.busy
         return moving and not self.paused
 
     @property

@@ -6,14 +6,14 @@ from random import Random
 
 import numpy as np
 
-from qgame.board import looks
-from qgame.board.stage import Stage
+from qgame.board import shading
+from qgame.board.live_board import LiveBoard
 from qgame.board.swarm import Swarm
-from qgame.core import kernel, steps
-from qgame.core.debrief import Debrief
-from qgame.core.judge import SQUAD_SIZE
-from qgame.core.scenario import Scenario
-from qgame.core.trial import PATH_STEPS, Snapshot, Trial
+from qgame.learning import kernel, steps
+from qgame.learning.scenario import Scenario
+from qgame.levels.debrief import Debrief
+from qgame.levels.judge import SQUAD_SIZE
+from qgame.levels.trial import PATH_STEPS, Snapshot, Trial
 from qgame.ui import theme
 from qgame.ui.audio import Audio
 from qgame.ui.layout import Box, around
@@ -29,8 +29,8 @@ LIVE_STEPS = 18  # On a steered level ghosts are replaced sooner, so that they a
 class Show:
     def __init__(self, level: Scenario, audio: Audio) -> None:
         self._level, world = level, level.world
-        self.stage = Stage(world.start, audio)
-        self.stage.swarm = self._swarm = Swarm(SQUAD_SIZE, max(PATH_STEPS, WALK_STEPS))
+        self.live_board = LiveBoard(world.start, audio)
+        self.live_board.swarm = self._swarm = Swarm(SQUAD_SIZE, max(PATH_STEPS, WALK_STEPS))
         self.gather()
 
     @property
@@ -39,23 +39,23 @@ class Show:
 
     def gather(self) -> None:
         world = self._level.world
-        self._look = looks.bare(world)
+        self._look = shading.bare(world)
         self._snapshot: Snapshot | None = None
         self._hero_played: Snapshot | None = None
         self._unplayed = np.zeros(SQUAD_SIZE, bool)
         self._endings: Counter[tuple[int, bool]] = Counter()  # By cell, and by success.
         self._out = 0
-        self.stage.shows_hero = True
+        self.live_board.shows_hero = True
         self._swarm.gather(world.start)
-        self.stage.hero.place(world.start)
-        self.stage.effects.clear()
+        self.live_board.hero.place(world.start)
+        self.live_board.effects.clear()
 
     def follow(self, snapshot: Snapshot, haste: float) -> None:
         """`haste` runs from 0, at walking pace, to 1."""
         world, episode = self._level.world, snapshot.episode - 1
         if world.phase(episode) != world.phase(self._look.episode):
             self._announce_doors(episode)
-        self._look = looks.learned(world, episode, snapshot.table)
+        self._look = shading.learned(world, episode, snapshot.table)
         self._snapshot, self._unplayed = snapshot, snapshot.alive.copy()
         self._swarm.pace = WALKING + (RUNNING - WALKING) * min(1.0, haste)
 
@@ -77,14 +77,14 @@ class Show:
         self._snapshot, self._swarm.pace = None, max(4.0, lengths.max() / WALK_SECONDS)
         self._swarm.send(np.ones(SQUAD_SIZE, bool), paths, lengths, stay=True)
         hero = result.typical
-        self.stage.shows_hero = bool(result.verdict.alive[hero])
-        path = walks[hero] if self.stage.shows_hero else []
-        self.stage.hero.act_out(path, self._swarm.pace * 1.15, world.start)
-        look = looks.learned(world, squad.episode - 1, squad.tables[hero])
-        self._look = looks.routed(look, squad.q[hero])
+        self.live_board.shows_hero = bool(result.verdict.alive[hero])
+        path = walks[hero] if self.live_board.shows_hero else []
+        self.live_board.hero.act_out(path, self._swarm.pace * 1.15, world.start)
+        look = shading.learned(world, squad.episode - 1, squad.tables[hero])
+        self._look = shading.routed(look, squad.q[hero])
 
     def update(self, seconds: float) -> None:
-        snapshot, swarm, hero = self._snapshot, self._swarm, self.stage.hero
+        snapshot, swarm, hero = self._snapshot, self._swarm, self.live_board.hero
         if snapshot:
             lengths = np.minimum(
                 snapshot.lengths, LIVE_STEPS if self._level.rules.steered else PATH_STEPS
@@ -96,10 +96,10 @@ class Show:
             if not hero.busy and self._hero_played is not snapshot:
                 path, self._hero_played = steps.as_steps(snapshot.paths[0, : lengths[0]]), snapshot
                 hero.act_out(path, swarm.pace, self._level.world.start)
-        self.stage.update(seconds)
+        self.live_board.update(seconds)
 
     def draw(self, ui: Ui, box: Box, rim: Colour) -> Box:
-        board = self.stage.draw(ui, box, self._look, rim)
+        board = self.live_board.draw(ui, box, self._look, rim)
         if not self.walking:
             for cell in {cell for cell, _ in self._endings}:
                 won, lost = self._endings[cell, True], self._endings[cell, False]
@@ -114,7 +114,7 @@ class Show:
     def _draw_badges(
         self, ui: Ui, cell: int, counts: list[tuple[int, str, Colour]], suffix: str = ""
     ) -> None:
-        place = self.stage.units(ui, self.stage.camera.rect_of(cell))
+        place = self.live_board.units(ui, self.live_board.camera.rect_of(cell))
         for row, (count, icon, colour) in enumerate(entry for entry in counts if entry[0]):
             words = f"{count}{suffix}"
             centre = (place.centre[0], place.y + 4 + 26 * row)
@@ -125,12 +125,12 @@ class Show:
 
     def celebrate(self) -> None:
         for (cell, _), _ in self._endings.most_common(1):
-            self.stage.effects.burst(cell, theme.AMBER, 26)
+            self.live_board.effects.burst(cell, theme.AMBER, 26)
 
     def _announce_doors(self, episode: int) -> None:
         world = self._level.world
-        moved = looks.floor_of(world, episode) != looks.floor_of(world, self._look.episode)
+        moved = shading.floor_of(world, episode) != shading.floor_of(world, self._look.episode)
         for cell in np.flatnonzero(moved)[:8].tolist():
-            self.stage.effects.burst(cell, theme.CYAN)
-            self.stage.effects.pulse(cell, theme.CYAN)
-        self.stage.sound("door")
+            self.live_board.effects.burst(cell, theme.CYAN)
+            self.live_board.effects.pulse(cell, theme.CYAN)
+        self.live_board.sound("door")

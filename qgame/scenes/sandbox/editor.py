@@ -6,16 +6,16 @@ from random import Random
 
 import pygame
 
+from qgame.base.limits import MAX_SIDE
 from qgame.board import glyphs
-from qgame.board.tiles import tile_art
-from qgame.core import editing, mazes
-from qgame.core.limits import MAX_SIDE
-from qgame.core.world import STANDARD_TILES, Kind, Tile, World, standard_letter
-from qgame.scenes.controls import Steps
+from qgame.board.tile_art import tile_art
 from qgame.scenes.sandbox.pointer import Stroke
+from qgame.scenes.shared.controls import Steps
 from qgame.ui import theme
 from qgame.ui.inputs import CTRL, SHIFT
 from qgame.ui.widgets import Ui
+from qgame.world import editing, random_worlds
+from qgame.world.world import STANDARD_TILES, Kind, Tile, World, standard_letter
 
 TOOL_TIPS = {
     "Inspect": "Click a cell to see its Q-values",
@@ -106,7 +106,7 @@ class Editor:
             tip="The same size, and always winnable",
             enabled=world.size > 1,
         ):
-            self._change(world, mazes.random_world(world, self._luck.getrandbits(32)))
+            self._change(world, random_worlds.random_world(world, self._luck.getrandbits(32)))
 
     def _draw_tools(self, ui: Ui) -> None:
         places = [*ui.row(52, 6).columns(*[1] * 5, gap=6), *ui.row(52).columns(*[1] * 5, gap=6)]

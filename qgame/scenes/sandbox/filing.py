@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import pygame
 
-from qgame.core.scenario import Scenario
-from qgame.scenes.dialogs import Action, Dialog, Prompt, ask_before_replacing, explained
+from qgame.learning.scenario import Scenario
 from qgame.scenes.sandbox.session import Session
-from qgame.scenes.scene import Scene
+from qgame.scenes.shared.dialogs import Action, Dialog, Prompt, ask_before_replacing, explained
+from qgame.scenes.shared.scene import Scene
 from qgame.storage.drafts import Draft
 from qgame.storage.library import ChangedOnDisk, Entry
 from qgame.storage.writer import as_toml

@@ -2,16 +2,16 @@
 
 import numpy as np
 
-from qgame.board import glyphs, looks
-from qgame.core.settings import Settings
-from qgame.core.solver import Solution
-from qgame.core.steps import Step
-from qgame.core.world import ACTIONS, ARROWS, Kind
+from qgame.board import glyphs, shading
+from qgame.learning.settings import Settings
+from qgame.learning.steps import Step
 from qgame.scenes.sandbox.session import Session
+from qgame.solving.solver import Solution
 from qgame.ui import theme
 from qgame.ui.layout import Box
 from qgame.ui.theme import figure
 from qgame.ui.widgets import Ui
+from qgame.world.world import ACTIONS, ARROWS, Kind
 
 HEIGHT = 212
 DEFINITION = (
@@ -52,7 +52,7 @@ def draw(ui: Ui, box: Box, session: Session, cell: int | None, solution: Solutio
     row, column = divmod(cell, world.width)
     ui.text(f"Cell ({row}, {column})", title.inset(0), theme.STRONG)
     update = box.cut_bottom(84, 2)
-    if looks.floor_of(world, session.squad.episode)[cell]:
+    if shading.floor_of(world, session.squad.episode)[cell]:
         _draw_values(ui, title, box, session, cell, solution)
     else:
         tile = world.tile(cell)

@@ -1,14 +1,14 @@
 """The Learn tab: the knobs."""
 
-from qgame.core.knobs import KNOBS
-from qgame.core.limits import LIMITS
-from qgame.core.settings import Settings
-from qgame.core.world import WORLD_KEYS
-from qgame.scenes.controls import Steps, knob_slider, knobs_of_learner
+from qgame.base.limits import LIMITS
+from qgame.learning.knobs import KNOBS
+from qgame.learning.settings import Settings
 from qgame.scenes.sandbox.session import STEPS_AT_1X, TURBO, Session
-from qgame.scenes.services import Services
+from qgame.scenes.shared.controls import Steps, knob_slider, knobs_of_learner
+from qgame.scenes.shared.services import Services
 from qgame.ui import theme
 from qgame.ui.widgets import Ui
+from qgame.world.world import WORLD_KEYS
 
 SPEED = Steps(
     "Speed",

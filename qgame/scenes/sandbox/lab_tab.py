@@ -2,21 +2,21 @@
 
 from collections.abc import Callable
 
-from qgame.board.looks import Look
 from qgame.board.picture import as_png
-from qgame.core.settings import ALGORITHMS
-from qgame.core.training import DEFAULT_EPISODES, train
-from qgame.scenes import controls
-from qgame.scenes.exporting import export
-from qgame.scenes.jobs import Latest
+from qgame.board.shading import Look
+from qgame.learning.settings import ALGORITHMS
+from qgame.learning.training import DEFAULT_EPISODES, train
 from qgame.scenes.lab.be_the_agent import BeTheAgent
 from qgame.scenes.lab.knob_map import KnobMap
 from qgame.scenes.lab.plan import Plan
 from qgame.scenes.lab.race import Race
-from qgame.scenes.sandbox.curve import COLUMNS
 from qgame.scenes.sandbox.knobs_tab import draw_knob
+from qgame.scenes.sandbox.return_history import COLUMNS
 from qgame.scenes.sandbox.session import Session
-from qgame.scenes.scene import Scene
+from qgame.scenes.shared import controls
+from qgame.scenes.shared.exporting import export
+from qgame.scenes.shared.jobs import Latest
+from qgame.scenes.shared.scene import Scene
 from qgame.storage import tables
 from qgame.ui import charts, theme
 from qgame.ui.widgets import Ui

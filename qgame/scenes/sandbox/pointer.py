@@ -6,13 +6,13 @@ from dataclasses import dataclass
 import pygame
 
 from qgame.board.camera import Camera
-from qgame.board.stage import Stage
-from qgame.core.world import OFFSETS, World
+from qgame.board.live_board import LiveBoard
 from qgame.ui import theme
 from qgame.ui.inputs import ARROW_KEYS, SHIFT
 from qgame.ui.layout import Box
 from qgame.ui.theme import Colour
 from qgame.ui.widgets import Ui
+from qgame.world.world import OFFSETS, World
 
 PAN_THRESHOLD = 5  # Units that the mouse moves before a click turns into a drag.
 
@@ -86,9 +86,9 @@ def draw_zoom_buttons(ui: Ui, box: Box, camera: Camera) -> None:
         camera.zoom_by(-30)
 
 
-def outline_cell(ui: Ui, stage: Stage, cell: int, colour: Colour = theme.TEXT) -> None:
-    box = stage.units(ui, stage.camera.rect_of(cell))
-    with ui.clipped(stage.units(ui, stage.camera.board).inset(-3)):
+def outline_cell(ui: Ui, live_board: LiveBoard, cell: int, colour: Colour = theme.TEXT) -> None:
+    box = live_board.units(ui, live_board.camera.rect_of(cell))
+    with ui.clipped(live_board.units(ui, live_board.camera.board).inset(-3)):
         ui.outline(box.inset(-1), colour, box.w * 0.14, 2.5 if box.w > 14 else 1)
 
 

@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from qgame.core import routes
-from qgame.core.world import Kind
 from qgame.scenes.sandbox.session import Session
 from qgame.scenes.sandbox.truth import Truth
+from qgame.solving import routes
 from qgame.ui import charts, theme
 from qgame.ui.layout import Box
 from qgame.ui.theme import short_count
 from qgame.ui.widgets import Ui
+from qgame.world.world import Kind
 
 LEAST_EPISODES = 20
 MOST_POINTS = 300

@@ -4,10 +4,7 @@ from dataclasses import replace
 
 import pygame
 
-from qgame.core.scenario import Scenario
-from qgame.core.world import Kind, World
-from qgame.scenes import chrome
-from qgame.scenes.dialogs import Dialog, explained
+from qgame.learning.scenario import Scenario
 from qgame.scenes.make_level import MakeLevel
 from qgame.scenes.sandbox import inspector, readouts
 from qgame.scenes.sandbox.editor import Editor
@@ -19,17 +16,20 @@ from qgame.scenes.sandbox.session import STEPS_AT_1X, Session
 from qgame.scenes.sandbox.truth import Truth
 from qgame.scenes.sandbox.view import View
 from qgame.scenes.sandbox.watch_tab import WatchTab
-from qgame.scenes.scene import Scene
-from qgame.scenes.services import Services
+from qgame.scenes.shared import chrome
+from qgame.scenes.shared.dialogs import Dialog, explained
+from qgame.scenes.shared.scene import Scene
+from qgame.scenes.shared.services import Services
 from qgame.scenes.world_picker import WorldPicker
 from qgame.storage import catalog
 from qgame.storage.drafts import Draft
-from qgame.storage.experiments import Trial
+from qgame.storage.experiments import Demo
 from qgame.storage.library import Entry, entry_at
 from qgame.ui import theme
 from qgame.ui.inputs import CTRL
 from qgame.ui.layout import Box
 from qgame.ui.widgets import Ui
+from qgame.world.world import Kind, World
 
 TABS = ("Learn", "Edit", "Watch for", "Lab")
 INTRO = (
@@ -83,7 +83,7 @@ class Sandbox(Scene):
 
     @property
     def busy(self) -> bool:
-        return self.session.running or self.view.stage.busy or not self.truth.current
+        return self.session.running or self.view.live_board.busy or not self.truth.current
 
     def take(self, scenario: Scenario, pasted: bool) -> bool:
         self._open(scenario, pasted=pasted)
@@ -206,16 +206,18 @@ class Sandbox(Scene):
 
     def _draw_board(self, ui: Ui, box: Box) -> None:
         self.truth.refresh()
-        stage, look = self.view.stage, self.view.look(self.knobs.arrows)
+        live_board, look = self.view.live_board, self.view.look(self.knobs.arrows)
         self.view.draw_keys(ui, box, look)
-        board = stage.draw(ui, box, look)
+        board = live_board.draw(ui, box, look)
         self.view.draw_traces(ui, board)
         world, pointer = self.session.world, self.pointer
-        stroke = pointer.read(ui, board, stage.camera, world, self._painting)
+        stroke = pointer.read(ui, board, live_board.camera, world, self._painting)
         if pointer.cursor is not None:
-            outline_cell(ui, stage, pointer.cursor, theme.AMBER if self._painting else theme.MUTED)
+            outline_cell(
+                ui, live_board, pointer.cursor, theme.AMBER if self._painting else theme.MUTED
+            )
         if self.selected is not None and not self._painting:
-            outline_cell(ui, stage, self.selected)
+            outline_cell(ui, live_board, self.selected)
         if stroke and self._painting:
             with explained(self, "That cannot be painted"):
                 self.editor.paint(world, stroke)
@@ -261,7 +263,7 @@ class Sandbox(Scene):
         self.filing.opened(entry)
         self.editor, self.selected = Editor(scenario.world, self._edit), None
 
-    def _start(self, trial: Trial) -> None:
+    def _start(self, trial: Demo) -> None:
         session = self.session
         session.seed, session.speed = trial.seed, trial.steps_per_second / STEPS_AT_1X
         self._load(trial.scenario)

@@ -9,14 +9,14 @@ from typing import Any
 import numpy as np
 
 from qgame.board.hero import strides
-from qgame.core.exploration import epsilons
-from qgame.core.moves import Records
-from qgame.core.scenario import Scenario
-from qgame.core.settings import Settings
-from qgame.core.squad import UNLIMITED, Squad
-from qgame.core.steps import Step, as_steps
-from qgame.core.world import World
-from qgame.scenes.sandbox.curve import Curve
+from qgame.learning.exploration import epsilons
+from qgame.learning.scenario import Scenario
+from qgame.learning.settings import Settings
+from qgame.learning.squad import UNLIMITED, Squad
+from qgame.learning.steps import Step, as_steps
+from qgame.scenes.sandbox.return_history import ReturnHistory
+from qgame.world.moves import Records
+from qgame.world.world import World
 
 STEPS_AT_1X = 6
 TURBO = math.inf
@@ -38,7 +38,7 @@ class Session:
     def reset(self) -> None:
         self.squad = Squad(self.world, self.settings, 1, self.seed, log=LOGGED)
         self.squad.listener = self._note_episodes
-        self.curve = Curve()
+        self.curve = ReturnHistory()
         self.resets += 1
         self.tuned = False  # Whether a knob has moved during this run.
         self.playing = False

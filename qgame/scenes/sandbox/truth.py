@@ -4,12 +4,12 @@ import math
 from dataclasses import dataclass
 from typing import TypeVar
 
-from qgame.core import routes
-from qgame.core.routes import Assessment
-from qgame.core.solver import Solution, solve
-from qgame.core.work import Work
-from qgame.scenes.jobs import Jobs, Latest
+from qgame.base.cancellable import Work
 from qgame.scenes.sandbox.session import Session
+from qgame.scenes.shared.jobs import Jobs, Latest
+from qgame.solving import routes
+from qgame.solving.routes import Assessment
+from qgame.solving.solver import Solution, solve
 
 Answer = TypeVar("Answer")
 

@@ -6,13 +6,11 @@ from random import Random
 import numpy as np
 import pygame
 
-from qgame.board import legend, looks
-from qgame.board.looks import Look
-from qgame.board.stage import Stage
-from qgame.core import steps
-from qgame.core.moves import Floats
-from qgame.core.steps import Step
-from qgame.core.world import OFFSETS
+from qgame.board import legend, shading
+from qgame.board.live_board import LiveBoard
+from qgame.board.shading import Look
+from qgame.learning import steps
+from qgame.learning.steps import Step
 from qgame.scenes.sandbox import inspector
 from qgame.scenes.sandbox.pointer import draw_zoom_buttons
 from qgame.scenes.sandbox.session import Session
@@ -21,6 +19,8 @@ from qgame.ui import theme
 from qgame.ui.audio import Audio
 from qgame.ui.layout import Box
 from qgame.ui.widgets import Ui
+from qgame.world.moves import Floats
+from qgame.world.world import OFFSETS
 
 # Each view's tip, and the name of what it shades.
 VIEWS = {
@@ -37,7 +37,7 @@ MOST_PLANNED = 12
 class View:
     def __init__(self, session: Session, truth: Truth, audio: Audio) -> None:
         self._session, self._truth = session, truth
-        self.stage = Stage(session.cell, audio)
+        self.live_board = LiveBoard(session.cell, audio)
         self.name = "Values"
         self._seen = (session.resets, False)
         self._phase = 0
@@ -45,20 +45,20 @@ class View:
         self._q_before: Floats | None = None
 
     def update(self, seconds: float) -> None:
-        session, hero = self._session, self.stage.hero
+        session, hero = self._session, self.live_board.hero
         if (session.resets, session.hurried) != self._seen:
             self._seen, self._q_before = (session.resets, session.hurried), None
             hero.place(session.cell)
-            self.stage.effects.clear()
+            self.live_board.effects.clear()
         if session.hurried and not hero.busy:
             hero.act_out(session.recent_path(REPLAY_STEPS), REPLAY_PACE, session.cell)
         phase, self._phase = self._phase, session.world.phase(session.squad.episode)
         if self._phase > phase:
-            self.stage.sound("door")
-        self.stage.update(seconds)
+            self.live_board.sound("door")
+        self.live_board.update(seconds)
 
     def act_out(self, step: Step, per_second: float) -> None:
-        self.stage.hero.act_out([step], per_second, self._session.cell)
+        self.live_board.hero.act_out([step], per_second, self._session.cell)
         if self._session.settings.algorithm == "dyna-q":
             self._show_planning(step)
 
@@ -68,17 +68,19 @@ class View:
         path = list(islice(steps.walk(session.world, policy, self._luck, episode), LONGEST_WALK))
         self._seen = (session.resets, False)
         pace = min(60, max(WALK_PACE, len(path) / WALK_SECONDS))
-        self.stage.hero.act_out(path, pace, session.cell)
+        self.live_board.hero.act_out(path, pace, session.cell)
 
     def look(self, arrows: bool) -> Look:
         session, facts, verdict = self._session, self._truth.facts, self._truth.verdict
         scene = (session.world, session.squad.episode, session.table)
         if self.name == "Exact" and facts:
-            return looks.exact(facts.solution, session.squad.episode, session.squad.policies[0])
+            return shading.exact(facts.solution, session.squad.episode, session.squad.policies[0])
         if self.name == "Visits":
-            return looks.visits(*scene)
-        look = looks.wedges(*scene) if self.name == "Q" else looks.learned(*scene, arrows=arrows)
-        return looks.routed(look, session.table["q"], verdict.route) if verdict else look
+            return shading.visits(*scene)
+        look = (
+            shading.wedges(*scene) if self.name == "Q" else shading.learned(*scene, arrows=arrows)
+        )
+        return shading.routed(look, session.table["q"], verdict.route) if verdict else look
 
     def draw_keys(self, ui: Ui, box: Box, look: Look) -> None:
         """Cuts a strip above the board for the views, and one below it for the legend."""
@@ -87,8 +89,8 @@ class View:
         self.name = ui.tabs(names, self.name, top.cut_left(236, 12), tips)
         if ui.key(pygame.K_v):
             self.name = names[(names.index(self.name) + 1) % len(names)]
-        if self.stage.camera.can_zoom:
-            draw_zoom_buttons(ui, top, self.stage.camera)
+        if self.live_board.camera.can_zoom:
+            draw_zoom_buttons(ui, top, self.live_board.camera)
         legend.draw_shading(ui, top.cut_right(min(top.w, 370)), look, VIEWS[self.name][1])
 
         words = inspector.update_rule(self._session.settings.algorithm)
@@ -100,7 +102,7 @@ class View:
 
     def draw_traces(self, ui: Ui, board: Box) -> None:
         """Q(λ)'s traces, as dots on the side of each cell by which the agent left."""
-        squad, camera = self._session.squad, self.stage.camera
+        squad, camera = self._session.squad, self.live_board.camera
         if squad.settings.algorithm != "q-lambda" or self._session.hurried:
             return
         with ui.clipped(board):
@@ -116,4 +118,4 @@ class View:
         if before is not None:
             for cell in np.unique(np.flatnonzero(before != self._q_before) // 4)[:MOST_PLANNED]:
                 if cell != step.cell:
-                    self.stage.effects.pulse(int(cell), theme.CYAN, 0.6)
+                    self.live_board.effects.pulse(int(cell), theme.CYAN, 0.6)

@@ -1,7 +1,7 @@
 """The Watch for tab: experiments that set themselves up and say what to look at."""
 
 from qgame.scenes.sandbox.session import Session
-from qgame.storage.experiments import Experiment, Trial, experiments
+from qgame.storage.experiments import Demo, Experiment, experiments
 from qgame.ui import theme
 from qgame.ui.widgets import Ui
 
@@ -10,12 +10,12 @@ class WatchTab:
     def __init__(self, session: Session) -> None:
         self._session = session
         self._open: Experiment | None = None
-        self._running: tuple[Trial, int] | None = None
+        self._running: tuple[Demo, int] | None = None
 
-    def started(self, trial: Trial) -> None:
+    def started(self, trial: Demo) -> None:
         self._running = (trial, self._session.resets)
 
-    def draw(self, ui: Ui) -> Trial | None:
+    def draw(self, ui: Ui) -> Demo | None:
         """Returns a trial to start."""
         chosen = None
         if self._open is None:
@@ -33,7 +33,7 @@ class WatchTab:
                 chosen = self._draw_open(ui, experiment) or chosen
         return chosen
 
-    def _draw_open(self, ui: Ui, experiment: Experiment) -> Trial | None:
+    def _draw_open(self, ui: Ui, experiment: Experiment) -> Demo | None:
         session, chosen = self._session, None
         running, run = self._running or (None, 0)
         # Its words hold only for its own world, settings and seed.

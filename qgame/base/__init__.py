@@ -1,0 +1,1 @@
+"""What every layer uses: limits on input, compiled code and work that can be stopped."""

@@ -1,0 +1,136 @@
+"""A living board: the grid, the hero, the swarm and their effects, seen through one camera."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+import pygame
+
+from qgame.board import glyphs
+from qgame.board.camera import Camera
+from qgame.board.effects import Effects
+from qgame.board.grid import Grid
+from qgame.board.hero import Hero
+from qgame.board.shading import FIRM, NO_ARROW, Look
+from qgame.board.swarm import Swarm
+from qgame.learning.steps import Step
+from qgame.ui import theme
+from qgame.ui.audio import Audio
+from qgame.ui.layout import Box
+from qgame.ui.theme import Colour
+from qgame.ui.widgets import Ui
+from qgame.world.moves import Ints
+from qgame.world.world import Kind
+
+BEZEL = 7
+BLEND_RATE = 12  # Colours close on their targets at this rate, so that nothing strobes.
+SNAP_SECONDS = 0.14
+MOST_SNAPS = 6
+MOST_BLENDED = 4096  # Cells.
+
+
+class LiveBoard:
+    def __init__(self, start: int, audio: Audio | None = None) -> None:
+        self.camera, self.effects, self.hero = Camera(), Effects(), Hero(start)
+        self.swarm: Swarm | None = None
+        self.shows_hero = True
+        self._audio, self._grid = audio, Grid()
+        self._colours = np.zeros(0, np.float32)
+        self._settled = True
+        self._undrawn_seconds = 0.0
+        self._arrows: Ints | None = None
+        self._snaps: dict[int, tuple[int, int, float]] = {}  # From, to and age, by cell.
+
+    @property
+    def busy(self) -> bool:
+        return self.hero.busy or self.effects.busy or bool(self._snaps) or not self._settled
+
+    def update(self, seconds: float) -> None:
+        self._undrawn_seconds += seconds
+        self.effects.update(seconds)
+        if self.swarm:
+            self.swarm.update(seconds)
+        if step := self.hero.update(seconds):
+            self._accompany(step)
+        aged = {cell: (a, b, age + seconds) for cell, (a, b, age) in self._snaps.items()}
+        self._snaps = {cell: snap for cell, snap in aged.items() if snap[2] < SNAP_SECONDS}
+
+    def sound(self, name: str) -> None:
+        if self._audio:
+            self._audio.play(name)
+
+    def frame(self, ui: Ui, box: Box, look: Look) -> Box:
+        """Aim the camera, and return the part of the box that the board covers."""
+        room = box.inset(BEZEL)
+        room.x += self.effects.jolt
+        self.camera.frame(ui.pixels(room), look.world.width, look.world.height, ui.scale)
+        return self.units(ui, self.camera.board)
+
+    def draw(self, ui: Ui, box: Box, look: Look, rim: Colour = theme.RAISED) -> Box:
+        self.effects.calm = ui.calm
+        board = self.frame(ui, box, look)
+        ui.outline(board.inset(-BEZEL), glyphs.GROUT, 14, BEZEL + 4)
+        ui.outline(board.inset(-BEZEL), rim, 14)
+        self._grid.draw(ui.surface, self.camera, self._eased(look))
+        with ui.clipped(board.inset(-BEZEL)):
+            self._draw_snaps(ui.surface, ui.ahead)
+            self.effects.draw(ui.surface, self.camera, ui.ahead)
+            if self.swarm:
+                self.swarm.draw(ui.surface, self.camera, ui.ahead)
+            if self.shows_hero:
+                self.hero.draw(ui.surface, self.camera, ui.ahead)
+        return board
+
+    @staticmethod
+    def units(ui: Ui, rect: pygame.Rect) -> Box:
+        return Box(*(length / ui.scale for length in rect))
+
+    def _eased(self, look: Look) -> Look:
+        """The look, with its colours and arrows part of the way there."""
+        seconds, self._undrawn_seconds = self._undrawn_seconds, 0.0
+        if self._colours.shape != look.colours.shape or look.world.size > MOST_BLENDED:
+            self._colours, self._arrows, self._snaps = look.colours.astype(np.float32), None, {}
+            self._settled = True
+            return look
+        gap = look.colours - self._colours
+        self._settled = bool(np.abs(gap).max() < 1)
+        self._colours += gap * (1 if self._settled else 1 - math.exp(-BLEND_RATE * seconds))
+        look = replace(look, colours=self._colours.round().astype(np.uint8))
+        before, self._arrows = self._arrows, look.arrows
+        if before is None or look.arrows is None or self.effects.calm:
+            self._snaps = {}
+            return look
+        turned = np.flatnonzero(((before - look.arrows) % 4 > 0) & (before * look.arrows > 0))
+        if len(turned) <= MOST_SNAPS:
+            self._snaps |= {int(c): (int(before[c]), int(look.arrows[c]), 0.0) for c in turned}
+        arrows = look.arrows.copy()
+        arrows[list(self._snaps)] = NO_ARROW
+        return replace(look, arrows=arrows)
+
+    def _draw_snaps(self, surface: pygame.Surface, ahead: float) -> None:
+        size = self.camera.size
+        for cell, (before, after, age) in self._snaps.items():
+            quarters = (after - before + 1) % 4 - 1
+            share = 1 - (1 - min(1.0, (age + ahead) / SNAP_SECONDS)) ** 3
+            degrees = round((before - FIRM + quarters * share) * 9) * 10 % 360
+            arrow, rect = glyphs.arrow_art(size, degrees), self.camera.rect_of(cell)
+            centre = (rect.centerx, rect.top + size * glyphs.arrow_height(size))
+            surface.blit(arrow, arrow.get_rect(center=centre))
+
+    def _accompany(self, step: Step) -> None:
+        """The effects and the sound of a step that the hero has just begun."""
+        effects, landing = self.effects, self.hero.stride * 0.8
+        if (change := step.after - step.before) and self.swarm is None:
+            tint = theme.AMBER if change > 0 else theme.BLUE
+            effects.pulse(step.cell, tint, min(1.0, 0.3 + 4 * abs(change)), landing)
+        if step.slipped:
+            effects.slip(step.cell, step.action, step.direction, 0.2 + 4 * self.hero.stride)
+        if step.won or step.fell:
+            tint = theme.RED if step.fell else glyphs.TINTS[Kind(step.kind).name.lower()]
+            effects.float_up(step.entered, glyphs.reward_text(step.reward), tint, landing)
+            effects.burst(step.entered, tint, 16 if step.kind == Kind.GOAL else 7, landing)
+            if step.fell:
+                effects.shake(landing)
+            self.sound("fall" if step.fell else Kind(step.kind).name.lower())
+        else:
+            self.sound("slip" if step.slipped else "bump" if step.bumped else "step")

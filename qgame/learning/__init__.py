@@ -1,0 +1,1 @@
+"""The learners, their settings, and training a squad of them."""

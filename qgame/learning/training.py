@@ -1,0 +1,121 @@
+"""Training any number of agents to the end, in batches, and summing up how they did."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import TypeVar
+
+import numpy as np
+
+from qgame.base.cancellable import Work
+from qgame.base.limits import check_memory, checked
+from qgame.learning.scenario import Scenario
+from qgame.learning.squad import Squad, bytes_per_agent
+from qgame.solving.solver import solve
+from qgame.world.moves import Bools, Floats, Ints, Records
+from qgame.world.world import Kind
+
+Summary = TypeVar("Summary")
+DEFAULT_EPISODES = 500
+SMALLEST_BATCH, LARGEST_BATCH = 8, 128
+BATCH_BYTES = 1 << 23
+LEAST_BATCHES = 8  # Where there are agents enough, so that every core has some.
+
+
+@dataclass(frozen=True)
+class Training:
+    """The outcome of `train`."""
+
+    q: Floats  # Of agent 0, by [row, column, action].
+    optimal: Bools  # By agent, as are the next three.
+    falls: Ints
+    goals: Ints
+    total_return: Floats
+    steps: int
+    epsilon: float  # For the next episode.
+    episodes: int
+    # By episode, if asked for: mean_return, its standard error return_error, and mean_steps.
+    curves: dict[str, Floats]
+
+    @property
+    def optimal_share(self) -> float:
+        return float(self.optimal.mean())
+
+    @property
+    def mean_falls(self) -> float:
+        return float(self.falls.mean())
+
+
+def in_batches(
+    scenario: Scenario,
+    agents: int,
+    seed: int,
+    finish: Callable[[Squad], Summary],
+    work: Work,
+) -> Iterator[Summary]:
+    """Split a squad into batches and hand each to `finish`, on several threads.
+
+    The split does not depend on the number of threads, so neither does the rounding of any sum.
+    """
+    world, settings = scenario.world, scenario.settings
+    fits = BATCH_BYTES // bytes_per_agent(world, settings)
+    shared = agents if work.is_part else agents // LEAST_BATCHES
+    size = max(1, -(-min(LARGEST_BATCH, fits, shared) // SMALLEST_BATCH)) * SMALLEST_BATCH
+
+    def run(first: int) -> Summary:
+        return finish(Squad(world, settings, min(size, agents - first), seed, first=first))
+
+    return work.map(run, range(0, agents, size))
+
+
+def train(
+    scenario: Scenario,
+    episodes: int | None = None,
+    agents: int = 1,
+    seed: int | None = None,
+    *,
+    curves: bool = False,
+    work: Work | None = None,
+) -> Training:
+    """A level brings its own episodes and seed; a world gets DEFAULT_EPISODES and seed 0."""
+    world, challenge = scenario.world, scenario.challenge
+    if episodes is None:
+        episodes = challenge.episodes if challenge else DEFAULT_EPISODES
+    if seed is None:
+        seed = challenge.seed if challenge else 0
+    episodes, agents = int(checked("episodes", episodes)), int(checked("agents", agents))
+    work = work or Work()
+    length = episodes if curves else 0
+    batches_held = min(agents // SMALLEST_BATCH, 2 * work.threads)
+    check_memory(f"curves of {episodes:,} episodes", length * (200 + 24 * batches_held))
+    solution = solve(world, scenario.judge_gamma)
+    played = 0
+
+    def finish(squad: Squad) -> tuple[Squad, Floats, Bools]:
+        nonlocal played
+        sums = np.zeros((3, length))
+
+        def add(first: int, results: Records) -> None:
+            earned = results["earned"]
+            for row, figures in zip(sums, (earned, earned**2, results["steps"]), strict=True):
+                row[first : first + earned.shape[1]] = figures.cumsum(axis=0)[-1]
+
+        squad.listener = add if curves else None
+        counted = 0
+        for _ in squad.slices(episodes):
+            played, counted = played + (squad.episode - counted) * squad.size, squad.episode
+            work.report(played / (episodes * agents))
+        return squad, sums, solution.are_optimal(squad.policies, scenario.tolerance, work)
+
+    sums, steps = np.zeros((3, length)), 0
+    by_agent: list[tuple[Bools, Ints, Ints, Floats]] = []
+    for squad, batch_sums, optimal in in_batches(scenario, agents, seed, finish, work):
+        if not by_agent:
+            q, epsilon = squad.q[0].reshape(world.height, world.width, 4).copy(), squad.epsilon
+        sums += batch_sums
+        steps += squad.steps
+        by_agent.append((optimal, squad.falls, squad.count(Kind.GOAL), squad.earned))
+    optimal, falls, goals, earned = map(np.concatenate, zip(*by_agent, strict=True))
+    mean, mean_square, mean_steps = sums / agents
+    error = np.sqrt(np.maximum(0, mean_square - mean**2) / max(1, agents - 1))
+    lines = {"mean_return": mean, "return_error": error, "mean_steps": mean_steps} if curves else {}
+    return Training(q, optimal, falls, goals, earned, steps, epsilon, episodes, lines)

@@ -1,0 +1,80 @@
+"""The judge of a try at a level. The window, `attempt` and `check` all ask it."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from qgame.base.cancellable import Work
+from qgame.base.limits import checked
+from qgame.learning.scenario import Scenario
+from qgame.learning.settings import Settings
+from qgame.learning.squad import Squad
+from qgame.learning.training import in_batches
+from qgame.solving.solver import solve
+from qgame.world.moves import Bools, Floats, Ints
+
+SQUAD_SIZE = 100
+STAR_SHARES = (0.5, 0.75, 0.9)
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """Arrays are by agent."""
+
+    optimal: Bools
+    alive: Bools
+    scored: Bools
+    falls: Ints
+    earned: Floats
+
+    @property
+    def passed(self) -> Bools:
+        return self.optimal & self.alive & self.scored
+
+    @property
+    def share(self) -> float:
+        return float(self.passed.mean())
+
+    @property
+    def stars(self) -> int:
+        return stars_for(self.share)
+
+
+def stars_for(share: float) -> int:
+    return sum(share >= needed for needed in STAR_SHARES)
+
+
+def alive(level: Scenario, squad: Squad) -> Bools:
+    return squad.falls < (level.rules.lives or np.inf)
+
+
+def judge(level: Scenario, squad: Squad, work: Work | None = None) -> Verdict:
+    """The verdict on a squad that has played the level's episodes."""
+    rules = level.rules
+    least = -np.inf if rules.min_return is None else rules.min_return
+    return Verdict(
+        solve(level.world, rules.judge_gamma).are_optimal(squad.policies, rules.tolerance, work),
+        alive(level, squad),
+        squad.earned >= least - 1e-9,  # A sum of tenths can round to just under the mark.
+        squad.falls,
+        squad.earned,
+    )
+
+
+def attempt(
+    level: Scenario,
+    settings: Settings,
+    agents: int = SQUAD_SIZE,
+    seed: int | None = None,
+    work: Work | None = None,
+) -> Verdict:
+    """Train a squad under `settings` and judge it. The seed is the level's unless given."""
+    seed = level.rules.seed if seed is None else seed
+    work = work or Work()
+
+    def finish(squad: Squad) -> Verdict:
+        return judge(level, squad.run(level.rules.episodes, work), work)
+
+    tuned = replace(level.as_world(), settings=settings)
+    parts = in_batches(tuned, int(checked("agents", agents)), seed, finish, work)
+    return Verdict(*map(np.concatenate, zip(*(vars(part).values() for part in parts), strict=True)))

@@ -1,0 +1,1 @@
+"""The searches that turn a world into a fair level."""

@@ -1,0 +1,200 @@
+"""Making a fair level out of a player's world, or saying why there is none."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Any
+
+from qgame.base.cancellable import Work
+from qgame.base.limits import InputError, check_choice
+from qgame.learning.knobs import KNOBS
+from qgame.learning.scenario import EPSILON_KNOBS, Challenge, Scenario
+from qgame.learning.settings import Schedule, Settings
+from qgame.learning.squad import bytes_per_agent
+from qgame.levels import fairness
+from qgame.levels.fairness import Curve
+from qgame.levels.judge import SQUAD_SIZE
+from qgame.levels.making import slider_search, steering_search, wording
+from qgame.levels.making.pass_marks import (
+    HOPELESS,
+    Budget,
+    Sighting,
+    Survey,
+    Tuned,
+    judging_cost,
+    most_episodes,
+)
+from qgame.solving.routes import obstacle, optimal_route, steps_to_goal
+from qgame.solving.solver import solve
+from qgame.world.world import Kind
+
+# Of two knobs, the earlier one here is searched along its whole travel.
+MAKEABLE = ("schedule", "decay", "epsilon", "gamma", "initial_q", "alpha")
+MOST_KNOBS = 2
+EFFORT = 350e6  # In steps, for a world of up to 100 cells,
+MOST_EFFORT = 4 * EFFORT  # and in proportion above that.
+MOST_BYTES = 1 << 28
+LOOSE_TOLERANCE = 0.05
+STEERING = steering_search.Wish(
+    burst=6, window=2.5, least_window=1.75, shortest=10, longest=60, fastest_pace=100
+)
+
+
+@dataclass(frozen=True)
+class Made:
+    """With no level, `curve` is the share that learned the best route, in the best search."""
+
+    level: Scenario | None
+    curve: Curve | None
+    advice: str
+
+
+def make(scenario: Scenario, knobs: tuple[str, ...], brief: str, work: Work) -> Made:
+    """A level on the map of `scenario` that passes `fairness.check`, with these knobs."""
+    knobs = _in_order(knobs)
+    rules = Challenge(1, knobs)
+    budget = Budget(work, min(MOST_EFFORT, EFFORT * max(1, scenario.world.size / 100)))
+    judging = judging_cost(scenario.world) * SQUAD_SIZE * slider_search.CHECK_TRIES
+    memory = bytes_per_agent(scenario.world, scenario.settings) * SQUAD_SIZE * slider_search.POINTS
+    if judging > budget.left / 4 or memory > MOST_BYTES:
+        return Made(None, None, wording.too_big(scenario))
+    if scenario.challenge:
+        scenario = replace(scenario, settings=scenario.solved)
+    base = _base(scenario, rules)
+    if why := obstacle(base.world, base.judge_gamma) or _pointless(base):
+        return Made(None, None, why)
+    made = _search(base, scenario, brief, budget)
+    work.report(1.0)
+    return made
+
+
+def _search(base: Scenario, original: Scenario, brief: str, budget: Budget) -> Made:
+    sightings: list[Sighting] = []
+    for draft in dict.fromkeys(_drafts(base)):
+        sighting = (steering_search if base.rules.steered else slider_search).scout(draft, budget)
+        if not sighting.tries:
+            break
+        sightings.append(sighting)
+        if sighting.promising and (tuned := _tune(sighting, budget)):
+            tuned = replace(tuned, level=_unsettled(tuned.level, budget.work))
+            level = wording.explained(tuned, brief, budget.work)
+            return Made(level, tuned.curve, wording.summary(level, original))
+    if not sightings:
+        return Made(None, None, wording.too_big(base))
+
+    # The scout's squads are too small to quote. It has shown that this look is affordable.
+    budget.left = MOST_EFFORT
+    best = max(sightings, key=lambda seen: min(seen.peak, fairness.THREE_STARS))
+    learned = Survey(best.draft, best.tries, budget).play_to(best.episodes).learned.tolist()
+    curve = Curve(base.rules.knobs[0], best.values, tuple(learned[: len(best.values)]))
+    return Made(None, curve, wording.advice(best, curve, learned[len(best.values) :], original))
+
+
+def _in_order(knobs: tuple[str, ...]) -> tuple[str, ...]:
+    for knob in knobs:
+        check_choice("knob", knob, MAKEABLE, "knobs")
+    if not 1 <= len(knobs) <= MOST_KNOBS or len(set(knobs)) < len(knobs):
+        raise InputError("choose one knob, or two different ones", "knobs")
+    return tuple(sorted(knobs, key=MAKEABLE.index))
+
+
+def _base(scenario: Scenario, rules: Challenge) -> Scenario:
+    """The player's world as a level with no marks, and with no setting that would mask a knob."""
+    world, settings, knobs = scenario.world, scenario.settings, rules.knobs
+    gamma = scenario.judge_gamma
+    if "gamma" in knobs:
+        gamma = max(gamma, rules.judge_gamma)
+    settings = replace(settings, gamma=gamma, schedule=None)
+    if knobs[0] == "decay":
+        settings = replace(settings, epsilon=1.0)
+    elif rules.about_epsilon:
+        settings = replace(settings, decay=1.0)
+    # Long episodes cost effort, and are dull to watch.
+    enough = max(60, round(6 * (steps_to_goal(world) or 0) * (1 + 2 * world.slip), -1))
+    world = replace(world, max_steps=min(world.max_steps, int(enough)))
+    rules = replace(rules, judge_gamma=gamma, tolerance=scenario.tolerance)
+    return replace(scenario, world=world, settings=settings, challenge=rules)
+
+
+def _pointless(base: Scenario) -> str | None:
+    """Why no search could help, in a world that can be won."""
+    world, most = base.world, most_episodes(base)
+    last = max(world.door_changes, default=0)
+    if last and last + slider_search.FEWEST_EPISODES > most:
+        return wording.late_door(last, most)
+    best = solve(world, base.judge_gamma)
+    if optimal_route(best).ending == Kind.BAIT:
+        return wording.bait_is_best(base.judge_gamma)
+    return None
+
+
+def _drafts(base: Scenario) -> Iterator[Scenario]:
+    """The settings to search under: the player's own, and then others that often help."""
+    rules = base.rules
+    tolerances = [rules.tolerance]
+    if base.world.slip and rules.tolerance is None:
+        tolerances.append(LOOSE_TOLERANCE)
+    for change in _changes(base):
+        settings = replace(base.settings, **change)
+        # A second knob is not searched: its value here goes into the solution.
+        second = {knob: _on_slider(knob, getattr(settings, knob)) for knob in rules.knobs[1:]}
+        for tolerance in tolerances:
+            challenge = replace(rules, tolerance=tolerance, solution=tuple(second.items()))
+            yield replace(base, settings=replace(settings, **second), challenge=challenge)
+
+
+def _on_slider(knob: str, value: float) -> Any:
+    return KNOBS[knob].value(KNOBS[knob].travel(value))
+
+
+def _changes(base: Scenario) -> Iterator[dict[str, Any]]:
+    knob, *others = base.rules.knobs
+    slippery = bool(base.world.slip)
+    rates = (
+        [{}]
+        if knob == "alpha"
+        else [{}, {"alpha": 0.2}, {"alpha": 0.1} if slippery else {"alpha": 1.0}]
+    )
+    ways: list[dict[str, Any]] = [{}]
+    if knob == "schedule":
+        ways = [{"schedule": opening} for opening in _openings(base)]
+    elif knob == "decay":
+        ways += [{"epsilon": 0.5}]
+    elif knob not in EPSILON_KNOBS:
+        ways += [{"epsilon": epsilon, "decay": 1.0} for epsilon in (0.0, 0.3, 0.7)]
+    if "initial_q" in others:
+        ways += [way | {"initial_q": -1.0} for way in ways]
+    if knob == "gamma":
+        ways += [{"epsilon": 0.1, "decay": 1.0, "initial_q": 1.0}]
+    for rate in rates:
+        for way in ways:
+            yield rate | way
+
+
+def _openings(base: Scenario) -> Iterator[Schedule]:
+    """Schedules up to the start of the last burst."""
+    door = max(base.world.door_changes, default=0)
+    for throttle in (1.0, 0.5):
+        yield ((door, throttle),)
+        if door >= 60:
+            yield ((0, throttle), (door // 4, 0.0), (door, throttle))
+
+
+def _tune(sighting: Sighting, budget: Budget) -> Tuned | None:
+    draft = sighting.draft
+    if draft.rules.steered:
+        return steering_search.tune(draft, draft.settings.schedule or (), STEERING, budget)
+    return slider_search.tune(sighting, budget)
+
+
+def _unsettled(level: Scenario, work: Work) -> Scenario:
+    """Start a second knob at an end where the solution fails, so that it must be moved too."""
+    for knob in level.rules.knobs[1:]:
+        for end in (KNOBS[knob].value(0), KNOBS[knob].value(1)):
+            tries = [_with(one, knob, end) for one in (level.solved, fairness.starting(level))]
+            if max(fairness.shares(level, tries, work)) < HOPELESS:
+                return replace(level, settings=_with(level.settings, knob, end))
+    return level
+
+
+def _with(settings: Settings, knob: str, value: Any) -> Settings:
+    return replace(settings, **{knob: value})

@@ -1,0 +1,188 @@
+"""Many tries at one world, trained side by side, and the pass marks that would tell them apart.
+
+Lives and min_return change nothing in training, so one run of each try serves every choice of them.
+"""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from qgame.base.cancellable import Work
+from qgame.base.limits import InputError
+from qgame.learning.scenario import MAX_LEVEL_EPISODES, Scenario
+from qgame.learning.settings import Settings
+from qgame.learning.squad import Squad
+from qgame.levels import fairness
+from qgame.levels.judge import SQUAD_SIZE, Verdict, attempt, judge
+from qgame.world.moves import Bools, Floats, Ints
+from qgame.world.world import World
+
+SURE = 0.965  # A share that earns three stars on nearly every seed.
+HOPELESS = 0.4  # A share that earns a star on hardly any.
+MARK_QUANTILE = 0.03
+TRIAL_AGENTS = 400
+EPISODE_COST = 4  # In steps, as are all costs.
+
+
+class Budget:
+    """The effort that a search may take. It counts steps, not time, so that results repeat."""
+
+    def __init__(self, work: Work, steps: float) -> None:
+        self.work, self.left, self._progress = work, steps, 0.0
+
+    def spend(self, steps: float) -> None:
+        self._progress += (0.99 - self._progress) * steps / max(self.left, steps, 1)
+        self.left -= steps
+        self.work.report(self._progress)
+
+
+def judging_cost(world: World) -> float:
+    """For one agent. With slip the judge solves a banded system over the whole map."""
+    return world.size * (1 + bool(world.slip) * (6 + world.width**2 / 16))
+
+
+def training_cost(squad: Squad) -> float:
+    settings = squad.settings
+    step = 1 if settings.algorithm == "q-learning" else 1.5 + 1.5 * settings.updates_per_step
+    return squad.steps * step + EPISODE_COST * squad.episode * squad.size
+
+
+@lru_cache(maxsize=16)
+def most_episodes(draft: Scenario) -> int:
+    """The most that the limits on a level allow."""
+
+    def too_many(episodes: int) -> bool:
+        try:
+            with_rules(draft, episodes=episodes)
+        except InputError:
+            return True
+        return False
+
+    return bisect_left(range(1, MAX_LEVEL_EPISODES + 1), True, key=too_many)
+
+
+def with_rules(level: Scenario, **rules: Any) -> Scenario:
+    return replace(level, challenge=replace(level.rules, **rules))
+
+
+@dataclass(frozen=True)
+class Sighting:
+    """The best that a first look at a draft saw. It has no tries if looking cost too much."""
+
+    draft: Scenario
+    episodes: int = 0
+    values: tuple[Any, ...] = ()  # Of the first knob.
+    tries: tuple[Settings, ...] = ()  # One for each value; on an ε level, then ε held at 0 and 1.
+    peak: float = 0.0  # The largest share that learned the best route.
+    promising: bool = False
+
+
+@dataclass(frozen=True)
+class Tuned:
+    level: Scenario
+    curve: fairness.Curve
+
+
+@dataclass(frozen=True)
+class Marks:
+    """Choices of pass marks, infinite where there is none. `shares` is by `[choice, try]`."""
+
+    lives: Floats
+    min_returns: Floats
+    shares: Floats
+
+    def rules(self, choice: int) -> dict[str, float | None]:
+        marks = {"lives": self.lives[choice], "min_return": self.min_returns[choice]}
+        return {rule: None if np.isinf(mark) else float(mark) for rule, mark in marks.items()}
+
+
+@dataclass(frozen=True)
+class Standings:
+    """Where the tries stand after some episodes. Arrays are by `[try, agent]`."""
+
+    episodes: int
+    optimal: Bools
+    falls: Ints
+    earned: Floats
+    costs: Floats  # By try: of judging a full squad from scratch.
+
+    @property
+    def learned(self) -> Floats:
+        return self.optimal.mean(axis=1)  # type: ignore[no-any-return]
+
+    def limits(self, contenders: int) -> tuple[Floats, Floats]:
+        """The lives and min_return that each would just meet, of the first tries that do learn."""
+        able = np.flatnonzero(self.learned[:contenders] >= fairness.ONE_STAR)
+        spare = int(MARK_QUANTILE * self.optimal.shape[1])
+        lives = np.sort(self.falls[able])[:, -1 - spare] + (1.0 if self.falls.any() else np.inf)
+        return lives.astype(float), np.floor(np.sort(self.earned[able])[:, spare])
+
+    def under(self, lives: Floats, min_returns: Floats) -> Marks:
+        """How the tries fare under each pair of marks."""
+        alive, scored = self.falls < lives[:, None, None], self.earned >= min_returns[:, None, None]
+        return Marks(lives, min_returns, (self.optimal & alive & scored).mean(axis=-1))
+
+
+class Survey:
+    """A squad for each try at `draft`, a level that has no pass marks yet."""
+
+    def __init__(
+        self, draft: Scenario, tries: Sequence[Settings], budget: Budget, agents: int = SQUAD_SIZE
+    ) -> None:
+        self.draft, self.budget = draft, budget
+        self.squads = [Squad(draft.world, one, agents, draft.rules.seed) for one in tries]
+
+    def play_to(self, episodes: int) -> Standings:
+        """The standings then. Their costs are infinite if the budget gave out on the way."""
+        allowance = self.budget.left / len(self.squads)
+
+        def play(squad: Squad) -> Verdict:
+            most = training_cost(squad) + allowance
+            for _ in squad.slices(episodes):
+                self.budget.work.check()
+                if training_cost(squad) > most:
+                    break
+            return judge(self.draft, squad)
+
+        before = sum(map(training_cost, self.squads))
+        verdicts = list(self.budget.work.map(play, self.squads))
+        costs = np.array([training_cost(squad) for squad in self.squads], float)
+        agents, judging = self.squads[0].size, judging_cost(self.draft.world)
+        self.budget.spend(costs.sum() - before + len(costs) * agents * judging)
+        costs[[squad.episode < episodes for squad in self.squads]] = np.inf
+        return Standings(
+            episodes,
+            np.array([verdict.optimal for verdict in verdicts]),
+            np.array([verdict.falls for verdict in verdicts]),
+            np.array([verdict.earned for verdict in verdicts]),
+            SQUAD_SIZE * (costs / agents + judging),
+        )
+
+
+def smoothed(shares: Floats) -> Floats:
+    """Each share averaged with its neighbours along the last axis, so that luck counts less."""
+    padded = np.concatenate([shares[..., :1], shares, shares[..., -1:]], axis=-1)
+    averaged: Floats = (padded[..., :-2] + 2 * shares + padded[..., 2:]) / 4
+    return averaged
+
+
+def peaks(shares: Floats) -> Floats:
+    """A wary estimate of the best share along the last axis."""
+    wary: Floats = np.maximum(smoothed(shares), shares - 0.03).max(axis=-1)
+    return wary
+
+
+def surest(shares: Floats) -> int:
+    """The try to store as the solution: the best, and of equals the furthest from failing."""
+    return int(np.argmax(smoothed(shares) + 0.01 * smoothed(smoothed(smoothed(shares)))))
+
+
+def holds_up(level: Scenario, cost: float, budget: Budget, least: float) -> bool:
+    """Whether the solution does well on agents that played no part in choosing it."""
+    budget.spend(cost * TRIAL_AGENTS / SQUAD_SIZE)
+    seed = (level.rules.seed - 1) % 2**64
+    return attempt(level, level.solved, TRIAL_AGENTS, seed, budget.work.part()).share >= least

@@ -1,0 +1,231 @@
+"""What the level maker says: a brief, hints and a lesson, or why no level was found.
+
+Each sentence states a rule of the level or a figure that was measured in it.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import groupby
+from typing import Any
+
+from qgame.base.cancellable import Work
+from qgame.learning.knobs import KNOBS, describe, percent
+from qgame.learning.scenario import Scenario
+from qgame.learning.settings import Settings
+from qgame.levels import fairness
+from qgame.levels.fairness import ONE_STAR, THREE_STARS, Curve
+from qgame.levels.judge import SQUAD_SIZE, Verdict, attempt
+from qgame.levels.making.pass_marks import HOPELESS, SURE, Sighting, Tuned, with_rules
+from qgame.solving.routes import counted
+from qgame.world.world import Kind, World
+
+# What makes part of a knob's travel fail.
+DEVICES = {
+    "alpha": "some slip, so that a high α chases noise",
+    "gamma": "richer bait beside the start, so that a low γ prefers it to the goal",
+    "initial_q": "bait near the start, so that only optimists look further",
+}
+
+
+def explained(tuned: Tuned, brief: str, work: Work) -> Scenario:
+    """The level with its texts. An empty `brief` gets one that states the rules."""
+    level, curve = tuned.level, tuned.curve
+
+    def outcome(settings: Settings) -> str:
+        return _cause(attempt(level, settings, work=work))
+
+    nudge, answer = _steering_hints(level) if level.rules.steered else _slider_hints(level)
+    low, high = (_value(curve.knob, value) for value in _longest_win(curve))
+    choice = "letting go at an episode" if level.rules.steered else f"setting {_name(curve.knob)}"
+    lesson = f"You earn three stars by {choice} from {low} to {high}"
+    for knob, value in level.rules.solution[1:]:
+        answer += f" Set {_name(knob)} to {_value(knob, value)}."
+        lesson += f", with {_name(knob)} at {_value(knob, value)}"
+    lesson += "." + "".join(f" {case}, {outcome(one)}." for case, one in _extremes(tuned).items())
+    hints = (f"If nothing is touched, {outcome(fairness.starting(level))}.", nudge, answer)
+    return with_rules(level, brief=brief.strip() or _brief(level), hints=hints, lesson=lesson)
+
+
+def _steering_hints(level: Scenario) -> tuple[str, str]:
+    schedule = level.solved.schedule or ()
+    throttle = schedule[0][1]
+    strength = "" if throttle == 1 else f" at about ε = {throttle:g}"
+    bursts = zip(schedule[::2], schedule[1::2], strict=True)
+    spans = [f"from episode {press} to {release}" for (press, _), (release, _) in bursts]
+    return (
+        "Explore until the squad holds the best route, then let go so that it can use it.",
+        f"Explore{strength} {_listed(spans)}.",
+    )
+
+
+def _slider_hints(level: Scenario) -> tuple[str, str]:
+    knob, value = level.rules.solution[0]
+    way = "Raise" if value > getattr(level.settings, knob) else "Lower"
+    return f"{way} {_name(knob)}.", f"Set {_name(knob)} to {_value(knob, value)}."
+
+
+def _longest_win(curve: Curve) -> tuple[Any, Any]:
+    """The ends of the longest stretch of the curve that earns three stars throughout."""
+    points = zip(curve.values, curve.shares, strict=True)
+    stretches = groupby(points, lambda point: point[1] >= THREE_STARS)
+    longest = max((list(stretch) for wins, stretch in stretches if wins), key=len)
+    return longest[0][0], longest[-1][0]
+
+
+def _extremes(tuned: Tuned) -> dict[str, Settings]:
+    """The ends of the knob's travel that fail, each with words for it."""
+    solved, curve = tuned.level.solved, tuned.curve
+    if curve.knob == "schedule":
+        return {
+            "With no exploring": fairness.held(solved, 0.0),
+            "With ε held at 1": fairness.held(solved, 1.0),
+        }
+    return {
+        f"At {_value(curve.knob, curve.values[end])}": replace(
+            solved, **{curve.knob: curve.values[end]}
+        )
+        for end in (0, -1)
+        if curve.shares[end] < THREE_STARS
+    }
+
+
+def summary(level: Scenario, original: Scenario) -> str:
+    cap = level.world.max_steps
+    cut = f" Episodes are cut at {cap:,} steps." * (cap != original.world.max_steps)
+    answer = level.rules.hints[-1]
+    return f"This level is fair{_changes(level, original)}. {_brief(level)}{cut} To win: {answer}"
+
+
+def advice(sighting: Sighting, curve: Curve, ends: Sequence[float], original: Scenario) -> str:
+    """Why a sighting is no fair level, and what might make it one.
+
+    `curve` and `ends` (ε held at 0 and 1) are shares of a full squad that learned the best route.
+    """
+    draft, knob, peak = sighting.draft, curve.knob, max(curve.shares)
+    world, (at_zero, at_one) = draft.world, ends or (0.0, 0.0)
+    learn = f"the best route in {counted(sighting.episodes, 'episode')}{_changes(draft, original)}"
+    deadly = world.has(Kind.TRAP) or world.has(Kind.CLIFF)
+    if at_zero >= HOPELESS:
+        does = "wins" if at_zero >= THREE_STARS else "does too well"
+        cure = "a lower initial Q" if draft.settings.initial_q > 0 else _against_greed(world)
+        return (
+            f"ε = 0 already {does}: try {cure}. "
+            f"With no exploring, {percent(at_zero)} learn {learn}."
+        )
+    if peak < SURE and not sighting.promising:
+        return (
+            f"The squad never learns this world well enough: at best {percent(peak)} "
+            f"hold {learn}. Try {_easier(world)}."
+        )
+    if at_one >= ONE_STAR and not deadly:
+        return f"Exploring costs too little: at ε = 1, {percent(at_one)} learn {learn}. Add traps."
+    if draft.rules.steered:
+        return (
+            f"With steering, {percent(peak)} learn {learn}. But no pass mark was found that "
+            f"leaves time to act and still stops every fixed ε. Try {_against_greed(world)}."
+        )
+    if curve.window > fairness.widest_window(knob):
+        return (
+            f"Too many settings win: over {percent(curve.window)} of the slider, the squad learns "
+            f"{learn}. Try {DEVICES.get(knob, 'more traps')}."
+        )
+    return (
+        f"At best {percent(peak)} learn {learn}. But no stretch of the slider was found that wins "
+        f"reliably while the rest fails. Try {_easier(world)}."
+    )
+
+
+def too_big(scenario: Scenario) -> str:
+    if scenario.settings.algorithm != "q-learning":
+        cure = "plain Q-learning"
+    elif scenario.world.door_changes:
+        cure = "doors that move sooner"
+    else:
+        cure = "a goal nearer the start"
+    return (
+        "This world is too big to tune: a squad takes too long to train and judge in it. "
+        f"Try a smaller map, or {cure}."
+    )
+
+
+def bait_is_best(gamma: float) -> str:
+    return (
+        f"At γ = {gamma:g} the bait is worth more than the walk to the goal, so there is nothing "
+        "to look for. Try the goal nearer the start, cheaper bait, or a higher γ."
+    )
+
+
+def late_door(moves_at: int, most: int) -> str:
+    return (
+        f"A door moves at episode {moves_at:,}, but a level here can have at most "
+        f"{most:,} episodes. Make it move sooner."
+    )
+
+
+def _against_greed(world: World) -> str:
+    if world.door_changes:
+        return "a door that opens later, or bait near the start"
+    return f"bait near{'er' * world.has(Kind.BAIT)} the start, or a door that opens late"
+
+
+def _easier(world: World) -> str:
+    cures = {
+        "less slip": bool(world.slip),
+        "the bait further from the start": world.has(Kind.BAIT),
+        "fewer traps beside the route": world.has(Kind.TRAP),
+    }
+    return ", or ".join(["a shorter route", *(cure for cure in cures if cures[cure])][:2])
+
+
+def _changes(level: Scenario, original: Scenario) -> str:
+    """The settings that are not knobs and are no longer the player's, as ", with …"."""
+    rules, now = level.rules, level.settings
+    keys = [key for key in ("alpha", "gamma", "initial_q", "epsilon") if key not in rules.knobs]
+    changed = {key for key, value in vars(now).items() if value != getattr(original.settings, key)}
+    changes = [describe(key, getattr(now, key)) for key in keys if key in changed - {"epsilon"}]
+    if not rules.about_epsilon and changed & {"epsilon", "decay"}:
+        changes.append(f"ε held at {now.epsilon:g}")
+    elif "decay" in rules.knobs and "epsilon" in changed and now.epsilon < 1:
+        changes.append(f"ε starting at {now.epsilon:g}")
+    if rules.tolerance != original.tolerance:
+        changes.append("a wider margin for near-best routes")
+    return ", with " * bool(changes) + _listed(changes)
+
+
+def _brief(level: Scenario) -> str:
+    rules = level.rules
+    names = [_name(knob) for knob in rules.knobs if knob != "schedule"]
+    task = " and set ".join(["Steer ε", *names]) if rules.steered else f"Set {_listed(names)}"
+    demands = []
+    if rules.lives:
+        demands.append(
+            "never fall" if rules.lives == 1 else f"fall fewer than {rules.lives:,} times"
+        )
+    if rules.min_return is not None:
+        demands.append(f"score at least {rules.min_return:,.0f} in all".replace("-", "−"))
+    also = f" Each agent must also {_listed(demands)}." if demands else ""
+    within = counted(rules.episodes, "episode")
+    return f"{task} so that the squad learns the best route in {within}.{also}"
+
+
+def _cause(verdict: Verdict) -> str:
+    """The commonest way in which a squad failed."""
+    causes = {
+        "end without the best route": ~verdict.optimal,
+        "run out of lives": ~verdict.alive,
+        "score too little": ~verdict.scored,
+    }
+    cause = max(causes, key=lambda words: causes[words].sum())
+    return f"{causes[cause].sum()} of {SQUAD_SIZE} {cause}"
+
+
+def _name(knob: str) -> str:
+    return "the half-life of ε" if knob == "decay" else KNOBS[knob].symbol
+
+
+def _value(knob: str, value: Any) -> str:
+    return KNOBS[knob].text(value) if knob in KNOBS else f"{value:,}"
+
+
+def _listed(words: Sequence[str]) -> str:
+    return " and ".join(filter(None, (", ".join(words[:-1]), *words[-1:])))

@@ -1,0 +1,58 @@
+"""What scenes share: the player's files, sound, background work and passing messages."""
+
+import gc
+from pathlib import Path
+
+from qgame.base.cancellable import Work
+from qgame.learning.settings import Settings
+from qgame.learning.squad import Squad
+from qgame.scenes.shared.jobs import Job, Jobs
+from qgame.solving.solver import solve
+from qgame.storage import catalog
+from qgame.storage.library import Library
+from qgame.storage.profile import Profile
+from qgame.ui.audio import Audio
+from qgame.world.world import World
+
+
+class Services:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.profile = Profile(folder)
+        self.library = Library(folder)
+        self.audio = Audio()
+        self.jobs = Jobs()
+        self.toast = ("", 0.0)  # A passing message, and the seconds that it has left.
+        self._learner: Job[None] | None = None
+
+    def say(self, message: str) -> None:
+        self.toast = (message, 2 + len(message) / 25)
+
+    def warm_up(self) -> None:
+        """Load the compiled code behind the first frames. The very first run compiles it."""
+        if self._learner is None:
+            self._learner = self.jobs.start(_load_learner)
+            self.jobs.start(self._load_the_rest)
+
+    @property
+    def can_learn(self) -> bool:
+        """Until then, a step on the window's thread would freeze it."""
+        return bool(self._learner and self._learner.done and self._learner.result is None)
+
+    def _load_the_rest(self, work: Work) -> None:
+        assert self._learner
+        try:
+            self._learner.future.result()
+            solve(World(("SG",)), 0.5)
+            work.check()
+            Squad(World(("SG",)), Settings()).run(1)
+            for name in catalog.levels():
+                catalog.built_in(name)
+        finally:
+            gc.freeze()
+            gc.enable()
+
+
+def _load_learner(work: Work) -> None:
+    gc.disable()  # Numba makes so many objects that one collection would cost several frames.
+    Squad(World(("SG",)), Settings(), log=1).run(1)

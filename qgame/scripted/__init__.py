@@ -1,0 +1,1 @@
+"""Playing the game by script: for screenshots, tests and recordings."""

@@ -1,0 +1,92 @@
+"""How to reach each scene from the menu, for `qgame screenshot`."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+import pygame
+
+from qgame.scenes.ending import Ending
+from qgame.scenes.endless_start import EndlessStart
+from qgame.scenes.level.game_over import GameOver
+from qgame.scripted.player import Player
+from qgame.storage import catalog
+from qgame.storage.profile import Score
+
+# A label to click, a key to press, seconds to wait, or anything else to do.
+Move = str | int | float | Callable[[Player], object]
+
+
+def _solve_first_level(player: Player) -> None:
+    player.slide("Exploration ε", catalog.built_in(catalog.levels()[0]).solved.epsilon)
+
+
+def _open_endless(player: Player) -> None:
+    player.app.scene.push(EndlessStart(player.services, seed=2027))
+
+
+def _keep_some_levels(player: Player) -> None:
+    for name in catalog.levels()[:3]:
+        player.services.library.save(catalog.built_in(name))
+
+
+def _end_a_run(player: Player) -> None:
+    player.app.scene.push(GameOver(player.services, Score("AAA", 0, 0, 2027)))
+
+
+_SANDBOX: tuple[Move, ...] = ("Sandbox", "Look around first")
+_TRAINED = (*_SANDBOX, "+50", 1.0, "+50", 1.0, "+50", 1.5)
+_LAB = (*_TRAINED, "Lab")
+_LEVEL = ("Campaign", "Play level 1")
+_WALK = (pygame.K_UP, pygame.K_RIGHT, pygame.K_RIGHT, pygame.K_DOWN, pygame.K_LEFT, pygame.K_UP) * 2
+SCENES: dict[str, tuple[Move, ...]] = {
+    "menu": (20.0,),
+    "intro": ("Sandbox",),
+    "sandbox": (*_TRAINED, "Step", 1.0),
+    "q-values": (*_TRAINED, "Q", 1.0),
+    "visits": (*_TRAINED, "Visits", 1.0),
+    "exact": (*_SANDBOX, "+50", 1.0, "Exact", 1.0),
+    "editor": (*_SANDBOX, "Edit", "Bait"),
+    "watch": (*_SANDBOX, "Watch for", "Explore too little, get stuck", 30.0),
+    "worlds": (*_SANDBOX, "World", 1.0),
+    "help": (*_SANDBOX, "Help"),
+    "lab": _LAB,
+    "map": (*_LAB, "Map"),
+    "race": (*_LAB, "Race", "Q-learning against SARSA on the cliff", 7.0),
+    "be-the-agent": (*_LAB, "Be the agent", *_WALK, 1.0),
+    "plan": (*_LAB, "Plan", *["One sweep"] * 6, 1.0),
+    "make": (*_SANDBOX, "World", "Sweet tooth", 9.0, "Edit", "Make a challenge", "Make it fair"),
+    "campaign": ("Campaign", 1.0),
+    "level": _LEVEL,
+    "run": (*_LEVEL, _solve_first_level, "Start", 7.0),
+    "debrief": (*_LEVEL, "Start", "Skip", 3.0),
+    "win": (*_LEVEL, _solve_first_level, "Start", "Skip", 3.0),
+    "ending": (lambda player: player.app.scene.push(Ending(player.services)),),
+    "endless": (_open_endless, 0.2),
+    "steering": (_open_endless, 0.2, "Start", "Start", lambda p: p.hold(pygame.K_SPACE, True), 5.0),
+    "game-over": (_end_a_run,),
+    "my-levels": (_keep_some_levels, "My levels", 0.5),
+    "settings": ("Settings",),
+}
+
+
+def perform(player: Player, moves: tuple[Move, ...]) -> None:
+    for move in moves:
+        if isinstance(move, str):
+            player.click(move)
+        elif isinstance(move, int):
+            player.press(move)
+        elif isinstance(move, float):
+            player.wait(move, pace=0.1)
+        else:
+            move(player)
+    player.hover((-1, -1))
+    player.wait(0.3)
+
+
+def picture_of(scene: str, size: tuple[int, int], folder: Path) -> pygame.Surface:
+    player = Player(folder, size)
+    try:
+        perform(player, SCENES[scene])
+        return player.surface
+    finally:
+        player.close()

@@ -1,0 +1,1 @@
+"""The exact solution of a world, and where a policy leads."""

@@ -1,0 +1,1 @@
+"""Gridworlds: tiles, maps, and the states and outcomes that they compile to."""

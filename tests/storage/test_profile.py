@@ -1,0 +1,215 @@
+import errno
+import json
+import os
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from pathlib import Path
+
+import msgspec
+import numpy as np
+import pytest
+from filelock import FileLock
+
+from qgame.learning.settings import Settings
+from qgame.storage import files
+from qgame.storage.level_key import level_key
+from qgame.storage.profile import LevelRecord, Preferences, Profile, Score, Try
+from qgame.storage.reader import parse
+
+WIN, LOSS = Try({"epsilon": 0.25}, 0.95, 3), Try({"epsilon": 1.0}, 0.1, 0)
+
+
+def refuse(code):
+    def refused(*_, **__):
+        raise OSError(code, os.strerror(code))
+
+    return refused
+
+
+def test_a_new_player_has_the_defaults_and_nothing_is_written(tmp_path):
+    profile = Profile(tmp_path / "new")
+    assert (profile.preferences.sound_volume, profile.preferences.initials) == (0.7, "AAA")
+    assert (profile.record("any"), profile.scores, profile.notices) == (LevelRecord(), (), [])
+    assert not (tmp_path / "new").exists()
+
+
+def test_the_best_try_outlives_the_latest_thirty(tmp_path):
+    profile = Profile(tmp_path)
+    profile.add_try("level", WIN)
+    for n in range(35):
+        profile.add_try("level", Try({"epsilon": n / 100}, 0.5, 1))
+    record = Profile(tmp_path).record("level")
+    assert (record.stars, record.best, record.count) == (3, WIN, 36)
+    assert [one.settings["epsilon"] for one in record.tries] == [n / 100 for n in range(5, 35)]
+
+
+def test_knob_values_come_back_ready_to_use(tmp_path):
+    knobs = {"algorithm": "dyna-q", "planning_steps": 5, "schedule": ((0, 1.0), (40, 0.0))}
+    Profile(tmp_path).add_try("level", Try(knobs, np.float64(0.5), np.int64(1)))
+    best = Profile(tmp_path).record("level").best
+    assert best == Try(knobs, 0.5, 1)
+    assert Settings(**best.settings).schedule == best.settings["schedule"] == knobs["schedule"]
+
+
+def test_the_top_ten_scores_are_kept_and_the_earlier_wins_a_tie(tmp_path):
+    profile = Profile(tmp_path)
+    for points in range(12):
+        profile.add_score(Score("OLD", points, 1, 0))
+    profile.add_score(Score("NEW", 11, 1, 0))
+    scores = Profile(tmp_path).scores
+    assert [score.points for score in scores] == [11, 11, 10, 9, 8, 7, 6, 5, 4, 3]
+    assert [score.initials for score in scores[:2]] == ["OLD", "NEW"]
+
+
+def test_a_value_that_would_spoil_a_file_never_reaches_it(tmp_path):
+    profile = Profile(tmp_path)
+    profile.set_preferences(text_size=1.1 + 0.1, sound_volume=-1)
+    with pytest.raises(msgspec.ValidationError):
+        profile.set_preferences(muted="yes")
+    with pytest.raises(msgspec.ValidationError):
+        profile.add_try("level", Try({}, float("nan"), 0))
+    again = Profile(tmp_path)
+    assert (again.preferences, again.notices) == (Preferences(sound_volume=0, text_size=1.2), [])
+
+
+def progress_with(settings):
+    record = {"best": {"settings": settings, "share": 1, "stars": 3}}
+    return json.dumps({"format": 1, "levels": {"level": record}}).encode()
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        b"",
+        b'{"format": 1, "levels": {"a',
+        b"\0" * 64,
+        b"\xff\xfe{",
+        b"[]",
+        b"{}",
+        pytest.param(b'{"format": 1, "x": ' + b"[" * 100_000, id="deep"),
+        b'{"format": 1, "levels": {"level": {"stars": 9}}}',
+        progress_with({"epsilon": 7}),
+        progress_with({"epsilon": None}),
+        progress_with({"colour": 1}),
+        progress_with({"algorithm": "magic"}),
+        progress_with({"schedule": [[5, 1], [2, 0]]}),
+    ],
+)
+def test_a_damaged_file_is_set_aside_and_never_overwritten(tmp_path, damage):
+    kept = []
+    for _ in range(2):
+        (tmp_path / "progress.json").write_bytes(damage)
+        profile = Profile(tmp_path)
+        [aside] = set(tmp_path.glob("*.damaged")) - set(kept)
+        [notice] = profile.notices
+        assert str(aside) in notice
+        kept.append(aside)
+        profile.add_try("level", WIN)
+    assert [path.read_bytes() for path in kept] == [damage, damage]
+    assert Profile(tmp_path).record("level").count == 1
+
+
+def test_damage_during_play_costs_no_stars(tmp_path):
+    profile = Profile(tmp_path)
+    profile.add_try("one", WIN)
+    (tmp_path / "progress.json").write_bytes(b"")
+    profile.add_try("two", WIN)
+    assert len(profile.notices) == 1
+    assert [Profile(tmp_path).record(key).stars for key in ("one", "two")] == [3, 3]
+
+
+def test_a_newer_file_is_left_untouched(tmp_path):
+    newer = b'{"format": 2, "levels": "in some other shape"}'
+    (tmp_path / "progress.json").write_bytes(newer)
+    profile = Profile(tmp_path)
+    profile.add_try("level", WIN)
+    [notice] = profile.notices
+    assert "newer qgame" in notice
+    assert profile.record("level").stars == 3
+    assert (tmp_path / "progress.json").read_bytes() == newer
+
+
+@pytest.mark.parametrize(("call", "code"), [("fsync", errno.ENOSPC), ("open", errno.EROFS)])
+def test_a_refused_save_is_reported_once_and_retried(tmp_path, monkeypatch, call, code):
+    if call == "open" and os.name == "nt":
+        pytest.skip("on Windows a save does not go through os.open")
+    Profile(tmp_path).add_try("old", WIN)
+    with monkeypatch.context() as disk:
+        disk.setattr(os, call, refuse(code))
+        profile = Profile(tmp_path)
+        profile.add_try("new", WIN)
+        profile.add_try("new", LOSS)
+    [notice] = profile.notices
+    assert os.strerror(code) in notice and "progress.json" in notice
+    assert (profile.record("old").count, profile.record("new").count) == (1, 2)
+    assert Profile(tmp_path).record("new").count == 0
+    assert not list(tmp_path.glob("*.part"))
+
+    profile.add_score(Score("AAA", 1, 1, 0))
+    assert Profile(tmp_path).record("new").tries == (WIN, LOSS)
+
+
+def test_a_damaged_file_that_cannot_be_moved_is_not_overwritten(tmp_path, monkeypatch):
+    (tmp_path / "settings.json").write_text("{oops")
+    monkeypatch.setattr(Path, "rename", refuse(errno.EACCES))
+    profile = Profile(tmp_path)
+    profile.set_preferences(muted=True)
+    assert profile.preferences.muted and len(profile.notices) == 1
+    assert (tmp_path / "settings.json").read_text() == "{oops"
+
+
+def test_a_data_folder_that_is_a_file_does_not_stop_the_game(tmp_path):
+    (tmp_path / "home").write_text("")
+    profile = Profile(tmp_path / "home")
+    profile.add_try("level", WIN)
+    assert profile.notices and profile.record("level").stars == 3
+
+
+def test_a_stuck_copy_is_reported(tmp_path, monkeypatch):
+    monkeypatch.setattr(files, "LOCK_SECONDS", 0)
+    profile = Profile(tmp_path)
+    with FileLock(tmp_path / ".lock"):
+        profile.add_try("level", WIN)
+    assert "another copy" in profile.notices[0]
+
+
+def test_two_open_copies_keep_each_others_changes(tmp_path):
+    def play(copy):
+        name, profile, preference = copy
+        profile.set_preferences(**preference)
+        for points in range(5):
+            profile.add_try("shared", LOSS)
+            profile.add_try(name, WIN)
+            profile.add_score(Score(name, points, 1, 0))
+
+    copies = [
+        ("ONE", Profile(tmp_path), {"muted": True}),
+        ("TWO", Profile(tmp_path), {"text_size": 1.2}),
+    ]
+    with ThreadPoolExecutor(2) as pool:
+        list(pool.map(play, copies))
+    merged = Profile(tmp_path)
+    assert merged.preferences == Preferences(muted=True, text_size=1.2)
+    assert [merged.record(key).count for key in ("shared", "ONE", "TWO")] == [10, 5, 5]
+    assert len(set(merged.scores)) == 10
+
+
+def test_a_level_key_follows_what_decides_the_result():
+    level = parse('map = "S.G"\n[challenge]\nepisodes = 9\nknobs = ["epsilon"]', "level")
+
+    def ruled(**rules):
+        return replace(level, challenge=replace(level.rules, **rules))
+
+    def drawn(row):
+        return replace(level, world=replace(level.world, rows=(row,)))
+
+    same = [
+        replace(level, name="New"),
+        ruled(brief="Go."),
+        drawn("SFG"),
+        level.changed({"epsilon": 0}),
+    ]
+    assert {level_key(one) for one in same} == {level_key(level)}
+    other = [ruled(lives=3), ruled(seed=1), ruled(episodes=8), drawn(".SG"), drawn("SBG")]
+    other += [level.changed({key: 0.25}) for key in ("alpha", "slip", "step_reward")]
+    assert len({level_key(one) for one in [level, *other]}) == 1 + len(other)

@@ -1,0 +1,175 @@
+"""The built-in worlds, and what each one's `about` tells the player."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+from test_editing import sealed_floor
+
+from qgame.learning.settings import Settings
+from qgame.learning.squad import Squad
+from qgame.learning.training import train
+from qgame.solving.routes import assess, follow, obstacle, steps_to_goal
+from qgame.solving.solver import solve
+from qgame.storage.catalog import DEFAULT_WORLD, WORLDS, built_in
+from qgame.storage.paths import bundled
+from qgame.storage.reader import read
+from qgame.world.world import Kind, World
+
+NAMES = [name for group in WORLDS.values() for name in group]
+
+
+def trained(name, episodes=500, agents=500, **settings):
+    scenario = built_in(name).changed(settings)
+    return Squad(scenario.world, scenario.settings, agents, 0).run(episodes)
+
+
+def best(squad):
+    return solve(squad.world, squad.settings.gamma)
+
+
+def optimal(squad):
+    return best(squad).are_optimal(squad.policies)
+
+
+def routes(squad):
+    moves = best(squad).problem.moves
+    return [follow(moves, squad.world.start, policy) for policy in squad.policies]
+
+
+def ends_on(squad, kind, steps=None):
+    """By agent: whether its greedy route ends on `kind`, and takes `steps` if they are given."""
+    return np.array([r.ending == kind and steps in (None, r.steps) for r in routes(squad)])
+
+
+def best_route(name, **settings):
+    scenario = built_in(name).changed(settings)
+    solution = solve(scenario.world, scenario.settings.gamma)
+    return assess(solution, solution.policy).route
+
+
+def test_the_catalog_lists_every_world_file():
+    assert sorted(NAMES) == sorted(path.stem for path in (bundled("assets") / "worlds").iterdir())
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_a_world_is_described_and_can_be_won(name):
+    scenario = built_in(name)
+    assert 0 < len(scenario.name) <= 20
+    assert 0 < len(scenario.about) <= 150
+    assert obstacle(scenario.world, scenario.settings.gamma) is None
+    assert not sealed_floor(scenario.world)
+
+
+def test_the_default_world_has_the_default_settings():
+    scenario = built_in(DEFAULT_WORLD)
+    assert (scenario.world, scenario.settings) == (World(scenario.world.rows), Settings())
+
+
+def test_value_soon_spreads_for_a_player_who_only_presses_play():
+    squad = trained(DEFAULT_WORLD, episodes=0, agents=1)
+    squad.advance(steps=100)
+    assert squad.count(Kind.GOAL)[0] > 0
+    squad.advance(steps=70)
+    assert (squad.q[0].max(axis=1) > 0).sum() >= 2
+
+
+def test_two_ways_is_learned_with_exploration():
+    learned = ends_on(trained("two-ways"), Kind.GOAL, 10)
+    assert best_route("two-ways").steps == 10
+    assert learned[0]
+    assert learned.mean() >= 0.97
+
+
+def test_two_ways_leads_most_greedy_agents_through_the_hall():
+    squad = trained("two-ways", agents=2000, epsilon=0)
+    hall = squad.world.letters.index(".TTT")
+    settled = [r.ending == Kind.GOAL and r.steps == 12 and hall in r.cells for r in routes(squad)]
+    assert settled[0]
+    assert np.mean(settled) > 0.5
+
+
+def test_each_trip_down_the_corridor_values_one_more_cell():
+    squad = trained("corridor", episodes=0)
+    for trips in range(1, 8):
+        assert set((squad.run(trips).q.max(axis=2) != 0).sum(axis=1)) == {trips}
+
+
+def test_sweet_tooth_holds_greedy_agents():
+    squad = trained("sweet-tooth", epsilon=0)
+    assert best_route("sweet-tooth").ending == Kind.GOAL
+    assert ends_on(squad, Kind.BAIT).mean() > 0.99
+    assert (squad.count(Kind.GOAL) > 0).mean() < 0.2
+
+
+def test_gamma_chooses_between_near_and_far():
+    near, far = (best_route("near-and-far", gamma=gamma) for gamma in (0.6, 0.95))
+    assert (near.ending, near.steps, far.ending, far.steps) == (Kind.BAIT, 2, Kind.GOAL, 5)
+
+
+def test_random_moves_learn_the_trap_garden():
+    squad = trained("trap-garden", 1000, decay=1)
+    assert squad.falls.mean() / 1000 == pytest.approx(0.99, abs=0.005)
+    assert optimal(squad).mean() > 0.98
+
+
+def test_only_explorers_find_the_late_gate():
+    world = built_in("late-gate").world
+    assert (steps_to_goal(world, 99), steps_to_goal(world, 100)) == (12, 4)
+    greedy = trained("late-gate", epsilon=0)
+    assert not any(world.letters.index("D") in route.cells for route in routes(greedy))
+    assert optimal(trained("late-gate")).mean() > 0.98
+
+
+def test_the_best_way_over_the_ice_is_the_wide_one():
+    world = built_in("ice-rink").world
+    assert (world.slip, steps_to_goal(world), best_route("ice-rink").steps) == (0.2, 8, 12)
+    assert ends_on(trained("ice-rink"), Kind.GOAL, 12).mean() > 0.95
+
+
+def test_the_labyrinth_is_learned_in_500_episodes():
+    assert steps_to_goal(built_in("labyrinth").world) == 39
+    assert optimal(trained("labyrinth", agents=200)).mean() > 0.97
+
+
+@pytest.mark.parametrize("name", ["four-by-three", "cliff-walk", "dyna-maze", "frozen-lake-8x8"])
+def test_textbook_worlds_have_the_rules_of_the_known_answers(name):
+    known, shipped = read(Path(__file__).parents[1] / "worlds" / f"{name}.toml"), built_in(name)
+    assert (shipped.world, shipped.settings) == (known.world, known.settings)
+
+
+def test_the_small_lake_has_the_rules_of_the_large_one():
+    small, large = built_in("frozen-lake-4x4"), built_in("frozen-lake-8x8")
+    assert (replace(small.world, rows=large.world.rows), small.settings) == (
+        large.world,
+        large.settings,
+    )
+
+
+def test_the_start_of_four_by_three_is_worth_what_it_says():
+    scenario = built_in("four-by-three")
+    assert f"{solve(scenario.world, scenario.settings.gamma).start_value:.3f}" in scenario.about
+
+
+def test_on_the_cliff_q_learning_takes_the_edge_and_sarsa_earns_more():
+    bold, wary = (trained("cliff-walk", agents=200, algorithm=a) for a in ("q-learning", "sarsa"))
+    assert ends_on(bold, Kind.GOAL, 13).mean() > 0.95
+    assert ends_on(wary, Kind.GOAL, 13).mean() < 0.05
+    assert bold.falls.mean() > 2 * wary.falls.mean()
+    assert wary.earned.mean() > bold.earned.mean()
+
+
+def test_planning_shortens_the_dyna_maze_sooner():
+    def first_short_episode(algorithm):
+        run = train(built_in("dyna-maze").changed({"algorithm": algorithm}), 50, 100, curves=True)
+        return np.flatnonzero(run.curves["mean_steps"] <= 25)[0]
+
+    assert 3 * first_short_episode("dyna-q") < first_short_episode("q-learning")
+
+
+def test_dyna_q_misses_the_shortcut_unless_it_explores_hard():
+    world = built_in("shortcut-maze").world
+    assert (steps_to_goal(world, 119), steps_to_goal(world, 120)) == (16, 10)
+    assert ends_on(trained("shortcut-maze", agents=100), Kind.GOAL, 16).mean() >= 0.95
+    assert optimal(trained("shortcut-maze", 200, 20, epsilon=0.8)).mean() >= 0.95
