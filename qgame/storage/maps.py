@@ -1,26 +1,33 @@
 """The rows of a map, as people really type them."""
 
 import re
+from collections.abc import Set
 from typing import Any
 
 from qgame.base.limits import InputError, brief
-from qgame.world.world import STANDARD_TILES, Tile, World
+from qgame.world.world import Tile, World
 
 _PYTHON_LIST = re.compile(r"""\[|\(?\s*["']""")
 _PYTHON_TOKEN = re.compile(r"""b?(["'])(?P<row>[^"'\n]*)\1|#.*|(?P<stray>\[\s*\[|[^\s,\[\]()].*)""")
 
 
 def world_of(
-    drawing: str, tiles: dict[str, Tile], physics: dict[str, Any], lines: list[str], first: int
+    drawing: str,
+    known: Set[str],
+    tiles: dict[str, Tile],
+    physics: dict[str, Any],
+    lines: list[str],
+    first: int,
+    start: str = "S",
 ) -> World:
-    """The map is typed in `lines` from index `first`."""
+    """The map is typed in `lines` from index `first`, in `known` letters. `start` becomes S."""
     listed = _PYTHON_LIST.match(drawing.lstrip())
     typed = _listed_rows(drawing, lines, first) if listed else drawing.splitlines()
     typed = [row.strip() for row in typed if row.strip()]
-    known = STANDARD_TILES.keys() | tiles.keys()
+    known = {*known, start}
     capitals = {ord(letter.lower()): letter for letter in known if len(letter.lower()) == 1}
     capitals = {code: letter for code, letter in capitals.items() if chr(code) not in known}
-    rows = tuple("".join(row.split()).translate(capitals) for row in typed)
+    rows = tuple("".join(row.split()).translate(capitals).replace(start, "S") for row in typed)
     try:
         return World(rows, tuple(tiles.items()), **physics)
     except InputError as error:

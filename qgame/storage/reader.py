@@ -45,10 +45,15 @@ def parse(text: str, source: str) -> Scenario:
         bare = _PYTHON_NAME.sub(r"\1", text, count=1)
         if "=" in bare:
             return world_toml.scenario_of(lines)
-        return Scenario(maps.world_of(bare, {}, {}, lines, 0))
+        return Scenario(maps.world_of(bare, bare_letters(bare), {}, {}, lines, 0))
     except InputError as error:
         place = "" if error.line is None else f", line {error.line}"
         raise InputError(f"{source}{place}: {error}") from None
+
+
+def bare_letters(drawing: str) -> set[str]:
+    """The letters that mean something in a map with no [tiles]."""
+    return set(".FS#GTHBCD")
 
 
 _FENCE = re.compile(r"^[ \t]*```\w*[ \t]*$", re.MULTILINE)

@@ -141,7 +141,8 @@ def scenario_of(lines: list[str]) -> Scenario:
         physics = _table(document.get("world", {}), "world", WORLD_KEYS)
         World(("S",), **physics)
     with _within(lines, ""):
-        world = maps.world_of(drawing, tiles, physics, lines, (_line_of(lines, "", "map") or 1) - 1)
+        known, first = STANDARD_TILES.keys() | tiles.keys(), (_line_of(lines, "", "map") or 1) - 1
+        world = maps.world_of(drawing, known, tiles, physics, lines, first)
     with _within(lines, "agent"):
         settings = Settings(**_table(document.get("agent", {}), "agent", AGENT_KEYS))
     with _within(lines, "challenge"):
