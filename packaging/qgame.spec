@@ -111,5 +111,9 @@ if not ONE_FILE:
             icon=ICON,
             version=__version__,
             bundle_identifier="qgame-gridworld.qgame",
-            info_plist={"CFBundleVersion": __version__, "NSHighResolutionCapable": True},
+            info_plist={
+                "CFBundleVersion": __version__,
+                "LSMinimumSystemVersion": "14.0",  # That of the NumPy wheel that is bundled.
+                "NSHighResolutionCapable": True,
+            },
         )

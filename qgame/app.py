@@ -1,6 +1,7 @@
 """The stack of scenes and the fixed timestep. It draws on any surface, so it needs no window."""
 
 from collections.abc import Iterable
+from contextlib import ExitStack
 
 import pygame
 
@@ -8,7 +9,7 @@ from qgame.scenes import opening
 from qgame.scenes.shared.dialogs import Dialog, Help
 from qgame.scenes.shared.scene import Scene, Transition
 from qgame.scenes.shared.services import Services
-from qgame.ui import clipboard, theme
+from qgame.ui import theme
 from qgame.ui.inputs import CTRL, Input, InputReader
 from qgame.ui.layout import around
 from qgame.ui.widgets import Ui
@@ -54,7 +55,7 @@ class App:
             scene.update(TICK)
             self._unspent -= TICK
 
-        ui.use(surface, preferences.text_size)
+        ui.use(surface, preferences.text_size, density)
         ui.ahead, ui.calm = self._unspent, preferences.reduced_motion
         self._draw_background(surface)
         ui.begin(scene.memory, self._input.read(events, seconds, ui.scale / density), seconds)
@@ -77,8 +78,11 @@ class App:
         self.services.warm_up()
 
     def close(self) -> None:
-        while self.stack:
-            self.stack.pop().close()
+        """From the top down. One scene's error does not keep the others from saving."""
+        scenes, self.stack, self._backdrop = self.stack, [], None
+        with ExitStack() as closing:
+            for scene in scenes:
+                closing.callback(scene.close)
 
     def _draw_background(self, surface: pygame.Surface) -> None:
         if self.scene.OVERLAY and self._backdrop and self._backdrop.size == surface.size:
@@ -103,8 +107,10 @@ class App:
         if not scene.OVERLAY:
             if ui.key(pygame.K_F1):
                 scene.push(Help(self.services, scene.KEYS))
-            if ui.key(CTRL + pygame.K_v):
-                opening.paste(scene, clipboard.read())
+            if ui.key(CTRL + pygame.K_v) and (text := ui.paste()) is not None:
+                opening.paste(scene, text)
+        if ui.complaint:
+            self.services.say(ui.complaint)
         if ui.input.pasted:
             opening.paste(scene, ui.input.pasted)
         if ui.input.dropped:

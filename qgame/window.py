@@ -4,6 +4,7 @@ import os
 import sys
 import time
 from collections.abc import Callable
+from contextlib import suppress
 
 import pygame
 from pygame._sdl2 import controller
@@ -14,7 +15,7 @@ from qgame.scenes.menu import Menu
 from qgame.scenes.shared.dialogs import Dialog
 from qgame.storage import crash
 from qgame.storage.paths import bundled
-from qgame.ui import theme
+from qgame.ui import desktop, theme
 from qgame.ui.inputs import REPEAT_DELAY, REPEAT_INTERVAL
 
 FIRST_SIZE = (1280, 720)
@@ -24,25 +25,30 @@ SPARE_MARGIN = 0.003  # Of each frame, left unused so that turbo never makes the
 # The longest that a frame waits for a background thread's Python. Windows counts whole ms.
 SWITCH_INTERVAL = 0.001 if sys.platform == "win32" else 0.0003
 SECONDS_BETWEEN_ERRORS = 2.0
+STARTING_SECONDS = 2.0  # From the first frame.
 
 
 class Window:
     def __init__(self, app: App, size: tuple[int, int] = FIRST_SIZE) -> None:
         sys.setswitchinterval(SWITCH_INTERVAL)
         open_display()
-        desktop = pygame.display.get_desktop_sizes()[0]
-        size = (min(size[0], desktop[0]), min(size[1], desktop[1]))
+        area = desktop.work_area()
+        place = desktop.fitted(size, area)
         self.app = app
-        self.window = pygame.Window("qgame", size, resizable=True, allow_high_dpi=True)
-        self.window.minimum_size = theme.SMALLEST_WINDOW
+        self.window = pygame.Window(
+            "qgame", place.size, place.topleft, resizable=True, allow_high_dpi=True
+        )
+        self.window.minimum_size = desktop.fitted(theme.SMALLEST_WINDOW, area).size
         self.window.set_icon(pygame.image.load(bundled("assets") / "icon.png"))
         pygame.key.set_repeat(round(REPEAT_DELAY * 1000), round(REPEAT_INTERVAL * 1000))
+        pygame.key.stop_text_input()
         self.on_frame: Callable[[float], None] | None = None  # Told the seconds of work.
         self._pads: list[controller.Controller] = []
         self._fullscreen = False
         self._last_input = self._last_frame = self._due = time.perf_counter()
         self._last_error = -SECONDS_BETWEEN_ERRORS
-        self._drawn = False
+        self._first_frame: float | None = None
+        self._typing: pygame.Rect | None = None
 
     def run(self) -> int:
         """Returns the exit status."""
@@ -92,16 +98,32 @@ class Window:
             self._toggle_fullscreen()
 
         surface = self.window.get_surface()
-        app.frame(surface, events, seconds, surface.width / self.window.size[0])
+        density = surface.width / self.window.size[0]
+        if began - (self._first_frame or began) < STARTING_SECONDS:
+            events = [event for event in events if not _drops_an_argument(event)]
+        app.frame(surface, events, seconds, density)
         self.window.flip()
+        self._follow_typing(density)
         if self.on_frame:
             self.on_frame(time.perf_counter() - began)
-        if not self._drawn:  # Devices can be slow to open, so they wait for the first frame.
-            self._drawn = True
+        if self._first_frame is None:  # Devices can be slow to open, so they wait until now.
+            self._first_frame = began
             app.services.audio.open()
             controller.init()
         if app.stack:
             app.scene.use_spare_time(self._due - SPARE_MARGIN)
+
+    def _follow_typing(self, density: float) -> None:
+        """Text input is on only in a field: an input method swallows keys while it is."""
+        box, points = self.app.ui.typing, self.app.ui.scale / density
+        place = pygame.Rect([points * n for n in (box.x, box.y, box.w, box.h)]) if box else None
+        if place and place != self._typing:
+            pygame.key.set_text_input_rect(place)
+        if place and not self._typing:
+            pygame.key.start_text_input()
+        elif self._typing and not place:
+            pygame.key.stop_text_input()
+        self._typing = place
 
     def _toggle_fullscreen(self) -> None:
         self._fullscreen = not self._fullscreen
@@ -113,7 +135,8 @@ class Window:
     def _survive(self, error: Exception) -> bool:
         """Save the work, write a log, and start again from the menu unless that failed too."""
         app, services = self.app, self.app.services
-        app.close()
+        with suppress(Exception):  # The broken scene may fail again; the log gets the first cause.
+            app.close()
         log = crash.write_log(services.folder, error)
         where = f"The details are in {log}" if log else f"No log could be written: {error!r}"
         text = f"Your stars and any unsaved world are kept. {where}"
@@ -127,7 +150,15 @@ class Window:
         return True
 
 
+def _drops_an_argument(event: pygame.event.Event) -> bool:
+    """macOS hands a starting program its own arguments again, as dropped files."""
+    arguments = map(os.path.realpath, (*sys.orig_argv, *sys.argv))
+    return event.type == pygame.DROPFILE and os.path.realpath(event.file) in arguments
+
+
 def open_display() -> None:
+    os.environ.setdefault("SDL_VIDEO_ALLOW_SCREENSAVER", "1")
+    os.environ.setdefault("SDL_IME_SHOW_UI", "1")
     os.environ.setdefault("SDL_WINDOWS_DPI_SCALING", "1")
     advice = "there is no display to open a window on; `qgame train FILE` needs none"
     try:

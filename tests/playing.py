@@ -6,6 +6,7 @@ from pygame.event import Event
 from qgame.learning.knobs import KNOBS
 from qgame.learning.settings import ALGORITHMS
 from qgame.scenes.level.scene import Phase
+from qgame.ui.inputs import CTRL
 
 
 def cell(game, row, column):
@@ -22,7 +23,7 @@ def reading(game, title):
 
 def paste(game, text):
     pygame.scrap.put_text(text)
-    game.press(pygame.K_v + (1 << 32))
+    game.press(CTRL + pygame.K_v)
 
 
 def drop(game, path):
@@ -30,7 +31,7 @@ def drop(game, path):
 
 
 def rename_field(game, text):
-    game.press(pygame.K_DELETE)
+    game.press(CTRL + pygame.K_a)
     game.type(text)
 
 

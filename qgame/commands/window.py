@@ -6,12 +6,14 @@ from argparse import Namespace
 from collections.abc import Callable
 from pathlib import Path
 
-os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
+from qgame.base.limits import InputError, check_choice
 
-import pygame
+try:
+    import qgame.ui  # noqa: F401
+except ImportError as error:  # pygame-ce is missing, or plain pygame has replaced it.
+    raise InputError(str(error)) from None
 
 from qgame.app import App
-from qgame.base.limits import InputError, check_choice
 from qgame.board import picture, shading
 from qgame.commands.common import about, flags_of, scenario_of
 from qgame.learning.scenario import Scenario
@@ -33,10 +35,6 @@ from qgame.window import Window
 
 def _run(scenes: Callable[[Services], list[Scene]]) -> int:
     """Open the window on these scenes, with the menu under them."""
-    if not getattr(pygame, "IS_CE", False):
-        raise InputError(
-            "plain pygame has replaced pygame-ce; uninstall both, then install pygame-ce"
-        )
     services = Services(data_folder())
     return Window(App(services, [Menu(services), *scenes(services)])).run()
 

@@ -42,7 +42,7 @@ class Campaign(Scene):
         for count, (chapter, row) in enumerate(
             zip(chapters, body.rows(len(chapters)), strict=True), 1
         ):
-            self._draw_chapter(ui, row.cut_left(row.w * 0.2), count, chapter)
+            self._draw_chapter(ui, row.cut_left(max(230, row.w * 0.2)), count, chapter)
             for _, place in zip(chapter.levels, row.columns(*[1] * across), strict=False):
                 level, is_open = course.levels[number], course.is_open(number, profile)
                 tip = "" if is_open else "Earn a star on the level before it."

@@ -97,6 +97,10 @@ class Player:
             down, *moves, Event(pygame.MOUSEBUTTONUP, pos=pixels[-1], button=pygame.BUTTON_LEFT)
         )
 
+    def right_click(self, pixel: Point) -> None:
+        kinds = (pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP)
+        self.send(*(Event(kind, pos=pixel, button=pygame.BUTTON_RIGHT) for kind in kinds))
+
     def hover(self, pixel: Point) -> None:
         self.send(Event(pygame.MOUSEMOTION, pos=pixel))
 
@@ -110,7 +114,8 @@ class Player:
         self.frame(Event(pygame.KEYDOWN if down else pygame.KEYUP, key=key, mod=0))
 
     def type(self, text: str) -> None:
-        self.send(Event(pygame.TEXTINPUT, text=text))
+        """As in a window, text arrives only while something asks for it."""
+        self.send(*[Event(pygame.TEXTINPUT, text=text)] * bool(self.app.ui.typing))
 
     def close(self) -> None:
         self.app.close()

@@ -15,6 +15,9 @@ from qgame.ui.theme import Colour
 
 Span = tuple[float, float]
 LEFT_AXIS, BOTTOM_AXIS = 42, 18
+MOST_FIGURES = 3  # Of a line's points beyond one edge.
+LOW_CHART = 110  # Up to this height, more than one figure would hide too much of the line.
+FAR = 50  # A point further off the chart than this many heights is drawn as if there.
 
 
 def round_step(least: float) -> float:
@@ -32,6 +35,12 @@ def ticks(span: Span, most: float, least_step: float = 0) -> list[float]:
 def plain(value: float) -> str:
     size = theme.short_count(abs(value)) if abs(value) >= 1000 else f"{abs(value):.3g}"
     return "−" * (value < 0) + size
+
+
+def in_full(value: float) -> str:
+    return (
+        "−" * (value < 0) + f"{abs(value):,.0f}" if 100 <= abs(value) < 1e9 else theme.figure(value)
+    )
 
 
 def percent(share: float) -> str:
@@ -75,11 +84,12 @@ def draw_key(ui: Painter, box: Box, entries: Sequence[tuple[str, Colour]]) -> No
 
 
 class Plot:
-    """Maps data onto a box, leaving room for the axes."""
+    """Maps data onto a box, leaving room for the axes. Lines are marked where they leave it."""
 
     def __init__(self, ui: Painter, box: Box, xs: Span, ys: Span) -> None:
         self.ui, self.xs, self.ys = ui, _widened(xs), _widened(ys)
         self.area = Box(box.x + LEFT_AXIS, box.y + 4, box.w - LEFT_AXIS, box.h - BOTTOM_AXIS - 4)
+        self._figures: list[tuple[Box, str, Colour, int]] = []  # With the edge: -1 low, 1 high.
 
     def at(self, x: float, y: float) -> Point:
         (left, right), (low, high), area = self.xs, self.ys, self.area
@@ -104,7 +114,38 @@ class Plot:
             self.ui.text(label, place, theme.SMALL_FIGURE, theme.MUTED)
 
     def line(self, xs: ArrayLike, ys: ArrayLike, colour: Colour, pen: float = 2) -> None:
-        points = self._pixels(xs, ys)
+        with self.ui.clipped(self.area.inset(-pen)):
+            self._stroke(self._pixels(xs, ys), colour, pen)
+        for edge in (-1, 1):
+            self._mark_clipped(np.asarray(xs), np.asarray(ys), colour, edge)
+        for box, words, ink, _ in self._figures:  # An earlier line's too, which this may cross.
+            self.ui.fill(box, theme.GROUND, 4)
+            self.ui.text(words, box, theme.SMALL_FIGURE, ink, "centre")
+
+    def _mark_clipped(
+        self, xs: NDArray[np.float64], ys: NDArray[np.float64], colour: Colour, edge: int
+    ) -> None:
+        """An arrowhead at the points beyond this edge, and the figures of the furthest."""
+        ui, area, limit = self.ui, self.area, self.ys[edge > 0]
+        excess = (ys - limit) * edge
+        beyond = np.flatnonzero(excess > 1e-6 * (self.ys[1] - self.ys[0]))
+        if not len(beyond):
+            return
+        level = self.at(0, limit)[1]
+        for x in np.unique(np.round(self._pixels(xs[beyond], ys[beyond])[:, 0] / ui.scale / 8) * 8):
+            corners = ((x - 4, level + 4 * edge), (x + 4, level + 4 * edge), (x, level - 3 * edge))
+            pygame.draw.polygon(ui.surface, colour, [(ui.px(a), ui.px(b)) for a, b in corners])
+        furthest = beyond[np.argsort(-excess[beyond], kind="stable")]
+        most = MOST_FIGURES if area.h > LOW_CHART else 1
+        figures = [in_full(value) for value in ys[furthest[:most]].tolist()]
+        words = "↓↑"[edge > 0] + " " + "  ".join(figures) + " …" * (len(beyond) > most)
+        width = min(area.w, ui.measure(words, theme.SMALL_FIGURE) + 10)
+        row = sum(other == edge for *_, other in self._figures)
+        left = min(self.at(xs[furthest[0]], 0)[0] + 14, area.right - width)
+        box = Box(left, level + edge * (14 + 18 * row) - 8, width, 16)
+        self._figures.append((box, words, colour, edge))
+
+    def _stroke(self, points: NDArray[np.float64], colour: Colour, pen: float) -> None:
         if len(points) == 1:
             self.ui.dot(tuple(points[0] / self.ui.scale), 2, colour)
         elif len(points):
@@ -118,6 +159,9 @@ class Plot:
     def band(self, xs: ArrayLike, low: ArrayLike, high: ArrayLike, colour: Colour) -> None:
         outline = np.concatenate([self._pixels(xs, low), self._pixels(xs, high)[::-1]])
         if len(outline) > 2:
+            outline[:, 1] = outline[:, 1].clip(
+                self.ui.px(self.area.y), self.ui.px(self.area.bottom)
+            )
             pygame.draw.polygon(self.ui.surface, colour, outline.tolist())
 
     def level(self, y: float, colour: Colour) -> None:
@@ -131,7 +175,8 @@ class Plot:
 
     def _pixels(self, xs: ArrayLike, ys: ArrayLike) -> NDArray[np.float64]:
         across = np.interp(np.asarray(xs), self.xs, (self.area.x, self.area.right))
-        down = np.interp(np.asarray(ys), self.ys, (self.area.bottom, self.area.y))
+        shares = (np.asarray(ys) - self.ys[0]) / (self.ys[1] - self.ys[0])
+        down = self.area.bottom - self.area.h * shares.clip(-FAR, FAR)
         return np.asarray(np.stack([across, down], axis=1) * self.ui.scale, np.float64)
 
 

@@ -9,7 +9,9 @@ from dataclasses import dataclass, field
 
 import pygame
 
-from qgame.ui import theme
+from qgame.ui import clipboard, theme
+from qgame.ui.canvas import Point
+from qgame.ui.caret import Caret
 from qgame.ui.inputs import ARROW_KEYS, SHIFT, Input, key_name
 from qgame.ui.layout import Box
 from qgame.ui.paint import Painter
@@ -28,6 +30,7 @@ class Widget:
     name: str
     label: str
     box: Box
+    visible: Box  # What its column shows of it.
     enabled: bool
     takes_enter: bool
     hovered: bool = False
@@ -51,6 +54,7 @@ class Memory:
     scrolls: dict[str, Scroll] = field(default_factory=dict)
     widgets: dict[str, Widget] = field(default_factory=dict)
     shortcuts: set[int] = field(default_factory=set)
+    fields: dict[str, tuple[Caret, Point]] = field(default_factory=dict)  # With their scroll.
 
 
 class Context(Painter):
@@ -61,6 +65,8 @@ class Context(Painter):
         self.widgets: dict[str, Widget] = {}
         self.by_keys = False  # The focus shows only to a player who is using keys or a gamepad.
         self.made_click = False
+        self.typing: Box | None = None  # Where text is wanted. Elsewhere, the system sends none.
+        self.complaint = ""  # About this frame's input, for a toast.
         self.clock = 0.0
         self.ahead = 0.0  # Seconds since the last fixed update, for drawing between two of them.
         self.calm = False  # The player asked for reduced motion.
@@ -74,6 +80,7 @@ class Context(Painter):
     def begin(self, memory: Memory, now: Input, seconds: float = 0) -> None:
         self.memory, self.input, self.clock = memory, now, self.clock + seconds
         self.widgets, self._shortcuts, self._tip, self.made_click = {}, set(), None, False
+        self.typing, self.complaint = None, ""
         self.by_keys &= not now.pressed
 
     def end(self) -> None:
@@ -96,6 +103,18 @@ class Context(Painter):
         self.input.key = None
         return True
 
+    def typed(self, box: Box) -> str:
+        """The text typed in this frame. Call it in every frame in which `box` takes text."""
+        self.typing = box
+        return self.input.typed
+
+    def paste(self) -> str | None:
+        """The clipboard's text, or None after a complaint."""
+        text = clipboard.read()
+        if text is None:
+            self.complaint = clipboard.UNREADABLE
+        return text
+
     def interact(
         self,
         label: str,
@@ -110,9 +129,10 @@ class Context(Painter):
         name = name or label
         while name in self.widgets:
             name += "′"
-        widget = self.widgets[name] = Widget(name, label, box, enabled, takes_enter)
+        visible = box.within(self._view[0]) if self._view else box.inset(0)
+        widget = self.widgets[name] = Widget(name, label, box, visible, enabled, takes_enter)
         now, memory = self.input, self.memory
-        over = box.holds(now.mouse) and (self._view is None or self._view[0].holds(now.mouse))
+        over = visible.holds(now.mouse)
         if enabled:
             if over and now.pressed:
                 self._held = memory.focus = name
@@ -150,10 +170,12 @@ class Context(Painter):
         outer, view = (self.flow, self._view), box.inset(-BLEED)
         top = box.y - round(scroll.offset * self.scale) / self.scale
         self.flow, self._view = Box(box.x, top, box.w, box.h), (view, scroll)
-        with self.clipped(view):
-            yield scroll
-        scroll.height = self.flow.y - top - theme.GAP
-        self.flow, self._view = outer
+        try:
+            with self.clipped(view):
+                yield scroll
+            scroll.height = self.flow.y - top - theme.GAP
+        finally:
+            self.flow, self._view = outer
         if hidden > 1:
             self._scrollbar(box, scroll, name)
 

@@ -1,5 +1,7 @@
 """Turning mouse, keyboard and gamepad events into one frame's input."""
 
+import math
+import string
 from collections import deque
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -10,7 +12,7 @@ from qgame.ui.canvas import Point
 
 CTRL, SHIFT = 1 << 32, 1 << 33  # Added to a key code.
 ARROW_KEYS = (pygame.K_UP, pygame.K_RIGHT, pygame.K_DOWN, pygame.K_LEFT)
-REPEATING = {*ARROW_KEYS, pygame.K_BACKSPACE, pygame.K_TAB, pygame.K_n, pygame.K_z, pygame.K_y}
+REPEATING = {*ARROW_KEYS, pygame.K_BACKSPACE, pygame.K_DELETE, pygame.K_TAB, *map(ord, "nzy")}
 REPEAT_DELAY, REPEAT_INTERVAL = 0.35, 0.05
 PAD_KEYS = {
     pygame.CONTROLLER_BUTTON_DPAD_UP: pygame.K_UP,
@@ -32,11 +34,11 @@ STICK_KEYS = {
 }
 TRIGGERS = (pygame.CONTROLLER_AXIS_TRIGGERLEFT, pygame.CONTROLLER_AXIS_TRIGGERRIGHT)
 AXIS_END = 32767
-# Each of these waits for a frame of its own, so that none is lost and their order holds.
-ACTS = (
-    pygame.MOUSEBUTTONDOWN, pygame.KEYDOWN, pygame.CONTROLLERBUTTONDOWN, pygame.DROPFILE,
-    pygame.DROPTEXT,
-)  # fmt: skip
+# What a US keyboard has on the keys that SDL numbers from 4.
+US_KEYS = dict(enumerate(map(ord, string.ascii_lowercase + "1234567890"), pygame.KSCAN_A))
+OTHER_ALPHABETS = range(0x370, 0x110000)  # Unicode from Greek on.
+CLICK_TRAVEL = 5  # Points that the mouse may move within a click, or between the two of a double.
+DOUBLE_CLICK_SECONDS = 0.4
 
 
 @dataclass
@@ -47,11 +49,13 @@ class Input:
     motion: Point = (0, 0)
     pressed: bool = False
     released: bool = False
+    double_clicked: bool = False  # With the second press.
+    right_clicked: bool = False  # The right button was let go, and had not dragged.
     mouse_held: bool = False
     panning: bool = False  # The middle or right button is held.
     wheel: float = 0
     key: int | None = None
-    typed: str = ""
+    typed: str = ""  # Read it through `Context.typed`, which turns text input on.
     keys_held: set[int] = field(default_factory=set)
     trigger: float = 0
     dropped: str | None = None
@@ -64,6 +68,9 @@ class InputReader:
         self._waiting: deque[pygame.event.Event] = deque()
         self._last = Input()
         self._pixel: Point = (-1, -1)
+        self._clock = 0.0
+        self._last_press: tuple[Point, float] = (self._pixel, -math.inf)
+        self._right_press: Point | None = None  # Until it is let go or drags.
         self._triggers = dict.fromkeys(TRIGGERS, 0.0)
         self._repeat: tuple[int, float] | None = None  # A gamepad key, and the time until it does.
 
@@ -74,15 +81,16 @@ class InputReader:
     def read(self, events: Iterable[pygame.event.Event], seconds: float, scale: float) -> Input:
         """`scale` is how many window points make a unit."""
         self._waiting.extend(events)
+        self._clock += seconds
         last, acted = self._last, False
         now = Input(mouse_held=last.mouse_held, panning=last.panning, keys_held=last.keys_held)
         while self._waiting:
-            kind = self._waiting[0].type
+            acts, clicked = _acts(self._waiting[0], now), now.released or now.right_clicked
             # A press or a release belongs where it happened, not where the mouse went next.
-            if (acted and kind in ACTS) or ((now.pressed or now.released) and self._moves_on()):
+            if (acted and acts) or ((now.pressed or clicked) and self._moves_on()):
                 break
-            acted |= kind in ACTS
             self._apply(self._waiting.popleft(), now)
+            acted |= acts or bool(now.typed)
         self._repeat_pad(now, seconds)
         now.mouse = (self._pixel[0] / scale, self._pixel[1] / scale)
         now.motion = (now.mouse[0] - last.mouse[0], now.mouse[1] - last.mouse[1])
@@ -96,23 +104,31 @@ class InputReader:
     def _apply(self, event: pygame.event.Event, now: Input) -> None:
         if event.type in (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP):
             self._pixel = tuple(event.pos)
+            if self._right_press and math.dist(self._right_press, self._pixel) > CLICK_TRAVEL:
+                self._right_press = None
         match event.type:
             case pygame.MOUSEBUTTONDOWN if event.button == pygame.BUTTON_LEFT:
                 now.pressed = now.mouse_held = True
+                (place, then), self._last_press = self._last_press, (self._pixel, self._clock)
+                near = math.dist(place, self._pixel) <= CLICK_TRAVEL
+                now.double_clicked = near and self._clock - then < DOUBLE_CLICK_SECONDS
             case pygame.MOUSEBUTTONUP if event.button == pygame.BUTTON_LEFT:
                 now.released, now.mouse_held = True, False
             case pygame.MOUSEBUTTONDOWN | pygame.MOUSEBUTTONUP if event.button in (2, 3):
                 now.panning = event.type == pygame.MOUSEBUTTONDOWN
+                if event.button == pygame.BUTTON_RIGHT:
+                    now.right_clicked = not now.panning and self._right_press is not None
+                    self._right_press = self._pixel if now.panning else None
             case pygame.MOUSEWHEEL:
                 now.wheel += event.y
             case pygame.KEYDOWN:
-                key = pygame.K_RETURN if event.key == pygame.K_KP_ENTER else event.key
-                if key in REPEATING or event.key not in now.keys_held:
+                key = _key_of(event)
+                if _acts(event, now):
                     now.key = key + CTRL * bool(event.mod & (pygame.KMOD_CTRL | pygame.KMOD_META))
                     now.key += SHIFT * bool(event.mod & pygame.KMOD_SHIFT)
-                now.keys_held.add(event.key)
+                now.keys_held.add(key)
             case pygame.KEYUP:
-                now.keys_held.discard(event.key)
+                now.keys_held.discard(_key_of(event))
             case pygame.TEXTINPUT:
                 now.typed += event.text
             case pygame.DROPFILE:
@@ -124,8 +140,10 @@ class InputReader:
                 now.keys_held.clear()
                 self._triggers = dict.fromkeys(TRIGGERS, 0.0)
             case pygame.CONTROLLERBUTTONDOWN | pygame.CONTROLLERBUTTONUP:
-                if key := PAD_KEYS.get(event.button):
-                    self._hold(key, event.type == pygame.CONTROLLERBUTTONDOWN, now)
+                if event.button in PAD_KEYS:
+                    self._hold(
+                        PAD_KEYS[event.button], event.type == pygame.CONTROLLERBUTTONDOWN, now
+                    )
             case pygame.CONTROLLERAXISMOTION if event.axis in TRIGGERS:
                 self._triggers[event.axis] = max(0, round(20 * event.value / AXIS_END) / 20)
             case pygame.CONTROLLERAXISMOTION if event.axis in STICK_KEYS:
@@ -150,6 +168,24 @@ class InputReader:
             self._repeat = (key, wait - seconds)
         else:
             now.key, self._repeat = key, (key, REPEAT_INTERVAL)
+
+
+def _acts(event: pygame.event.Event, now: Input) -> bool:
+    """Whether it waits for a frame of its own, so that none is lost and their order holds."""
+    match event.type:
+        case pygame.MOUSEBUTTONDOWN:  # Each notch of the wheel also comes as a button.
+            return event.button in (pygame.BUTTON_LEFT, pygame.BUTTON_RIGHT)
+        case pygame.KEYDOWN:
+            return _key_of(event) in REPEATING or _key_of(event) not in now.keys_held
+    return event.type in (pygame.CONTROLLERBUTTONDOWN, pygame.DROPFILE, pygame.DROPTEXT)
+
+
+def _key_of(event: pygame.event.Event) -> int:
+    """A Latin layout keeps its letters. A key of another alphabet counts as the US key there."""
+    key: int = event.key
+    if key in OTHER_ALPHABETS or key == pygame.K_UNKNOWN:
+        return US_KEYS.get(event.scancode, key)
+    return pygame.K_RETURN if key == pygame.K_KP_ENTER else key
 
 
 def key_name(key: int) -> str:

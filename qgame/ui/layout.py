@@ -28,6 +28,12 @@ class Box:
     def holds(self, point: Point) -> bool:
         return self.x <= point[0] < self.right and self.y <= point[1] < self.bottom
 
+    def within(self, other: "Box") -> "Box":
+        """The part that lies in `other`. With none, it has no width or no height."""
+        x, y = max(self.x, other.x), max(self.y, other.y)
+        right, bottom = min(self.right, other.right), min(self.bottom, other.bottom)
+        return Box(x, y, max(0, right - x), max(0, bottom - y))
+
     def cut_top(self, height: float, gap: float = GAP) -> "Box":
         self.y, self.h = self.y + height + gap, self.h - height - gap
         return Box(self.x, self.y - height - gap, self.w, height)

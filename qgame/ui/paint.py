@@ -8,10 +8,11 @@ from typing import Literal
 import pygame
 
 from qgame.ui import text as texts
+from qgame.ui import theme
 from qgame.ui.canvas import CENTRE, ERASE, Canvas, Point
 from qgame.ui.icons import icon
 from qgame.ui.layout import Box
-from qgame.ui.theme import BODY, DESIGN_SIZE, RADIUS, TEXT, Colour, Style
+from qgame.ui.theme import BODY, RADIUS, TEXT, Colour, Style
 
 Align = Literal["left", "centre", "right"]
 
@@ -23,9 +24,14 @@ class Painter:
         self.written: list[str] = []  # This frame's text, so that a test can read the screen.
         self.shortened: list[str] = []
 
-    def use(self, surface: pygame.Surface, zoom: float = 1.0) -> None:
-        self.surface = surface
-        self.scale = zoom * min(a / b for a, b in zip(surface.size, DESIGN_SIZE, strict=True))
+    def use(self, surface: pygame.Surface, zoom: float = 1.0, density: float = 1.0) -> None:
+        """`density` is the surface's pixels for each of the window's points."""
+
+        def fitting(units: tuple[int, int]) -> float:
+            return min(surface.width / units[0], surface.height / units[1])
+
+        wanted = zoom * max(fitting(theme.DESIGN_SIZE), theme.LEGIBLE_SCALE * density)
+        self.surface, self.scale = surface, min(wanted, fitting(theme.SMALLEST_SCREEN))
         self.written, self.shortened = [], []
 
     @property

@@ -10,9 +10,17 @@ from qgame.ui.theme import Colour
 LEAST_SQUEEZE = 0.82
 
 
-@lru_cache(maxsize=96)
 def font(file: str, pixels: int) -> pygame.font.Font:
-    pygame.font.init()
+    # Other code in the process, such as Gymnasium's, may quit pygame, which closes every font.
+    if not (pygame.font.get_init() and _font.cache_info().currsize):
+        _font.cache_clear()
+        pygame.font.init()
+        pygame.register_quit(_font.cache_clear)
+    return _font(file, pixels)
+
+
+@lru_cache(maxsize=96)
+def _font(file: str, pixels: int) -> pygame.font.Font:
     return pygame.font.Font(bundled("assets") / "fonts" / file, max(1, pixels))
 
 

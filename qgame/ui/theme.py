@@ -1,4 +1,4 @@
-"""Colours, type and spacing. Lengths are in units: a window is at least 1152 × 720 of them."""
+"""Colours, type and spacing. Lengths are in units: every scene must fit `SMALLEST_SCREEN`."""
 
 from dataclasses import dataclass
 
@@ -21,7 +21,9 @@ PINK: Colour = (0xFF, 0x9E, 0xCB)
 CYAN: Colour = (0x6F, 0xD6, 0xEE)
 
 DESIGN_SIZE = (1152, 720)
-SMALLEST_WINDOW = (1024, 640)
+SMALLEST_WINDOW = (1024, 560)  # In the window's points.
+LEGIBLE_SCALE = 8 / 9  # Points for each unit. A low window gets fewer units, not smaller text.
+SMALLEST_SCREEN = (960, 560)  # With the largest text in the smallest window.
 GAP = 8
 MARGIN = 12
 PADDING = 14

@@ -1,17 +1,18 @@
 """The controls. Each takes a box, asks what the player did to it, draws itself and answers."""
 
-from collections.abc import Sequence
-from typing import Protocol
+from collections.abc import Mapping, Sequence
+from typing import Protocol, TypeVar
 
 import pygame
 
-from qgame.ui import clipboard, theme
+from qgame.ui import text_field, theme
 from qgame.ui.context import Context, Widget
-from qgame.ui.inputs import CTRL, SHIFT
+from qgame.ui.inputs import SHIFT
 from qgame.ui.layout import Box
 from qgame.ui.paint import Align
-from qgame.ui.text import printable
 from qgame.ui.theme import Colour, Style, mix
+
+Id = TypeVar("Id")
 
 SLIDER_ROW = 28
 KEY_TRAVEL = 0.01
@@ -113,17 +114,26 @@ class Ui(Context):
         self.ring(widget)
         return on
 
-    def tabs(self, labels: Sequence[str], current: str, box: Box, tips: Sequence[str] = ()) -> str:
+    def tabs(
+        self,
+        options: Mapping[Id, str] | Sequence[Id],
+        current: Id,
+        box: Box,
+        tips: Sequence[str] = (),
+    ) -> Id:
+        """`options` maps each id to its label. In a plain list, each label is its own id."""
+        labels = options if isinstance(options, Mapping) else {o: str(o) for o in options}
         self.fill(box, mix(theme.GROUND, theme.PANEL, 0.45))
-        widths = [self.measure(label, theme.LABEL) + 24 for label in labels]
-        for n, place in enumerate(box.inset(3).columns(*widths, gap=2)):
-            widget = self.interact(labels[n], place, tip=tips[n] if tips else "")
+        widths = [self.measure(label, theme.LABEL) + 24 for label in labels.values()]
+        places = box.inset(3).columns(*widths, gap=2)
+        for n, (option, label) in enumerate(labels.items()):
+            widget = self.interact(label, places[n], tip=tips[n] if tips else "")
             self.made_click |= widget.clicked
-            current = labels[n] if widget.clicked else current
-            if labels[n] == current or widget.hovered:
-                self.fill(place, theme.LINE if labels[n] == current else theme.RAISED, 6)
-            ink = theme.TEXT if labels[n] == current else theme.MUTED
-            self.text(labels[n], place, theme.LABEL, ink, "centre")
+            current = option if widget.clicked else current
+            if option == current or widget.hovered:
+                self.fill(places[n], theme.LINE if option == current else theme.RAISED, 6)
+            ink = theme.TEXT if option == current else theme.MUTED
+            self.text(label, places[n], theme.LABEL, ink, "centre")
             self.ring(widget, 6)
         return current
 
@@ -210,27 +220,8 @@ class Ui(Context):
         return value
 
     def field(self, label: str, text: str, longest: int, lines: int = 1) -> str:
-        """Text that is typed, pasted and rubbed out at its end."""
-        height = 14 + lines * theme.BODY.size * theme.BODY.leading
-        widget = self.interact(label, self.row(height), takes_enter=False)
-        if widget.focused:
-            if self.key(pygame.K_BACKSPACE):
-                text = text[:-1]
-            if self.key(CTRL + pygame.K_BACKSPACE, CTRL + pygame.K_a, pygame.K_DELETE):
-                text = ""
-            added = clipboard.read() if self.key(CTRL + pygame.K_v) else self.input.typed
-            text += printable(added[: max(0, longest - len(text))])
-            if self.input.key is not None and pygame.K_SPACE <= self.input.key % CTRL <= pygame.K_z:
-                self.input.key = None  # A letter is not a shortcut here.
-        self.fill(widget.box, theme.GROUND)
-        self.outline(widget.box, theme.AMBER if widget.focused else theme.LINE, pen=1.5)
-        inside, shown = widget.box.inset(10, 7), text + "|" * widget.focused
-        width = inside.w if lines > 1 else max(inside.w, self.measure(shown) + 2)
-        needed = self.paragraph_height(shown, width)
-        with self.clipped(inside):  # The end, where the typing is, stays in view.
-            place = Box(inside.right - width, min(inside.y, inside.bottom - needed), width, needed)
-            self.paragraph(shown or label, place, colour=theme.TEXT if shown else theme.FAINT)
-        return text
+        """Returns the text as edited. Focus that does not come by a click selects all of it."""
+        return text_field.edit(self, label, text, longest, lines)
 
     def bar(self, box: Box, share: float, colour: Colour = theme.AMBER) -> None:
         self.fill(box, theme.RAISED)

@@ -12,12 +12,13 @@ from qgame.scenes.menu import Menu
 from qgame.scripted import scene_paths
 from qgame.storage import catalog
 from qgame.storage.writer import as_toml
+from qgame.ui.theme import SMALLEST_WINDOW
 
 MONKEY_EVENTS = int(os.environ.get("QGAME_MONKEY_EVENTS", "5000"))
 MONKEY_SEED = os.environ.get("QGAME_MONKEY_SEED", "")
-SIZES = [(1024, 640), (1280, 720), (1920, 1080), (1030, 1000), (2200, 640)]
+SIZES = [(1024, 560), (1024, 640), (1280, 720), (1920, 1080), (1030, 1000), (2200, 640)]
 KEYS = [
-    *map(ord, "abcehmnprstvwyz0156789=- "),
+    *map(ord, "abcehmnprstvwxyz0156789=- "),
     *(pygame.K_UP, pygame.K_DOWN, pygame.K_LEFT, pygame.K_RIGHT, pygame.K_TAB, pygame.K_RETURN) * 3,
     *(pygame.K_ESCAPE, pygame.K_F1, pygame.K_BACKSPACE, pygame.K_HOME, pygame.K_END),
     *(pygame.K_PAGEDOWN, pygame.K_DELETE),
@@ -41,19 +42,18 @@ TEXTS = [
 
 @pytest.mark.parametrize("scene", scene_paths.SCENES)
 def test_no_text_is_cut_and_no_controls_overlap(launch, scene):
-    game = launch((1024, 640))
+    game = launch(SMALLEST_WINDOW)
     scene_paths.perform(game, scene_paths.SCENES[scene])
-    for size, text_size in [*((size, 1.0) for size in SIZES), ((1024, 640), 1.2)]:
+    for size, text_size in [*((size, 1.0) for size in SIZES), *((size, 1.2) for size in SIZES[:2])]:
         game.services.profile.set_preferences(text_size=text_size)
         game.resize(size)
-        ui = game.app.ui
-        assert not [text for text in ui.shortened if str(game.services.folder) not in text]
-        boxes = {name: ui.pixels(widget.box).inflate(-2, -2) for name, widget in ui.widgets.items()}
-        assert all(box.left >= 0 and box.right <= size[0] for box in boxes.values())
-        if all(
-            scroll.height < ui.screen.h / 2 for scroll in game.app.scene.memory.scrolls.values()
-        ):
-            assert all(len(box.collidedictall(boxes, True)) == 1 for box in boxes.values())
+        ui, case = game.app.ui, (size, text_size)
+        assert not [text for text in ui.shortened if str(game.services.folder) not in text], case
+        boxes = {name: ui.pixels(w.visible).inflate(-2, -2) for name, w in ui.widgets.items()}
+        boxes = {name: box for name, box in boxes.items() if box.w > 0 and box.h > 0}
+        assert boxes and all(map(game.surface.get_rect().contains, boxes.values())), case
+        for name, box in boxes.items():
+            assert [other for other, _ in box.collidedictall(boxes, True)] == [name], case
 
 
 def test_the_screenshot_command_draws_at_the_size_asked_for(tmp_path):
@@ -107,7 +107,7 @@ def random_events(luck, game):
 
 @pytest.mark.parametrize("scene", scene_paths.SCENES)
 def test_a_monkey_raises_no_exception(launch, scene):
-    luck, game = Random(MONKEY_SEED + scene), launch((1024, 640))
+    luck, game = Random(MONKEY_SEED + scene), launch(SMALLEST_WINDOW)
     scene_paths.perform(game, scene_paths.SCENES[scene])
     # A monkey can ask for hours of work, and a player would not sit and wait for it.
     game.patience = 0.002

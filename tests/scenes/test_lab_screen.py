@@ -79,6 +79,12 @@ def test_a_long_map_can_be_cancelled(lab):
     lab.click("Cancel")
     lab.services.jobs.wait(30)
     assert lab.shows("Start again") and not lab.services.jobs.busy
+    lab.click("Help")
+    lab.click("Close")
+    assert lab.shows("Start again") and not lab.services.jobs.busy
+    for label in ("Start again", "Help", "Close"):
+        lab.click(label)
+    assert lab.shows("Cancel") and lab.services.jobs.busy
 
 
 def test_the_cliff_race_tells_the_truth(lab):
@@ -88,6 +94,8 @@ def test_the_cliff_race_tells_the_truth(lab):
     q_learning, sarsa = (lane.result() for lane in lab.app.scene.lanes)
     assert q_learning.optimal_share > 0.95 and sarsa.optimal_share < 0.05
     assert q_learning.mean_falls > 2 * sarsa.mean_falls
+    lab.wait(0.5, pace=0.1)
+    assert lab.shows("↓ −1,719  −401") and lab.shows("↓ −1,711  −464")
     lab.click("Export CSV")
     late = exported(lab, "cliff-walk-race.csv")[100:]
     means = [np.mean([float(line[f"{side}_mean_return"]) for line in late]) for side in "AB"]

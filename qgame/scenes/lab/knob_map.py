@@ -54,17 +54,23 @@ class KnobMap(Scene):
         self._measure = MEASURES[0]
         self._cursor = (POINTS // 2, POINTS // 2)
         self._job: Job[Sweep] | None = None
+        self._interrupted = False  # By another scene, and not by the player.
         self._begin("epsilon", "decay", 200)
+
+    @property
+    def _stopped(self) -> bool:
+        return not self._job or self._job.work.cancelled
 
     def close(self) -> None:
         if self._job:
             self._job.cancel()
 
     def suspend(self) -> None:
+        self._interrupted = not self._stopped
         self.close()
 
     def resume(self) -> None:
-        if self.sweep.done < POINTS**2:
+        if self._interrupted and self.sweep.done < POINTS**2:
             self._begin(self.sweep.x, self.sweep.y, self.sweep.episodes)
 
     def _begin(self, x: str, y: str, episodes: int) -> None:
@@ -87,9 +93,7 @@ class KnobMap(Scene):
             controls.knobs_of_learner(self._scenario.settings.algorithm),
         )
         axes = {key: KNOBS[key].symbol for key in (*AXES, *learner_knobs)}
-        self._measure = ui.tabs(
-            [m.title() for m in MEASURES], self._measure.title(), ui.row()
-        ).lower()
+        self._measure = ui.tabs({m: m.title() for m in MEASURES}, self._measure, ui.row())
         ui.caption("Across")
         x = ui.choice(axes, sweep.x, 4 if learner_knobs else 3, "Across ")
         ui.caption("Up")
@@ -102,7 +106,7 @@ class KnobMap(Scene):
             if ui.button("Export CSV", row, icon="export", name="Job"):
                 export(self, self._scenario.name, "map.csv", tables.sweep_map(self.sweep))
             return
-        stopped = not self._job or self._job.work.cancelled
+        stopped = self._stopped
         if ui.button("Start again" if stopped else "Cancel", row.cut_right(110), name="Job"):
             self._begin(x, y, episodes) if stopped else self.close()
         ui.bar(row.middle(height=8), done)

@@ -21,11 +21,13 @@ from qgame.ui import charts, theme
 from qgame.ui.layout import Box
 from qgame.ui.theme import Colour
 from qgame.ui.widgets import Ui
+from qgame.world.moves import Floats
 
 AGENTS, EPISODES = 100, 500
 SECONDS = 6
 UPDATES_PER_TICK = 50_000
-MOST_POINTS = 125
+SINGLE_EPISODES = 20  # Drawn one by one, because they differ so much. Later points are means.
+MOST_POINTS = 120
 CONFIDENCE = 1.96
 METHOD = (
     f"Each board is one agent. Curves and figures are over {AGENTS} agents. Late return is the "
@@ -88,7 +90,7 @@ class Race(Scene):
     def __init__(self, services: Services, scenario: Scenario, seed: int) -> None:
         super().__init__(services)
         self.lanes = (Lane(services, "A", theme.AMBER), Lane(services, "B", theme.CYAN))
-        self._seed, self._edited = seed, "B"
+        self._seed, self._edited = seed, 1
         other = "sarsa" if scenario.settings.algorithm == "q-learning" else "q-learning"
         self._start(scenario, scenario.changed({"algorithm": other}))
 
@@ -136,9 +138,9 @@ class Race(Scene):
         classic = (cliff, cliff.changed({"algorithm": "sarsa"}))
         if ui.button("Q-learning against SARSA on the cliff", icon="flag", primary=True):
             self._start(*classic)
-        side = ui.tabs(("Side A", "Side B"), f"Side {self._edited}", ui.row())
-        self._edited, scenarios = side[-1], [lane.scenario for lane in self.lanes]
-        index = "AB".index(self._edited)
+        sides = {n: f"Side {lane.name}" for n, lane in enumerate(self.lanes)}
+        index = self._edited = ui.tabs(sides, self._edited, ui.row())
+        scenarios = [lane.scenario for lane in self.lanes]
         settings = scenarios[index].settings
         changes: dict[str, object] = {"algorithm": controls.learner_choice(ui, settings.algorithm)}
         for key in (
@@ -172,13 +174,13 @@ class Race(Scene):
         if len(results) < len(self.lanes):
             ui.bar(box.middle(240, 8), min(lane.results.progress or 1 for lane in self.lanes))
             return
-        lines = []
-        for result in results:
-            places, mean = charts.thinned(result.curves["mean_return"], MOST_POINTS)
-            lines.append(
-                (mean, CONFIDENCE * charts.thinned(result.curves["return_error"], MOST_POINTS)[1])
-            )
-        means = np.concatenate([mean for mean, _ in lines])
+        places = _smoothed(np.arange(EPISODES, dtype=np.float64))
+        lines = [
+            (_smoothed(r.curves["mean_return"]), CONFIDENCE * _smoothed(r.curves["return_error"]))
+            for r in results
+        ]
+        # The first episodes' disasters would flatten all the rest. The plot marks them instead.
+        means = np.concatenate([np.interp(range(EPISODES), places, mean) for mean, _ in lines])
         low, high = np.quantile(means, 0.04), max((mean + band).max() for mean, band in lines)
         plot = charts.Plot(
             ui, box, (0, EPISODES), (low - (high - low) * 0.2, high + (high - low) * 0.05)
@@ -191,3 +193,8 @@ class Race(Scene):
         plot.x_axis()
         for lane, (mean, _) in zip(self.lanes, lines, strict=True):
             plot.line(places[shown], mean[shown], lane.colour)
+
+
+def _smoothed(curve: Floats) -> Floats:
+    _, later = charts.thinned(curve[SINGLE_EPISODES:], MOST_POINTS)
+    return np.concatenate([curve[:SINGLE_EPISODES], later])

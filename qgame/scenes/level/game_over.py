@@ -48,7 +48,7 @@ class GameOver(Scene):
             self.pop()
 
     def _draw_initials(self, ui: Ui, box: Box) -> None:
-        typed, after = ui.input.typed.upper()[-1:], None
+        typed, after = ui.typed(box).upper()[-1:], None
         if typed:
             ui.input.key = None
         for n, column in enumerate(box.columns(1, 1, 1)):

@@ -15,6 +15,13 @@ from qgame.ui.widgets import Ui
 from qgame.world.world import OFFSETS, World
 
 PAN_THRESHOLD = 5  # Units that the mouse moves before a click turns into a drag.
+# Some layouts have a key for +, and others have it above =.
+PLUS_KEYS = (pygame.K_PLUS, pygame.K_EQUALS, SHIFT + pygame.K_EQUALS, pygame.K_KP_PLUS)
+ZOOMS = (
+    ("Zoom in", "plus", 4, 2, PLUS_KEYS),
+    ("Zoom out", "minus", 4, -2, (pygame.K_MINUS, pygame.K_KP_MINUS)),
+    ("Fit the board", "fit", 14, -30, (pygame.K_0, pygame.K_KP_0)),
+)
 
 
 @dataclass(frozen=True)
@@ -76,14 +83,11 @@ class Pointer:
 
 def draw_zoom_buttons(ui: Ui, box: Box, camera: Camera) -> None:
     tip = "The wheel zooms too. Drag with the right button to pan."
-    if ui.button(
-        "Zoom in", box.cut_left(30, 4), icon="plus", bare=True, key=pygame.K_EQUALS, tip=tip
-    ):
-        camera.zoom_by(2)
-    if ui.button("Zoom out", box.cut_left(30, 4), icon="minus", bare=True, key=pygame.K_MINUS):
-        camera.zoom_by(-2)
-    if ui.button("Fit the board", box.cut_left(30, 14), icon="fit", bare=True, key=pygame.K_0):
-        camera.zoom_by(-30)
+    for label, icon, gap, notches, (key, *others) in ZOOMS:
+        place = box.cut_left(30, gap)
+        pressed = ui.button(label, place, icon=icon, bare=True, key=key, tip=tip * (notches > 0))
+        if pressed or ui.key(*others):
+            camera.zoom_by(notches)
 
 
 def outline_cell(ui: Ui, live_board: LiveBoard, cell: int, colour: Colour = theme.TEXT) -> None:
