@@ -3,8 +3,9 @@
 import re
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
-from qgame.base.limits import InputError
+from qgame.base.limits import InputError, brief
 from qgame.learning.scenario import Scenario
 from qgame.storage import maps, world_toml
 from qgame.storage.world_toml import MAX_NAME
@@ -31,8 +32,25 @@ def read(path: Path) -> Scenario:
     return scenario if scenario.name else replace(scenario, name=path.stem[:MAX_NAME])
 
 
+def from_rows(source: object) -> Scenario:
+    """A map from Python: a string of lines, or a list, tuple or array of rows or of their cells."""
+    rows = _builtin(source, depth=2)
+    if isinstance(rows, list) and all(isinstance(row, str) for row in rows):
+        rows = "\n".join(rows)
+    if not isinstance(rows, str | list):
+        raise InputError(f"expected the rows of a map, not {brief(source)}")
+    return parse(rows if isinstance(rows, str) else ",\n".join(map(repr, rows)).join("[]"), "rows")
+
+
+def _builtin(value: Any, depth: int) -> object:
+    value = value.tolist() if hasattr(value, "tolist") else value
+    if isinstance(value, list | tuple) and depth:
+        return [_builtin(item, depth - 1) for item in value]
+    return value.decode(errors="replace") if isinstance(value, bytes) else value
+
+
 def parse(text: str, source: str) -> Scenario:
-    """`source` names the text in messages. Text with a `key = value` in it is TOML."""
+    """`source` names the text in messages. Text with a line of `key = value` is TOML."""
     if len(text) > MAX_BYTES:
         raise InputError(f"{source}: the text is larger than the limit of 1 MB")
     text = re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff"))
@@ -43,19 +61,28 @@ def parse(text: str, source: str) -> Scenario:
         if "\0" in text:
             raise InputError("not UTF-8 text; save the file as UTF-8")
         bare = _PYTHON_NAME.sub(r"\1", text, count=1)
-        if "=" in bare:
+        if _TOML_LINE.search(bare):
             return world_toml.scenario_of(lines)
-        return Scenario(maps.world_of(bare, bare_letters(bare), {}, {}, lines, 0))
+        rows = maps.rows_of(bare, bare_letters(""), lines, 0)
+        known = bare_letters("".join(cell for row in rows for cell in row.cells))
+        return Scenario(maps.world_of(bare, known, {}, {}, lines, 0))
     except InputError as error:
         place = "" if error.line is None else f", line {error.line}"
-        raise InputError(f"{source}{place}: {error}") from None
+        error.args = (f"{source}{place}: {error}",)
+        raise
 
 
-def bare_letters(drawing: str) -> set[str]:
-    """The letters that mean something in a map with no [tiles]."""
+def bare_letters(letters: str) -> set[str]:
+    """The letters that mean something in a map with no [tiles], whose cells are `letters`."""
     return set(".FS#GTHBCD")
 
 
 _FENCE = re.compile(r"^[ \t]*```\w*[ \t]*$", re.MULTILINE)
-# What leads a list of rows in Python: `desc = [` or, in a dict, `"4x4": [`.
-_PYTHON_NAME = re.compile(r"""\A(\s*)["']?\w+["']?[ \t]*[=:][ \t]*(?=[\[(])""")
+# What leads a map in Python: `desc = [`, `grid = np.array(` or, in a dict, `"4x4": [`.
+_PYTHON_NAME = re.compile(
+    r"""\A(\s*)(?!map\s*=\s*["'])["']?\w+["']?[ \t]*[=:][ \t]*(?=[\[(]|[\w.]*array\(|"{3}|'{3})"""
+)
+# A legend's `S = start`, NumPy's `dtype=` and a spreadsheet's `sep=;` are not keys.
+_TOML_LINE = re.compile(
+    r"""^[ \t]*(?:(?!dtype|sep=)["']?\w[\w."'-]+[ \t]*=|\[tiles)""", re.MULTILINE
+)

@@ -153,11 +153,11 @@ def test_copy_then_paste_gives_the_same_world(sandbox):
 def test_a_dropped_file_opens_and_a_bad_one_explains_itself(game, tmp_path):
     game.services.profile.set_preferences(seen_intro=True)
     (good := tmp_path / "good.txt").write_text("S..\n..G\n")
-    (bad := tmp_path / "bad.txt").write_text("S..\n..G\n.?.\n")
+    (bad := tmp_path / "bad.txt").write_text("S..\n..G\n..\n")
     drop(game, good)
     assert world(game).rows == ("S..", "..G")
     drop(game, bad)
-    assert game.shows("bad.txt, line 3") and game.shows("unknown letter '?'")
+    assert game.shows("bad.txt, line 3") and game.shows("has 2 cells")
     game.click("OK")
     assert world(game).rows == ("S..", "..G")
 

@@ -12,6 +12,7 @@ from qgame.base.limits import InputError
 from qgame.learning.scenario import Challenge, Scenario
 from qgame.learning.settings import ALGORITHMS, Settings
 from qgame.learning.squad import Squad
+from qgame.storage.maps import UnknownLetters
 from qgame.storage.reader import parse, read
 from qgame.storage.writer import as_toml
 from qgame.world.world import Kind, Tile, World
@@ -91,7 +92,6 @@ FAULTS = [
     ("S..\nS.G", 2, "a second start"),
     ('["SF",\n FG]', 2, "plain quotes, not 'FG]'"),
     ('["SF",\n "FG]', 2, "plain quotes"),
-    ('[["S", "F"], ["F", "G"]]', 1, "plain quotes"),
     (MAP + "[agent]\nepsilom = 1", 3, "did you mean 'epsilon'?"),
     (MAP + "[agnet]\nepsilon = 1", 2, "did you mean 'agent'?"),
     (MAP + "[tiles]\nG = { rewrd = 2 }", 3, "did you mean 'reward'?"),
@@ -137,7 +137,7 @@ def test_a_fault_is_told_with_the_file_the_place_and_the_cause(opened, content, 
         opened(content)
     message = str(refusal.value)
     assert (f"lake.toml, line {line}: " if line else "lake.toml: ") in message
-    assert cause in message and "\n" not in message
+    assert cause in message.splitlines()[0]
 
 
 def test_the_largest_map_opens_however_it_is_drawn():
@@ -149,7 +149,8 @@ def opens_or_explains(text):
     try:
         scenario = parse(text, "fuzz")
     except InputError as error:
-        assert str(error).startswith("fuzz") and "\n" not in str(error)
+        assert str(error).startswith("fuzz")
+        assert isinstance(error, UnknownLetters) or "\n" not in str(error)
     else:
         assert parse(as_toml(scenario), "again") == scenario
         squad = Squad(scenario.world, scenario.settings)
