@@ -66,7 +66,14 @@ class Window:
             pygame.quit()
 
     def step(self) -> None:
-        self._frame(self._wait())
+        try:
+            events = self._wait()
+        except SystemError as error:  # How pygame fails to decode a drop.
+            if not isinstance(error.__cause__, UnicodeDecodeError):
+                raise
+            events = []
+            self.app.services.say("Nothing was opened: the dropped name or text is not UTF-8.")
+        self._frame(events)
 
     def _wait(self) -> list[pygame.event.Event]:
         """Sleep until the next frame is due, or at rest until there is input."""

@@ -179,3 +179,19 @@ def test_a_board_is_drawn_after_other_code_quits_pygame():
     """
     done = run("-c", textwrap.dedent(code))
     assert done.returncode == 0, done.stderr
+
+
+def test_a_drop_that_is_not_utf8_gives_a_toast():
+    done = run(
+        *script("""
+        import ctypes, struct
+        from qgame.ui.desktop import sdl
+        copy = sdl().SDL_strdup
+        copy.restype = ctypes.c_void_p
+        drop = struct.pack("IIPI", pygame.DROPFILE, 0, copy("café".encode("latin-1")), 0)
+        sdl().SDL_PushEvent(ctypes.create_string_buffer(drop, 56))
+        frames()
+        print(services.toast[0])
+        """)
+    )
+    assert "not UTF-8" in done.stdout, done.stderr
