@@ -1,5 +1,6 @@
 """Turning the sandbox's world into a level."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 import pygame
@@ -40,6 +41,25 @@ class MakeLevel(Scene):
         self._search: Job[Made] | None = None
 
     def close(self) -> None:
+        """The window is closing, unless the player has saved the level or given it up."""
+        search = self._search
+        self._forget_search()
+        if search and search.done and not search.future.cancelled():
+            made = None if search.future.exception() else search.result
+            if made and made.level:
+                with suppress(InputError):  # There is no window left to say it in.
+                    self.services.library.save(self._worded(made.level))
+
+    def _worded(self, level: Scenario) -> Scenario:
+        rules = replace(level.rules, brief=self._brief or level.rules.brief)
+        name = self._name if self._name.strip() else "Challenge"
+        return replace(level, name=name, about="", challenge=rules)
+
+    def _finish(self) -> None:
+        self._forget_search()
+        self.pop()
+
+    def _forget_search(self) -> None:
         if self._search:
             self._search.cancel()
         self._search = None
@@ -72,7 +92,7 @@ class MakeLevel(Scene):
         if not (self._brief or (made and made.level)):
             self.pop()
             return
-        choices = {"Stay": None, "Leave": self.pop}
+        choices = {"Stay": None, "Leave": self._finish}
         self.push(Dialog(self.services, "Leave this level?", "It is not saved.", choices))
 
     def _draw_form(self, ui: Ui) -> None:
@@ -87,7 +107,7 @@ class MakeLevel(Scene):
         self._brief = ui.field("Leave empty, and the game writes one", self._brief, MAX_TEXT, 3)
 
     def _toggle(self, key: str) -> None:
-        self.close()
+        self._forget_search()
         if key in self._knobs:
             self._knobs = [knob for knob in self._knobs if knob != key] or self._knobs
             return
@@ -105,8 +125,7 @@ class MakeLevel(Scene):
 
     def _draw_buttons(self, ui: Ui, box: Box, made: Made | None) -> None:
         if made and made.level:
-            rules = replace(made.level.rules, brief=self._brief or made.level.rules.brief)
-            level = replace(made.level, name=self._name, about="", challenge=rules)
+            level = self._worded(made.level)
             if ui.button("Copy", box.cut_left(100), icon="copy", tip="Copy the level as text"):
                 clipboard.write(as_toml(level))
                 self.services.say("Copied. Ctrl+V plays it in any copy of qgame.")
@@ -122,7 +141,7 @@ class MakeLevel(Scene):
                 ask_before_replacing(self, level.name, lambda over: self._save(level, over))
         elif self._search and not made:
             if ui.button("Cancel", box, name="Search"):
-                self.close()
+                self._forget_search()
         elif ui.button("Make it fair", box, primary=True, name="Search", key=pygame.K_RETURN):
             scenario, knobs = self._scenario, tuple(self._knobs)
 
@@ -138,4 +157,4 @@ class MakeLevel(Scene):
         with explained(self, "The level was not saved"):
             self.services.library.save(level, over)
             self.services.say(f"Saved. “{level.name}” is under My levels, in the menu.")
-            self.pop()
+            self._finish()

@@ -5,12 +5,12 @@ from pathlib import Path
 from qgame.scenes.level.course import Course
 from qgame.scenes.level.course_level import CourseLevel
 from qgame.scenes.shared import chrome
+from qgame.scenes.shared.pasting import paste_clipboard
 from qgame.scenes.shared.scene import Scene
 from qgame.scenes.shared.services import Services
 from qgame.scenes.shared.shelf import Shelf, card_places
 from qgame.storage.library import Entry
 from qgame.ui import theme
-from qgame.ui.inputs import CTRL
 from qgame.ui.widgets import Ui
 
 HOW_TO_GET = (
@@ -45,7 +45,7 @@ class MyLevels(Scene):
 
         bar, body = chrome.page(ui, self, self._pack.resolve().name if self._pack else "My levels")
         if not self._pack and ui.button("Paste a level", bar.cut_right(150), icon="paste"):
-            ui.input.key = CTRL + ord("v")
+            paste_clipboard(self, ui)
         shelf.draw_undo(ui, bar)
         if stars:
             tally = f"{sum(stars.values())} of {3 * len(stars)} stars"

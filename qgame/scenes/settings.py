@@ -16,6 +16,9 @@ TEXT_SIZES = {"1.0": "Normal", "1.1": "Large", "1.2": "Largest"}
 
 
 class SettingsScene(Scene):
+    def close(self) -> None:
+        self.services.profile.save_soon()
+
     def draw(self, ui: Ui) -> None:
         _, body = chrome.page(ui, self, "Settings")
         profile = self.services.profile
@@ -51,6 +54,8 @@ class SettingsScene(Scene):
             if ui.button("Copy the path", row.cut_right(30), icon="copy", bare=True):
                 clipboard.write(str(self.services.folder))
             ui.paragraph(str(self.services.folder), row.middle(height=36), theme.SMALL, theme.MUTED)
-        profile.set_preferences(**changes)
+        profile.preview_preferences(**changes)
+        if not (ui.input.mouse_held or ui.input.keys_held):
+            profile.save_soon()
         if profile.preferences.sound_volume != preferences.sound_volume:
             self.services.audio.play("bait")

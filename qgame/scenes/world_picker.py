@@ -8,6 +8,7 @@ from qgame.scenes.shared.scene import Scene
 from qgame.scenes.shared.services import Services
 from qgame.scenes.shared.shelf import Moved, Shelf, card_places
 from qgame.storage import catalog
+from qgame.storage.drafts import Unsaved
 from qgame.storage.library import Entry
 from qgame.ui import theme
 from qgame.ui.widgets import Ui
@@ -17,10 +18,15 @@ NONE_YET = "None yet. Draw one in the Edit tab and save it, or drop a file on th
 
 class WorldPicker(Scene):
     def __init__(
-        self, services: Services, choose: Callable[[Scenario, Entry | None], None], on_move: Moved
+        self,
+        services: Services,
+        choose: Callable[[Scenario, Entry | None], None],
+        on_move: Moved,
+        drafts: list[Unsaved],
+        resume: Callable[[Unsaved], None],
     ) -> None:
         super().__init__(services)
-        self._choose = choose
+        self._choose, self._drafts, self._resume = choose, drafts, resume
         self._shelf = Shelf(self, services.library.folder, on_move)
 
     @property
@@ -32,6 +38,7 @@ class WorldPicker(Scene):
         shelf = self._shelf
         shelf.draw_undo(ui, bar)
         with ui.column(body.inset(6, 2), "worlds"):
+            self._draw_drafts(ui)
             if shelf.entries:
                 ui.caption("Yours")
                 entry = shelf.draw(ui, shelf.entries, lambda _: None)
@@ -48,6 +55,16 @@ class WorldPicker(Scene):
             if not shelf.entries:
                 ui.caption("Yours")
                 ui.label(NONE_YET, theme.BODY, theme.MUTED)
+
+    def _draw_drafts(self, ui: Ui) -> None:
+        if self._drafts:
+            ui.caption("Not saved yet")
+        for draft, place in zip(self._drafts, card_places(ui, len(self._drafts), 132), strict=True):
+            widget = ui.interact(f"• {draft.scenario.name}", place, name=str(draft.path))
+            self._shelf.thumbnails.card(ui, widget, draft.scenario.world, None)
+            if widget.clicked:
+                self.pop()
+                self._resume(draft)
 
     def _leave_with(self, scenario: Scenario, entry: Entry | None) -> None:
         self.pop()

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from qgame.base.limits import InputError, brief
 
-FLOOR = "."
+BLANK = " "  # A cell of floor that was typed as nothing.
 _SOLID = set("S#GTHBCs#gthbc")  # A map of these alone has no floor, unless blanks are its floor.
 _NUMBER = re.compile(r"-?\d+(?:\.\d*)?(?:e[-+]\d+)?")
 _QUOTED = r"""b?(?P<quote>"{3}|'{3}|["'])(?P<text>(?:[^\\]|\\[nt\\'"])*?)(?P=quote)"""
@@ -183,7 +183,7 @@ def _filled(rows: list[Row], known: Set[str]) -> list[Row]:
         return tight
     widths = {len(row.cells) for row in used}
     return [
-        Row(row.typed, [cell or FLOOR for cell in row.cells])
+        Row(row.typed, [cell or BLANK for cell in row.cells])
         for row in rows
         if len(row.cells) in widths
     ]
@@ -276,7 +276,7 @@ def _spaces_as_floor(lines: list[str], indent: int, inner: list[str]) -> list[Ro
     lines = lines[body[0] : body[-1] + 1]
     if len(lines) != len(body):
         raise _unclear("leave a blank line, which may be a row of floor or nothing", first)
-    rows = [re.sub(r"\s", FLOOR, line[indent:].ljust(width)[:width]) for line in lines]
+    rows = [re.sub(r"\s", BLANK, line[indent:].ljust(width)[:width]) for line in lines]
     margins = {0: indent > 0, -1: all(len(line) > indent + width for line in lines)}
     for edge, margin in margins.items():
         if margin and len({row[edge] for row in rows}) > 1:  # A wall would shut it out.
@@ -285,7 +285,7 @@ def _spaces_as_floor(lines: list[str], indent: int, inner: list[str]) -> list[Ro
 
 
 def _unclear(doubt: str, typed: str) -> FormError:
-    advice = f"write {FLOOR} for floor, and leave out the other spaces"
+    advice = "write . for floor, and leave out the other spaces"
     return FormError(f"the spaces in the map {doubt}; {advice}", typed)
 
 

@@ -1,9 +1,10 @@
 """The player's own worlds and levels: ordinary TOML files, each with its name inside."""
 
+import hashlib
 import re
 import shutil
 import unicodedata
-from contextlib import suppress
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
@@ -11,13 +12,12 @@ from pathlib import Path
 from qgame.base.limits import InputError
 from qgame.learning.scenario import Scenario
 from qgame.storage import files
+from qgame.storage.amending import amended
 from qgame.storage.catalog import files_in
-from qgame.storage.reader import parse, read
-from qgame.storage.writer import as_toml
+from qgame.storage.reader import parse, read, text_of
 
 LONGEST_SLUG = 40
 _WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)\d")
-_NAME_LINE = re.compile(r"^[ \t]*name[ \t]*=.*\n?", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -29,6 +29,14 @@ class Entry:
     scenario: Scenario | None
     error: str | None
     stamp: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True)
+class Origin:
+    """Where an open world came from."""
+
+    entry: Entry | None = None  # The file that Save writes to.
+    typed: str = ""  # The text that it was read from, whose comments a saved copy keeps.
 
 
 @dataclass(frozen=True)
@@ -67,16 +75,39 @@ class Library:
     def find(self, name: str) -> Entry | None:
         return next((entry for entry in self.entries() if entry.name == name), None)
 
-    def save(self, scenario: Scenario, over: Entry | None = None) -> Entry:
-        """As a new file, or in place of `over` if that is still as it was read."""
+    def origin_of(self, path: Path) -> Origin:
+        """Only a world among the player's own is saved in place."""
+        entry, typed = entry_at(path), _typed(path)
+        # A level opens in the sandbox without its challenge, which a change may make unfair.
+        if entry.scenario is None or entry.scenario.challenge:
+            return Origin(None, typed)
+        place, folder = path.parent.resolve(), self.folder.resolve()
+        if not place.is_relative_to(folder):
+            return Origin(None, typed)
+        return Origin(
+            replace(entry, path=self.folder / place.relative_to(folder) / path.name), typed
+        )
+
+    def save(
+        self,
+        scenario: Scenario,
+        over: Entry | None = None,
+        typed: str = "",
+        even_read_only: bool = False,
+    ) -> Entry:
+        """As a new file in the layout of `typed`, or in place of `over` if that is as it was read.
+
+        A level that is replaced keeps its challenge, and its old text goes to the bin.
+        """
         path = over.path if over else self.folder / f"{slug(scenario.name)}.toml"
-        data = _readable(as_toml(scenario))
-        with files.locked(self._home, path):
+        if over and over.scenario and scenario.challenge is None:
+            scenario = replace(scenario, challenge=over.scenario.challenge)
+        with self._locked(path):
             if over:
                 _check_unchanged(over)
             else:
                 path = files.unused(path)
-            files.write(path, data)
+            self._write(path, amended(_typed(path) or typed, scenario), even_read_only)
             return entry_at(path)
 
     def rename(self, entry: Entry, name: str) -> Entry:
@@ -84,15 +115,11 @@ class Library:
             raise InputError(f"a file that does not open cannot be renamed. {entry.error}")
         if not name.strip():
             raise InputError("the name is empty")
-        with files.locked(self._home, entry.path), files.reported(entry.path, "renamed"):
-            _check_unchanged(entry)
-            typed = entry.path.read_text(encoding="utf-8-sig")
-            files.write(entry.path, _readable(_renamed(typed, replace(entry.scenario, name=name))))
-            path = entry.path
-            # The order of a pack's levels is in their file names.
-            if path.parent == self.folder and path.name != f"{slug(name)}.toml":
-                path = path.rename(files.unused(self.folder / f"{slug(name)}.toml"))
-            return entry_at(path)
+        path = self.save(replace(entry.scenario, name=name), entry).path
+        # The order of a pack's levels is in their file names.
+        if path.parent == self.folder and path.name != f"{slug(name)}.toml":
+            path = self._move(path, self.folder / f"{slug(name)}.toml", "renamed")
+        return entry_at(path)
 
     def delete(self, entry: Entry) -> Deleted:
         return Deleted(entry, self._move(entry.path, self.bin / entry.path.name, "deleted"))
@@ -100,10 +127,35 @@ class Library:
     def restore(self, deleted: Deleted) -> Entry:
         return entry_at(self._move(deleted.binned, deleted.entry.path, "restored"))
 
+    def _locked(self, about: Path) -> AbstractContextManager[None]:
+        """These saves answer the player at once, so they do not wait for a lock."""
+        return files.locked(self._home / ".worlds.lock", about, seconds=0)
+
+    def _write(self, path: Path, text: str, even_read_only: bool) -> None:
+        data = _readable(text)
+        if path.exists():
+            if (old := path.read_bytes()) == data:
+                return
+            if files.is_read_only(path) and not even_read_only:
+                raise files.ReadOnly(path)
+            version = hashlib.sha256(old).hexdigest()[:8]
+            binned = self.bin / f"{path.stem[:LONGEST_SLUG]}-{version}{path.suffix}"
+            if not binned.exists():
+                files.write(binned, old)
+        files.write(path, data, even_read_only)
+
     def _move(self, source: Path, target: Path, verb: str) -> Path:
-        with files.locked(self._home, source), files.reported(source, verb):
+        with self._locked(source), files.reported(source, verb):
             target.parent.mkdir(parents=True, exist_ok=True)
-            return Path(shutil.move(source, files.unused(target)))
+            free = files.unused(target)
+            return files.retried(lambda: Path(shutil.move(source, free)))
+
+
+def _typed(path: Path) -> str:
+    try:
+        return text_of(path)
+    except InputError:
+        return ""
 
 
 def _stamp(path: Path) -> tuple[int, ...]:
@@ -149,13 +201,3 @@ def _readable(text: str) -> bytes:
     except InputError as error:
         raise InputError(f"cannot be saved:{str(error).partition(':')[2]}") from None
     return data
-
-
-def _renamed(typed: str, scenario: Scenario) -> str:
-    """A file's text with its new name, keeping the comments and layout of one typed by hand."""
-    written = as_toml(scenario)
-    edited: str = _NAME_LINE.findall(written)[0] + _NAME_LINE.sub("", typed, count=1)
-    with suppress(InputError):
-        if typed != as_toml(parse(typed, "")) and parse(edited, "") == scenario:
-            return edited
-    return written

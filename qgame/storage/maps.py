@@ -41,10 +41,13 @@ class UnknownLetters(InputError):
             message += f"; the letters are {standard}.{self._advice(lines)}"
         super().__init__(message, row=row)
 
-    def world(self, kinds: Mapping[str, str]) -> World:
+    def rows(self, kinds: Mapping[str, str]) -> tuple[str, ...]:
         """The map in standard letters, given one of `CHOICES` for each unknown one."""
-        letters = {cell: CHOICES[kind] for cell, kind in kinds.items()}
-        return World(tuple("".join(letters.get(cell, cell) for cell in row) for row in self.cells))
+        letters = {cell: CHOICES[kind] for cell, kind in kinds.items()} | {grids.BLANK: "."}
+        return tuple("".join(letters.get(cell, cell) for cell in row) for row in self.cells)
+
+    def world(self, kinds: Mapping[str, str]) -> World:
+        return World(self.rows(kinds))
 
     def _advice(self, lines: list[str]) -> str:
         advice = ""
@@ -81,7 +84,7 @@ def world_of(
     start: str = "S",
 ) -> World:
     """The map is typed in `lines` from index `first`, in `known` letters. `start` becomes S."""
-    known = {*known, start}
+    known = {*known, start, grids.BLANK}
     rows = rows_of(drawing, known, lines, first)
     capitals = {letter.lower(): letter for letter in known if letter.lower() not in known}
     cells = [[capitals.get(cell, cell) for cell in row.cells] for row in rows]
@@ -90,7 +93,9 @@ def world_of(
         if any(cell not in known for row in cells for cell in row):
             _check_shape(rows, known)
             raise UnknownLetters(cells, known, lines)
-        return World(tuple(map("".join, cells)), tuple(tiles.items()), **physics)
+        floor = "." if "." not in tiles or tiles["."].kind == Kind.FLOOR else "F"
+        drawn = tuple("".join(row).replace(grids.BLANK, floor) for row in cells)
+        return World(drawn, tuple(tiles.items()), **physics)
     except InputError as error:
         if error.row is None:
             raise

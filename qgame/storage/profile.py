@@ -1,15 +1,18 @@
 """The player's preferences, stars, tries and scores."""
 
+from collections.abc import Callable
+from operator import call
 from pathlib import Path
+from threading import Lock
 from typing import Annotated, Any, TypeVar
 
 import msgspec
 from msgspec import Meta, Struct
-from msgspec.structs import asdict, force_setattr, replace
+from msgspec.structs import asdict, force_setattr
 
 from qgame.base.limits import InputError
 from qgame.learning.settings import Settings
-from qgame.storage.document import Document
+from qgame.storage.document import Document, Table
 
 TRIES_KEPT = 30
 SCORES_KEPT = 10
@@ -56,11 +59,6 @@ class LevelRecord(Struct, frozen=True):
     tries: tuple[Try, ...] = ()  # The latest, oldest first.
     count: Count = 0
 
-    def after(self, latest: Try) -> "LevelRecord":
-        best = self.best if self.best and self.best.share >= latest.share else latest
-        tries = (*self.tries, latest)[-TRIES_KEPT:]
-        return LevelRecord(max(self.stars, latest.stars), best, tries, self.count + 1)
-
 
 class Score(Struct, frozen=True):
     initials: str
@@ -69,56 +67,140 @@ class Score(Struct, frozen=True):
     seed: Count
 
 
-class Progress(Struct, frozen=True):
-    levels: dict[str, LevelRecord] = {}
-    scores: tuple[Score, ...] = ()
+class _ProgressFile(Struct):
+    levels: dict[str, Any] = {}
+    scores: list[Any] = []
 
 
 class Profile:
-    """Every change is saved at once. `notices` collects what to tell the player about the files."""
+    """What cannot be understood, such as a try with an unknown learner, is not shown but is kept.
 
-    def __init__(self, folder: Path) -> None:
+    `notices` collects what to tell the player about the files.
+    """
+
+    def __init__(self, folder: Path, start: Callable[[Callable[[], None]], object] = call) -> None:
+        """`start` runs each save, perhaps on another thread."""
         self.notices: list[str] = []
-        self._settings = Document(folder / "settings.json", Preferences(), self.notices)
-        self._progress = Document(folder / "progress.json", Progress(), self.notices)
+        self._settings = Document(folder / "settings.json", Struct, self.notices)
+        self._progress = Document(folder / "progress.json", _ProgressFile, self.notices)
+        self._start, self._changed, self._queued = start, False, False
+        self._saving = Lock()
+        self._records: dict[str, tuple[object, LevelRecord]] = {}
 
     @property
     def preferences(self) -> Preferences:
-        return self._settings.content
+        return _understood(self._settings.content, Preferences)
 
     def set_preferences(self, **changes: Any) -> None:
-        wanted = _storable(replace(self.preferences, **changes), Preferences)
+        self.preview_preferences(**changes)
+        self.save_soon()
+
+    def preview_preferences(self, **changes: Any) -> None:
+        """They take effect, and wait for the next save."""
         now = asdict(self.preferences)
-        if new := {key: value for key, value in asdict(wanted).items() if value != now[key]}:
-            self._settings.change(lambda preferences: replace(preferences, **new))
+        wanted = _storable(Preferences(**now | changes))
+        if new := {key: value for key, value in wanted.items() if value != now[key]}:
+            self._settings.change(lambda settings: settings | new)
+            self._changed = True
+
+    def save_soon(self) -> None:
+        changed, self._changed = self._changed, False
+        if changed and not self._queued:
+            self._queued = True
+            self._start(self.save)
+
+    def save(self) -> None:
+        """Returns when every change so far is on disk, or has been complained of."""
+        with self._saving:
+            self._queued = False
+            self._progress.save()
+            self._settings.save()
 
     def record(self, key: str) -> LevelRecord:
-        return self._progress.content.levels.get(key, LevelRecord())
+        stored = self._progress.content.get("levels", {}).get(key)
+        if key not in self._records or self._records[key][0] != stored:
+            self._records[key] = (stored, _record(stored))
+        return self._records[key][1]
 
     def add_try(self, key: str, latest: Try) -> None:
-        latest = _storable(latest, Try)
+        stored = _storable(latest)
 
-        def add(progress: Progress) -> Progress:
-            record = progress.levels.get(key, LevelRecord()).after(latest)
-            return replace(progress, levels=progress.levels | {key: record})
+        def add(progress: Table) -> Table:
+            levels = progress.get("levels", {})
+            return progress | {"levels": _with(levels, key, _after(levels.get(key), stored), dict)}
 
-        self._progress.change(add)
+        self._change_progress(add)
 
     @property
     def scores(self) -> tuple[Score, ...]:
         """Highest first. Of equal scores, the earlier ranks higher."""
-        return self._progress.content.scores
+        scores = (_known(one, Score) for one in self._progress.content.get("scores", ()))
+        return tuple(score for score in scores if score)
 
-    def add_score(self, score: Score) -> None:
-        score = _storable(score, Score)
+    def add_score(self, score: Score, replacing: Score | None = None) -> None:
+        """`replacing` is what the same run had scored before."""
+        stored, earlier = _storable(score), replacing and _storable(replacing)
 
-        def add(progress: Progress) -> Progress:
-            ranked = sorted((*progress.scores, score), key=lambda one: -one.points)
-            return replace(progress, scores=tuple(ranked[:SCORES_KEPT]))
+        def add(progress: Table) -> Table:
+            scores = [*progress.get("scores", ())]
+            if earlier and earlier in scores:
+                scores.remove(earlier)
+            known = [one for one in (*scores, stored) if _known(one, Score)]
+            ranked = sorted(known, key=lambda one: -one["points"])[:SCORES_KEPT]
+            return progress | {"scores": ranked + [one for one in scores if one not in known]}
 
-        self._progress.change(add)
+        self._change_progress(add)
+
+    def _change_progress(self, edit: Callable[[Table], Table]) -> None:
+        self._progress.change(edit)
+        self._changed = True
+        self.save_soon()
 
 
-def _storable(value: Struct, kind: type[Stored]) -> Stored:
-    """`value` without NumPy's numbers. Raises now if it would spoil the file for the next start."""
-    return msgspec.convert(msgspec.to_builtins(value, enc_hook=lambda n: n.item()), kind)
+def _record(stored: Any) -> LevelRecord:
+    table = stored if isinstance(stored, dict) else {}
+    tries = [one for one in _known(table.get("tries"), list) or () if _known(one, Try)]
+    return _understood(table | {"tries": tries}, LevelRecord)
+
+
+def _after(stored: Any, latest: Table) -> Table:
+    """A level's stored record after one more try."""
+    table, record = stored if isinstance(stored, dict) else {}, _record(stored)
+    tries = [*(_known(table.get("tries"), list) or ()), latest]
+    dropped = [n for n, one in enumerate(tries) if _known(one, Try)][:-TRIES_KEPT]
+    table = _with(table, "tries", [one for n, one in enumerate(tries) if n not in dropped], list)
+    if record.best is None or record.best.share < latest["share"]:
+        table = _with(table, "best", latest, Try)
+    table = _with(table, "stars", max(record.stars, latest["stars"]), Stars)
+    return _with(table, "count", record.count + 1, Count)
+
+
+def _with(table: Table, key: str, value: object, kind: Any) -> Table:
+    """`table` with `key` set. An old value that is not of `kind` moves to a key of its own."""
+    old, aside = table.get(key), key
+    if old is None or _known(old, kind) is not None:
+        return table | {key: value}
+    while aside in table:
+        aside += ".unknown"
+    return table | {key: value, aside: old}
+
+
+def _known(value: object, kind: Any) -> Any:
+    """`value` as a `kind`, or None if it is not one."""
+    try:
+        return msgspec.convert(value, kind)
+    except msgspec.ValidationError:
+        return None
+
+
+def _understood(table: Table, kind: type[Stored]) -> Stored:
+    """With the default in place of each value that does not fit."""
+    whole: Stored | None = _known(table, kind)
+    return whole or msgspec.convert({k: v for k, v in table.items() if _known({k: v}, kind)}, kind)
+
+
+def _storable(value: Struct) -> Table:
+    """`value` as JSON holds it. Raises now if it could not be read back."""
+    plain = msgspec.to_builtins(value, enc_hook=lambda number: number.item())
+    table: Table = msgspec.json.decode(msgspec.json.encode(msgspec.convert(plain, type(value))))
+    return table

@@ -15,6 +15,11 @@ MAX_BYTES = 1 << 20
 
 def read(path: Path) -> Scenario:
     """The scenario in a file, or an InputError that names the file, the place and the cause."""
+    scenario = parse(text_of(path), str(path))
+    return scenario if scenario.name else replace(scenario, name=path.stem[:MAX_NAME])
+
+
+def text_of(path: Path) -> str:
     try:
         if path.exists() and not path.is_file():
             raise InputError(f"{path}: this is not a file")
@@ -22,14 +27,12 @@ def read(path: Path) -> Scenario:
             data = file.read(MAX_BYTES + 1)
         if len(data) > MAX_BYTES:
             raise InputError(f"{path}: the file is larger than the limit of 1 MB")
-        text = data.decode("utf-8-sig")
+        return data.decode("utf-8-sig")
     except OSError as error:
         raise InputError(f"{path}: cannot be read: {error.strerror}") from None
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise InputError(f"{path}, line {line}: not UTF-8 text; save the file as UTF-8") from None
-    scenario = parse(text, str(path))
-    return scenario if scenario.name else replace(scenario, name=path.stem[:MAX_NAME])
 
 
 def from_rows(source: object) -> Scenario:

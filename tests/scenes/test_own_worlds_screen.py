@@ -2,13 +2,19 @@
 
 import errno
 import os
+from threading import current_thread
 
 import pygame
 import pytest
-from playing import cell, drop, paste, rename_field
+from filelock import FileLock
+from playing import cell, drop, paste, play, rename_field
 
-from qgame.storage import catalog, reader
+from qgame.scenes import opening
+from qgame.storage import catalog, files, reader
+from qgame.storage.maps import UnknownLetters
+from qgame.storage.profile import Profile
 from qgame.storage.writer import as_toml
+from qgame.ui.inputs import CTRL
 
 
 def world(game):
@@ -218,3 +224,147 @@ def test_a_single_cell_cannot_be_made_random(sandbox):
     paste(sandbox, "S")
     sandbox.click("Edit")
     assert not sandbox.widget("Random world").enabled
+
+
+TYPED = """# Week 3
+about = "Course material."
+map = '''
+S....
+.....
+....G
+'''
+[tiles]
+a = { kind = "goal", reward = 0.5 }  # for part b
+"""
+
+
+def open_typed(game, mode=0o644):
+    path = game.services.library.folder / "typed.toml"
+    path.parent.mkdir(parents=True)
+    path.write_text(TYPED)
+    path.chmod(mode)
+    game.click("World")
+    game.click("typed")
+    return path
+
+
+def holds_what_was_typed(path):
+    return set(TYPED.splitlines()) - set(path.read_text().splitlines()) <= {
+        ".....",
+        "map = '''",
+        "'''",
+    }
+
+
+def test_a_typed_file_survives_an_edit_a_quit_and_a_save(sandbox, launch):
+    path = open_typed(sandbox)
+    drawn = edit(sandbox)
+    sandbox.close()
+    game = launch()
+    game.click("Sandbox")
+    game.press(CTRL + pygame.K_s)
+    assert reader.read(path).world.rows == drawn.rows and holds_what_was_typed(path)
+    assert not game.app.scene.filing.unsaved
+
+
+def test_the_saved_copy_of_a_dropped_file_keeps_its_comments(sandbox, tmp_path):
+    (given := tmp_path / "given.toml").write_text(TYPED)
+    drop(sandbox, given)
+    edit(sandbox)
+    save_as(sandbox, "Mine")
+    assert holds_what_was_typed(sandbox.services.library.find("Mine").path)
+    assert given.read_text() == TYPED
+
+
+def test_a_read_only_file_is_not_replaced_unasked(sandbox):
+    path = open_typed(sandbox, 0o444)
+    drawn = edit(sandbox)
+    sandbox.click("Save")
+    assert sandbox.shows("read-only") and path.read_text() == TYPED
+    sandbox.click("Replace")
+    assert reader.read(path).world.rows == drawn.rows
+
+
+def test_every_draft_is_offered(launch):
+    games = [launch(), launch(), launch()]
+    for game, row in zip(games, ("SG", "S.G", "S..G"), strict=True):
+        game.services.profile.set_preferences(seen_intro=True)
+        paste(game, f'name = "{row}"\nmap = "{row}"')
+    for game in games:
+        game.close()
+    game = launch()
+    game.click("Sandbox")
+    assert game.shows("has 2 more")
+    for row in ("SG", "S.G", "S..G"):
+        if world(game).rows != (row,):
+            game.click("World")
+            game.click(next(w.name for w in game.app.ui.widgets.values() if w.label == f"• {row}"))
+        assert world(game).rows == (row,) and game.app.scene.filing.unsaved
+    assert len(list(game.services.folder.glob("drafts/*.toml"))) == 3
+
+
+def test_the_player_picks_a_tile_for_each_foreign_letter(sandbox):
+    paste(sandbox, "0,0,0,3\n0,1,5,0\n2,0,0,0")
+    sandbox.click("5 start")
+    assert sandbox.shows("2 cells are the start") and not sandbox.widget("Open").enabled
+    sandbox.click("5 bait")
+    sandbox.click("Open")
+    assert world(sandbox).rows == ("...G", ".#B.", "S...") and sandbox.app.scene.filing.unsaved
+
+
+def test_a_foreign_file_from_the_command_line_opens_with_its_flags(game, tmp_path):
+    game.services.profile.set_preferences(seen_intro=True)
+    (path := tmp_path / "pacman.lay").write_text("%%%%%\n%P .%\n%%%%%")
+    with pytest.raises(UnknownLetters) as refusal:
+        reader.read(path)
+    game.app.stack.append(
+        opening.sandbox_on_file(
+            game.services, path, refusal.value, lambda s: s.changed({"slip": 1})
+        )
+    )
+    game.send()
+    game.click(". goal")
+    game.click("Open")
+    assert (world(game).rows[1], world(game).slip) == ("#S.G#", 1)
+
+
+@pytest.mark.parametrize(("leave", "kept"), [([], 1), (["Back", "Leave"], 0)])
+def test_closing_on_make_a_challenge_keeps_the_level(sandbox, leave, kept):
+    paste(sandbox, "T...T\n.BS.G\nT...T")
+    for label in ("Edit", "Make a challenge", "Make it fair"):
+        sandbox.click(label)
+    assert sandbox.widget("Save to My levels").enabled
+    for label in leave:
+        sandbox.click(label)
+    sandbox.close()
+    assert len([e for e in sandbox.services.library.entries() if e.scenario.challenge]) == kept
+
+
+def test_an_endless_score_is_on_disk_before_the_run_ends(game):
+    for label in ("Endless", "Seed"):
+        game.click(label)
+    game.type("7")
+    game.click("Use")
+    game.click("Start")
+    play(game, game.app.scene.rules.solution)
+    assert [score.worlds for score in Profile(game.services.folder).scores] == [1]
+
+
+def test_a_volume_drag_saves_once_and_off_the_frame(game, monkeypatch):
+    savers, write = [], files.write
+    monkeypatch.setattr(files, "write", lambda *a: (savers.append(current_thread()), write(*a)))
+    game.click("Settings")
+    track = game.widget("Music").box
+    game.drag(*((track.x + 12 + 5 * n, track.centre[1]) for n in range(30)))
+    assert len(savers) == 1 and savers[0] is not current_thread()
+    assert Profile(game.services.folder).preferences == game.services.profile.preferences
+
+
+def test_frames_go_on_while_the_lock_is_held_and_quitting_saves(game):
+    game.patience = 0
+    game.services.folder.mkdir(exist_ok=True)
+    with FileLock(game.services.folder / ".lock"):
+        game.press(pygame.K_m)
+        assert game.services.profile.preferences.muted and not game.shows("another copy")
+    game.close()
+    assert Profile(game.services.folder).preferences.muted

@@ -128,7 +128,7 @@ def test_a_full_disk_is_reported_and_the_old_file_stays(library, monkeypatch):
 
     entry = library.save(world("Maze"))
     monkeypatch.setattr(os, "fsync", full)
-    with pytest.raises(SaveError, match=r"maze\.toml: cannot be saved: No space"):
+    with pytest.raises(SaveError, match=r"maze.*\.toml: cannot be saved: No space"):
         library.save(replace(entry.scenario, about="More"), over=entry)
     assert library.entries() == [entry]
     assert list(library.folder.iterdir()) == [entry.path]

@@ -72,11 +72,6 @@ def test_a_value_that_would_spoil_a_file_never_reaches_it(tmp_path):
     assert (again.preferences, again.notices) == (Preferences(sound_volume=0, text_size=1.2), [])
 
 
-def progress_with(settings):
-    record = {"best": {"settings": settings, "share": 1, "stars": 3}}
-    return json.dumps({"format": 1, "levels": {"level": record}}).encode()
-
-
 @pytest.mark.parametrize(
     "damage",
     [
@@ -87,12 +82,7 @@ def progress_with(settings):
         b"[]",
         b"{}",
         pytest.param(b'{"format": 1, "x": ' + b"[" * 100_000, id="deep"),
-        b'{"format": 1, "levels": {"level": {"stars": 9}}}',
-        progress_with({"epsilon": 7}),
-        progress_with({"epsilon": None}),
-        progress_with({"colour": 1}),
-        progress_with({"algorithm": "magic"}),
-        progress_with({"schedule": [[5, 1], [2, 0]]}),
+        b'{"format": 1, "levels": []}',
     ],
 )
 def test_a_damaged_file_is_set_aside_and_never_overwritten(tmp_path, damage):
@@ -107,6 +97,48 @@ def test_a_damaged_file_is_set_aside_and_never_overwritten(tmp_path, damage):
         profile.add_try("level", WIN)
     assert [path.read_bytes() for path in kept] == [damage, damage]
     assert Profile(tmp_path).record("level").count == 1
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [{"epsilon": 7}, {"colour": 1}, {"algorithm": "magic"}, {"schedule": [[5, 1], [2, 0]]}, None],
+)
+def test_what_is_not_understood_is_kept_across_saves(tmp_path, settings):
+    odd = {"settings": settings, "share": 1, "stars": 3}
+    known = {"settings": {"epsilon": 0.5}, "share": 0.5, "stars": 1, "when": "Monday"}
+    levels = {
+        "level": {"stars": 3, "best": odd, "tries": [odd, known], "count": 2, "medal": "gold"},
+        "other": {"stars": 9},
+        "text": "not a record",
+    }
+    scores = [{"initials": "OLD", "points": 5, "worlds": 1, "seed": 0, "mode": 2}, {"time": 3}]
+    path = tmp_path / "progress.json"
+    path.write_text(json.dumps({"format": 1, "levels": levels, "scores": scores, "hats": [1]}))
+    profile = Profile(tmp_path)
+    assert profile.record("level") == LevelRecord(3, None, (Try({"epsilon": 0.5}, 0.5, 1),), 2)
+    assert (profile.scores, profile.notices) == ((Score("OLD", 5, 1, 0),), [])
+    for key in levels:
+        profile.add_try(key, LOSS)
+    profile.add_score(Score("NEW", 9, 1, 0))
+
+    saved = json.loads(path.read_text())
+    level = saved["levels"]["level"]
+    assert (level["stars"], level["medal"], level["best.unknown"]) == (3, "gold", odd)
+    assert (level["tries"][:2], saved["scores"][1:], saved["hats"]) == ([odd, known], scores, [1])
+    assert saved["levels"]["other"]["stars.unknown"] == 9
+    assert saved["levels"]["text.unknown"] == "not a record"
+    for _ in range(31):
+        profile.add_try("level", WIN)
+    assert json.loads(path.read_text())["levels"]["level"]["tries"][0] == odd
+
+
+def test_an_unknown_preference_is_kept_and_costs_no_other(tmp_path):
+    stored = {"format": 1, "muted": True, "text_size": "huge", "language": "el"}
+    (tmp_path / "settings.json").write_text(json.dumps(stored))
+    profile = Profile(tmp_path)
+    assert (profile.preferences, profile.notices) == (Preferences(muted=True), [])
+    profile.set_preferences(fullscreen=True)
+    assert json.loads((tmp_path / "settings.json").read_text()) == stored | {"fullscreen": True}
 
 
 def test_damage_during_play_costs_no_stars(tmp_path):

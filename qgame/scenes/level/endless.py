@@ -35,6 +35,7 @@ class Streak:
     points: int = 0
     cleared: int = 0
     continues: int = CONTINUES
+    kept: Score | None = None  # In the table already, in case the game is killed.
     _worlds: dict[int, Job[Scenario]] = field(default_factory=dict)
 
     def world(self, number: int) -> Scenario | None:
@@ -91,6 +92,8 @@ class EndlessLevel(LevelScene):
             streak.points + stars * STAR_POINTS + bonus,
             streak.cleared + 1,
         )
+        self.services.profile.add_score(self.score, replacing=streak.kept)
+        streak.kept = self.score
         self._outcome = (
             f"{stars * STAR_POINTS:,} for stars, and {bonus:,} for speed: "
             f"half of the squad had the route in {taken} episodes."
@@ -109,8 +112,6 @@ class EndlessLevel(LevelScene):
         super().close()
         if not self._passed_on:
             self.streak.cancel()
-            if self.streak.points:  # The window was closed mid-run.
-                self.services.profile.add_score(self.score)
 
     def draw_status(self, ui: Ui, bar: Box) -> None:
         streak = self.streak
@@ -152,4 +153,4 @@ class EndlessLevel(LevelScene):
     def _end(self) -> None:
         self.streak.cancel()
         self._passed_on = True
-        self.replace(GameOver(self.services, self.score))
+        self.replace(GameOver(self.services, self.streak.kept or self.score))

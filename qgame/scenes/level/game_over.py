@@ -28,7 +28,7 @@ class GameOver(Scene):
     def close(self) -> None:
         initials, profile = "".join(self._initials), self.services.profile
         if self._score.points:
-            profile.add_score(replace(self._score, initials=initials))
+            profile.add_score(replace(self._score, initials=initials), replacing=self._score)
             profile.set_preferences(initials=initials)
 
     def draw(self, ui: Ui) -> None:
@@ -38,7 +38,8 @@ class GameOver(Scene):
             ui.text(f"{score.points:,}", ui.row(40), theme.TITLE.sized(24), theme.AMBER, "centre")
             words = f"{counted(score.worlds, 'world')} cleared, on seed {score.seed}"
             ui.label(words, theme.BODY, theme.MUTED, "centre", 14)
-            rank = 1 + sum(other.points >= score.points for other in self.services.profile.scores)
+            others = (other for other in self.services.profile.scores if other != score)
+            rank = 1 + sum(other.points >= score.points for other in others)
             placed = bool(score.points) and rank <= SCORES_KEPT
             prompt = f"Number {rank} in the table! Your initials:" if placed else "Your initials:"
             ui.label(prompt, theme.STRONG, align="centre")

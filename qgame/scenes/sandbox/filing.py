@@ -7,9 +7,11 @@ import pygame
 from qgame.learning.scenario import Scenario
 from qgame.scenes.sandbox.session import Session
 from qgame.scenes.shared.dialogs import Action, Dialog, Prompt, ask_before_replacing, explained
+from qgame.scenes.shared.pasting import paste_clipboard
 from qgame.scenes.shared.scene import Scene
-from qgame.storage.drafts import Draft
-from qgame.storage.library import ChangedOnDisk, Entry
+from qgame.storage.drafts import Draft, Unsaved
+from qgame.storage.files import ReadOnly
+from qgame.storage.library import ChangedOnDisk, Entry, Origin
 from qgame.storage.writer import as_toml
 from qgame.ui import clipboard
 from qgame.ui.inputs import CTRL, SHIFT
@@ -22,26 +24,45 @@ NOT_SAVED = "The world was not saved"
 class Filing:
     def __init__(self, scene: Scene, session: Session, draft: Draft) -> None:
         self._scene, self._session, self._draft = scene, session, draft
-        self.entry: Entry | None = None  # The file that Save writes to.
         self.edited = False  # Whether the map is one that no file holds.
+        self._on_file = session.scenario  # As it was opened or last saved.
         self._since_draft = 0.0
+
+    @property
+    def origin(self) -> Origin:
+        return self._draft.origin
+
+    @property
+    def entry(self) -> Entry | None:
+        return self.origin.entry
 
     @property
     def unsaved(self) -> bool:
         """A saved world's knobs are part of its file too."""
-        return self.edited or bool(self.entry and self.entry.scenario != self._session.scenario)
+        return self.edited or bool(self.entry and self._on_file != self._session.scenario)
 
-    def opened(self, entry: Entry | None) -> None:
-        # A level opens here without its challenge, so saving over its file would lose that.
-        is_world = entry and entry.scenario and entry.scenario.challenge is None
-        self.entry, self.edited = entry if is_world else None, False
+    def opened(self, origin: Origin, edited: bool = False) -> None:
         self._draft.clear()
+        self._draft.origin, self.edited, self._on_file = origin, edited, self._session.scenario
+
+    def other_drafts(self) -> list[Unsaved]:
+        return self._draft.waiting()
+
+    def switch_to(self, other: Unsaved) -> Scenario | None:
+        """Adopt another draft. This one's work waits its turn as a draft, if it can be kept."""
+        if not self.keep_draft():
+            return None
+        scenario = self._draft.recover(other.path)
+        self.edited |= scenario is not None
+        return scenario
 
     def moved(self, old: Entry, new: Entry | None) -> None:
         """The player renamed or deleted a file, which may be the open one."""
         if self.entry and self.entry.path == old.path:
-            self.entry, self.edited = new or old, self.edited or not new
-            self._session.scenario = replace(self._session.scenario, name=self.entry.name)
+            self._draft.origin = replace(self.origin, entry=new or old)
+            self.edited |= not new
+            self._session.scenario = replace(self._session.scenario, name=(new or old).name)
+            self._on_file = replace(self._on_file, name=(new or old).name)
 
     def update(self, seconds: float) -> None:
         self._since_draft += seconds
@@ -50,12 +71,13 @@ class Filing:
         while self._draft.notices:
             self._scene.services.profile.notices.append(self._draft.notices.pop(0))
 
-    def keep_draft(self) -> None:
+    def keep_draft(self) -> bool:
+        """Whether nothing would be lost by a quit."""
         self._since_draft = 0.0
         if self.unsaved:
-            self._draft.keep(self._session.scenario)
-        else:
-            self._draft.clear()
+            return self._draft.keep(self._session.scenario)
+        self._draft.clear()
+        return True
 
     def close(self) -> None:
         self._draft.close()
@@ -96,7 +118,7 @@ class Filing:
         if ui.button("Copy", copy, icon="copy", tip="Copy the world as text (Ctrl+C)"):
             self.copy()
         if ui.button("Paste", paste, icon="paste", tip="Open a world copied as text (Ctrl+V)"):
-            ui.input.key = CTRL + pygame.K_v
+            paste_clipboard(self._scene, ui)
 
     def read_keys(self, ui: Ui) -> None:
         if ui.key(CTRL + pygame.K_s):
@@ -106,22 +128,29 @@ class Filing:
         if ui.key(CTRL + pygame.K_c):
             self.copy()
 
-    def _write(self, scenario: Scenario, over: Entry | None, then: Action | None) -> None:
-        scene = self._scene
+    def _write(
+        self, scenario: Scenario, over: Entry | None, then: Action | None, insist: bool = False
+    ) -> None:
+        scene, library = self._scene, self._scene.services.library
+
+        def ask(title: str, cause: Exception, replace_it: Action) -> None:
+            choices = {"Save as": lambda: self.save_as(then), "Replace": replace_it, "Cancel": None}
+            text = f"{cause}\n\nIf you replace it, the old text goes to {library.bin}"
+            scene.push(Dialog(scene.services, title, text, choices))
+
         with explained(scene, NOT_SAVED):
             try:
-                entry = scene.services.library.save(scenario, over)
+                entry = library.save(scenario, over, self.origin.typed, even_read_only=insist)
             except ChangedOnDisk as changed:
                 current = changed.current
-                choices = {
-                    "Save as": lambda: self.save_as(then),
-                    "Replace": lambda: self._write(scenario, current, then),
-                    "Cancel": None,
-                }
-                scene.push(Dialog(scene.services, "The file has changed", str(changed), choices))
+                ask("The file has changed", changed, lambda: self._write(scenario, current, then))
+                return
+            except ReadOnly as error:
+                ask("The file is read-only", error, lambda: self._write(scenario, over, then, True))
                 return
             self._session.scenario = scenario
-            self.opened(entry)
-            scene.services.say(f"Saved “{scenario.name}”.")
+            self.opened(library.origin_of(entry.path))
+            kept = " It keeps its challenge." * bool(entry.scenario and entry.scenario.challenge)
+            scene.services.say(f"Saved “{scenario.name}”.{kept}")
             if then:
                 then()

@@ -1,6 +1,7 @@
 """The sandbox screen: it lays out the parts, and passes the player's wishes between them."""
 
 from dataclasses import replace
+from enum import Enum, auto
 
 import pygame
 
@@ -22,16 +23,24 @@ from qgame.scenes.shared.scene import Scene
 from qgame.scenes.shared.services import Services
 from qgame.scenes.world_picker import WorldPicker
 from qgame.storage import catalog
-from qgame.storage.drafts import Draft
+from qgame.storage.drafts import Draft, Unsaved
 from qgame.storage.experiments import Demo
-from qgame.storage.library import Entry, entry_at
+from qgame.storage.library import Entry, Origin
 from qgame.ui import theme
 from qgame.ui.inputs import CTRL
 from qgame.ui.layout import Box
 from qgame.ui.widgets import Ui
 from qgame.world.world import Kind, World
 
-TABS = ("Learn", "Edit", "Watch for", "Lab")
+
+class Tab(Enum):
+    LEARN = auto()
+    EDIT = auto()
+    WATCH = auto()
+    LAB = auto()
+
+
+TABS = {Tab.LEARN: "Learn", Tab.EDIT: "Edit", Tab.WATCH: "Watch for", Tab.LAB: "Lab"}
 INTRO = (
     "This robot has no map. It cannot see the gem or the spikes. All it knows is which cell it is "
     "on, and the reward that each move brings.\n\n"
@@ -73,21 +82,31 @@ class Sandbox(Scene):
         self.knobs, self.watch = KnobsTab(services, session), WatchTab(session)
         self.lab = LabTab(self, session)
         self.kept = False  # By the menu, which shows it again as it was left.
-        self.tab = TABS[0]
+        self.tab = Tab.LEARN
         self.selected: int | None = None
         self._steps_asked = 0
         self._greeted = services.profile.preferences.seen_intro
         if recovered:
             self.filing.edited = True
-            services.say("Your unsaved world is back, as you left it.")
+            others = len(draft.waiting())
+            more = f" The list of worlds (Ctrl+O) has {others} more." * bool(others)
+            services.say(f"Your unsaved world is back, as you left it.{more}")
 
     @property
     def busy(self) -> bool:
         return self.session.running or self.view.live_board.busy or not self.truth.current
 
-    def take(self, scenario: Scenario, pasted: bool) -> bool:
-        self._open(scenario, pasted=pasted)
-        return True
+    def open(self, scenario: Scenario, origin: Origin, unsaved: bool = False) -> None:
+        def load() -> None:
+            # Saving first may have changed the very file that was picked.
+            entry = origin.entry
+            now = self.services.library.origin_of(entry.path) if entry else origin
+            self._load((now.entry and now.entry.scenario) or scenario)
+            self.filing.opened(now, unsaved)
+            if scenario.about:
+                self.services.say(scenario.about)
+
+        self.filing.before_leaving(load)
 
     def suspend(self) -> None:
         self.filing.keep_draft()
@@ -130,7 +149,8 @@ class Sandbox(Scene):
         name = "• " * self.filing.unsaved + session.scenario.name
         place, tip = bar.cut_left(170 if bar.w > 900 else 130, 14), "Open another world"
         if ui.button(name, place, icon="down", name="World", key=CTRL + pygame.K_o, tip=tip):
-            self.push(WorldPicker(self.services, self._open, self.filing.moved))
+            drafts, moved = self.filing.other_drafts(), self.filing.moved
+            self.push(WorldPicker(self.services, self._picked, moved, drafts, self._resume))
 
         self._draw_side(ui, chrome.side_panel(ui, body))
         self.filing.read_keys(ui)
@@ -140,7 +160,7 @@ class Sandbox(Scene):
         readouts.draw_curve(ui, chart, session, truth, self._warning())
 
     def _leave_for_good(self) -> None:
-        self.filing.opened(None)
+        self.filing.opened(Origin())
         self.pop()
 
     def _greet(self) -> None:
@@ -155,23 +175,23 @@ class Sandbox(Scene):
         self._draw_transport(ui, transport)
         before, self.tab = self.tab, ui.tabs(TABS, self.tab, tabs)
         if ui.key(pygame.K_t):
-            self.tab = TABS[(TABS.index(self.tab) + 1) % len(TABS)]
-        if self.tab not in (before, "Learn"):
+            self.tab = Tab(self.tab.value % len(Tab) + 1)
+        if self.tab not in (before, Tab.LEARN):
             self.selected = None  # The inspector would crowd out the tab's own controls.
-        if self.tab == "Learn" or (self.selected is not None and not self._painting):
+        if self.tab == Tab.LEARN or (self.selected is not None and not self._painting):
             place = side.cut_bottom(inspector.HEIGHT, 10)
             inspector.draw(ui, place, session, self.selected, facts.solution if facts else None)
-        if self.tab != "Lab":
+        if self.tab != Tab.LAB:
             self.lab.odds.cancel()
-        with ui.column(side, self.tab):
-            if self.tab == "Learn" and self.knobs.draw(ui):
+        with ui.column(side, self.tab.name):
+            if self.tab == Tab.LEARN and self.knobs.draw(ui):
                 session.pause()
                 self.view.walk_the_route()
-            elif self.tab == "Edit":
+            elif self.tab == Tab.EDIT:
                 self._draw_edit_tab(ui)
-            elif self.tab == "Watch for" and (trial := self.watch.draw(ui)):
+            elif self.tab == Tab.WATCH and (trial := self.watch.draw(ui)):
                 self.filing.before_leaving(lambda: self._start(trial))
-            elif self.tab == "Lab":
+            elif self.tab == Tab.LAB:
                 self.lab.draw(ui, lambda: self.view.look(self.knobs.arrows))
 
     def _draw_transport(self, ui: Ui, row: Box) -> None:
@@ -202,7 +222,7 @@ class Sandbox(Scene):
 
     @property
     def _painting(self) -> bool:
-        return self.tab == "Edit" and self.editor.tool != "Inspect"
+        return self.tab == Tab.EDIT and self.editor.tool != "Inspect"
 
     def _draw_board(self, ui: Ui, box: Box) -> None:
         self.truth.refresh()
@@ -230,7 +250,7 @@ class Sandbox(Scene):
         if facts and facts.obstacle:
             return facts.obstacle
         if (
-            self.tab == "Learn"
+            self.tab == Tab.LEARN
             and squad.episode >= FRUITLESS_EPISODES
             and not squad.count(Kind.GOAL)[0]
         ):
@@ -241,32 +261,32 @@ class Sandbox(Scene):
         session = self.session
         if session.squad.steps or not self.filing.edited:
             self.services.say(EDITED)
-        session.scenario = replace(session.scenario, world=world, about="")
+        # A built-in's words would no longer be true. The player's own are theirs to change.
+        about = session.scenario.about if self.filing.origin.typed else ""
+        session.scenario = replace(session.scenario, world=world, about=about)
         session.reset()
         self.selected, self.filing.edited = None, True
         self.services.audio.play("paint")
 
-    def _open(self, scenario: Scenario, entry: Entry | None = None, pasted: bool = False) -> None:
-        def load() -> None:
-            # Saving first may have changed the very file that was picked.
-            current = entry_at(entry.path) if entry else None
-            self._load(current.scenario if current and current.scenario else scenario, current)
-            self.filing.edited = pasted
-            if scenario.about:
-                self.services.say(scenario.about)
+    def _picked(self, scenario: Scenario, entry: Entry | None) -> None:
+        self.open(scenario, self.services.library.origin_of(entry.path) if entry else Origin())
 
-        self.filing.before_leaving(load)
+    def _resume(self, draft: Unsaved) -> None:
+        if scenario := self.filing.switch_to(draft):
+            self._load(scenario)
+        else:
+            self.services.say("That unsaved world cannot be opened just now.")
 
-    def _load(self, scenario: Scenario, entry: Entry | None = None) -> None:
+    def _load(self, scenario: Scenario) -> None:
         self.session.scenario = scenario.as_world()
         self.session.reset()
-        self.filing.opened(entry)
         self.editor, self.selected = Editor(scenario.world, self._edit), None
 
     def _start(self, trial: Demo) -> None:
         session = self.session
         session.seed, session.speed = trial.seed, trial.steps_per_second / STEPS_AT_1X
         self._load(trial.scenario)
+        self.filing.opened(Origin())
         self.view.name = "Values"
         self.watch.started(trial)
         session.play(stop_at=trial.episodes)

@@ -15,13 +15,25 @@ from qgame.ui.audio import Audio
 from qgame.world.world import World
 
 
+class _JobsThatSave(Jobs):
+    """Closing drops the jobs that are waiting, and one of those may be a save."""
+
+    def __init__(self, profile: Profile) -> None:
+        super().__init__()
+        self._profile = profile
+
+    def close(self) -> None:
+        super().close()
+        self._profile.save()
+
+
 class Services:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self.profile = Profile(folder)
+        self.profile = Profile(folder, lambda save: self.jobs.start(lambda _: save()))
         self.library = Library(folder)
         self.audio = Audio()
-        self.jobs = Jobs()
+        self.jobs: Jobs = _JobsThatSave(self.profile)
         self.toast = ("", 0.0)  # A passing message, and the seconds that it has left.
         self._learner: Job[None] | None = None
 
