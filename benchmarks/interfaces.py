@@ -12,11 +12,11 @@ import qgame
 from qgame.learning.scenario import Challenge, Scenario
 from qgame.learning.sweep import Sweep
 from qgame.levels import fairness, judge
-from qgame.levels.making import maker
 from qgame.scenes.shared.jobs import background_work
 from qgame.solving import routes, solver
 from qgame.storage import catalog
 from qgame.storage.writer import as_toml
+from qgame.text import making
 
 COMMANDS = {
     "train, 500 episodes": "train {world}",
@@ -70,7 +70,7 @@ def time_python(worlds: list[Scenario]) -> None:
     row("judge a policy, with slip", *(seconds(judging(world)) for world in worlds))
     row(
         "make a challenge",
-        *(seconds(partial(maker.make, w, ("epsilon",), "", background_work()), 1) for w in worlds),
+        *(seconds(partial(making.make, w, ("epsilon",), "", background_work()), 1) for w in worlds),
     )
 
 

@@ -12,7 +12,7 @@ from pathlib import Path
 from common import QGAME, best_seconds, heading, output_of, row
 
 import qgame
-from qgame.learning.settings import ALGORITHMS
+from qgame.learning.learners import ALGORITHMS
 
 PEER = Path(__file__).parent / "peers" / "jax_peer.py"
 LAKE = "frozen-lake-8x8"

@@ -6,28 +6,33 @@
     print(run.q.shape, run.curves["mean_return"][100:].mean())
     print(qgame.solve("cliff-walk").values)
 
-Each takes the name of a built-in world or level, a path, or what `load` returned. Any key of a
-file's [world] or [agent] table is a keyword argument. Actions are up, right, down, left, from 0.
-Bad input raises `qgame.InputError`, which is a `ValueError`.
+Each takes the name of a built-in world or level, a path, the rows of a map, or what `load`
+returned. Any key of a file's [world] or [agent] table is a keyword argument. Actions are up, right,
+down, left, from 0. Bad input raises `qgame.InputError`, which is a `ValueError`.
 """
 
+import warnings
+from collections.abc import Sequence
 from dataclasses import dataclass
 from os import PathLike, fspath
 from typing import Any, TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
+from qgame.base.arrays import Floats, Ints
 from qgame.base.cancellable import Work
-from qgame.base.limits import InputError, brief, checked
-from qgame.learning import training
+from qgame.base.limits import InputError, brief, check_choice, checked
+from qgame.learning import training, unused
 from qgame.learning.scenario import Scenario
 from qgame.solving import solver
-from qgame.storage import catalog
-from qgame.world.moves import Floats, Ints
+from qgame.storage import catalog, reader
+from qgame.text.settings import unused_words
+from qgame.world.world import FINAL
 
 __all__ = ["InputError", "Solved", "Source", "load", "solve", "train"]
 
-Source: TypeAlias = str | PathLike[str] | Scenario
+Source: TypeAlias = str | PathLike[str] | Scenario | Sequence[Any] | NDArray[Any]
 
 
 @dataclass(frozen=True)
@@ -38,15 +43,25 @@ class Solved:
     values: Floats  # By [row, column].
     policy: Ints  # By [row, column]: the first of the best actions.
     q: Floats  # By [row, column, action].
+    state_q: Floats  # By [state, action]. The three above are for no key and tick 0.
 
 
 def load(source: Source, **settings: Any) -> Scenario:
     """A world with its agent's settings, as `.world` and `.settings`."""
-    if isinstance(source, str | PathLike):
+    if isinstance(source, PathLike) or (isinstance(source, str) and "\n" not in source):
         source = catalog.load(fspath(source))
+    elif isinstance(source, str | list | tuple | np.ndarray):
+        source = reader.from_rows(source)
     if not isinstance(source, Scenario):
-        raise InputError(f"expected a name, a path or what qgame.load gives, not {brief(source)}")
+        raise InputError(
+            f"expected a name, a path, a map or what qgame.load gives, not {brief(source)}"
+        )
     return source.changed(settings)
+
+
+def warn_of(found: list[unused.Unused]) -> None:
+    for one in found:
+        warnings.warn(unused_words(one), stacklevel=3)
 
 
 def train(
@@ -66,21 +81,36 @@ def train(
     `goals` and `total_return` by agent. It does not depend on `threads`.
     """
     work = Work(None if threads is None else int(checked("threads", threads)))
-    return training.train(
-        load(source, **settings), episodes, agents, seed, curves=curves, work=work
-    )
-
-
-def solve(source: Source, **settings: Any) -> Solved:
-    """The exact values and best policy at the scenario's γ, with doors in their final state."""
     scenario = load(source, **settings)
-    world = scenario.world
-    solution = solver.solve(world, scenario.settings.gamma).finite()
-    grid = (world.height, world.width)
-    stands = solution.problem.floor.reshape(grid)
+    warn_of(unused.in_tiles(scenario.world) + unused.in_training(scenario, settings))
+    return training.train(scenario, episodes, agents, seed, curves=curves, work=work)
+
+
+def solve(
+    source: Source, *, episode: int | None = None, policy: str = "best", **settings: Any
+) -> Solved:
+    """The exact values at the scenario's γ, with the doors of `episode`, or in their final state.
+
+    With `policy="random"` they are the values of moving at random, with the moves greedy in them.
+    """
+    scenario, solvers = (
+        load(source, **settings),
+        {"best": solver.solve, "random": solver.solve_at_random},
+    )
+    world, episode = scenario.world, FINAL if episode is None else checked("episode", episode)
+    warn_of(unused.in_tiles(world) + unused.in_solving(settings))
+    method = solvers[check_choice("policy", policy, solvers)]
+    solution = method(world, scenario.settings.gamma, episode).finite()
+    stands = solution.problem.stands
+
+    def grid(by_state: NDArray[Any]) -> NDArray[Any]:
+        return by_state[: world.size].reshape(world.height, world.width, *by_state.shape[1:])
+
+    q = np.where(stands[:, None], solution.q, np.nan)
     return Solved(
         solution.start_value,
-        np.where(stands, solution.values.reshape(grid), np.nan),
-        np.where(stands, solution.policy.astype(np.int64).reshape(grid), -1),
-        np.where(stands[..., None], solution.q.reshape(*grid, -1), np.nan),
+        grid(np.where(stands, solution.values, np.nan)),
+        grid(np.where(stands, solution.policy.astype(np.int64), -1)),
+        grid(q),
+        q,
     )

@@ -1,16 +1,20 @@
-"""Any world as a Gymnasium environment, on the move table that the game itself uses.
+"""Any world as a Gymnasium environment, on the states and outcomes that the game itself uses.
 
 env = qgame.gym.GridEnv("cliff-walk", slip=0.1)
 env = gymnasium.make("qgame.gym:qgame/Grid-v0", source="cliff-walk", slip=0.1)
 """
 
+import math
 from typing import Any, TypeAlias
 
-from qgame.api import Source, load
+from qgame.api import Source, load, warn_of
 from qgame.base.limits import InputError, brief, check_choice, checked
+from qgame.learning import unused
 from qgame.storage.catalog import DEFAULT_WORLD
-from qgame.world.moves import kinds_at, moves_at, slip_chances
-from qgame.world.world import ACTIONS, ENDINGS, WORLD_KEYS, World
+from qgame.storage.reader import from_rows
+from qgame.world.states import space_of
+from qgame.world.tiles import ACTIONS
+from qgame.world.world import WORLD_KEYS, World
 
 try:
     import gymnasium
@@ -25,9 +29,10 @@ Transitions: TypeAlias = dict[int, dict[int, list[Outcome]]]
 
 
 class GridEnv(gymnasium.Env[Any, Any]):
-    """A state is `row * width + column`. Actions are up, right, down, left, from 0.
+    """Actions are up, right, down, left, from 0. The agent is in state `s`, which may be set.
 
-    `physics` may set `step_reward`, `slip` and `max_steps`, after which an episode is truncated.
+    With no key or patrol a state is `row * width + column`; otherwise see `world.decode`. `desc`
+    gives the rows of a map in place of `source`. `physics` may set any key of [world].
     Doors follow `episode`, which goes up by one at a reset after any step, and back to 0 at a reset
     with a seed. `reset(options={"episode": 40})` sets it.
     """
@@ -35,19 +40,36 @@ class GridEnv(gymnasium.Env[Any, Any]):
     metadata = {"render_modes": ["rgb_array"], "render_fps": 6}  # noqa: RUF012
 
     def __init__(
-        self, source: Source = DEFAULT_WORLD, render_mode: str | None = None, **physics: Any
+        self,
+        source: Source | None = None,
+        render_mode: str | None = None,
+        *,
+        desc: Source | None = None,
+        **physics: Any,
     ) -> None:
         for key in physics:
             check_choice("setting", key, WORLD_KEYS)
         if render_mode is not None:
             check_choice("render_mode", render_mode, self.metadata["render_modes"])
+        if desc is not None and source is not None:
+            raise InputError("give source or desc, but not both")
+        source = (
+            from_rows(desc) if desc is not None else DEFAULT_WORLD if source is None else source
+        )
         self.world = load(source).as_world().changed(physics).world
+        warn_of(unused.in_tiles(self.world))
         self.render_mode = render_mode
-        self.observation_space = gymnasium.spaces.Discrete(self.world.size)
+        self.observation_space = gymnasium.spaces.Discrete(self.world.states)
         self.action_space = gymnasium.spaces.Discrete(len(ACTIONS))
-        self.episode, self.cell = 0, self.world.start
+        self.episode, self.s = 0, self.world.start
         self._steps = 0
+        self._cap: float = self.world.max_steps
+        self._own_cap = "max_steps" in physics
         self._table: tuple[int, Transitions] | None = None  # With the phase of the doors.
+
+    def yield_step_cap(self) -> None:
+        """Leave truncating to a `TimeLimit`, unless `max_steps` was asked for too."""
+        self._cap = self._cap if self._own_cap else math.inf
 
     @property
     def P(self) -> Transitions:
@@ -61,22 +83,26 @@ class GridEnv(gymnasium.Env[Any, Any]):
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[int, dict[str, Any]]:
         super().reset(seed=seed)
+        for key in options or ():
+            check_choice("reset option", key, ["episode"])
         following = 0 if seed is not None else self.episode + (self._steps > 0)
-        self.episode = int(checked("episodes", (options or {}).get("episode", following)))
-        self.cell, self._steps = self.world.start, 0
-        return self.cell, {"prob": 1.0}
+        self.episode = checked("episode", (options or {}).get("episode", following))
+        self.s, self._steps = self.world.start, 0
+        return self.s, {"prob": 1.0}
 
     def step(self, action: Any) -> tuple[int, float, bool, bool, dict[str, Any]]:
         if action not in range(len(ACTIONS)):
             raise InputError(f"an action is 0, 1, 2 or 3, not {brief(action)}")
+        if self.s not in self.P:
+            raise InputError(f"a state is from 0 to {self.world.states - 1}, not {brief(self.s)}")
         luck = self.np_random.random()
-        for outcome in self.P[self.cell][int(action)]:
+        for outcome in self.P[self.s][int(action)]:
             if (luck := luck - outcome[0]) < 0:
                 break
-        chance, self.cell, reward, terminated = outcome
+        chance, self.s, reward, terminated = outcome
         self._steps += 1
-        truncated = not terminated and self._steps >= self.world.max_steps
-        return self.cell, reward, terminated, truncated, {"prob": chance}
+        truncated = not terminated and self._steps >= self._cap
+        return self.s, reward, terminated, truncated, {"prob": chance}
 
     def render(self) -> Any:
         """Pixels by `[y, x, channel]`, if the render mode is `rgb_array`."""
@@ -84,24 +110,36 @@ class GridEnv(gymnasium.Env[Any, Any]):
             return None
         from qgame.board.picture import board_pixels
 
-        return board_pixels(self.world, self.cell, self.episode)
+        return board_pixels(self.world, int(self.s), self.episode)
 
 
 def transitions(world: World, episode: int) -> Transitions:
     """As in Gymnasium's own tables, a state that ends an episode leads to itself and pays 0."""
-    fields = ["to", "reward", "ends"]
-    moves: list[list[tuple[int, float, bool]]] = moves_at(world, episode)[fields].tolist()
-    turns = slip_chances(world.slip)
+    space = space_of(world, episode)
+    moves: list[list[tuple[int, float, bool]]] = space.outcomes[["to", "reward", "ends"]].tolist()
+    turns = space.turns
 
-    def outcomes(cell: int, kind: int, action: int) -> list[Outcome]:
-        if kind in ENDINGS:
-            return [(1.0, cell, 0.0, True)]
-        return [(chance, *moves[cell][(action + turn) % 4]) for turn, chance in turns]
+    def outcomes(state: int, final: bool, action: int) -> list[Outcome]:
+        if final:
+            return [(1.0, state, 0.0, True)]
+        return [(chance, *moves[state][(action + turn) % 4]) for turn, chance in turns]
 
     return {
-        cell: {action: outcomes(cell, kind, action) for action in range(len(ACTIONS))}
-        for cell, kind in enumerate(kinds_at(world, episode).tolist())
+        state: {action: outcomes(state, final, action) for action in range(len(ACTIONS))}
+        for state, final in enumerate(space.final.tolist())
     }
 
 
-gymnasium.register("qgame/Grid-v0", entry_point="qgame.gym:GridEnv")
+class StepCap(gymnasium.Wrapper[Any, Any, Any, Any], gymnasium.utils.RecordConstructorArgs):
+    """Lets `make(..., max_episode_steps=n)` replace the world's cap. It changes no step itself."""
+
+    def __init__(self, env: gymnasium.Env[Any, Any]) -> None:
+        gymnasium.utils.RecordConstructorArgs.__init__(self)
+        gymnasium.Wrapper.__init__(self, env)
+        if env.spec and env.spec.max_episode_steps and isinstance(env.unwrapped, GridEnv):
+            env.unwrapped.yield_step_cap()
+
+
+gymnasium.register(
+    "qgame/Grid-v0", entry_point="qgame.gym:GridEnv", additional_wrappers=(StepCap.wrapper_spec(),)
+)

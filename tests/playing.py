@@ -3,8 +3,8 @@
 import pygame
 from pygame.event import Event
 
-from qgame.learning.knobs import KNOBS
-from qgame.learning.settings import ALGORITHMS
+from qgame.learning.learners import ALGORITHMS
+from qgame.learning.settings import KNOBS
 from qgame.scenes.level.scene import Phase
 from qgame.ui.inputs import CTRL
 

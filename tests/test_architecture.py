@@ -10,7 +10,7 @@ import qgame
 PACKAGE = Path(qgame.__file__).parent
 LAYERS = [
     "__main__", "cli", "commands", "gym", "api", "scripted", "window", "app", "scenes", "board",
-    "ui", "storage", "endless", "levels", "learning", "solving", "world", "base",
+    "ui", "storage", "text", "endless", "levels", "learning", "solving", "world", "base",
 ]  # fmt: skip
 ENGINE = LAYERS[LAYERS.index("storage") + 1 :]
 FORBIDDEN = {

@@ -1,15 +1,18 @@
 import importlib
 import sys
 from collections import Counter
+from pathlib import Path
 
 import gymnasium
 import numpy as np
 import pytest
 from gymnasium.utils.env_checker import check_env
 
+import qgame
 from qgame import InputError
 from qgame.gym import GridEnv
 from qgame.storage.catalog import WORLDS
+from qgame.world.world import World
 
 UP, RIGHT, DOWN, LEFT = range(4)
 GYMNASIUM_ORDER = (LEFT, DOWN, RIGHT, UP)
@@ -105,3 +108,37 @@ def test_a_missing_gymnasium_is_explained(monkeypatch):
     monkeypatch.delitem(sys.modules, "qgame.gym")
     with pytest.raises(ImportError, match="pip install gymnasium"):
         importlib.import_module("qgame.gym")
+
+
+@pytest.mark.parametrize(
+    ("keywords", "steps"),
+    [({}, 200), ({"max_episode_steps": 300}, 300), ({"max_episode_steps": 9}, 9),
+     ({"source": "frozen-lake-4x4", "slip": 0}, 100)],
+)  # fmt: skip
+def test_an_episode_is_cut_where_it_was_asked_to_be(keywords, steps):
+    made = gymnasium.make("qgame.gym:qgame/Grid-v0", **{"source": "two-ways"} | keywords)
+    for env in (made, gymnasium.make(made.spec)):
+        env.reset()
+        assert [env.step(LEFT)[3] for _ in range(steps)] == [False] * (steps - 1) + [True]
+
+
+def test_the_state_can_be_set_and_an_unknown_option_is_refused():
+    env = gymnasium.make("qgame.gym:qgame/Grid-v0", source="frozen-lake-4x4", slip=0)
+    env.reset()
+    env.unwrapped.s = 14
+    assert env.step(RIGHT)[:3] == (15, 1.0, True)
+    with pytest.raises(InputError, match="unknown reset option 'state'"):
+        env.reset(options={"state": 3})
+
+
+@pytest.mark.parametrize("rows", [["SF", "HG"], "SF\nHG", np.asarray(["SF", "HG"], dtype="c")])
+def test_rows_are_a_source_and_a_desc(rows):
+    assert GridEnv(desc=rows).world == qgame.load(rows).world == World(("SF", "HG"))
+
+
+def test_keys_and_patrols_are_part_of_the_state():
+    env = GridEnv(Path(__file__).parent / "worlds" / "vault.toml")
+    env.reset()
+    states = [env.step(UP)[0] for _ in range(3)]
+    assert env.observation_space.n == 45 * 2 * 8
+    assert [env.world.decode(state) for state in states] == [(18, 0, 1), (9, 0, 2), (0, 1, 3)]

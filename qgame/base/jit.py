@@ -6,9 +6,10 @@ and after the command line has checked its input.
 
 import threading
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cache, wraps
 from pickle import UnpicklingError
+from types import FunctionType, ModuleType
 from typing import Any, TypeVar, cast
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -44,7 +45,7 @@ def compiled(function: Function) -> Function:
 
 
 def inlined(function: Function) -> Function:
-    """For a helper. Keep it in its caller's file, or the cache misses a change to it."""
+    """For a helper, which becomes part of each compiled function that calls it."""
     _unregistered.append(function)
     return function
 
@@ -55,9 +56,21 @@ def _dispatcher(function: Callable[..., Any], on_disk: bool) -> Any:
 
     while _unregistered:
         numba.extending.register_jitable(forceinline=True, **_OPTIONS)(_unregistered.pop())
-    # Numba notices a change to the function's file, but not to a constant that the file imports.
-    # The cache's files are named after the function, so the constants go into that name.
-    constants = [pair for pair in function.__globals__.items() if pair[0].isupper()]
-    checksum = zlib.crc32(repr([constants, _OPTIONS]).encode())
+    # Numba notices a change to the function's file, but not to a helper or a constant elsewhere.
+    # The cache's files are named after the function, so a checksum of those goes into that name.
+    checksum = zlib.crc32(repr([*_ingredients(function, set()), _OPTIONS]).encode())
     function.__qualname__ = f"{function.__name__}_{checksum:08x}"
     return numba.njit(function, cache=on_disk, nogil=True, **_OPTIONS)
+
+
+def _ingredients(function: Callable[..., Any], seen: set[object]) -> Iterator[object]:
+    """The code and the constants of a function, and of all that it calls."""
+    seen.add(function)
+    code = function.__code__
+    yield code.co_code, code.co_consts, code.co_names
+    used = [function.__globals__.get(name) for name in code.co_names]
+    for value in [*used, *(cell.cell_contents for cell in function.__closure__ or ())]:
+        if not isinstance(value, FunctionType):
+            yield None if isinstance(value, ModuleType) else value
+        elif value not in seen:
+            yield from _ingredients(value, seen)

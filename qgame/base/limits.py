@@ -2,13 +2,12 @@
 
 import difflib
 import math
-from collections.abc import Iterable
-from dataclasses import dataclass, fields
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 from numbers import Real
-from typing import Any
+from typing import Any, Protocol
 
 MAX_SIDE = 128
-MAX_DOOR_CHANGES = 32
 MAX_MEMORY = 1 << 30
 
 
@@ -26,6 +25,16 @@ class InputError(ValueError):
         return self
 
 
+class Allowed(Protocol):
+    """The values that a setting takes."""
+
+    @property
+    def meaning(self) -> str: ...
+
+    def checked(self, key: str, value: object) -> Any:
+        """`value` in its normal form, or else an InputError about `key`."""
+
+
 @dataclass(frozen=True)
 class Limit:
     low: float
@@ -33,58 +42,75 @@ class Limit:
     meaning: str
     whole: bool = False
 
+    def checked(self, key: str, value: object) -> float:
+        if isinstance(value, bool) or not isinstance(value, int | float | Real):
+            hint = ""
+            if isinstance(value, str):
+                comma = "a number holds no comma" if self.whole else "use a decimal point"
+                hint = f"; {comma}" if "," in value else "; leave out any quotes"
+            raise InputError(f"{key} must be a number, not {brief(value)}{hint}", key)
+        number: float = value  # type: ignore[assignment]
+        if not self.low <= number <= self.high:
+            low, high = (f"{end:,}" if self.whole else f"{end:g}" for end in (self.low, self.high))
+            raise InputError(f"{key} must be from {low} to {high}, not {brief(number)}", key)
+        if self.whole and number != math.floor(number):
+            raise InputError(f"{key} must be a whole number, not {number}", key)
+        return int(number) if self.whole else float(number)
 
-LIMITS = {
-    "step_reward": Limit(-1e6, 1e6, "what a move onto floor pays"),
-    "slip": Limit(0, 1, "chance that a move goes sideways"),
-    "max_steps": Limit(1, 10**7, "steps after which an episode is cut", whole=True),
-    "alpha": Limit(0, 1, "learning rate α"),
-    "gamma": Limit(0, 1, "discount γ"),
-    "epsilon": Limit(0, 1, "exploration ε in the first episode"),
-    "decay": Limit(0, 1, "factor applied to ε after each episode; 1 for none"),
-    "epsilon_min": Limit(0, 1, "where the decay stops"),
-    "initial_q": Limit(-1e300, 1e300, "every Q-value before learning"),
-    "trace_decay": Limit(0, 1, "λ, for q-lambda"),
-    "planning_steps": Limit(0, 1000, "replays after each real step, for dyna-q", whole=True),
-    "reward": Limit(-1e6, 1e6, "what entering the tile pays"),
-    "opens_at": Limit(0, 10**12, "first episode in which the door is open", whole=True),
-    "closes_at": Limit(0, 10**12, "first episode in which the door is shut again", whole=True),
+
+@dataclass(frozen=True)
+class Choice:
+    choices: tuple[str, ...]
+    meaning: str
+
+    def checked(self, key: str, value: object) -> str:
+        return check_choice(key, value, self.choices)
+
+
+@dataclass(frozen=True)
+class Shaped:
+    """Anything else, such as a list. `example` is how a flag spells it."""
+
+    read: Callable[[object], Any]
+    meaning: str
+    example: str = ""
+
+    def checked(self, key: str, value: object) -> Any:
+        try:
+            return self.read(value)
+        except InputError as error:
+            raise InputError(f"{key}: {error}", key) from None
+
+
+# The numbers that size a run, and belong to no file.
+COUNTS = {
     "episodes": Limit(0, 10**12, "episodes to train for", whole=True),
+    "episode": Limit(0, 10**12, "take the doors as they stand in this episode", whole=True),
     "agents": Limit(1, 10**7, "independent agents to train", whole=True),
     "points": Limit(2, 501, "points along each axis", whole=True),
     "threads": Limit(1, 1024, "threads to train on", whole=True),
     "seed": Limit(0, 2**64 - 1, "seed of the random numbers", whole=True),
-    "lives": Limit(1, 10**12, "an agent fails at this many falls", whole=True),
-    "min_return": Limit(-1e15, 1e15, "least total reward that passes"),
-    "judge_gamma": Limit(0, 1, "discount at which policies are judged"),
-    "tolerance": Limit(0, 1e6, "how far below the best a policy may be"),
-    "episodes_per_second": Limit(0.5, 200, "pace of a steered level"),
 }
+_COORDINATE = Limit(0, MAX_SIDE - 1, "a row or a column, from 0", whole=True)
 
 
-def checked(key: str, value: object) -> float:
-    """`value` as the int or float that `key` takes, if it is in range."""
-    limit = LIMITS[key]
-    if isinstance(value, bool) or not isinstance(value, Real):
-        hint = ""
-        if isinstance(value, str):
-            hint = "; use a decimal point" if "," in value else "; leave out any quotes"
-        raise InputError(f"{key} must be a number, not {brief(value)}{hint}", key)
-    number: float = value  # type: ignore[assignment]
-    if not limit.low <= number <= limit.high:
-        low, high = (f"{end:,}" if limit.whole else f"{end:g}" for end in (limit.low, limit.high))
-        raise InputError(f"{key} must be from {low} to {high}, not {brief(number)}", key)
-    if limit.whole and number != math.floor(number):
-        raise InputError(f"{key} must be a whole number, not {number}", key)
-    return int(number) if limit.whole else float(number)
+def checked(key: str, value: object) -> int:
+    return int(COUNTS[key].checked(key, value))
 
 
-def check_fields(record: Any) -> None:
-    """Check and normalise each field of a frozen dataclass that has a limit."""
-    for field in fields(record):
-        key, value = field.name, getattr(record, field.name)
-        if key in LIMITS and not (value is None and field.default is None):
-            object.__setattr__(record, key, checked(key, value))
+def items_of(value: object, what: str, most: int, least: int = 0) -> list[Any]:
+    """The items of a list, a tuple or an array."""
+    value = value.tolist() if hasattr(value, "tolist") else value
+    if not isinstance(value, list | tuple) or len(value) < least or least == most < len(value):
+        raise InputError(f"expected {what}, not {brief(value)}")
+    if len(value) > most:
+        raise InputError(f"{len(value):,} entries; the limit is {most:,}")
+    return list(value)
+
+
+def place_of(value: object) -> tuple[int, int]:
+    row, column = items_of(value, "a cell, as [row, column]", 2, 2)
+    return int(_COORDINATE.checked("row", row)), int(_COORDINATE.checked("column", column))
 
 
 def check_choice(what: str, value: object, choices: Iterable[str], key: str | None = None) -> str:

@@ -78,11 +78,11 @@ class Camera:
         )
 
     def centre_of(self, cell: int) -> Point:
-        """In cells."""
-        return cell % self.columns + 0.5, cell // self.columns + 0.5
+        """In cells. A state stands for its cell, here and in `rect_of`."""
+        return cell % self.columns + 0.5, cell // self.columns % self.rows + 0.5
 
     def rect_of(self, cell: int) -> pygame.Rect:
-        row, column = divmod(cell, self.columns)
+        row, column = divmod(cell % (self.rows * self.columns), self.columns)
         return pygame.Rect(self.to_pixels((column, row)), (self.size, self.size))
 
     def _place(self) -> None:

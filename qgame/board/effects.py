@@ -14,7 +14,7 @@ from qgame.ui import text, theme
 from qgame.ui.canvas import ERASE, Canvas, faded
 from qgame.ui.icons import icon
 from qgame.ui.theme import Colour
-from qgame.world.world import OFFSETS
+from qgame.world.tiles import OFFSETS
 
 MOST_EFFECTS = 80
 SHAKE_SECONDS = 0.22

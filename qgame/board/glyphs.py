@@ -10,7 +10,8 @@ from qgame.board.tile_art import tile_art
 from qgame.ui import text, theme
 from qgame.ui.canvas import ERASE, Canvas, faded
 from qgame.ui.icons import icon
-from qgame.world.world import Kind, Tile, World
+from qgame.world.tiles import Kind, Tile
+from qgame.world.world import World
 
 GROUT = (0x0D, 0x0F, 0x16)
 FOG = (0x11, 0x13, 0x1B)
@@ -41,7 +42,7 @@ def reward_text(reward: float) -> str:
 
 def art_of(tile: Tile, episode: int = 0) -> str | None:
     if tile.kind == Kind.DOOR:
-        return "door-shut" if tile.kind_at(episode) == Kind.WALL else "door-open"
+        return "door-shut" if tile.blocks(episode) else "door-open"
     return None if tile.kind == Kind.FLOOR else tile.kind.name.lower()
 
 

@@ -7,19 +7,20 @@ import numpy as np
 import pygame
 from numpy.typing import NDArray
 
+from qgame.base.arrays import Ints
 from qgame.board import glyphs
 from qgame.board.camera import Camera
 from qgame.board.glyphs import Face
-from qgame.board.shading import Look
+from qgame.board.shading import Look, floor_of
 from qgame.solving.routes import Route
 from qgame.ui import text, theme
-from qgame.world.moves import Ints, kinds_at, per_cell
-from qgame.world.world import OFFSETS, Kind, World
+from qgame.world.states import letter_numbers
+from qgame.world.tiles import OFFSETS, PRIZES
+from qgame.world.world import World
 
 ARROW_CODES = 9
 WEDGE_FIGURES = 56  # The smallest cell, in pixels, with room for four figures.
 MOST_FIGURES = 600
-PRIZES = (Kind.GOAL, Kind.BAIT)
 
 
 class Grid:
@@ -121,13 +122,11 @@ def _without_zero(figure: str) -> str:
 @lru_cache(maxsize=8)
 def _faces(world: World, episode: int) -> tuple[tuple[Face, ...], Ints]:
     """The distinct faces of a world, with fog last, and the number of each cell's face."""
-    letters = list(world.tiles_in_use)
+    letters = sorted(world.tiles_in_use)
     faces = [glyphs.face_of(world, letter, episode) for letter in letters]
-    codes = per_cell(world, {letter: n for n, letter in enumerate(letters)})
+    codes = letter_numbers(world)
     # A door stands across its passage.
-    walls = np.pad(
-        kinds_at(world, episode).reshape(world.height, -1) != Kind.FLOOR, 1, constant_values=True
-    )
+    walls = np.pad(~floor_of(world, episode).reshape(world.height, -1), 1, constant_values=True)
     sideways = (walls[:-2, 1:-1] & walls[2:, 1:-1] & ~(walls[1:-1, :-2] & walls[1:-1, 2:])).ravel()
     for n, face in enumerate(faces[:]):
         if face.art in ("door-open", "door-shut"):
@@ -151,7 +150,7 @@ def _openings(route: Route, width: int) -> dict[tuple[int, int], int]:
     places = [divmod(cell, width) for cell in route.cells]
     openings = dict.fromkeys(places, 0)
     for here, there in pairwise(places):
-        side = OFFSETS.index((there[0] - here[0], there[1] - here[1]))
-        openings[here] |= 1 << side
-        openings[there] |= 1 << (side + 2) % 4
+        if (offset := (there[0] - here[0], there[1] - here[1])) in OFFSETS:
+            openings[here] |= 1 << OFFSETS.index(offset)
+            openings[there] |= 1 << (OFFSETS.index(offset) + 2) % 4
     return openings

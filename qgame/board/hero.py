@@ -9,9 +9,9 @@ import pygame
 from qgame.board import sprites
 from qgame.board.camera import Camera
 from qgame.board.glyphs import LEGIBLE
-from qgame.learning.steps import Step
+from qgame.learning.views import Step
 from qgame.ui.canvas import Point
-from qgame.world.world import OFFSETS
+from qgame.world.tiles import OFFSETS
 
 LONGEST_STRIDE = 0.3
 SMALLEST = 14  # Pixels, so that it can be found on a huge board.
@@ -78,10 +78,13 @@ class Hero:
             frame = min(3, int((share - 1) / LINGER * 4))
             pose = "cheer" if step.won else "fall"
             return pose, frame, sprites.FACING_DOWN, camera.centre_of(step.entered)
-        share = min(1.0, share)
-        reach = 0.16 * math.sin(math.pi * share) if step.bumped else eased(share)
-        (x, y), (down, across) = camera.centre_of(step.cell), OFFSETS[step.direction]
-        pose = "explore" if step.explored else "bump" if step.bumped else "walk"
+        share, bumped = (
+            min(1.0, share),
+            camera.centre_of(step.state) == camera.centre_of(step.entered),
+        )
+        reach = 0.16 * math.sin(math.pi * share) if bumped else eased(share)
+        (x, y), (down, across) = camera.centre_of(step.state), OFFSETS[step.direction]
+        pose = "explore" if step.explored else "bump" if bumped else "walk"
         frame = min(3, int(share * 4)) if pose == "bump" else int(clock * 12) % 4
         place = (x + across * reach, y + down * reach)
         return "slip" if step.slipped else pose, frame, step.action, place

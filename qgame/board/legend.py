@@ -6,7 +6,8 @@ from qgame.board.tile_art import tile_art
 from qgame.ui import charts, theme
 from qgame.ui.layout import Box
 from qgame.ui.paint import Painter
-from qgame.world.world import Kind, World
+from qgame.world.tiles import Kind
+from qgame.world.world import World
 
 PAYING = (Kind.GOAL, Kind.BAIT, Kind.TRAP, Kind.CLIFF)
 

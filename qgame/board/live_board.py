@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pygame
 
+from qgame.base.arrays import Ints
 from qgame.board import glyphs
 from qgame.board.camera import Camera
 from qgame.board.effects import Effects
@@ -13,14 +14,13 @@ from qgame.board.grid import Grid
 from qgame.board.hero import Hero
 from qgame.board.shading import FIRM, NO_ARROW, Look
 from qgame.board.swarm import Swarm
-from qgame.learning.steps import Step
+from qgame.learning.views import Step
 from qgame.ui import theme
 from qgame.ui.audio import Audio
 from qgame.ui.layout import Box
 from qgame.ui.theme import Colour
 from qgame.ui.widgets import Ui
-from qgame.world.moves import Ints
-from qgame.world.world import Kind
+from qgame.world.tiles import Event
 
 BEZEL = 7
 BLEND_RATE = 12  # Colours close on their targets at this rate, so that nothing strobes.
@@ -122,15 +122,16 @@ class LiveBoard:
         effects, landing = self.effects, self.hero.stride * 0.8
         if (change := step.after - step.before) and self.swarm is None:
             tint = theme.AMBER if change > 0 else theme.BLUE
-            effects.pulse(step.cell, tint, min(1.0, 0.3 + 4 * abs(change)), landing)
+            effects.pulse(step.state, tint, min(1.0, 0.3 + 4 * abs(change)), landing)
         if step.slipped:
-            effects.slip(step.cell, step.action, step.direction, 0.2 + 4 * self.hero.stride)
+            effects.slip(step.state, step.action, step.direction, 0.2 + 4 * self.hero.stride)
         if step.won or step.fell:
-            tint = theme.RED if step.fell else glyphs.TINTS[Kind(step.kind).name.lower()]
+            tint = theme.RED if step.fell else glyphs.TINTS[Event(step.event).name.lower()]
             effects.float_up(step.entered, glyphs.reward_text(step.reward), tint, landing)
-            effects.burst(step.entered, tint, 16 if step.kind == Kind.GOAL else 7, landing)
+            effects.burst(step.entered, tint, 16 if step.event == Event.GOAL else 7, landing)
             if step.fell:
                 effects.shake(landing)
-            self.sound("fall" if step.fell else Kind(step.kind).name.lower())
+            self.sound(Event(step.event).name.lower())
         else:
-            self.sound("slip" if step.slipped else "bump" if step.bumped else "step")
+            bumped = self.camera.centre_of(step.state) == self.camera.centre_of(step.entered)
+            self.sound("slip" if step.slipped else "bump" if bumped else "step")

@@ -3,9 +3,9 @@
 import numpy as np
 import pygame
 
+from qgame.base.arrays import Bools, Ints, Records
 from qgame.board import sprites
 from qgame.board.camera import Camera
-from qgame.world.moves import Bools, Ints, Records
 
 FADE_STEPS = 1.5
 OPACITIES = 5
@@ -44,7 +44,7 @@ class Swarm:
     def send(self, who: Bools, paths: Records, lengths: Ints, *, stay: bool = False) -> None:
         """`paths[agent]` holds `lengths[agent]` logged steps."""
         steps, width = paths[who], paths.shape[1]
-        self._from[who, :width], self._to[who, :width] = steps["cell"], steps["entered"]
+        self._from[who, :width], self._to[who, :width] = steps["state"], steps["entered"]
         self._facing[who, :width] = steps["action"]
         self._exploring[who, :width] = steps["explored"]
         self._length[who], self._progress[who], self.stay = lengths[who], -self._stagger[who], stay

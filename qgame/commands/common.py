@@ -1,17 +1,20 @@
-"""What the commands share: reading FILE with its flags, progress bars and JSON."""
+"""What the commands share: reading FILE with its flags, guarding outputs, and progress bars."""
 
-import json
+import os
 import sys
 from argparse import Namespace
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 from qgame.base.cancellable import Work
 from qgame.base.limits import InputError
+from qgame.learning import unused
 from qgame.learning.scenario import Scenario
 from qgame.learning.settings import AGENT_KEYS
 from qgame.storage import catalog
+from qgame.text.settings import unused_words
 from qgame.world.world import WORLD_KEYS
 
 
@@ -36,11 +39,39 @@ def scenario_of(options: Namespace) -> Scenario:
         return scenario.changed(flags_of(options))
 
 
+def ignored(options: Namespace, scenario: Scenario, free: Iterable[str] = ()) -> list[str]:
+    """Words for each setting of FILE, or flag, that will have no effect on training."""
+    found = unused.in_training(scenario, flags_of(options), free)
+    if not catalog.is_built_in(options.file or catalog.DEFAULT_WORLD):
+        own = unused.in_file(catalog.load(options.file))
+        found += [one for one in own if one in unused.in_file(scenario)]
+    return list(dict.fromkeys(map(unused_words, found)))
+
+
+def check_outputs(options: Namespace, *flags: str) -> None:
+    """Refuse, before any work, to write over the input or twice to one file."""
+    taken = {} if catalog.is_built_in(options.file) else {"the input": options.file}
+    for flag in flags:
+        if (out := getattr(options, flag)) is None:
+            continue
+        for other, path in taken.items():
+            if _same_file(out, path):
+                raise InputError(f"--{flag} {out} would overwrite {other}; choose another name")
+        taken[f"--{flag}"] = out
+
+
+def _same_file(one: str, other: str) -> bool:
+    try:
+        return Path(one).samefile(other) and Path(one).is_file() and not one.startswith("/dev/")
+    except OSError:  # One of them is new. Many disks ignore case.
+        return os.path.realpath(one).casefold() == os.path.realpath(other).casefold()
+
+
 @contextmanager
 def progress(options: Namespace, label: str, *, always: bool = False) -> Iterator[Work]:
     """Work that shows a bar on a terminal, once it has taken half a second."""
     threads = getattr(options, "threads", None)
-    if not (always or sys.stderr.isatty()):
+    if not (sys.stderr and (always or sys.stderr.isatty())):
         yield Work(threads)
         return
     from tqdm import tqdm
@@ -52,7 +83,3 @@ def progress(options: Namespace, label: str, *, always: bool = False) -> Iterato
             bar.update(max(0.0, min(1.0, done) - bar.n))
 
         yield Work(threads, show)
-
-
-def print_json(value: object) -> None:
-    print(json.dumps(value, allow_nan=False))

@@ -1,7 +1,5 @@
 """`train`, `solve`, `sweep` and `export`."""
 
-import math
-import sys
 from argparse import Namespace
 from pathlib import Path
 from typing import Any
@@ -9,17 +7,21 @@ from typing import Any
 import numpy as np
 
 from qgame.base.limits import InputError
-from qgame.commands.common import about, print_json, progress, scenario_of
-from qgame.learning import training
-from qgame.learning.knobs import KNOBS
+from qgame.commands.common import about, check_outputs, flags_of, ignored, progress, scenario_of
+from qgame.commands.terminal import plain, print_json, warn
+from qgame.commands.text_pictures import arrow_maps, shaded_map
+from qgame.learning import training, unused
+from qgame.learning.learners import ALGORITHMS
 from qgame.learning.scenario import Scenario
-from qgame.learning.settings import ALGORITHMS
+from qgame.learning.settings import KNOBS
 from qgame.learning.sweep import MEASURES, Sweep
 from qgame.solving import routes, solver
-from qgame.world.moves import Floats, Ints, kinds_at
-from qgame.world.world import ACTIONS, ARROWS, Kind, World
-
-SHADES = " ░▒▓█"
+from qgame.solving.obstacles import obstacle
+from qgame.text.basics import counted
+from qgame.text.routes import obstacle_words, policy_words
+from qgame.text.settings import unused_words
+from qgame.world.tiles import ACTIONS
+from qgame.world.world import FINAL, World
 
 
 def _trained(scenario: Scenario, options: Namespace, curves: bool) -> training.Training:
@@ -32,27 +34,31 @@ def _trained(scenario: Scenario, options: Namespace, curves: bool) -> training.T
 def train(options: Namespace) -> None:
     scenario = scenario_of(options)
     world, result = scenario.world, _trained(scenario, options, options.curves)
-    warnings = [routes.obstacle(world, scenario.judge_gamma)]
-    if result.episodes and not result.goals.any():
+    episode = training.last_of(result.episodes)
+    warnings = ignored(options, scenario) + _obstacles(world, scenario.judge_gamma, episode)
+    if result.episodes and world.has_prize and not result.goals.any():
         warnings.append("The goal was never reached, so no value could spread from it.")
-    warnings = [warning for warning in warnings if warning]
     if options.json:
         keys = ("steps", "optimal_share", "mean_falls", "epsilon", "episodes")
         figures = {key: getattr(result, key) for key in keys} | {"q": result.q.tolist()}
+        if world.states > world.size:
+            figures["states"] = _other_states(world, q=result.state_q.tolist())
         if options.curves:
             figures |= {key: line.tolist() for key, line in result.curves.items()}
         print_json(figures | {"warnings": warnings})
-        print(*warnings, sep="\n", end="\n" * bool(warnings), file=sys.stderr)
+        warn(warnings)
         return
 
-    policy = result.q.reshape(-1, 4).argmax(axis=1)
-    solution = solver.solve(world, scenario.judge_gamma)
+    policy = result.state_q.argmax(axis=1)
+    solution = solver.solve(world, scenario.judge_gamma, episode)
     verdict = routes.assess(solution, policy, scenario.tolerance)
-    agents = routes.counted(options.agents, "agent")
-    episodes = routes.counted(result.episodes, "episode")
-    print(f"{scenario.name}: {ALGORITHMS[scenario.settings.algorithm]}, {agents}, {episodes}\n")
-    print(_arrow_map(world, policy), end="\n\n")
-    print(f"Greedy policy  {routes.policy_words(world, verdict)}")
+    agents = counted(options.agents, "agent")
+    episodes = counted(result.episodes, "episode")
+    print(
+        f"{plain(scenario.name)}: {ALGORITHMS[scenario.settings.algorithm]}, {agents}, {episodes}\n"
+    )
+    print(arrow_maps(solution.problem, policy), end="\n\n")
+    print(f"Greedy policy  {policy_words(world, verdict)}")
     print(f"Optimal        {result.optimal_share * 100:.1f} % of agents")
     print(f"Falls          {result.mean_falls:,.1f} an agent")
     print(f"Steps          {result.steps:,}")
@@ -63,50 +69,89 @@ def train(options: Namespace) -> None:
             mean, steps = (result.curves[key][part].mean() for key in ("mean_return", "mean_steps"))
             print(f"{f'{part[0]}–{part[-1]}':<19} {mean:>11.3f} {steps:>11.1f}")
     for warning in warnings:
-        print(f"\n{warning}")
+        print(f"\n{plain(warning)}")
 
 
 def solve(options: Namespace) -> None:
     scenario = scenario_of(options)
     world, gamma = scenario.world, scenario.settings.gamma
+    episode, at_random = (
+        FINAL if options.episode is None else options.episode,
+        options.policy == "random",
+    )
     with about(options.file):
-        solution = solver.solve(world, gamma).finite()
-    obstacle = routes.obstacle(world, gamma)
-    shown = solution.problem.floor & np.isfinite(solution.values)
+        solution = (solver.solve_at_random if at_random else solver.solve)(
+            world, gamma, episode
+        ).finite()
+    no_effect = unused.in_tiles(world) + unused.in_solving(flags_of(options))
+    warnings = [*map(unused_words, no_effect), *_obstacles(world, gamma, episode)]
+    shown = solution.problem.stands & np.isfinite(solution.values)
 
-    def grid(cells: list[Any]) -> list[list[Any]]:
-        kept = [value if stands else None for value, stands in zip(cells, shown, strict=True)]
-        return [kept[first : first + world.width] for first in range(0, world.size, world.width)]
+    def where_shown(figures: list[Any]) -> list[Any]:
+        return [figure if stands else None for figure, stands in zip(figures, shown, strict=True)]
 
-    values = grid(solution.values.tolist())
+    values = where_shown(solution.values.tolist())
     if options.json:
-        policy = grid([ACTIONS[action] for action in solution.policy])
-        figures = {"start_value": solution.start_value, "values": values, "policy": policy}
-        print_json(figures | {"warnings": [obstacle] if obstacle else []})
+        policy = where_shown([ACTIONS[action] for action in solution.policy])
+        figures = {"values": _rows(world, values), "policy": _rows(world, policy)}
+        if world.states > world.size:
+            figures["states"] = _other_states(world, values=values, policy=policy)
+        print_json({"start_value": solution.start_value} | figures | {"warnings": warnings})
         return
-    print(f"{scenario.name}: the exact solution at γ = {gamma:g}\n")
-    print(_arrow_map(world, solution.policy), end="\n\n")
-    for letters, row in zip(world.rows, values, strict=True):
+    what = (
+        "the values of moving at random, and greedy arrows," if at_random else "the exact solution"
+    )
+    print(f"{plain(scenario.name)}: {what} at γ = {gamma:g}\n")
+    print(arrow_maps(solution.problem, solution.policy), end="\n\n")
+    for letters, row in zip(world.rows, _rows(world, values), strict=True):
         cells = zip(letters, row, strict=True)
         print(" ".join(f"{letter:^8}" if v is None else f"{v:8.4f}" for letter, v in cells))
     print(f"\nStart value    {solution.start_value:.6g}")
-    print(f"Greedy policy  {routes.policy_words(world, routes.assess(solution, solution.policy))}")
-    if obstacle:
-        print(f"\n{obstacle}")
+    verdict = routes.assess(solver.solve(world, gamma, episode), solution.policy)
+    print(f"Greedy policy  {policy_words(world, verdict)}")
+    for warning in warnings:
+        print(f"\n{plain(warning)}")
+
+
+def _obstacles(world: World, gamma: float, episode: int) -> list[str]:
+    found = obstacle(world, gamma, episode)
+    return [obstacle_words(found)] if found else []
+
+
+def _rows(world: World, by_state: list[Any], first: int = 0) -> list[Any]:
+    starts = range(first, first + world.size, world.width)
+    return [by_state[start : start + world.width] for start in starts]
+
+
+def _other_states(world: World, **by_state: list[Any]) -> list[dict[str, Any]]:
+    """A grid of each figure for every set of keys and every tick."""
+    layers = []
+    for first in range(0, world.states, world.size):
+        _, keys, tick = world.decode(first)
+        grids = {name: _rows(world, figures, first) for name, figures in by_state.items()}
+        layers.append({"keys": world.held(keys), "tick": tick} | grids)
+    return layers
 
 
 def sweep(options: Namespace) -> None:
     from qgame.storage import files, tables
 
     sizes = (options.points, options.agents, options.episodes, options.seed)
-    result = Sweep(scenario_of(options), options.x, options.y, *sizes)
+    scenario, axes = scenario_of(options), {options.x, options.y}
+    result = Sweep(scenario, options.x, options.y, *sizes)
+    check_outputs(options, "csv")
+    middle = scenario.changed({axis: KNOBS[axis].value(0.5) for axis in axes})
+    replaced = axes | ({"schedule"} if middle.settings.schedule is None else set())
+    idle = [unused.Unused(key, unused.Why.SWEPT) for key in flags_of(options) if key in replaced]
+    idle += unused.in_training(middle, sorted(axes), axes)
+    warn([*map(unused_words, idle), *ignored(options, middle, axes)])
     with progress(options, "Mapping", always=not options.json) as work:
         result.run(work)
     if options.json:
-        axes = {"x": result.x, "y": result.y, "xs": result.xs, "ys": result.ys}
-        print_json(axes | dict(zip(MEASURES, result.figures.tolist(), strict=True)))
+        grid = {"x": result.x, "y": result.y, "xs": result.xs, "ys": result.ys}
+        print_json(grid | dict(zip(MEASURES, result.figures.tolist(), strict=True)))
     else:
-        print(_shaded_map(result))
+        print(shaded_map(result), flush=True)
     if options.csv:
         files.write(Path(options.csv), tables.sweep_map(result))
 
@@ -117,32 +162,14 @@ def export(options: Namespace) -> None:
     if not (options.board or options.q or options.curves):
         raise InputError("nothing to export; give --board, --q or --curves")
     scenario = scenario_of(options)
+    check_outputs(options, "board", "q", "curves")
+    warn(ignored(options, scenario))
     result = _trained(scenario, options, bool(options.curves))
     if options.q:
-        files.write(Path(options.q), tables.q_table(scenario.world, result.q))
+        files.write(Path(options.q), tables.q_table(scenario.world, result.state_q))
     if options.curves:
         files.write(Path(options.curves), tables.curves(range(result.episodes), result.curves))
     if options.board:
         from qgame.commands.window import board_png
 
         files.write(Path(options.board), board_png(scenario, result))
-
-
-def _arrow_map(world: World, policy: Ints) -> str:
-    stands = kinds_at(world) == Kind.FLOOR
-    marks = [ARROWS[a] if on else c for a, on, c in zip(policy, stands, world.letters, strict=True)]
-    cells = [("S" if cell == world.start else " ") + mark for cell, mark in enumerate(marks)]
-    firsts = range(0, world.size, world.width)
-    return "\n".join(" ".join(cells[first : first + world.width]) for first in firsts)
-
-
-def _shaded_map(result: Sweep) -> str:
-    x, y = KNOBS[result.x], KNOBS[result.y]
-    success: Floats = result.figures[0]
-    lines = [f"Share of {result.agents} agents optimal after {result.episodes} episodes", y.label]
-    for value, row in reversed(list(zip(result.ys, success, strict=True))):
-        shades = (SHADES[min(len(SHADES) - 1, math.floor(share * len(SHADES)))] for share in row)
-        lines.append(f"{y.text(value):>10} │" + "".join(shade * 2 for shade in shades) + "│")
-    ends = x.text(result.xs[0]).ljust(result.points) + x.text(result.xs[-1]).rjust(result.points)
-    key = "  ".join(f"{shade * 2} {20 * n}–{20 * n + 20} %" for n, shade in enumerate(SHADES))
-    return "\n".join([*lines, f"{'':12}{ends}  {x.label}", "", key])

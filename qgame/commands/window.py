@@ -15,7 +15,8 @@ except ImportError as error:  # pygame-ce is missing, or plain pygame has replac
 
 from qgame.app import App
 from qgame.board import picture, shading
-from qgame.commands.common import about, flags_of, scenario_of
+from qgame.commands.common import about, flags_of, ignored, scenario_of
+from qgame.commands.terminal import warn
 from qgame.learning.scenario import Scenario
 from qgame.learning.training import Training
 from qgame.scenes.campaign import Campaign
@@ -45,6 +46,8 @@ def menu(options: Namespace) -> int:
 
 def sandbox(options: Namespace) -> int:
     scenario = scenario_of(options) if options.file or flags_of(options) else None
+    if scenario:
+        warn(ignored(options, scenario))
     return _run(lambda services: [Sandbox(services, scenario, options.seed)])
 
 
@@ -54,6 +57,8 @@ def play(options: Namespace) -> int:
     level, campaign = scenario_of(options), Course.campaign()
     with about(options.file):
         _ = level.rules
+        level.check_knobs()
+    warn(ignored(options, level, level.rules.knobs))
     if level in campaign.levels:
         number = campaign.levels.index(level)
         return _run(lambda services: [Campaign(services), CourseLevel(services, campaign, number)])
@@ -73,6 +78,6 @@ def screenshot(options: Namespace) -> None:
 
 def board_png(scenario: Scenario, result: Training) -> bytes:
     world, episode = scenario.world, max(0, result.episodes - 1)
-    q = result.q.reshape(-1, 4)
+    q = result.state_q
     tried = (q != scenario.settings.initial_q).any(axis=1)
     return picture.as_png(shading.planned(world, episode, q, tried))

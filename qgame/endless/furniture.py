@@ -8,7 +8,7 @@ import numpy as np
 from numpy.random import Generator
 
 from qgame.endless.floor_plans import FLOOR, TRAP, WALL, Plan, pick
-from qgame.world.world import OFFSETS
+from qgame.world.tiles import OFFSETS
 
 Spot = tuple[int, int]
 TREASURE = "a"

@@ -23,7 +23,8 @@ from qgame.levels.making import steering_search
 from qgame.levels.making.pass_marks import Budget, Survey, judging_cost, training_cost
 from qgame.solving.routes import optimal_route
 from qgame.solving.solver import solve
-from qgame.world.world import Kind, Tile, World
+from qgame.world.tiles import Event, Kind, Tile
+from qgame.world.world import World
 
 Item = TypeVar("Item")
 
@@ -181,10 +182,10 @@ def _finds(draft: Scenario) -> float:
     if prize == TREASURE:
         world = _with_tile(world, "G", Tile(Kind.BAIT, 1.0))  # So that it is counted apart.
     best = solve(world, draft.judge_gamma)
-    if optimal_route(best).ending != Kind.GOAL:
+    if optimal_route(best).ending != Event.GOAL:
         return 0.0
     walkers = Squad(world, fairness.held(draft.settings, 1.0), WALKERS).run(WALKS)
-    return float(walkers.count(Kind.GOAL).mean() / WALKS)
+    return float(walkers.count(Event.GOAL).mean() / WALKS)
 
 
 def _rough_out(

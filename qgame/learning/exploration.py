@@ -1,9 +1,14 @@
-"""The ε of each episode."""
+"""The ε of each episode, and where its lantern is."""
+
+from collections.abc import Sequence
 
 import numpy as np
 
-from qgame.learning.settings import Schedule, Settings
-from qgame.world.moves import Floats
+from qgame.base.arrays import Floats, Ints
+from qgame.learning.settings import Lantern, Schedule, Settings
+from qgame.world.world import Place
+
+DARK = (-1, -1)
 
 
 def epsilons(settings: Settings, first: int, count: int, decay_from: int = 0) -> Floats:
@@ -26,3 +31,21 @@ def as_schedule(levels: list[float]) -> Schedule:
     """The shortest schedule that gives episode k the ε `levels[k]`."""
     changes = [(k, now) for k, now in enumerate(levels) if k == 0 or now != levels[k - 1]]
     return tuple(changes)
+
+
+def lantern_places(lantern: Lantern, first: int, count: int) -> Ints:
+    """The lantern's row and column in `count` episodes from `first`: DARK while it is out."""
+    places = np.array([DARK, *(move[1:] or DARK for move in lantern)])
+    starts = [move[0] for move in lantern]
+    return places[np.searchsorted(starts, np.arange(first, first + count), side="right")]
+
+
+def light_used(lantern: Lantern, episodes: int) -> int:
+    """In how many of so many episodes it is lit."""
+    return int((lantern_places(lantern, 0, episodes)[:, 0] >= 0).sum())
+
+
+def as_lantern(places: Sequence[Place | None]) -> Lantern:
+    """The shortest list of moves that has the lantern on `places[k]` in episode k."""
+    before = [None, *places]
+    return tuple((k, *(now or ())) for k, now in enumerate(places) if now != before[k])

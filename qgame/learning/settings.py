@@ -1,79 +1,167 @@
-"""How an agent learns: the keys of a file's [agent] table."""
+"""How an agent learns: the keys of a file's [agent] table, each declared once."""
 
-import math
-from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
+from itertools import pairwise
 
-from qgame.base.limits import InputError, brief, check_choice, check_fields, checked
+from qgame.base.declaring import check_fields, setting, settings_of
+from qgame.base.limits import (
+    MAX_SIDE,
+    Choice,
+    InputError,
+    Limit,
+    Shaped,
+    brief,
+    checked,
+    items_of,
+    place_of,
+)
+from qgame.base.scales import CountKnob, DecayKnob, Knob, LogKnob
+from qgame.learning.learners import LEARNERS, Learner
+from qgame.world.world import Place, World
 
-ALGORITHMS = {
-    "q-learning": "Q-learning",
-    "sarsa": "SARSA",
-    "expected-sarsa": "Expected SARSA",
-    "double-q": "Double Q",
-    "q-lambda": "Q(λ)",
-    "dyna-q": "Dyna-Q",
-}
-
-MAX_SCHEDULE = 10_000
-FAINTEST_TRACE = 1e-4
+MAX_CHANGES = 10_000
+USUAL_PATH = 6000  # Steps, for sizing work.
+EPSILON = Limit(0, 1, "exploration ε in the first episode")
 
 Schedule = tuple[tuple[int, float], ...]
+# From an episode on, the lantern is at a row and a column. An episode alone puts it out.
+Lantern = tuple[tuple[int, ...], ...]
+
+
+def _rising(episodes: list[int]) -> None:
+    for earlier, later in pairwise(episodes):
+        if later <= earlier:
+            raise InputError(f"episodes must rise, but {later} follows {earlier}")
+
+
+def _schedule(value: object) -> Schedule:
+    entries = items_of(value, "a list of [episode, ε] pairs", MAX_CHANGES)
+    pairs = (items_of(entry, "a pair [episode, ε]", 2, 2) for entry in entries)
+    schedule = tuple((checked("episode", at), EPSILON.checked("epsilon", e)) for at, e in pairs)
+    _rising([episode for episode, _ in schedule])
+    return schedule
+
+
+def _places(value: object) -> tuple[Place, ...]:
+    cells = items_of(value, "a list of cells, such as [[1, 3], [1, 7]]", MAX_SIDE**2)
+    return tuple(dict.fromkeys(map(place_of, cells)))
+
+
+def _lantern(value: object) -> Lantern:
+    form, moves = "[episode, row, column], or [episode] to put it out", []
+    for entry in items_of(value, f"a list of {form}", MAX_CHANGES):
+        episode, *place = items_of(entry, form, MAX_CHANGES, 1)
+        if len(place) not in (0, 2):
+            raise InputError(f"expected {form}, not {brief(entry)}")
+        moves.append((checked("episode", episode), *(place_of(place) if place else ())))
+    _rising([episode for episode, *_ in moves])
+    return tuple(moves)
 
 
 @dataclass(frozen=True)
 class Settings:
-    algorithm: str = "q-learning"
-    alpha: float = 0.5
-    gamma: float = 0.95
-    epsilon: float = 1.0
-    decay: float = 0.997
-    epsilon_min: float = 0.02
-    initial_q: float = 0.0
-    trace_decay: float = 0.9
-    planning_steps: int = 10
-    schedule: Schedule | None = None  # (episode, ε) pairs, in place of epsilon and its decay.
+    algorithm: str = setting("q-learning", Choice(tuple(LEARNERS), "the learner"))
+    alpha: float = setting(
+        0.5,
+        Limit(0, 1, "learning rate α"),
+        LogKnob(
+            "Learning rate α", "α", 0.01, 1,
+            "How far a step moves a Q-value toward what it just saw.",
+        ),
+        too_low="each step teaches so little that the episodes run out",
+        too_high="one unlucky step can undo what many lucky ones taught",
+    )  # fmt: skip
+    gamma: float = setting(
+        0.95,
+        Limit(0, 1, "discount γ"),
+        Knob(
+            "Discount γ", "γ", 0.5, 1, "What a reward is still worth for each step that it is away."
+        ),
+        too_low="a prize ten steps off keeps {left:.0f} % of its worth",
+        too_high="waiting costs so little that detours look just as good",
+    )
+    epsilon: float = setting(
+        1.0,
+        EPSILON,
+        Knob(
+            "Exploration ε", "ε", 0, 1,
+            "The chance of a random move, in place of the best-looking one.",
+        ),
+    )  # fmt: skip
+    decay: float = setting(
+        0.997,
+        Limit(0, 1, "factor applied to ε after each episode; 1 for none"),
+        DecayKnob(
+            "ε half-life", "half-life", 0, 1, "The decay: how many episodes it takes ε to halve."
+        ),
+    )
+    epsilon_min: float = setting(
+        0.02,
+        Limit(0, 1, "where the decay stops"),
+        Knob("Lowest ε", "lowest ε", 0, 1, "The decay stops here."),
+    )
+    initial_q: float = setting(
+        0.0,
+        Limit(-1e300, 1e300, "every Q-value before learning"),
+        Knob(
+            "Initial Q", "initial Q", -1, 1,
+            "What the agent assumes of a move that it has never tried. High is optimistic.",
+        ),
+        too_low="untried moves soon look worse than the first prize",
+        too_high="every move must disappoint many times to be dropped",
+    )  # fmt: skip
+    trace_decay: float = setting(
+        0.9,
+        Limit(0, 1, "λ, for q-lambda"),
+        Knob("Trace decay λ", "λ", 0, 1, "How far back along the path each surprise is passed."),
+        too_low="news of the goal fades within a few steps of it",
+        too_high="moves far back share in what they did not cause",
+    )
+    planning_steps: int = setting(
+        10,
+        Limit(0, 1000, "replays after each real step, for dyna-q", whole=True),
+        CountKnob(
+            "Planning steps", "planning", 0, 50, "Remembered moves replayed after each real one.", 0
+        ),
+        too_low="value spreads too slowly",
+        too_high="memories outweigh what really happens",
+    )
+    schedule: Schedule | None = setting(
+        None, Shaped(_schedule, "episode:ε pairs, in place of ε and its decay", "0:1,40:0")
+    )
+    calm: tuple[Place, ...] = setting(
+        (), Shaped(_places, "row:column of each cell where ε is 0", "1:3,1:7"), since_format=2
+    )
+    sparks: tuple[Place, ...] = setting(
+        (), Shaped(_places, "row:column of each cell where ε is 1", "1:6,2:6"), since_format=2
+    )
+    lantern: Lantern = setting(
+        (),
+        Shaped(_lantern, "episode:row:column; ε is 1 on the 3 × 3 there", "120:2:6,220:off"),
+        since_format=2,
+    )
 
     def __post_init__(self) -> None:
-        check_choice("algorithm", self.algorithm, ALGORITHMS)
         check_fields(self)
-        if self.schedule is not None:
-            object.__setattr__(self, "schedule", _checked_schedule(self.schedule))
+
+    @property
+    def learner(self) -> Learner:
+        return LEARNERS[self.algorithm]
 
     @property
     def updates_per_step(self) -> int:
         """Roughly, for sizing work."""
-        if self.algorithm == "q-lambda":  # Exploring and endings cut most traces short.
-            return int(max(10, min(1000, self.trace_life / 6)))
-        return 1 + self.planning_steps * (self.algorithm == "dyna-q")
+        return 1 + int(self.learner.extra_updates(self, USUAL_PATH) * self.learner.usual_share)
 
     @property
-    def trace_life(self) -> float:
-        """For Q(λ), the steps after which a trace is dropped."""
-        fade = self.gamma * self.trace_decay
-        return math.inf if fade == 1 else math.log(FAINTEST_TRACE, fade) if fade else 0.0
+    def places(self) -> dict[str, list[Place]]:
+        """The cells that each kind of piece is put on."""
+        lit = [(move[1], move[2]) for move in self.lantern if len(move) > 1]
+        return {"sparks": [*self.sparks], "calm": [*self.calm], "lantern": lit}
 
 
-AGENT_KEYS = tuple(field.name for field in fields(Settings))
-
-
-def _checked_schedule(pairs: object) -> Schedule:
-    def is_list(value: object) -> bool:
-        return isinstance(value, list | tuple)
-
-    schedule: list[tuple[int, float]] = []
-    try:
-        if not isinstance(pairs, Sequence) or not is_list(pairs):
-            raise InputError(f"expected a list of [episode, ε] pairs, not {brief(pairs)}")
-        if len(pairs) > MAX_SCHEDULE:
-            raise InputError(f"{len(pairs):,} pairs; the limit is {MAX_SCHEDULE:,}")
-        for pair in pairs:
-            if not is_list(pair) or len(pair) != 2:
-                raise InputError(f"expected a pair [episode, ε], not {brief(pair)}")
-            episode = int(checked("episodes", pair[0]))
-            if schedule and episode <= schedule[-1][0]:
-                raise InputError(f"episodes must rise, but {episode} follows {schedule[-1][0]}")
-            schedule.append((episode, checked("epsilon", pair[1])))
-    except InputError as error:
-        raise InputError(f"schedule: {error}", "schedule") from None
-    return tuple(schedule)
+AGENT_KEYS = tuple(settings_of(Settings))
+PIECES = tuple(Settings().places)
+FADING_KEYS = ("epsilon", "decay", "epsilon_min")  # A schedule replaces these.
+SETTINGS = settings_of(Settings) | settings_of(World)
+KNOBS = {key: declared.knob for key, declared in SETTINGS.items() if declared.knob}

@@ -1,17 +1,20 @@
 """A squad of independent agents, of one or thousands: the memory that the kernel works on."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 
 import numpy as np
 
+from qgame.base.arrays import Floats, Ints, Records
 from qgame.base.cancellable import Work
 from qgame.base.limits import check_memory, checked
-from qgame.learning import kernel
-from qgame.learning.exploration import epsilons
-from qgame.learning.settings import ALGORITHMS, Settings
-from qgame.world.moves import Bools, Floats, Ints, Records, kinds_at, move_table
-from qgame.world.world import Kind, World
+from qgame.learning import bits, kernel, memory
+from qgame.learning.exploration import epsilons, lantern_places
+from qgame.learning.learners import LEARNERS
+from qgame.learning.settings import Settings
+from qgame.learning.views import Standing, Table, Trace
+from qgame.world.states import every_phase, space_of
+from qgame.world.tiles import Event
+from qgame.world.world import World
 
 UNLIMITED = 2**62
 RESULTS_HELD = 1 << 15  # Episodes times agents that one kernel call can finish.
@@ -24,7 +27,8 @@ Listener = Callable[[int, Records], None]
 class Squad:
     """Agents `first` to `first + size - 1` of `seed`. Each is the same agent in any squad.
 
-    With `log`, each agent keeps that many of its latest steps.
+    A squad with a `log` is watched: each agent keeps that many of its latest steps, and `traffic`
+    counts the moves of those that have fallen fewer than `lives` times.
     """
 
     def __init__(
@@ -36,77 +40,73 @@ class Squad:
         *,
         first: int = 0,
         log: int = 0,
+        lives: int | None = None,
     ) -> None:
         check_memory(
             f"a squad of {size:,}",
-            size * (bytes_per_agent(world, settings) + log * kernel.STEP.itemsize),
+            size * (bytes_per_agent(world, settings) + log * memory.STEP.itemsize),
         )
         self.world, self.settings, self.size = world, settings, size
         self.episode = 0  # How many episodes every agent has finished.
         self.decay_from = 0
+        self.lantern_reach = 1  # Cells on each side of its centre.
         self.listener: Listener | None = None
-        self.agents = np.zeros(size, kernel.AGENT)
-        self._dice = np.zeros(-(-size // kernel.LANES), kernel.DICE)
-        self._dice["stream"].flat[:size] = _streams(int(checked("seed", seed)), first, size)
-        self.agents["cell"] = world.start
-        self.agents["next_action"] = kernel.UNDECIDED
-        self.tables = np.zeros((size, world.size), kernel.CELL)
-        self.tables["best"] = 0b1111
-        if settings.initial_q:
-            self.tables["value"] = np.where(ever_floor(world), settings.initial_q, 0.0)
-            self.tables["q"] = self.tables["value"][..., None]
         self.earned = np.zeros(size)  # Over all finished episodes.
-        self._results = np.empty((size, max(64, RESULTS_HELD // size)), kernel.RESULT)
+        self.log = np.zeros((size, log), memory.STEP)
+        self.traffic: Ints = np.zeros((0, 0, 4), np.int64)  # By [phase, state, direction].
+        self._lives = lives or UNLIMITED
+        self._progress = np.zeros(size, memory.PROGRESS)
+        self._progress["state"], self._progress["number"] = world.start, np.arange(size)
+        self._dice = np.zeros(-(-size // bits.LANES), bits.DICE)
+        self._dice["stream"].flat[:size] = _streams(checked("seed", seed), first, size)
+        self._tables = np.zeros((size, world.states + 1), memory.ROW)
+        self._tables["best"] = bits.EVERY_ACTION
+        self._results = np.empty((size, max(64, RESULTS_HELD // size)), memory.RESULT)
+        self._unfilled = np.ones(world.states, bool)
+        self._load_world()
+        self._load_learner()
+        self._load_settings()
 
-        def cells_if(*algorithms: str) -> int:
-            return world.size if settings.algorithm in algorithms else 0
+    def retune(self, settings: Settings) -> None:
+        """Change the knobs from the next step on. A new ε or decay starts its count afresh.
 
-        halves = np.empty((size, cells_if("double-q")), kernel.HALVES)
-        self.halves = halves["q"]
-        self.halves[:] = self.tables["q"][:, : cells_if("double-q"), None]
-        self.pairs = np.zeros((size, 4 * cells_if("q-lambda", "dyna-q")), kernel.PAIR)
-        self.model = np.zeros((size, cells_if("dyna-q"), 4), kernel.MEMORY)
-        self.log = np.zeros((size, log), kernel.STEP)
-        # With a log, one compiled kernel serves every learner, so a change never stalls a frame.
-        algorithm = list(ALGORITHMS).index(settings.algorithm)
-        self._extras = (
-            algorithm if log or algorithm != kernel.Q_LEARNING else None,
-            halves if log or halves.size else None,
-            (self.pairs, self.model) if log or self.pairs.size else None,
-            self.log if log else None,
-        )
-        self._load()
-
-    def retune(
-        self, settings: Settings, slip: float | None = None, step_reward: float | None = None
-    ) -> None:
-        """Change the knobs from the next step on. A new ε or decay starts its count afresh."""
-        if settings.algorithm != self.settings.algorithm:
-            raise ValueError("a squad cannot change its algorithm")
-        if (settings.epsilon, settings.decay) != (self.settings.epsilon, self.settings.decay):
+        A new learner takes over the Q-table, and remembers nothing else.
+        """
+        before, self.settings = self.settings, settings
+        if (settings.epsilon, settings.decay) != (before.epsilon, before.decay):
             self.decay_from = self.episode
-        self.settings = settings
-        if slip is not None and slip != self.world.slip:
-            self.world = replace(self.world, slip=slip)
-        if step_reward is not None and step_reward != self.world.step_reward:
-            self.world = replace(self.world, step_reward=step_reward)
-        self._load()
+        if settings.algorithm != before.algorithm:
+            self._load_learner()
+        self._load_settings()
+
+    def fits(self, world: World) -> bool:
+        """Whether its states mean what they do in this squad's world."""
+        return all(
+            getattr(world, key) == getattr(self.world, key)
+            for key in ("width", "height", "pairs", "period")
+        )
+
+    def move_to(self, world: World) -> None:
+        """Carry on in a changed world, with all that was learned. It must fit."""
+        if not self.fits(world):
+            raise ValueError("a squad cannot keep its tables in a world with other states")
+        self.world, progress = world, self._progress
+        self._load_world()
+        self._load_settings()
+        stranded = ~space_of(world, self.episode).stands[progress["state"]]
+        progress["state"][stranded | (progress["steps"] == 0)] = world.start
+        progress["next_action"][stranded] = memory.UNDECIDED
 
     def advance(self, until: int = UNLIMITED, steps: int = UNLIMITED) -> None:
         """One kernel call: each agent takes at most `steps`, and stops before episode `until`.
 
         It may stop sooner, when its buffer of results is full. `run` and `slices` go all the way.
         """
-        ahead = int(self.agents["episode"].max())
+        ahead = int(self._progress["episode"].max())
         count = max(0, min(until - self.episode, self._results.shape[1], ahead + steps))
-        plan = np.zeros(count, kernel.EPISODE)
-        levels = epsilons(self.settings, self.episode, count, self.decay_from)
-        plan["explore"] = levels * kernel.CERTAIN + 0.5
-        for change in self.world.door_changes:
-            plan["doors"][max(0, change - self.episode) :] += self.world.size
         kernel.advance(
-            self._rules, self._moves, plan, self.agents, self._dice, self.tables, self._results,
-            steps, *self._extras,
+            self._run, self._knobs, self._outcomes, self._plan(count), self._progress, self._dice,
+            self._tables, self._results, steps, *self._extras,
         )  # fmt: skip
         self._collect()
 
@@ -127,25 +127,48 @@ class Squad:
         """Make every agent take one step with `action`, and learn from it. Needs a log."""
         if not self.log.size or action not in range(4):
             raise ValueError("forcing needs a squad with a log, and an action from 0 to 3")
-        self.agents["next_action"], self.agents["next_explores"] = action, False
+        self._progress["next_action"], self._progress["next_explores"] = action, False
         self.advance(steps=1)
 
     def latest_steps(self, count: int, agent: int = 0) -> Records:
         """Up to `count` of an agent's latest steps, oldest first."""
-        taken = int(self.agents["past_steps"][agent] + self.agents["steps"][agent])
-        held = self.log.shape[1]
+        taken, held = int(self.steps_by_agent[agent]), self.log.shape[1]
         steps: Records = self.log[agent, np.arange(taken - min(count, taken, held), taken) % held]
         return steps
 
+    def table(self, agent: int = 0) -> Table:
+        rows = self._tables[agent, :-1]
+        return Table(rows["q"], rows["max_q"], rows["best"], rows["visits"])
+
+    def standing(self, agent: int = 0) -> Standing:
+        *figures, chosen = self._progress[list(Standing._fields)][agent].item()
+        return Standing._make((*figures, None if chosen == memory.UNDECIDED else chosen))
+
+    def traces(self, agent: int = 0) -> list[Trace]:
+        """Oldest first, for a learner that keeps any."""
+        live = self._memory.traces[agent, : self._progress["listed"][agent]]
+        return [Trace(*fields) for fields in live.tolist()]
+
+    @property
+    def halves(self) -> Floats:
+        """By `[agent, state, action, table]`. It has no states unless the learner keeps two."""
+        halves: Floats = self._memory.halves["q"][:, :-1]
+        return halves
+
     @property
     def q(self) -> Floats:
-        """Q-values by `[agent, cell, action]`."""
-        return self.tables["q"]
+        """Q-values by `[agent, state, action]`."""
+        return self._tables["q"][:, :-1]
+
+    @property
+    def visits(self) -> Ints:
+        """By `[agent, state]`, in a watched squad."""
+        return self._tables["visits"][:, :-1]
 
     @property
     def policies(self) -> Ints:
-        """The greedy action by `[agent, cell]`: the first of those tied."""
-        first_tied: Ints = kernel.PICK[::16][self.tables["best"]]
+        """The greedy action by `[agent, state]`: the first of those tied."""
+        first_tied: Ints = bits.FIRST_OF[self._tables["best"][:, :-1]]
         return first_tied
 
     @property
@@ -154,29 +177,72 @@ class Squad:
         return float(epsilons(self.settings, self.episode, 1, self.decay_from)[0])
 
     @property
+    def steps_by_agent(self) -> Ints:
+        steps: Ints = (self._progress["past_steps"] + self._progress["steps"]).astype(np.int64)
+        return steps
+
+    @property
     def steps(self) -> int:
-        return int((self.agents["past_steps"] + self.agents["steps"]).sum())
+        return int(self.steps_by_agent.sum())
+
+    @property
+    def timeouts(self) -> Ints:
+        return self._progress["timeouts"].astype(np.int64)
 
     @property
     def falls(self) -> Ints:
-        return self.count(Kind.TRAP) + self.count(Kind.CLIFF)
+        return self.count(Event.FALL)
 
-    def count(self, kind: Kind) -> Ints:
-        """How often each agent has entered a goal, a trap, bait or a cliff."""
-        return self.agents["entered"][:, kind].astype(np.int64)
+    def count(self, event: Event) -> Ints:
+        """How often each agent has fallen, or reached a goal or bait."""
+        return self._progress["events"][:, event].astype(np.int64)
 
-    def _load(self) -> None:
-        world, settings = self.world, self.settings
-        self._moves = move_table(world).ravel()
-        self._rules = np.zeros(1, kernel.RULES)
-        self._rules[0] = (
-            settings.alpha, settings.gamma, settings.trace_decay, settings.planning_steps,
-            4 * round(world.slip * kernel.CERTAIN / 4), world.max_steps, world.start,
-        )  # fmt: skip
+    def _plan(self, count: int) -> Records:
+        plan, reach = np.zeros(count, memory.EPISODE), self.lantern_reach
+        levels = epsilons(self.settings, self.episode, count, self.decay_from)
+        plan["epsilon"] = levels * bits.CERTAIN + 0.5
+        for change in self.world.door_changes:
+            plan["doors"][max(0, change - self.episode) :] += self.world.states
+        if self.settings.lantern:
+            rows, columns = lantern_places(self.settings.lantern, self.episode, count).T
+            plan["lit_top"], plan["lit_left"] = rows - reach, columns - reach
+            plan["lit_side"] = (2 * reach + 1) * (rows >= 0)
+        return plan
+
+    def _load_world(self) -> None:
+        outcomes, stands = every_phase(self.world.without_slip())
+        self._outcomes = outcomes.ravel()
+        if self.log.size and self.traffic.shape != outcomes.shape:
+            self.traffic = np.zeros(outcomes.shape, np.int64)
+        if self.settings.initial_q:  # Q stays 0 where no agent has been able to stand.
+            fresh = np.flatnonzero(stands & self._unfilled)
+            for field in ("q", "max_q"):
+                self._tables[field][:, fresh] = self.settings.initial_q
+        self._unfilled &= ~stands
+
+    def _load_learner(self) -> None:
+        self._memory = memory.new_memory(self.settings.learner, self._tables["q"])
+        self._progress["listed"], self._progress["next_action"] = 0, memory.UNDECIDED
+
+    def _load_settings(self) -> None:
+        world, settings, watched = self.world, self.settings, bool(self.log.size)
+        learner = list(LEARNERS).index(settings.algorithm)
+        slip = 4 * round(world.slip * bits.CERTAIN / 4)
+        run = (slip, world.max_steps, world.start, learner, self._lives)
+        values = tuple(getattr(settings, key) for key in memory.KNOB_VALUES.names or ())
+        self._run, self._knobs = np.array([run], memory.RUN), np.array([values], memory.KNOB_VALUES)
+        plain = not watched and learner == 0
+        placed = watched or any(settings.places.values())
+        self._extras = (
+            () if watched else (0,) * learner,
+            None if plain else self._memory,
+            _spots(world, settings) if placed else None,
+            (self.log, self.traffic.reshape(-1)) if watched else None,
+        )
 
     def _collect(self) -> None:
         """Hand on the episodes that all agents have finished, and free their room."""
-        played = self.agents["episode"]
+        played = self._progress["episode"]
         done, ahead = int(played.min()), int(played.max())
         if not done:
             return
@@ -192,15 +258,16 @@ class Squad:
         self.episode += done
 
 
-def ever_floor(world: World) -> Bools:
-    """The cells on which an agent can stand at some time."""
-    phases = [kinds_at(world, episode) == Kind.FLOOR for episode in (0, *world.door_changes)]
-    return np.logical_or.reduce(phases, dtype=np.bool_)  # type: ignore[no-any-return]
-
-
 def bytes_per_agent(world: World, settings: Settings) -> int:
-    extra = {"double-q": 64, "q-lambda": 64, "dyna-q": 128}.get(settings.algorithm, 0)
-    return world.size * (kernel.CELL.itemsize + extra) + 64 * kernel.RESULT.itemsize
+    return world.states * memory.bytes_per_state(settings.learner) + 64 * memory.RESULT.itemsize
+
+
+def _spots(world: World, settings: Settings) -> Records:
+    spots = np.zeros((world.height, world.width), memory.SPOT)
+    spots["row"], spots["column"] = np.indices(spots.shape)
+    for field, places in (("calm", settings.calm), ("spark", settings.sparks)):
+        spots[field][[row for row, _ in places], [column for _, column in places]] = True
+    return np.resize(spots, world.states + 1)
 
 
 def _streams(seed: int, first: int, size: int) -> Ints:

@@ -4,15 +4,15 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from qgame.base.arrays import Floats
 from qgame.base.cancellable import Work
 from qgame.base.limits import InputError, check_choice, checked
-from qgame.learning.knobs import KNOBS
+from qgame.learning.learners import learners_that_read
 from qgame.learning.scenario import Scenario
+from qgame.learning.settings import KNOBS
 from qgame.learning.training import train
-from qgame.world.moves import Floats
 
 MEASURES = ("success", "return", "falls")
-LEARNER_OF = {"trace_decay": "q-lambda", "planning_steps": "dyna-q"}
 
 
 class Sweep:
@@ -27,8 +27,11 @@ class Sweep:
     ) -> None:
         for knob in (x, y):
             check_choice("knob", knob, KNOBS)
-            if LEARNER_OF.get(knob, scenario.settings.algorithm) != scenario.settings.algorithm:
-                raise InputError(f"{knob} matters only when the algorithm is {LEARNER_OF[knob]}")
+            readers = learners_that_read(knob)
+            if readers and scenario.settings.algorithm not in readers:
+                raise InputError(
+                    f"{knob} matters only when the algorithm is {' or '.join(readers)}"
+                )
         if x == y:
             raise InputError(f"both axes are {x}; choose two different knobs")
         self.scenario, self.x, self.y, self.seed = scenario, x, y, int(checked("seed", seed))

@@ -6,13 +6,13 @@ from typing import TypeVar
 
 import numpy as np
 
+from qgame.base.arrays import Bools, Floats, Ints, Records
 from qgame.base.cancellable import Work
 from qgame.base.limits import check_memory, checked
 from qgame.learning.scenario import Scenario
 from qgame.learning.squad import Squad, bytes_per_agent
 from qgame.solving.solver import solve
-from qgame.world.moves import Bools, Floats, Ints, Records
-from qgame.world.world import Kind
+from qgame.world.tiles import Event
 
 Summary = TypeVar("Summary")
 DEFAULT_EPISODES = 500
@@ -25,7 +25,8 @@ LEAST_BATCHES = 8  # Where there are agents enough, so that every core has some.
 class Training:
     """The outcome of `train`."""
 
-    q: Floats  # Of agent 0, by [row, column, action].
+    q: Floats  # Of agent 0, by [row, column, action], with no key and at tick 0.
+    state_q: Floats  # The same, by [state, action].
     optimal: Bools  # By agent, as are the next three.
     falls: Ints
     goals: Ints
@@ -43,6 +44,11 @@ class Training:
     @property
     def mean_falls(self) -> float:
         return float(self.falls.mean())
+
+
+def last_of(episodes: int) -> int:
+    """The episode by whose doors a run of so many is judged."""
+    return max(0, episodes - 1)
 
 
 def in_batches(
@@ -87,7 +93,7 @@ def train(
     length = episodes if curves else 0
     batches_held = min(agents // SMALLEST_BATCH, 2 * work.threads)
     check_memory(f"curves of {episodes:,} episodes", length * (200 + 24 * batches_held))
-    solution = solve(world, scenario.judge_gamma)
+    solution = solve(world, scenario.judge_gamma, last_of(episodes))
     played = 0
 
     def finish(squad: Squad) -> tuple[Squad, Floats, Bools]:
@@ -110,12 +116,13 @@ def train(
     by_agent: list[tuple[Bools, Ints, Ints, Floats]] = []
     for squad, batch_sums, optimal in in_batches(scenario, agents, seed, finish, work):
         if not by_agent:
-            q, epsilon = squad.q[0].reshape(world.height, world.width, 4).copy(), squad.epsilon
+            q, epsilon = squad.q[0].copy(), squad.epsilon
         sums += batch_sums
         steps += squad.steps
-        by_agent.append((optimal, squad.falls, squad.count(Kind.GOAL), squad.earned))
+        by_agent.append((optimal, squad.falls, squad.count(Event.GOAL), squad.earned))
     optimal, falls, goals, earned = map(np.concatenate, zip(*by_agent, strict=True))
     mean, mean_square, mean_steps = sums / agents
     error = np.sqrt(np.maximum(0, mean_square - mean**2) / max(1, agents - 1))
     lines = {"mean_return": mean, "return_error": error, "mean_steps": mean_steps} if curves else {}
-    return Training(q, optimal, falls, goals, earned, steps, epsilon, episodes, lines)
+    grid = q[: world.size].reshape(world.height, world.width, 4)
+    return Training(grid, q, optimal, falls, goals, earned, steps, epsilon, episodes, lines)

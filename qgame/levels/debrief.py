@@ -6,17 +6,18 @@ from enum import Enum, auto
 
 import numpy as np
 
+from qgame.base.arrays import Ints
 from qgame.base.cancellable import Work
 from qgame.learning.exploration import epsilons
-from qgame.learning.knobs import KNOBS
+from qgame.learning.settings import KNOBS
 from qgame.levels import judge
 from qgame.levels.judge import Verdict
 from qgame.levels.trial import Trial, best_route
 from qgame.solving import routes
 from qgame.solving.routes import Route
 from qgame.solving.solver import solve
-from qgame.world.moves import Ints, moves_at
-from qgame.world.world import FINAL, Kind
+from qgame.world.states import space_of
+from qgame.world.tiles import PRIZES, Event, Kind
 
 STILL_WANDERING = (
     0.5  # An ε at the end of the run above which an agent has not settled on anything.
@@ -79,10 +80,13 @@ class Debrief:
 def debrief(trial: Trial, work: Work) -> Debrief:
     level, squad = trial.level, trial.squad
     verdict, policies = judge.judge(level, squad, work), squad.policies
-    moves, best = moves_at(level.world), best_route(level, FINAL)
+    moves, best = (
+        judge.best_at_the_end(level).problem.space,
+        best_route(level, level.rules.episodes - 1),
+    )
     right_for_its_gamma = np.zeros(squad.size, bool)
     if trial.settings.gamma != level.judge_gamma:
-        own = solve(level.world, trial.settings.gamma)
+        own = solve(level.world, trial.settings.gamma, level.rules.episodes - 1)
         right_for_its_gamma = own.are_optimal(policies, level.tolerance, work)
     wandering = _explored_too_much(trial)
     timid = level.rules.about_epsilon and _extra_exploring(trial) < -NOTICEABLE
@@ -94,15 +98,15 @@ def debrief(trial: Trial, work: Work) -> Debrief:
             return Cause.NONE if verdict.scored[agent] else Cause.SCORE
         if right_for_its_gamma[agent]:
             return Cause.SHORT_SIGHTED
-        route = routes.follow(moves, level.world.start, policies[agent])
+        route = routes.follow(moves, policies[agent])
         if wandering:
             return Cause.EPISODES
-        if route.ending not in (Kind.GOAL, Kind.BAIT):
+        if route.ending not in PRIZES:
             lost = Cause.WORSE_ROUTE if level.world.slip else Cause.EPISODES
             return Cause.TIMID if timid else lost
         if route.cells[-1] == best.cells[-1]:
             return Cause.WORSE_ROUTE
-        return Cause.BAIT if route.ending == Kind.BAIT else Cause.LESSER_GOAL
+        return Cause.BAIT if route.ending == Event.BAIT else Cause.LESSER_GOAL
 
     groups: dict[Cause, list[int]] = defaultdict(list)
     for agent in range(squad.size):
@@ -151,8 +155,8 @@ def _extra_exploring(trial: Trial) -> float:
 
 def _words(cause: Cause, agents: Ints, trial: Trial, best: Route) -> str:
     level, squad, count = trial.level, trial.squad, len(agents)
-    rules, visits = level.rules, squad.tables["visits"][agents]
-    prize = "the goal" if _one_goal(trial) and best.ending == Kind.GOAL else "the best prize"
+    rules, visits = level.rules, squad.visits[agents]
+    prize = "the goal" if _one_goal(trial) and best.ending == Event.GOAL else "the best prize"
     blind = int((visits[:, best.cells[-1]] == 0).sum())
     never_saw = (
         f"none of them saw {prize}" if blind == count else f"{blind} of them never saw {prize}"
@@ -201,7 +205,7 @@ def _one_goal(trial: Trial) -> bool:
 def _route_detail(agents: Ints, trial: Trial, best: Route) -> str:
     world, squad = trial.level.world, trial.squad
     doors = [cell for cell in best.cells if world.tile(cell).kind == Kind.DOOR]
-    if doors and (missed := int((squad.tables["visits"][agents, doors[0]] == 0).sum())):
+    if doors and (missed := int((squad.visits[agents, doors[0]] == 0).sum())):
         some = "none of them" if missed == len(agents) else f"{missed} of them never"
         return f", and {some} went through the door"
     if world.slip:
@@ -211,8 +215,8 @@ def _route_detail(agents: Ints, trial: Trial, best: Route) -> str:
         return f", worth about {below:.1g} less than the best on this slippery ground" * (
             below < 1e6
         )
-    moves = moves_at(world)
-    steps = np.median([routes.follow(moves, world.start, p).steps for p in squad.policies[agents]])
+    moves = space_of(world)
+    steps = np.median([routes.follow(moves, p).steps for p in squad.policies[agents]])
     return f": {steps:.0f} steps, where {best.steps} would do" * bool(steps > best.steps)
 
 

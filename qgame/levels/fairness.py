@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from qgame.base.cancellable import Work
-from qgame.learning.knobs import KNOBS, describe
+from qgame.learning.learners import ALGORITHMS
 from qgame.learning.scenario import Scenario
-from qgame.learning.settings import ALGORITHMS, Schedule, Settings
+from qgame.learning.settings import KNOBS, Schedule, Settings
 from qgame.levels.judge import STAR_SHARES, attempt
 
 ONE_STAR, _, THREE_STARS = STAR_SHARES
@@ -174,7 +174,7 @@ def widest_window(knob: str) -> float:
 @dataclass(frozen=True)
 class CampaignReport:
     epsilon_levels: int
-    best_setting: str  # The one setting that earns three stars on the most ε levels,
+    best_setting: tuple[str, Any]  # The one setting that earns three stars on the most ε levels,
     best_wins: int  # and on how many.
     faults: tuple[str, ...]
 
@@ -182,24 +182,28 @@ class CampaignReport:
 def check_campaign(levels: Sequence[Scenario], work: Work) -> CampaignReport:
     """The rules that span levels: few waivers, and no one setting that wins everywhere."""
     about_epsilon = [level for level in levels if level.rules.about_epsilon]
-    tried: dict[str, dict[str, Any]] = {}
+    tried: dict[tuple[str, Any], dict[str, Any]] = {}
     for travel in (n / (CURVE_POINTS - 1) for n in range(CURVE_POINTS)):
         epsilon, decay = KNOBS["epsilon"].value(travel), KNOBS["decay"].value(travel)
-        tried[describe("epsilon", epsilon)] = {"epsilon": epsilon, "decay": 1.0, "schedule": None}
-        tried[describe("decay", decay)] = {"epsilon": 1.0, "decay": decay, "schedule": None}
+        tried["epsilon", epsilon] = {"epsilon": epsilon, "decay": 1.0, "schedule": None}
+        tried["decay", decay] = {"epsilon": 1.0, "decay": decay, "schedule": None}
     for level in about_epsilon:
         if level.rules.steered:
             schedule = level.solved.schedule
-            tried[describe("schedule", schedule)] = {"schedule": schedule}
+            tried["schedule", schedule] = {"schedule": schedule}
 
     def wins(change: dict[str, Any]) -> int:
         tries = ((level, replace(level.solved, **change)) for level in about_epsilon)
         return sum(attempt(*one, work=work.part()).share >= THREE_STARS for one in tries)
 
-    best_wins, best = max(zip(work.map(wins, tried.values()), tried, strict=True))
+    best_wins, best = max(
+        zip(work.map(wins, tried.values()), tried, strict=True), key=lambda pair: pair[0]
+    )
     faults = []
     if best_wins > len(about_epsilon) / 3:
-        faults.append(f"{best} earns three stars on {best_wins} of {len(about_epsilon)} ε levels")
+        faults.append(
+            f"one setting earns three stars on {best_wins} of {len(about_epsilon)} ε levels"
+        )
     if (waivers := sum(level.rules.waive is not None for level in levels)) > MOST_WAIVERS:
         faults.append(f"{waivers} levels waive an end of ε; {MOST_WAIVERS} may")
     return CampaignReport(len(about_epsilon), best, best_wins, tuple(faults))

@@ -4,14 +4,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from qgame.base.arrays import Bools, Floats, Ints
 from qgame.base.cancellable import Work
 from qgame.base.limits import checked
 from qgame.learning.scenario import Scenario
 from qgame.learning.settings import Settings
 from qgame.learning.squad import Squad
-from qgame.learning.training import in_batches
-from qgame.solving.solver import solve
-from qgame.world.moves import Bools, Floats, Ints
+from qgame.learning.training import in_batches, last_of
+from qgame.solving.solver import Solution, solve
 
 SQUAD_SIZE = 100
 STAR_SHARES = (0.5, 0.75, 0.9)
@@ -44,16 +44,23 @@ def stars_for(share: float) -> int:
     return sum(share >= needed for needed in STAR_SHARES)
 
 
+def best_at_the_end(level: Scenario) -> Solution:
+    """With the doors as they stand in the level's last episode."""
+    return solve(level.world, level.judge_gamma, last_of(level.rules.episodes))
+
+
 def alive(level: Scenario, squad: Squad) -> Bools:
     return squad.falls < (level.rules.lives or np.inf)
 
 
 def judge(level: Scenario, squad: Squad, work: Work | None = None) -> Verdict:
-    """The verdict on a squad that has played the level's episodes."""
+    """The verdict on a squad that has played its episodes, by the doors of the last."""
     rules = level.rules
     least = -np.inf if rules.min_return is None else rules.min_return
     return Verdict(
-        solve(level.world, rules.judge_gamma).are_optimal(squad.policies, rules.tolerance, work),
+        solve(level.world, rules.judge_gamma, last_of(squad.episode)).are_optimal(
+            squad.policies, rules.tolerance, work
+        ),
         alive(level, squad),
         squad.earned >= least - 1e-9,  # A sum of tenths can round to just under the mark.
         squad.falls,

@@ -1,21 +1,23 @@
 """A try at a level as it is watched: played in pieces, with a snapshot after each."""
 
 import math
+from copy import deepcopy
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
+from qgame.base.arrays import Bools, Floats, Ints, Records
 from qgame.base.cancellable import Work
 from qgame.learning.exploration import as_schedule, epsilons
 from qgame.learning.scenario import Scenario
 from qgame.learning.settings import Settings
 from qgame.learning.squad import Squad
+from qgame.learning.views import Table
 from qgame.levels import judge
 from qgame.solving import routes
 from qgame.solving.solver import solve
-from qgame.world.moves import Bools, Floats, Ints, Records
 
 PATH_STEPS = 36
 LOGGED = 256
@@ -36,7 +38,7 @@ class Snapshot:
     """Arrays are by agent."""
 
     episode: int
-    table: Records  # Of agent 0.
+    table: Table  # Of agent 0.
     paths: Records  # The first steps of the latest episode,
     lengths: Ints  # and how many of them there are.
     alive: Bools
@@ -106,18 +108,18 @@ class Trial:
         squad, level = self.squad, self.level
         held = squad.log.shape[1]
         lengths = np.minimum(self._lengths, held)
-        firsts = squad.agents["past_steps"].astype(np.int64) - lengths
+        firsts = squad.steps_by_agent - lengths
         places = (firsts[:, None] + np.arange(PATH_STEPS)) % held
         prize = best_route(level, max(0, squad.episode - 1)).cells[-1]
         return Snapshot(
             squad.episode,
-            squad.tables[0].copy(),
+            deepcopy(squad.table()),
             np.take_along_axis(squad.log, places, axis=1),
             np.minimum(lengths, PATH_STEPS),
             judge.alive(level, squad),
             squad.falls,
             squad.earned,
-            int((squad.tables["visits"][:, prize] > 0).sum()),
+            int(squad.visits[:, prize :: level.world.size].any(axis=1).sum()),
             round(self.latest.on_best * squad.size),
         )
 

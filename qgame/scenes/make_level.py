@@ -9,10 +9,9 @@ from qgame.base.cancellable import Work
 from qgame.base.limits import InputError
 from qgame.board import shading
 from qgame.board.live_board import LiveBoard
-from qgame.learning.knobs import KNOBS
 from qgame.learning.scenario import Scenario
+from qgame.learning.settings import KNOBS
 from qgame.levels.making import maker
-from qgame.levels.making.maker import Made
 from qgame.scenes.level import graphs
 from qgame.scenes.shared import chrome
 from qgame.scenes.shared.dialogs import Dialog, ask_before_replacing, explained
@@ -22,6 +21,8 @@ from qgame.scenes.shared.services import Services
 from qgame.storage.library import Entry
 from qgame.storage.world_toml import MAX_NAME, MAX_TEXT
 from qgame.storage.writer import as_toml
+from qgame.text import making
+from qgame.text.making import Made
 from qgame.ui import clipboard, theme
 from qgame.ui.layout import Box
 from qgame.ui.widgets import Ui
@@ -147,7 +148,7 @@ class MakeLevel(Scene):
 
             def search(work: Work) -> Made:
                 try:
-                    return maker.make(scenario, knobs, "", work)
+                    return making.make(scenario, knobs, "", work)
                 except InputError as error:
                     return Made(None, None, str(error))
 

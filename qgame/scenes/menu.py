@@ -34,7 +34,7 @@ class Menu(Scene):
         self.session = Session(catalog.built_in(catalog.DEFAULT_WORLD).changed({"decay": 0.985}))
         self.session.speed = 1.5
         self.session.play()
-        self._live_board = LiveBoard(self.session.cell)
+        self._live_board = LiveBoard(self.session.state)
         self._kept_sandbox: Sandbox | None = None
         self.memory.focus = ENTRIES[0][0]
 
@@ -46,7 +46,7 @@ class Menu(Scene):
         session = self.session
         if self.services.can_learn and self.busy:
             for step in session.update(seconds):
-                self._live_board.hero.act_out([step], session.steps_per_second, session.cell)
+                self._live_board.hero.act_out([step], session.steps_per_second, session.state)
                 if step.over:
                     session.squad.run(session.squad.episode + UNSEEN_EPISODES)
             if session.squad.episode > LAST_EPISODE and not self._live_board.hero.busy:

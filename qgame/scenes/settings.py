@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from qgame.learning.knobs import PercentKnob
+from qgame.base.scales import PercentKnob
 from qgame.scenes.shared import chrome
 from qgame.scenes.shared.scene import Scene
 from qgame.ui import clipboard, theme

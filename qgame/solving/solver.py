@@ -5,17 +5,25 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
+from qgame.base.arrays import Bools, Floats, Ints
 from qgame.base.cancellable import Work
 from qgame.base.limits import InputError
 from qgame.solving import bellman
-from qgame.world.moves import Bools, Floats, Ints, kinds_at, moves_at, slip_chances
-from qgame.world.world import FINAL, Kind, World
+from qgame.solving.evaluation import ENDLESS, Evaluator
+from qgame.world.states import space_of
+from qgame.world.tiles import PRIZES, Event
+from qgame.world.world import FINAL, World
 
 # At γ = 1 waiting can be free, and every action then ties. A policy found at this γ makes progress.
 ALMOST_ONE = 1 - 1e-7
 SWEEPS_PER_ROUND = 120
-CELLS_PER_SLICE = 1 << 15  # Judging can be cancelled after this many.
+STATES_PER_SLICE = 1 << 15  # Judging can be cancelled after this many.
 MOST_ROUNDS = 500
+LEAST_PRIZES = 0.8  # Of the best policy's, for an optimal one.
+# On ice, a policy that only wanders ends on the goal after all, in billions of steps. So a chance
+# of arriving is discounted over about this many.
+PATIENCE = 1e6
+MOST_BACKUPS = 1e9  # For `best_return`.
 
 
 class Problem:
@@ -27,53 +35,57 @@ class Problem:
 
     def __init__(self, world: World, gamma: float, episode: int = FINAL) -> None:
         self.world, self.gamma = world, gamma
-        self.moves = moves_at(world, episode)
-        self.floor: Bools = kinds_at(world, episode) == Kind.FLOOR
-        ends = self.moves["ends"]
-        self.to = np.where(ends, bellman.NOWHERE, self.moves["to"].astype(np.int32))
+        self.space = space = space_of(world, episode)
+        self.outcomes, self.stands, self.start = space.outcomes, space.stands, space.start
+        self._evaluator = Evaluator(space)
+        self.to = self._evaluator.to
         wage = world.step_reward if gamma <= 0.9999 else 0.0
         self.baseline = wage / (1 - gamma) if wage else 0.0
-        self.pays: Floats = self.moves["reward"] - wage - gamma * self.baseline * ends
+        rewards, ends = self.outcomes["reward"], self.outcomes["ends"]
+        self.pays: Floats = rewards - wage - gamma * self.baseline * ends
 
     def gains(self, policies: Ints) -> Floats:
         """What each policy is worth from the start, counted from the baseline."""
-        return self._evaluate(policies, self.pays, self.gamma)[:, self.world.start]
+        return self._evaluator.at_start(policies, self.pays, self.gamma)
 
-    def total(self, policy: Ints, pays: Floats) -> float:
-        """The expected plain sum of `pays[cell, direction]` along the policy, from the start."""
-        values = self._evaluate(policy[None], np.ascontiguousarray(pays, float), 1.0)
-        return float(_unbounded(values[0, self.world.start]))
+    def totals(self, policies: Ints, pays: Floats) -> Floats:
+        """Each policy's expected plain sum of `pays[state, direction]`, from the start."""
+        return _unbounded(self._evaluator.at_start(policies, pays, 1.0))
 
-    def chance_of(self, policy: Ints, kind: Kind) -> float:
-        """How often the policy ends on a goal, a trap or bait, with no cap on its steps."""
-        return self.total(policy, self.moves["kind"] == kind)
+    def chances(self, policies: Ints, *events: Event, patience: float = PATIENCE) -> Floats:
+        """How often each policy ends with one of these events. `max_steps` plays no part."""
+        ending = np.isin(self.outcomes["event"], events) & self.outcomes["ends"]
+        return self._evaluator.at_start(policies, ending.astype(float), 1 - 1 / patience)
+
+    def chance_of(self, policy: Ints, *events: Event, patience: float = PATIENCE) -> float:
+        return float(self.chances(policy[None], *events, patience=patience)[0])
 
     def backup(self, values: Floats, pays: Floats | None = None) -> Floats:
-        """The Q-values that follow from `values`: one Bellman backup of every cell."""
-        pays = self.moves["reward"] if pays is None else pays
-        worth = pays + self.gamma * np.where(self.moves["ends"], 0.0, values[self.to])
+        """The Q-values that follow from `values`: one Bellman backup of every state."""
+        pays = self.outcomes["reward"] if pays is None else pays
+        worth = pays + self.gamma * np.where(self.outcomes["ends"], 0.0, values[self.to])
         q = np.zeros_like(worth)
-        for turn, chance in slip_chances(self.world.slip):
+        for turn, chance in self.space.turns:
             q += chance * np.roll(worth, -turn, axis=1)
-        return np.where(self.floor[:, None], q, 0.0)
+        return np.where(self.stands[:, None], q, 0.0)
 
     def iterate(self, policy: Ints | None = None) -> tuple[Ints, Floats]:
         """Policy iteration, with sweeps of value iteration between the exact evaluations."""
-        grid = np.arange(self.world.size, dtype=np.int32).reshape(self.world.height, -1)
-        ways = (grid, grid[::-1, ::-1], grid[::-1], grid[:, ::-1])
-        orders = np.array([way.ravel()[self.floor[way.ravel()]] for way in ways])
+        grid = self._evaluator.grid[::-1, ..., ::-1]  # Value flows from later keys and ticks.
+        ways = (grid, grid[:, ::-1, ::-1], grid[:, ::-1], grid[:, :, ::-1])
+        orders = np.array([way.ravel()[self.stands[way.ravel()]] for way in ways])
 
         def improve(values: Floats, policy: Ints, sweeps: int) -> bool:
-            task = (self.to, self.pays, self.world.slip, self.gamma, orders, sweeps)
+            task = (self.to, self.pays, self.space.slip, self.gamma, orders, sweeps)
             return bellman.improve(*task, values, policy)
 
         if policy is None:
-            policy = np.zeros(self.world.size, np.uint8)
-            improve(np.zeros(self.world.size), policy, SWEEPS_PER_ROUND)
+            policy = np.zeros(self.space.size, np.uint8)
+            improve(np.zeros(self.space.size), policy, SWEEPS_PER_ROUND)
         for _ in range(MOST_ROUNDS):
-            values = self._evaluate(policy[None], self.pays, self.gamma, self.floor)[0]
+            values = self._evaluator.everywhere(policy, self.pays, self.gamma)
             trial, better = values.copy(), policy.copy()
-            if values[self.world.start] > bellman.ENDLESS or not improve(trial, better, 1):
+            if values[self.start] > ENDLESS or not improve(trial, better, 1):
                 break
             improve(trial, better, SWEEPS_PER_ROUND)
             if np.array_equal(better, policy):
@@ -81,24 +93,10 @@ class Problem:
             policy = better
         return policy, values
 
-    def _evaluate(
-        self, policies: Ints, pays: Floats, gamma: float, everywhere: Bools | None = None
-    ) -> Floats:
-        world = self.world
-        values = np.zeros(policies.shape)
-        number, cells = np.empty((2, world.size), np.int32)
-        room = np.empty(world.size * (2 * world.width + 4))
-        bellman.evaluate(
-            self.to, pays, world.slip, gamma, world.start,
-            np.zeros(world.size, bool) if everywhere is None else everywhere,
-            np.ascontiguousarray(policies, np.uint8), number, cells, room, values,
-        )  # fmt: skip
-        return values
-
 
 @dataclass(frozen=True)
 class Solution:
-    """Arrays are by cell. At γ = 1 a value is infinite where the episode never ends."""
+    """Arrays are by state. At γ = 1 a value is infinite where the episode never ends."""
 
     problem: Problem
     policy: Ints
@@ -106,11 +104,11 @@ class Solution:
 
     @cached_property
     def values(self) -> Floats:
-        return np.where(self.problem.floor, _unbounded(self.gains) + self.problem.baseline, 0.0)
+        return np.where(self.problem.stands, _unbounded(self.gains) + self.problem.baseline, 0.0)
 
     @property
     def start_value(self) -> float:
-        return float(self.values[self.problem.world.start])
+        return float(self.values[self.problem.start])
 
     def finite(self) -> "Solution":
         """This solution, for callers that need the start to have a value."""
@@ -134,25 +132,31 @@ class Solution:
     def untrained_gain(self) -> float:
         return float(self.problem.gains(np.zeros((1, len(self.policy)), np.uint8))[0])
 
-    def passes(self, gains: Floats, tolerance: float | None = None) -> Bools:
-        """Which of these `Problem.gains` count as optimal."""
-        best = float(self.gains[self.problem.world.start])
-        if abs(best) > bellman.ENDLESS:
-            return np.zeros(len(gains), bool)
-        if tolerance is None:
-            tolerance = 0.02 if self.problem.world.slip else 1e-9
-        tolerance = min(tolerance, 0.05 * max(0.0, best - self.untrained_gain))
-        return gains >= best - tolerance - bellman.NOISE * abs(best)
+    @cached_property
+    def prize_chance(self) -> float:
+        return self.problem.chance_of(self.policy, *PRIZES)
 
     def are_optimal(
         self, policies: Ints, tolerance: float | None = None, work: Work | None = None
     ) -> Bools:
-        gains, count = [], max(1, CELLS_PER_SLICE // self.problem.world.size)
+        """Which policies are worth nearly the best, and end on a prize nearly as often."""
+        optimal, problem = np.zeros(len(policies), bool), self.problem
+        best = float(self.gains[problem.start])
+        if abs(best) > ENDLESS:
+            return optimal
+        if tolerance is None:
+            tolerance = 0.02 if problem.space.slip else 1e-9
+        tolerance = min(tolerance, 0.05 * max(0.0, best - self.untrained_gain))
+        least, prizes = best - tolerance - bellman.NOISE * abs(best), self.prize_chance
+        count = max(1, STATES_PER_SLICE // problem.space.size)
         for first in range(0, len(policies), count):
             if work:
                 work.check()
-            gains.append(self.problem.gains(policies[first : first + count]))
-        return self.passes(np.concatenate(gains), tolerance)
+            near = first + np.flatnonzero(problem.gains(policies[first : first + count]) >= least)
+            if len(near):
+                chances = problem.chances(policies[near], *PRIZES)
+                optimal[near] = chances >= LEAST_PRIZES * prizes - bellman.NOISE
+        return optimal
 
 
 def solve(world: World, gamma: float, episode: int = FINAL) -> Solution:
@@ -162,12 +166,41 @@ def solve(world: World, gamma: float, episode: int = FINAL) -> Solution:
 @lru_cache(maxsize=32)
 def _solve(world: World, gamma: float, episode: int) -> Solution:
     problem = Problem(world, min(gamma, ALMOST_ONE), episode)
-    policy, gains = problem.iterate()
-    policy = _tied(problem.backup(gains, problem.pays)).argmax(axis=1).astype(np.uint8)
+    _, gains = problem.iterate()
+    policy = _greedy(problem, gains)
     if gamma > ALMOST_ONE:
         problem = Problem(world, gamma, episode)
         policy, gains = problem.iterate(policy)
     return Solution(problem, policy, gains)
+
+
+def solve_at_random(world: World, gamma: float, episode: int = FINAL) -> Solution:
+    """The values of moving at random, with the policy that is greedy in them."""
+    problem = Problem(world, gamma, episode)
+    gains = Evaluator(problem.space).at_random(problem.pays, gamma)
+    return Solution(problem, _greedy(problem, gains), gains)
+
+
+def _greedy(problem: Problem, gains: Floats) -> Ints:
+    policy: Ints = _tied(problem.backup(gains, problem.pays)).argmax(axis=1).astype(np.uint8)
+    return policy
+
+
+def best_return(world: World, episode: int = FINAL, work: Work | None = None) -> float | None:
+    """The best expected plain sum of an episode, within `max_steps`. None if it is too dear."""
+    problem, left = Problem(world, 1.0, episode), world.max_steps
+    states = np.flatnonzero(problem.stands).astype(np.int32)
+    values, spare, rise = np.zeros((3, problem.space.size))
+    lap = 12 * world.period  # A whole number of most loops that an agent could go round.
+    for _ in range(int(MOST_BACKUPS / len(states) / lap)):
+        before, steps = values.copy(), left % lap or lap
+        bellman.look_further(problem.to, problem.pays, world.slip, states, steps, values, spare)
+        left, earlier, rise = left - steps, rise, values - before
+        if not left or (steps == lap and np.allclose(rise, earlier, 1e-12, 1e-12)):
+            return float(values[problem.start] + rise[problem.start] * left / lap)
+        if work:
+            work.check()
+    return None
 
 
 def _tied(q: Floats) -> Bools:
@@ -177,4 +210,4 @@ def _tied(q: Floats) -> Bools:
 
 
 def _unbounded(values: Floats) -> Floats:
-    return np.where(np.abs(values) > bellman.ENDLESS, np.copysign(np.inf, values), values)
+    return np.where(np.abs(values) > ENDLESS, np.copysign(np.inf, values), values)

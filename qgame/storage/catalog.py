@@ -64,10 +64,14 @@ def files_in(folder: Path) -> list[Path]:
     return sorted(visible, key=lambda p: re.sub(r"\d+", lambda n: n[0].zfill(12), p.stem.lower()))
 
 
+def is_built_in(name: str) -> bool:
+    return name in _files() and not Path(name).is_file()
+
+
 def load(file: str | Path) -> Scenario:
     """A path, or the name of a built-in world or level."""
     name, path = str(file), Path(file)
-    if name in _files() and not path.is_file():
+    if is_built_in(name):
         return built_in(name)
     try:
         missing = not path.exists()

@@ -8,12 +8,13 @@ from typing import Any
 
 from qgame.base.limits import InputError, brief
 from qgame.storage import grids
-from qgame.world.world import STANDARD_TILES, Kind, Tile, World, standard_letter
+from qgame.world.tiles import KINDS, STANDARD_TILES, Kind, Tile
+from qgame.world.world import World
 
 START = "start"
 # What a foreign letter can stand for, and the standard letter of each.
 CHOICES = {
-    kind: "S" if kind == START else standard_letter(Kind[kind.upper()])
+    kind: "S" if kind == START else KINDS[kind].value.letter
     for kind in ("floor", "wall", START, "goal", "bait", "trap", "cliff")
 }
 MOST_UNKNOWN = 40  # With more than this, the text is not a map.

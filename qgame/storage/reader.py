@@ -9,6 +9,7 @@ from qgame.base.limits import InputError, brief
 from qgame.learning.scenario import Scenario
 from qgame.storage import maps, world_toml
 from qgame.storage.world_toml import MAX_NAME
+from qgame.world.tiles import STANDARD_TILES
 
 MAX_BYTES = 1 << 20
 
@@ -77,7 +78,8 @@ def parse(text: str, source: str) -> Scenario:
 
 def bare_letters(letters: str) -> set[str]:
     """The letters that mean something in a map with no [tiles], whose cells are `letters`."""
-    return set(".FS#GTHBCD")
+    # Elsewhere P is a player and L is lava, and here a portal would lead nowhere.
+    return STANDARD_TILES.keys() - {"P", "" if "K" in letters else "L"}
 
 
 _FENCE = re.compile(r"^[ \t]*```\w*[ \t]*$", re.MULTILINE)

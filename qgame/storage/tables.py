@@ -6,20 +6,27 @@ from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
-from qgame.learning.squad import ever_floor
+from qgame.base.arrays import Floats
 from qgame.learning.sweep import MEASURES, Sweep
-from qgame.world.moves import Floats
-from qgame.world.world import ACTIONS, World
+from qgame.world.states import every_phase
+from qgame.world.tiles import ACTIONS
+from qgame.world.world import World
 
 
 def q_table(world: World, q: Floats) -> bytes:
-    """A line for each cell on which an agent can stand. Rows and columns count from 0."""
-    cells = q.reshape(world.size, 4)
-    lines = (
-        (*divmod(cell, world.width), *cells[cell].tolist(), ACTIONS[cells[cell].argmax()])
-        for cell in np.flatnonzero(ever_floor(world)).tolist()
-    )
-    return _csv(("row", "column", *ACTIONS, "greedy"), lines)
+    """A line for each state in which an agent can stand. Everything counts from 0.
+
+    Where a world has keys or patrols, columns say which keys are held and what the tick is.
+    """
+    header = [f"key_{number}" for number in range(len(world.pairs))] + ["tick"] * (world.period > 1)
+
+    def line(number: int) -> tuple[object, ...]:
+        cell, keys, tick = world.decode(number)
+        rest = [*(keys >> bit & 1 for bit in range(len(world.pairs))), tick][: len(header)]
+        return *world.place(cell), *rest, *q[number].tolist(), ACTIONS[q[number].argmax()]
+
+    stands = np.flatnonzero(every_phase(world.without_slip())[1]).tolist()
+    return _csv(("row", "column", *header, *ACTIONS, "greedy"), map(line, stands))
 
 
 def curves(episodes: Iterable[int], columns: Mapping[str, Floats]) -> bytes:

@@ -11,14 +11,14 @@ from qgame.base.limits import InputError, brief, check_choice
 from qgame.learning.scenario import Challenge, Scenario
 from qgame.learning.settings import AGENT_KEYS, Settings
 from qgame.storage import maps
-from qgame.world.world import STANDARD_TILES, WORLD_KEYS, Kind, Tile, World, standard_letter
+from qgame.world.tiles import KINDS, STANDARD_TILES, TILE_KEYS, Kind, Tile, standard_tile
+from qgame.world.world import WORLD_KEYS, World
 
-FORMAT = 1
+FORMAT = 2  # The newest.
 MAX_DRAWING = 1 << 20
 MAX_NAME, MAX_TEXT, MAX_HINTS, MAX_TILES = 120, 600, 5, 500
-KINDS = {kind.name.lower(): kind for kind in Kind}
 TABLES = {
-    "": ("format", "name", "about", "map", "world", "tiles", "agent", "challenge"),
+    "": ("format", "name", "about", "map", "world", "tiles", "patrols", "agent", "challenge"),
     "world": WORLD_KEYS,
     "agent": AGENT_KEYS,
     "challenge": tuple(field.name for field in fields(Challenge)),
@@ -58,7 +58,7 @@ def _toml(lines: list[str]) -> dict[str, Any]:
 
 def _line_of(lines: list[str], table: str, key: str | None) -> int | None:
     """The line that sets `key` in `table`, or else the table's own. tomllib keeps no places."""
-    header = re.compile(rf"\s*\[\s*{re.escape(table)}\s*[].]|\s*{re.escape(table)}\s*=")
+    header = re.compile(rf"\s*\[+\s*{re.escape(table)}\s*[].]|\s*{re.escape(table)}\s*=")
     first = next((n for n, line in enumerate(lines) if header.match(line)), None) if table else None
     # Look at the starts of lines first: the key may also be a word in some text.
     for lead in (r"^\s*+\[?", r"[\s{,.[]") if key else ():
@@ -112,9 +112,9 @@ def scenario_of(lines: list[str]) -> Scenario:
         version = document.get("format", FORMAT)
         if isinstance(version, bool) or not isinstance(version, int | float):
             raise InputError(f"format must be a number, with no quotes: {FORMAT}", "format")
-        if version != FORMAT:
+        if version not in range(1, FORMAT + 1):
             cause = "needs a newer qgame" if version > FORMAT else "is unknown"
-            raise InputError(f"format {brief(version)} {cause}; this one reads {FORMAT}", "format")
+            raise InputError(f"format {brief(version)} {cause}; the formats are 1 and 2", "format")
         _table(document, "the file", TABLES[""])
         if "map" not in document:
             if _line_of(lines, "", "map"):
@@ -130,10 +130,13 @@ def scenario_of(lines: list[str]) -> Scenario:
         entries = _table(document.get("tiles", {}), "tiles", None)
         if len(entries) > MAX_TILES:
             raise InputError(f"[tiles] has {len(entries):,} letters; the limit is {MAX_TILES}")
-    tiles = {}
+    starts = [letter for letter, entry in entries.items() if _names_the_start(entry)]
+    start, tiles = starts[0] if starts else "S", {}
     for letter, entry in entries.items():
         try:
-            tiles[letter] = _tile(letter, entry)
+            if letter in starts[1:]:
+                raise InputError(f"{start} already names the start")
+            tiles[letter] = _tile(letter, entry, letter == start)
         except InputError as error:
             place = _line_of(lines, "tiles", letter)
             raise InputError(f"tile {brief(letter)}: {error}").at(place) from None
@@ -141,35 +144,63 @@ def scenario_of(lines: list[str]) -> Scenario:
         physics = _table(document.get("world", {}), "world", WORLD_KEYS)
         World(("S",), **physics)
     with _within(lines, ""):
-        known, first = STANDARD_TILES.keys() | tiles.keys(), (_line_of(lines, "", "map") or 1) - 1
-        world = maps.world_of(drawing, known, tiles, physics, lines, first)
+        if start != "S":  # From here on the start is S, and whatever S was takes its letter.
+            swap = str.maketrans(f"{start}S", f"S{start}")
+            drawing = drawing.translate(swap) if "S" in tiles else drawing
+            start, tiles = (
+                "S" if "S" in tiles else start,
+                {k.translate(swap): t for k, t in tiles.items()},
+            )
+        # A file that defines V for itself may go on typing it as v.
+        known = STANDARD_TILES.keys() - {letter.lower() for letter in tiles} | tiles.keys()
+        first = (_line_of(lines, "", "map") or 1) - 1
+        world = maps.world_of(drawing, known, tiles, physics, lines, first, start)
+    with _within(lines, "patrols"):
+        world = (
+            replace(world, patrols=_paths(document["patrols"])) if "patrols" in document else world
+        )
     with _within(lines, "agent"):
         settings = Settings(**_table(document.get("agent", {}), "agent", AGENT_KEYS))
+        Scenario(world, settings)
     with _within(lines, "challenge"):
         challenge = _challenge(document["challenge"]) if "challenge" in document else None
-        if (
-            challenge
-            and settings.schedule is not None
-            and {"epsilon", "decay"} & set(challenge.knobs)
-        ):
-            raise InputError("the schedule in [agent] would override these knobs", "knobs")
-        return Scenario(world, settings, challenge, name, about)
+        scenario = Scenario(world, settings, challenge, name, about)
+        scenario.check_knobs()
+    with _within(lines, ""):
+        if version < max(scenario.file_format, 1 + bool(starts)):
+            raise InputError(
+                "this file uses a tile or a key of format 2; write format = 2", "format"
+            )
+    return scenario
 
 
-def _tile(letter: str, value: object) -> Tile:
-    if len(letter) != 1 or letter.isspace() or not letter.isprintable() or letter in "\"'\\[],=":
+def _names_the_start(entry: object) -> bool:
+    return isinstance(entry, dict) and entry.get("kind") == maps.START
+
+
+def _tile(letter: str, value: object, is_start: bool) -> Tile:
+    if not maps.can_name_a_tile(letter):
         raise InputError("a tile is named by one letter, digit or sign")
-    entry = _table(value, "a tile", ("kind", "reward", "opens_at", "closes_at"))
+    entry = _table(value, "a tile", TILE_KEYS)
     standard = STANDARD_TILES.get(letter) or STANDARD_TILES.get(letter.upper())
     if "kind" in entry:
-        kind = KINDS[check_choice("kind", entry.pop("kind"), KINDS)]
+        name = check_choice("kind", entry.pop("kind"), [*KINDS, maps.START])
+        kind = KINDS.get(name, Kind.FLOOR)
         if standard is None or standard.kind != kind:
-            standard = STANDARD_TILES[standard_letter(kind)]
-    if letter == "S" and standard != STANDARD_TILES["S"]:
-        raise InputError("the start must stay floor")
+            standard = standard_tile(kind)
     if standard is None:
         raise InputError('a new letter needs a kind, such as kind = "goal"')
+    if is_start and standard.kind != Kind.FLOOR:
+        raise InputError("the start must stay floor")
+    if standard.kind == Kind.WIND and letter not in "^>v<" and "towards" not in entry:
+        raise InputError('wind needs a way to blow, such as towards = "up"')
     return replace(standard, **entry)
+
+
+def _paths(value: object) -> tuple[Any, ...]:
+    if not isinstance(value, list):
+        raise InputError("write [[patrols]], with two pairs of brackets, above each path")
+    return tuple(_table(patrol, "a patrol", ["path"]).get("path", []) for patrol in value)
 
 
 def _challenge(value: object) -> Challenge:

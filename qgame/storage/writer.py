@@ -1,30 +1,36 @@
 """A scenario as TOML text that reads back the same."""
 
-from dataclasses import fields
 from typing import Any
 
 import tomli_w
 
+from qgame.base.declaring import changed_fields
 from qgame.learning.scenario import Scenario
-from qgame.storage.world_toml import FORMAT
-from qgame.world.world import STANDARD_TILES, Tile, standard_letter
+from qgame.world.tiles import Kind, Tile
 
 LINE_LENGTH = 100
 
 
 def as_toml(scenario: Scenario) -> str:
     world, challenge = scenario.world, scenario.challenge
-    head = {"format": FORMAT, "name": scenario.name, "about": scenario.about}
-    tables = {
-        "world": _changed(world, "rows", "tiles"),
-        "tiles": {letter: _tile(tile) for letter, tile in world.tiles},
-        "agent": _changed(scenario.settings),
-        "challenge": _changed(challenge, "solution") if challenge else {},
-        "challenge.solution": dict(challenge.solution) if challenge else {},
-    }
+    head = {"format": scenario.file_format, "name": scenario.name, "about": scenario.about}
+    rules = _changed(challenge, "solution") if challenge else {}
+    tables = [
+        ("[world]", _changed(world, "rows", "tiles", "patrols")),
+        ("[tiles]", {letter: _tile(tile) for letter, tile in world.tiles}),
+        *(("[[patrols]]", {"path": path}) for path in world.patrols),
+        ("[agent]", _changed(scenario.settings)),
+        (
+            "[challenge]",
+            rules | {key: dict(rules[key]) for key in ("stock", "par") if key in rules},
+        ),
+        ("[challenge.solution]", dict(challenge.solution) if challenge else {}),
+    ]
     drawing = tomli_w.dumps({"map": "\n".join(world.rows) + "\n"}, multiline_strings=True)
-    sections = (f"\n[{name}]\n{_lines(table)}" for name, table in _filled(tables).items())
-    return _lines(_filled(head)) + drawing + "".join(sections)
+    sections = (f"\n{header}\n{_lines(table)}" for header, table in tables if table)
+    return (
+        _lines({key: value for key, value in head.items() if value}) + drawing + "".join(sections)
+    )
 
 
 def _lines(table: dict[str, Any]) -> str:
@@ -48,18 +54,13 @@ def _inline(value: object) -> str:
 
 
 def _changed(record: Any, *leave_out: str) -> dict[str, Any]:
-    """The fields of a dataclass that are not at their default."""
-    defaults = {field.name: field.default for field in fields(record)}
-    values = {key: getattr(record, key) for key in defaults if key not in leave_out}
-    return {key: value for key, value in values.items() if value != defaults[key]}
+    return {key: value for key, value in changed_fields(record).items() if key not in leave_out}
 
 
 def _tile(tile: Tile) -> dict[str, Any]:
     entry = _changed(tile) | {"kind": tile.kind.name.lower()}
-    if tile.reward == STANDARD_TILES[standard_letter(tile.kind)].reward:
+    if tile.reward == tile.traits.reward:
         entry.pop("reward", None)
+    if tile.kind == Kind.WIND:
+        entry["towards"] = tile.towards
     return entry
-
-
-def _filled(table: dict[str, Any]) -> dict[str, Any]:
-    return {key: value for key, value in table.items() if value}

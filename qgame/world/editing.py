@@ -6,7 +6,8 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from qgame.base.limits import MAX_SIDE, InputError
-from qgame.world.world import STANDARD_TILES, Kind, Tile, World
+from qgame.world.tiles import STANDARD_TILES, Kind, Tile
+from qgame.world.world import World
 
 FLOOR = Tile(Kind.FLOOR)
 SPARE_LETTERS = [c for c in string.ascii_letters + string.digits if c not in STANDARD_TILES]

@@ -4,12 +4,12 @@ import math
 from dataclasses import replace
 from random import Random
 
-from qgame.base.limits import LIMITS, InputError
-from qgame.learning.settings import Settings
+from qgame.base.limits import InputError
 from qgame.world.editing import with_room_for
-from qgame.world.world import STANDARD_TILES, Tile, World
+from qgame.world.tiles import MAX_REWARD, STANDARD_TILES, Tile
+from qgame.world.world import World
 
-GAMMA = Settings().gamma
+GAMMA = 0.95  # The default discount.
 CELLS_PER_PIT = 22
 WALL_PER_GAP = 9
 STEPS_PER_ROUTE_STEP = 4
@@ -44,7 +44,7 @@ def random_world(like: World, seed: int) -> World:
         aside = sorted(distances.keys() - set(route))
         plan.lay_bait([cell for cell in aside if worth("B", cell) < 0.8 * best])
     used = tuple((letter, tile) for letter, tile in tiles.items() if letter in plan.letters)
-    world = replace(like, rows=plan.rows(), tiles=used)
+    world = replace(like, rows=plan.rows(), tiles=used, patrols=())
     return with_room_for(world, STEPS_PER_ROUTE_STEP * (len(route) - 1))
 
 
@@ -53,7 +53,7 @@ def _tiles(wandering: float) -> dict[str, Tile]:
     tiles = {letter: STANDARD_TILES[letter] for letter in "GTB"}
     if abs(wandering) > 0.9:
         letter = "G" if wandering > 0 else "T"
-        stake = min(math.ceil(1.2 * abs(wandering)), LIMITS["reward"].high)
+        stake = min(math.ceil(1.2 * abs(wandering)), MAX_REWARD)
         tiles[letter] = replace(tiles[letter], reward=math.copysign(stake, wandering))
     return tiles
 

@@ -1,70 +1,33 @@
-"""A gridworld: its map, its tiles and its physics."""
+"""A gridworld: its map, its tiles, its patrols and its physics."""
 
+import math
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from enum import IntEnum
 from functools import cached_property
+from typing import NamedTuple
 
-from qgame.base.limits import MAX_DOOR_CHANGES, MAX_SIDE, InputError, check_fields
+from qgame.base.declaring import check_fields, setting, settings_of
+from qgame.base.limits import MAX_SIDE, InputError, Limit, items_of, place_of
+from qgame.base.scales import Knob, PercentKnob
+from qgame.world.tiles import MAX_REWARD, PRIZES, STANDARD_TILES, Kind, Tile
 
-ACTIONS = ("up", "right", "down", "left")
-ARROWS = "↑→↓←"
-OFFSETS = ((-1, 0), (0, 1), (1, 0), (0, -1))
-WORLD_KEYS = ("step_reward", "slip", "max_steps")
 FINAL = 2**62  # An episode after every door has moved.
+MAX_DOOR_CHANGES = 32
+MAX_PAIRS = 3
+MAX_PATROLS, MAX_PERIOD = 200, 24
+MAX_STATES = 65_000
+_LANDINGS = (Kind.FLOOR, Kind.KEY, Kind.WIND)  # Where a portal may lead.
+
+Place = tuple[int, int]  # A row and a column.
+Patrol = tuple[Place, ...]  # Where it is after 0, 1, 2, ... steps, and then round again.
 
 
-class Kind(IntEnum):
-    FLOOR = 0
-    CLIFF = 1
-    GOAL = 2
-    TRAP = 3
-    BAIT = 4
-    WALL = 5
-    DOOR = 6
+class State(NamedTuple):
+    """All that an agent knows of where it is."""
 
-
-ENDINGS = (Kind.GOAL, Kind.TRAP, Kind.BAIT)
-
-
-@dataclass(frozen=True)
-class Tile:
-    kind: Kind
-    reward: float | None = None  # None pays the world's step reward.
-    opens_at: int = 0
-    closes_at: int | None = None
-
-    def __post_init__(self) -> None:
-        check_fields(self)
-        for key in ("opens_at", "closes_at"):
-            if self.kind != Kind.DOOR and getattr(self, key):
-                raise InputError(f"only a door can have {key}", key)
-        if self.closes_at is not None and self.closes_at <= self.opens_at:
-            raise InputError("closes_at must be later than opens_at", "closes_at")
-
-    def kind_at(self, episode: int) -> Kind:
-        """A door is floor while it is open, and else a wall."""
-        if self.kind != Kind.DOOR:
-            return self.kind
-        shut = episode < self.opens_at or (self.closes_at is not None and episode >= self.closes_at)
-        return Kind.WALL if shut else Kind.FLOOR
-
-
-STANDARD_TILES = {
-    ".": Tile(Kind.FLOOR),
-    "F": Tile(Kind.FLOOR),
-    "S": Tile(Kind.FLOOR),
-    "#": Tile(Kind.WALL),
-    "G": Tile(Kind.GOAL, 1.0),
-    "T": Tile(Kind.TRAP, -1.0),
-    "H": Tile(Kind.TRAP, -1.0),
-    "B": Tile(Kind.BAIT, 0.2),
-    "C": Tile(Kind.CLIFF, -1.0),
-    "D": Tile(Kind.DOOR),
-}
-
-
-def standard_letter(kind: Kind) -> str:
-    return next(letter for letter, tile in STANDARD_TILES.items() if tile.kind == kind)
+    cell: int
+    keys: int = 0  # Bit n is set if it holds the key of `World.pairs[n]`.
+    tick: int = 0  # Of the patrols.
 
 
 @dataclass(frozen=True)
@@ -73,9 +36,23 @@ class World:
 
     rows: tuple[str, ...]
     tiles: tuple[tuple[str, Tile], ...] = ()  # Letters that are added or changed.
-    step_reward: float = -0.04
-    slip: float = 0.0
-    max_steps: int = 200
+    step_reward: float = setting(
+        -0.04,
+        Limit(-MAX_REWARD, MAX_REWARD, "what a move onto floor pays"),
+        Knob("Step reward", "step reward", -1, 0.2, "What a move onto floor pays."),
+    )
+    slip: float = setting(
+        0.0,
+        Limit(0, 1, "chance that a move goes sideways"),
+        PercentKnob("Slip", "slip", 0, 1, "The chance that a move goes sideways."),
+    )
+    max_steps: int = setting(
+        200, Limit(1, 10**7, "steps after which an episode is cut", whole=True)
+    )
+    bump_reward: float | None = setting(
+        None, Limit(-MAX_REWARD, MAX_REWARD, "what walking into a wall pays"), since_format=2
+    )
+    patrols: tuple[Patrol, ...] = ()
 
     def __post_init__(self) -> None:
         check_fields(self)
@@ -85,8 +62,9 @@ class World:
         object.__setattr__(self, "tiles", tuple(sorted(changed.items())))
         self._check_shape()
         self._check_letters()
-        if len(self.door_changes) > MAX_DOOR_CHANGES:
-            raise InputError(f"doors may move at {MAX_DOOR_CHANGES} different times at most", "map")
+        self._check_portals()
+        self._check_patrols()
+        self._check_states()
 
     def _check_shape(self) -> None:
         if not self.rows or not self.rows[0]:
@@ -123,6 +101,66 @@ class World:
         if self.legend["S"].kind != Kind.FLOOR:
             raise InputError("the start S must stay floor", "S")
 
+    def _check_portals(self) -> None:
+        for letter, tile in self.tiles_in_use.items():
+            if tile.kind != Kind.PORTAL:
+                continue
+            if tile.to is None:
+                raise InputError(
+                    f"the portal {letter} leads nowhere; under [tiles], write "
+                    f"{letter} = {{ to = [row, column] }}",
+                    letter,
+                )
+            self.check_on_map([tile.to], f"the portal {letter}", letter)
+            if (kind := self.tile(self.cell(tile.to)).kind) not in _LANDINGS:
+                raise InputError(
+                    f"the portal {letter} leads to a {kind.name.lower()} at {list(tile.to)}, "
+                    "but must lead to floor; rows and columns count from 0",
+                    letter,
+                )
+
+    def _check_patrols(self) -> None:
+        paths = []
+        try:
+            for path in items_of(self.patrols, "a list of paths", MAX_PATROLS):
+                cells = items_of(path, "a path, such as [[0, 4], [1, 4]]", MAX_PERIOD, 1)
+                paths.append(tuple(map(place_of, cells)))
+        except InputError as error:
+            raise InputError(f"patrol {len(paths) + 1}: {error}", "patrols") from None
+        object.__setattr__(self, "patrols", tuple(paths))
+        for number, path in enumerate(paths, 1):
+            self.check_on_map(path, f"patrol {number}", "patrols")
+            if self.place(self.start) in path:
+                raise InputError(f"patrol {number} crosses the start", "patrols")
+        if self.period > MAX_PERIOD:
+            raise InputError(
+                f"together the patrols repeat after {self.period:,} steps; the limit is "
+                f"{MAX_PERIOD}. Give their paths lengths that divide 24",
+                "patrols",
+            )
+
+    def _check_states(self) -> None:
+        if len(self.door_changes) > MAX_DOOR_CHANGES:
+            raise InputError(f"doors may move at {MAX_DOOR_CHANGES} different times at most", "map")
+        names = {tile.pair for tile in self.tiles_in_use.values() if "pair" in tile.traits.keys}
+        if len(names) > MAX_PAIRS:
+            raise InputError(f"keys and locks have {len(names)} pairs; the limit is {MAX_PAIRS}")
+        if self.states > MAX_STATES:
+            raise InputError(
+                f"{self.size:,} cells × {self.key_sets} sets of keys × {self.period} patrol ticks "
+                f"make {self.states:,} states; the limit is {MAX_STATES:,}",
+                "map",
+            )
+
+    def check_on_map(self, places: Iterable[Place], what: str, key: str) -> None:
+        for row, column in places:
+            if row >= self.height or column >= self.width:
+                raise InputError(
+                    f"{what}: [{row}, {column}] is off the map, whose last cell is "
+                    f"[{self.height - 1}, {self.width - 1}]",
+                    key,
+                )
+
     @property
     def height(self) -> int:
         return len(self.rows)
@@ -158,6 +196,46 @@ class World:
         tiles = self.tiles_in_use.values()
         return tuple(sorted({at for tile in tiles for at in (tile.opens_at, tile.closes_at) if at}))
 
+    @cached_property
+    def pairs(self) -> tuple[str, ...]:
+        """The names of the keys that lie in this world."""
+        tiles = self.tiles_in_use.values()
+        return tuple(sorted({tile.pair for tile in tiles if tile.kind == Kind.KEY}))
+
+    @property
+    def key_sets(self) -> int:
+        return 1 << len(self.pairs)
+
+    @cached_property
+    def period(self) -> int:
+        """The steps after which every patrol is back where it began."""
+        return math.lcm(*map(len, self.patrols))
+
+    @property
+    def states(self) -> int:
+        return self.key_sets * self.period * self.size
+
+    def encode(self, state: State) -> int:
+        return (state.keys * self.period + state.tick) * self.size + state.cell
+
+    def decode(self, number: int) -> State:
+        layer, cell = divmod(number, self.size)
+        return State(cell, *divmod(layer, self.period))
+
+    def layer(self, number: int) -> slice:
+        """The states that differ from this one only in their cell."""
+        first = number - number % self.size
+        return slice(first, first + self.size)
+
+    def held(self, keys: int) -> tuple[str, ...]:
+        return tuple(pair for bit, pair in enumerate(self.pairs) if keys >> bit & 1)
+
+    def cell(self, place: Place) -> int:
+        return place[0] * self.width + place[1]
+
+    def place(self, cell: int) -> Place:
+        return divmod(cell, self.width)
+
     def phase(self, episode: int) -> int:
         return sum(episode >= change for change in self.door_changes)
 
@@ -174,5 +252,12 @@ class World:
     def has(self, kind: Kind) -> bool:
         return any(tile.kind == kind for tile in self.tiles_in_use.values())
 
+    @property
+    def has_prize(self) -> bool:
+        return any(tile.traits.event in PRIZES for tile in self.tiles_in_use.values())
+
     def without_slip(self) -> "World":
         return replace(self, slip=0.0) if self.slip else self
+
+
+WORLD_KEYS = tuple(settings_of(World))

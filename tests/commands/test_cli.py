@@ -54,13 +54,15 @@ FLAGS = {
     "algorithm": "sarsa", "alpha": 0.1, "gamma": 0.5, "epsilon": 0.5, "decay": 0.9,
     "epsilon_min": 1, "initial_q": "-1e-3", "trace_decay": 0.2, "planning_steps": 1,
     "schedule": "0:1,5:0", "step_reward": -1, "slip": 0.5, "max_steps": 3, "seed": 2**64 - 1,
+    "calm": "0:0,1:0", "sparks": "0:0,1:0", "lantern": "0:1:1",
+    "bump_reward": -1,
 }  # fmt: skip
 
 
 @pytest.mark.parametrize("key", [*AGENT_KEYS, *WORLD_KEYS, "seed"])
 def test_every_key_is_a_flag_that_matters(figures, key):
     learner = {"trace_decay": "q-lambda", "planning_steps": "dyna-q"}.get(key, "q-learning")
-    command = f"train plain-maze.toml --episodes 30 --algorithm {learner}"
+    command = f"train plain-maze.toml --episodes 30 --epsilon 0.6 --algorithm {learner}"
     assert (
         figures(f"{command} --{key.replace('_', '-')} {FLAGS[key]}")["q"] != figures(command)["q"]
     )

@@ -16,8 +16,9 @@ from qgame.levels.judge import attempt
 from qgame.levels.making.pass_marks import Budget, with_rules
 from qgame.solving.routes import steps_to_goal
 from qgame.storage import reader, writer
-from qgame.world.moves import moves_at
-from qgame.world.world import Kind, Tile, World
+from qgame.world.states import space_of
+from qgame.world.tiles import Kind, Tile
+from qgame.world.world import World
 
 SEED = 1
 NUMBERS = [*(theme.first for theme in THEMES), 3000]
@@ -30,7 +31,7 @@ def world(number):
 
 
 def entered(world, episode=2**62):
-    moves, cells = moves_at(world, episode), [world.start]
+    moves, cells = space_of(world, episode).outcomes, [world.start]
     found = {world.start}
     for cell in cells:
         for move in moves[cell]:

@@ -4,12 +4,14 @@ import numpy as np
 import pytest
 
 from qgame.base.cancellable import Work
+from qgame.learning.learners import ALGORITHMS
 from qgame.learning.scenario import Scenario
-from qgame.learning.settings import ALGORITHMS, Settings
+from qgame.learning.settings import Settings
 from qgame.learning.squad import Squad
 from qgame.learning.sweep import Sweep
 from qgame.learning.training import train
-from qgame.world.world import Kind, Tile, World
+from qgame.world.tiles import Kind, Tile
+from qgame.world.world import World
 
 DOOR = (("D", Tile(Kind.DOOR, None, 20, 70)),)
 WORLD = World(("S.D.", ".C#.", "B.TG"), DOOR, slip=0.2, max_steps=25)

@@ -31,8 +31,8 @@ def percent(level, known, settings=None):
 def test_four_by_three():
     solution = solve(study("four-by-three").world, 1)
     known = [0.8516, 0.9078, 0.9578, 0.8016, 0.7003, 0.7453, 0.6953, 0.6514, 0.4279]
-    assert solution.values[solution.problem.floor] == pytest.approx(known, abs=5e-5)
-    assert "".join("↑→↓←"[a] for a in solution.policy[solution.problem.floor]) == "→→→↑↑↑←←←"
+    assert solution.values[solution.problem.stands] == pytest.approx(known, abs=5e-5)
+    assert "".join("↑→↓←"[a] for a in solution.policy[solution.problem.stands]) == "→→→↑↑↑←←←"
 
 
 def test_frozen_lake():

@@ -4,10 +4,12 @@ import numpy as np
 import pytest
 
 from qgame.learning.exploration import epsilons
-from qgame.learning.settings import ALGORITHMS, Settings
+from qgame.learning.learners import ALGORITHMS, trace_life
+from qgame.learning.settings import Settings
 from qgame.learning.squad import Squad
 from qgame.solving.solver import solve
-from qgame.world.world import Kind, Tile, World
+from qgame.world.tiles import Kind, Tile
+from qgame.world.world import World
 
 UP, RIGHT, DOWN, LEFT = range(4)
 CORRIDOR = World(("S.G",), step_reward=-0.1)
@@ -57,11 +59,11 @@ def test_expected_sarsa_on_paper():
 
 def test_double_q_chooses_with_one_table_and_values_with_the_other():
     squad = squad_of("double-q", size=2000)
-    squad.halves[:, 1] = [[0.1, 0.8, 0.0, 0.0], [0.6, 0.2, 0.0, 0.0]]
+    squad.halves[:, 1] = np.transpose([[0.1, 0.8, 0.0, 0.0], [0.6, 0.2, 0.0, 0.0]])
     walk(squad, RIGHT)
     # A prefers right, which B values at 0.2: 0.5 (−0.1 + 0.9 × 0.2). B prefers up, 0.1 to A.
     for half, after in enumerate((0.04, -0.005)):
-        assert shares(squad.halves[:, 0, half, RIGHT]) == pytest.approx(
+        assert shares(squad.halves[:, 0, RIGHT, half]) == pytest.approx(
             {after: 0.5, 0: 0.5}, abs=0.03
         )
     assert shares(squad.q[:, 0, RIGHT]) == pytest.approx({0.02: 0.5, -0.0025: 0.5}, abs=0.03)
@@ -93,7 +95,7 @@ def test_q_lambda_clears_traces_each_episode_and_after_a_move_that_is_not_greedy
 def test_q_lambda_drops_faint_traces():
     squad = walk(lambda_squad("S" + "." * 14 + "G"), *[RIGHT] * 15)
     assert np.count_nonzero(squad.q) == 12  # 0.45¹¹ > 1e-4 > 0.45¹²
-    assert int(squad.settings.trace_life) == 11
+    assert int(trace_life(squad.settings)) == 11
 
 
 def test_dyna_q_replays_the_one_move_that_it_knows():
@@ -117,7 +119,7 @@ def test_dyna_q_remembers_the_last_outcome():
 def test_an_ending_is_worth_nothing_but_a_time_out_bootstraps(algorithm):
     def after(world):
         squad = squad_of(algorithm, world, alpha=1, initial_q=5, planning_steps=0)
-        return walk(squad, RIGHT).latest_steps(1)["after"][0], squad.agents["timeouts"][0]
+        return walk(squad, RIGHT).latest_steps(1)["after"][0], squad.timeouts[0]
 
     assert after(World(("SG",), max_steps=1)) == (1, 0)
     assert after(World(("S.G",), max_steps=1)) == pytest.approx((-0.04 + 0.9 * 5, 1))

@@ -14,7 +14,8 @@ from qgame.learning.squad import Squad
 from qgame.learning.training import train
 from qgame.levels.judge import attempt
 from qgame.solving.solver import solve
-from qgame.world.world import Kind, World
+from qgame.world.tiles import Event
+from qgame.world.world import World
 
 UP, RIGHT, DOWN, LEFT = range(4)
 FIELD = ("S" + "." * 127, *["." * 128] * 127)
@@ -32,7 +33,7 @@ def command(tmp_path, capsys):
 
 def test_a_greedy_agent_with_a_flat_table_still_finds_the_goal():
     squad = Squad(World(("S..G",), step_reward=0), Settings(epsilon=0), 100).run(5)
-    assert (squad.count(Kind.GOAL) >= 4).all()
+    assert (squad.count(Event.GOAL) >= 4).all()
 
 
 @pytest.mark.parametrize("tried", [(), (UP,), (UP, DOWN), (LEFT, RIGHT), (UP, RIGHT, DOWN)])

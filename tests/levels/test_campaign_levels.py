@@ -10,8 +10,8 @@ import pytest
 
 from qgame.base.cancellable import Work
 from qgame.learning.exploration import as_schedule
-from qgame.learning.knobs import KNOBS
-from qgame.learning.settings import ALGORITHMS
+from qgame.learning.learners import ALGORITHMS
+from qgame.learning.settings import KNOBS
 from qgame.learning.squad import Squad
 from qgame.levels import fairness
 from qgame.levels.judge import STAR_SHARES, judge
@@ -20,7 +20,8 @@ from qgame.solving.solver import solve
 from qgame.storage import catalog
 from qgame.storage.catalog import built_in
 from qgame.storage.paths import bundled
-from qgame.world.world import FINAL, Kind, Tile
+from qgame.world.tiles import Event, Kind, Tile
+from qgame.world.world import FINAL
 
 AGENTS, SEED = 1000, 2024
 ONE_STAR, _, THREE_STARS = STAR_SHARES
@@ -44,14 +45,14 @@ class Try:
     @property
     def routes(self):
         world = self.level.world
-        moves = solve(world, self.level.judge_gamma).problem.moves
-        return [follow(moves, world.start, policy) for policy in self.squad.policies]
+        moves = solve(world, self.level.judge_gamma).problem.space
+        return [follow(moves, policy) for policy in self.squad.policies]
 
     def ending_on(self, letter):
         return np.mean([self.level.world.letters[r.cells[-1]] == letter for r in self.routes])
 
     def arriving_in(self, steps):
-        return np.mean([r.ending == Kind.GOAL and r.steps == steps for r in self.routes])
+        return np.mean([r.ending == Event.GOAL and r.steps == steps for r in self.routes])
 
 
 def play(name, **changes):
@@ -83,7 +84,7 @@ def with_rules(name, **changes):
 def best_route(name, episode=FINAL):
     world = built_in(name).world
     solution = solve(world, built_in(name).judge_gamma, episode)
-    return follow(solution.problem.moves, world.start, solution.policy)
+    return follow(solution.problem.space, solution.policy)
 
 
 @cache
@@ -197,7 +198,7 @@ def test_hairpin():
 
 def test_gloom():
     stuck = play("gloom", epsilon=0.0)
-    assert stuck.learned < 0.05 and stuck.squad.agents["timeouts"].mean() > 60
+    assert stuck.learned < 0.05 and stuck.squad.timeouts.mean() > 60
     assert play("gloom", epsilon=0.2).loses
     assert play("gloom", epsilon=0.0, initial_q=0.0).wins
 
@@ -343,7 +344,7 @@ def test_long_view():
     assert best_route("long-view").steps == far
     assert world.legend["G"].reward == 5 * world.legend["B"].reward and world.step_reward == 0
     assert {(r.ending, r.steps) for r in play("long-view", gamma=0.85).routes} == {
-        (Kind.BAIT, near)
+        (Event.BAIT, near)
     }
     assert play("long-view", gamma=1.0).ending_on("G") < 0.05
 
@@ -410,10 +411,10 @@ def test_cliff_edge():
 def test_casino():
     level = built_in("casino")
     world, left = level.world, 3
-    assert level.solved.epsilon == 1 and best_route("casino").ending == Kind.GOAL
+    assert level.solved.epsilon == 1 and best_route("casino").ending == Event.GOAL
     always_left = np.full(world.size, left, np.uint8)
     solution = solve(world, level.judge_gamma)
-    assert solution.problem.total(always_left, solution.problem.moves["reward"]) < 0
+    assert solution.problem.totals(always_left[None], solution.problem.outcomes["reward"]) < 0
     truth = solution.q[world.start, left]
     single, double = (play("casino", algorithm=a) for a in ("q-learning", "double-q"))
     assert single.squad.q[:, world.start, left].mean() > truth + 0.5

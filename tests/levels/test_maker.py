@@ -7,14 +7,14 @@ import pytest
 
 from qgame.base.cancellable import CancelledError, Work
 from qgame.base.limits import InputError
-from qgame.learning.knobs import KNOBS
 from qgame.learning.scenario import Scenario
-from qgame.learning.settings import Settings
+from qgame.learning.settings import KNOBS, Settings
 from qgame.levels import fairness
 from qgame.levels.judge import attempt
-from qgame.levels.making import maker
 from qgame.storage import catalog, reader, writer
-from qgame.world.world import Kind, Tile, World
+from qgame.text import making
+from qgame.world.tiles import Kind, Tile
+from qgame.world.world import World
 
 CASES = [
     ("pilot", ("epsilon",)),
@@ -43,7 +43,7 @@ def drawn(rows, **physics):
 
 @cache
 def made(name, knobs):
-    return maker.make(study(name), knobs, "", Work(1))
+    return making.make(study(name), knobs, "", Work(1))
 
 
 @every_case
@@ -89,7 +89,7 @@ def test_the_brief_is_the_players_or_else_states_the_rules():
     rules = made("second-burst", ("schedule",)).level.rules
     for figure in (rules.episodes, rules.lives, int(rules.min_return)):
         assert str(figure) in rules.brief
-    own = maker.make(study("pilot"), ("epsilon",), "Mind the bait.", Work(1))
+    own = making.make(study("pilot"), ("epsilon",), "Mind the bait.", Work(1))
     assert own.level.rules.brief == "Mind the bait."
 
 
@@ -100,7 +100,7 @@ def test_a_second_knob_starts_where_it_must_be_moved():
 
 @pytest.mark.parametrize("knobs", [("epsilon",), ("schedule",)])
 def test_the_result_does_not_depend_on_the_threads(knobs):
-    assert maker.make(study("pilot"), knobs, "", Work(3)) == made("pilot", knobs)
+    assert making.make(study("pilot"), knobs, "", Work(3)) == made("pilot", knobs)
 
 
 @pytest.mark.parametrize("knob", ["epsilon", "decay", "schedule"])
@@ -112,9 +112,9 @@ def test_a_plain_maze_is_told_that_greed_wins(knob):
 
 
 def test_taking_the_advice_makes_a_level():
-    plain = maker.make(drawn("..S...G"), ("epsilon",), "", Work(1))
+    plain = making.make(drawn("..S...G"), ("epsilon",), "", Work(1))
     assert "try bait" in plain.advice
-    assert maker.make(drawn("B.S...G"), ("epsilon",), "", Work(1)).level
+    assert making.make(drawn("B.S...G"), ("epsilon",), "", Work(1)).level
 
 
 @pytest.mark.parametrize(
@@ -134,13 +134,13 @@ def test_taking_the_advice_makes_a_level():
     ],
 )
 def test_advice_names_the_cause(scenario, words):
-    result = maker.make(scenario, ("epsilon",), "", Work(1))
+    result = making.make(scenario, ("epsilon",), "", Work(1))
     assert result.level is None
     assert words in result.advice
 
 
 def test_a_knob_that_changes_nothing_is_refused():
-    result = maker.make(drawn("SG"), ("gamma",), "", Work(1))
+    result = making.make(drawn("SG"), ("gamma",), "", Work(1))
     assert result.level is None
     assert result.advice.startswith("Too many settings win")
 
@@ -152,16 +152,16 @@ def test_a_knob_that_changes_nothing_is_refused():
 )  # fmt: skip
 def test_other_knobs_are_bad_input(knobs):
     with pytest.raises(InputError):
-        maker.make(study("pilot"), knobs, "", Work(1))
+        making.make(study("pilot"), knobs, "", Work(1))
 
 
 def test_progress_rises_to_one_and_the_search_can_be_stopped():
     seen = []
-    maker.make(study("plain-maze"), ("epsilon",), "", Work(1, seen.append))
+    making.make(study("plain-maze"), ("epsilon",), "", Work(1, seen.append))
     assert len(seen) > 3
     assert seen == sorted(seen)
     assert seen[-1] == 1
 
     work = Work(2, lambda _: setattr(work, "cancelled", True))
     with pytest.raises(CancelledError):
-        maker.make(study("pilot"), ("epsilon",), "", work)
+        making.make(study("pilot"), ("epsilon",), "", work)

@@ -9,11 +9,11 @@ from playing import drop, pad, paste, play, steer
 from pygame.event import Event
 
 from qgame import cli
-from qgame.learning.knobs import describe
 from qgame.levels.judge import attempt
 from qgame.scenes.level.scene import Phase
 from qgame.storage import catalog
 from qgame.storage.writer import as_toml
+from qgame.text.settings import describe
 
 
 def open_level(game, name):

@@ -9,7 +9,7 @@ from playing import paste, play, reading, rename_field
 
 import qgame
 from qgame.base.cancellable import Work
-from qgame.learning.settings import ALGORITHMS
+from qgame.learning.learners import ALGORITHMS
 from qgame.levels import fairness
 from qgame.scenes.shared.jobs import Latest
 from qgame.storage import catalog
@@ -107,7 +107,7 @@ def test_the_table_learns_from_the_players_moves(lab):
     lab.click("Be the agent")
     for _ in range(4):
         lab.press(pygame.K_RIGHT)
-    assert lab.app.scene.session.table["q"][:2, 1] == pytest.approx([0.2075, 0.75])
+    assert lab.app.scene.session.table.q[:2, 1] == pytest.approx([0.2075, 0.75])
     lab.click("Compare")
     assert lab.shows("AFTER 2 EPISODES") and lab.shows("+1.92")
 

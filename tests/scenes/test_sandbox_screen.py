@@ -7,11 +7,10 @@ from playing import cell, paste, reading
 from pygame.event import Event
 
 import qgame
-from qgame.solving.routes import obstacle
+from qgame.solving.obstacles import obstacle
 from qgame.storage import catalog
 from qgame.storage.experiments import experiments
 from qgame.ui.inputs import CTRL, SHIFT
-from qgame.world.world import Kind
 
 
 def session(game):
@@ -29,7 +28,7 @@ def test_the_first_visit_explains_and_later_ones_do_not(launch):
     assert game.shows("has no map")
     game.click("Play")
     game.wait(15, pace=0.1)
-    assert (session(game).table["value"] > 0).sum() >= 2
+    assert (session(game).table.values > 0).sum() >= 2
     assert game.shows("Q(s, a) is the agent's estimate")
     again = launch()
     again.click("Sandbox")
@@ -42,7 +41,7 @@ def test_500_episodes_find_the_best_route_and_match_the_command_line(sandbox):
     assert reading(sandbox, "Episodes") == "500"
     assert sum(int(reading(sandbox, title)) for title in ("Goals", "Traps", "Time-outs")) == 500
     expected = qgame.train(catalog.DEFAULT_WORLD, episodes=500).q
-    assert np.array_equal(session(sandbox).table["q"], expected.reshape(-1, 4))
+    assert np.array_equal(session(sandbox).table.q, expected.reshape(-1, 4))
 
 
 def test_no_exploration_ends_on_a_worse_route(sandbox):
@@ -60,7 +59,7 @@ def test_the_speed_changes_neither_the_table_nor_epsilon(sandbox, travel):
     sandbox.click("Step")
     rush(sandbox, "+50")
     expected = qgame.train(catalog.DEFAULT_WORLD, episodes=53)
-    assert np.array_equal(session(sandbox).table["q"], expected.q.reshape(-1, 4))
+    assert np.array_equal(session(sandbox).table.q, expected.q.reshape(-1, 4))
     assert session(sandbox).squad.epsilon == pytest.approx(0.997**53)
 
 
@@ -80,11 +79,11 @@ def test_the_epsilon_handle_follows_the_decay_and_counts_afresh_when_moved(sandb
 )
 def test_a_slider_keeps_what_was_learned(sandbox, label):
     rush(sandbox, "+50")
-    before, scenario = session(sandbox).table["q"].copy(), session(sandbox).scenario
+    before, scenario = session(sandbox).table.q.copy(), session(sandbox).scenario
     sandbox.click("More knobs")
     sandbox.slide(label, 0.3)
     assert session(sandbox).scenario != scenario
-    assert np.array_equal(session(sandbox).table["q"], before)
+    assert np.array_equal(session(sandbox).table.q, before)
     assert reading(sandbox, "Episodes") == "50"
 
 
@@ -148,7 +147,7 @@ def test_walking_the_route_reaches_the_goal_and_learns_nothing(sandbox):
     rush(sandbox, "+500")
     steps, hero = session(sandbox).squad.steps, sandbox.app.scene.view.live_board.hero
     sandbox.click("Walk the route")
-    sandbox.wait_until(lambda: hero.step and hero.step.kind == Kind.GOAL)
+    sandbox.wait_until(lambda: hero.step and hero.step.event == Event.GOAL)
     assert session(sandbox).squad.steps == steps
 
 
@@ -173,7 +172,7 @@ def test_an_edit_resets_the_run_and_says_so(sandbox):
     sandbox.drag(cell(sandbox, 1, 3))
     assert sandbox.shows("were reset")
     assert (reading(sandbox, "Episodes"), reading(sandbox, "ε now")) == ("0", "1.00")
-    assert not session(sandbox).table["q"].any()
+    assert not session(sandbox).table.q.any()
 
 
 def test_a_drag_paints_a_line_that_undoes_as_one(sandbox):

@@ -9,8 +9,11 @@ from hypothesis import strategies as st
 
 from qgame.base.limits import InputError
 from qgame.solving import routes
+from qgame.solving.obstacles import obstacle
 from qgame.solving.solver import Problem, solve
-from qgame.world.world import Kind, Tile, World
+from qgame.text.routes import obstacle_words, policy_words
+from qgame.world.tiles import Event, Kind, Tile
+from qgame.world.world import World
 
 UP, RIGHT, DOWN, LEFT = range(4)
 quick = settings(derandomize=True, deadline=None, database=None, max_examples=250)
@@ -27,6 +30,11 @@ def worlds(draw):
     rows = tuple("".join(cells[first : first + width]) for first in range(0, size, width))
     step_reward = draw(st.sampled_from([-0.04, 0.0, -1.0, 0.1]))
     return World(rows, (), step_reward, draw(st.sampled_from([0.0, 0.2, 2 / 3, 1.0])))
+
+
+def warning_of(world, gamma):
+    found = obstacle(world, gamma)
+    return found and obstacle_words(found)
 
 
 def model(world):
@@ -98,11 +106,11 @@ def test_the_solution_is_attained_and_no_move_improves_on_it(world, gamma):
 @quick
 @given(worlds(), gammas)
 def test_a_warning_is_true_and_comes_only_when_the_best_policy_mostly_fails(world, gamma):
-    warning, solution = routes.obstacle(world, gamma), solve(world, gamma)
+    warning, solution = warning_of(world, gamma), solve(world, gamma)
     flow, _, goal = model(world)
     arrives = dense_values(flow, goal, solution.policy, 1)[world.start]
     if warning is None:
-        assert arrives + solution.problem.chance_of(solution.policy, Kind.BAIT) > 0.5 - 1e-9
+        assert arrives + solution.problem.chance_of(solution.policy, Event.BAIT) > 0.5 - 1e-9
         return
     assert arrives < 0.5
     odds = np.zeros(world.size)
@@ -120,14 +128,14 @@ def test_a_warning_is_true_and_comes_only_when_the_best_policy_mostly_fails(worl
 def test_a_rash_best_policy_is_not_blamed_on_the_slip():
     """Bumping along the top wall is perfectly safe here, only slow."""
     world = World(("S.....G", "TTTTTTT"), step_reward=-0.2, slip=0.5)
-    assert "at γ = 0.95" in routes.obstacle(world, 0.95)
-    assert routes.obstacle(World(world.rows, slip=0.5, step_reward=0), 0.95) is None
+    assert "at γ = 0.95" in warning_of(world, 0.95)
+    assert warning_of(World(world.rows, slip=0.5, step_reward=0), 0.95) is None
 
 
 def test_doors_are_blamed_only_when_they_are_the_cause():
     door = (("D", Tile(Kind.DOOR, closes_at=9)),)
-    assert "doors" in routes.obstacle(World(("SDG",), door), 0.95)
-    assert "doors" not in routes.obstacle(World(("DS#G",), door), 0.95)
+    assert "doors" in warning_of(World(("SDG",), door), 0.95)
+    assert "doors" not in warning_of(World(("DS#G",), door), 0.95)
 
 
 def test_a_far_goal_at_a_low_gamma_still_shows_the_way():
@@ -135,7 +143,7 @@ def test_a_far_goal_at_a_low_gamma_still_shows_the_way():
     solution = solve(world, 0.5)
     assert set(solution.policy[:-1]) == {RIGHT}
     assert not solution.are_optimal(np.zeros((1, world.size), int))[0]
-    assert routes.obstacle(world, 0.5) is None
+    assert warning_of(world, 0.5) is None
 
 
 def test_where_waiting_is_free_the_policy_still_goes_to_the_goal():
@@ -160,4 +168,4 @@ def test_where_waiting_is_free_it_beats_a_trap():
 def test_what_is_said_of_a_policy(row, action, words):
     world = World((row,), (("a", Tile(Kind.GOAL, 5)),))
     verdict = routes.assess(solve(world, 0.95), np.full(world.size, action))
-    assert routes.policy_words(world, verdict) == words
+    assert policy_words(world, verdict) == words

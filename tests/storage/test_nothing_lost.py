@@ -17,7 +17,8 @@ from qgame.storage.drafts import Draft
 from qgame.storage.level_key import level_key
 from qgame.storage.library import Library
 from qgame.storage.profile import LevelRecord, Preferences, Profile, Score, Try
-from qgame.world.world import Kind, Tile, World
+from qgame.world.tiles import Kind, Tile
+from qgame.world.world import World
 
 TESTS = Path(__file__).parents[1]
 ONE, TWO = Scenario(World(("SG",))), Scenario(World(("S.G",)), name="Two")

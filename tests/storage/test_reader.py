@@ -9,13 +9,15 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from qgame.base.limits import InputError
+from qgame.learning.learners import ALGORITHMS
 from qgame.learning.scenario import Challenge, Scenario
-from qgame.learning.settings import ALGORITHMS, Settings
+from qgame.learning.settings import Settings
 from qgame.learning.squad import Squad
 from qgame.storage.maps import UnknownLetters
 from qgame.storage.reader import parse, read
 from qgame.storage.writer import as_toml
-from qgame.world.world import Kind, Tile, World
+from qgame.world.tiles import Kind, Tile
+from qgame.world.world import World
 
 quick = settings(derandomize=True, deadline=None, database=None, max_examples=150)
 LAKE = "SFF\nFHF\nFFG\n"
@@ -116,7 +118,7 @@ FAULTS = [
     (LEVEL + "[challenge.solution]\nepsilon = 2", 6, "epsilon must be from 0 to 1"),
     (LEVEL + "[challenge.solution]\nalpha = 1", 6, "not among the knobs"),
     (MAP + "name = “Maze”", 2, "word processor"),
-    ("format = 2\nshape = 6\n" + MAP, 1, "needs a newer qgame"),
+    ("format = 3\nshape = 6\n" + MAP, 1, "needs a newer qgame"),
     ('format = "1"\n' + MAP, 1, "no quotes"),
     ((MAP + 'name = "Café"').encode("cp1252"), 2, "save the file as UTF-8"),
     (MAP.encode("utf-16"), 1, "save the file as UTF-8"),
@@ -204,7 +206,9 @@ schedules = st.dictionaries(st.integers(0, 999), unit).map(lambda at: tuple(sort
 @st.composite
 def scenarios(draw):
     rewards = st.floats(-1e6, 1e6)
-    tile = st.builds(Tile, st.sampled_from(Kind), rewards) | st.builds(
+    tile = st.builds(
+        Tile, st.sampled_from([kind for kind in Kind if kind != Kind.PORTAL]), rewards
+    ) | st.builds(
         Tile, st.just(Kind.DOOR), st.none(), st.integers(0, 9), st.none() | st.integers(10, 20)
     )
     tiles = draw(st.dictionaries(st.sampled_from("ags7(`.#GDé迷"), tile, max_size=4))

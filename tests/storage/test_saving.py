@@ -14,7 +14,7 @@ from qgame.storage.drafts import Draft
 from qgame.storage.library import ChangedOnDisk, Library
 from qgame.storage.reader import parse
 from qgame.world import editing
-from qgame.world.world import Kind, Tile
+from qgame.world.tiles import Kind, Tile
 
 TYPED = '''\
 # Week 3. Do not move the door.

@@ -3,16 +3,18 @@ from dataclasses import replace
 
 import pytest
 
-from qgame.base.limits import MAX_DOOR_CHANGES, InputError
+from qgame.base.limits import InputError
 from qgame.learning.scenario import Scenario
-from qgame.solving.routes import follow, obstacle
+from qgame.solving.obstacles import obstacle
+from qgame.solving.routes import follow
 from qgame.solving.solver import solve
 from qgame.storage.reader import parse
 from qgame.storage.writer import as_toml
 from qgame.world.editing import SPARE_LETTERS, History, move_start, paint, resize
-from qgame.world.moves import moves_at
 from qgame.world.random_worlds import random_world
-from qgame.world.world import STANDARD_TILES, Kind, Tile, World
+from qgame.world.states import space_of
+from qgame.world.tiles import STANDARD_TILES, Event, Kind, Tile
+from qgame.world.world import MAX_DOOR_CHANGES, World
 
 ROOM = World(("S..", "..G"))
 FLOOR, WALL, GOAL = (STANDARD_TILES[letter] for letter in ".#G")
@@ -25,7 +27,7 @@ def blank(width, height, **physics):
 
 def sealed_floor(world):
     """The floor cells that no walk from the start enters."""
-    moves, seen, queue = moves_at(world), {world.start}, [world.start]
+    moves, seen, queue = space_of(world).outcomes, {world.start}, [world.start]
     for cell in queue:
         fresh = set(moves[cell]["to"][~moves[cell]["ends"]].tolist()) - seen
         seen |= fresh
@@ -155,7 +157,7 @@ def test_the_best_route_of_a_random_world_ends_on_its_goal(size, step_reward):
         world = random_world(like, seed)
         assert (world.width, world.height, world.step_reward) == (*size, step_reward)
         assert obstacle(world, 0.95) is None
-        assert follow(moves_at(world), world.start, solve(world, 0.95).policy).ending == Kind.GOAL
+        assert follow(space_of(world), solve(world, 0.95).policy).ending == Event.GOAL
         assert not sealed_floor(world)
 
 

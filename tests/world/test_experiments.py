@@ -8,7 +8,7 @@ from test_worlds import ends_on, optimal
 
 from qgame.learning.squad import Squad
 from qgame.storage.experiments import experiments
-from qgame.world.world import Kind
+from qgame.world.tiles import Event
 
 TRIALS = {trial.label: trial for experiment in experiments() for trial in experiment.trials}
 
@@ -40,7 +40,7 @@ def test_there_are_four_and_their_words_fit_the_panel():
 
 @pytest.mark.parametrize("label", TRIALS)
 def test_a_trial_plays_for_10_to_25_seconds(label):
-    assert 10 <= played(label).agents["past_steps"][0] / TRIALS[label].steps_per_second <= 25
+    assert 10 <= played(label).steps_by_agent[0] / TRIALS[label].steps_per_second <= 25
 
 
 @pytest.mark.parametrize(("label", "start_value"), [("α = 1", "0.74"), ("α = 0.5", "0.006")])
@@ -64,34 +64,34 @@ def test_at_full_rate_each_cell_is_worth_gamma_of_the_next():
 
 def test_greed_settles_in_the_dead_end_without_seeing_the_goal():
     squad = played("Dead end")
-    assert ends_on(squad, Kind.BAIT).all()
-    assert_typical(squad.count(Kind.GOAL) == 0, 0.85)
-    assert ends_on(fresh("Dead end").run(2000), Kind.BAIT).all()
+    assert ends_on(squad, Event.BAIT).all()
+    assert_typical(squad.count(Event.GOAL) == 0, 0.85)
+    assert ends_on(fresh("Dead end").run(2000), Event.BAIT).all()
 
 
 def test_exploring_gets_past_the_bait():
-    learned = ends_on(played("Dead end + ε"), Kind.GOAL)
+    learned = ends_on(played("Dead end + ε"), Event.GOAL)
     assert learned[0]
     assert learned.mean() == pytest.approx(0.98, abs=0.01)
 
 
 def test_greed_settles_on_the_worse_route_for_good():
-    settled = ends_on(played("Worse route"), Kind.GOAL, 12)
+    settled = ends_on(played("Worse route"), Event.GOAL, 12)
     assert_typical(settled, 0.51)
-    assert ends_on(fresh("Worse route").run(1000), Kind.GOAL, 12)[settled].all()
+    assert ends_on(fresh("Worse route").run(1000), Event.GOAL, 12)[settled].all()
 
 
 def test_exploring_finds_the_better_route():
     squad = played("Route + ε")
-    assert_typical(optimal(squad) & ends_on(squad, Kind.GOAL, 10), 0.99)
+    assert_typical(optimal(squad) & ends_on(squad, Event.GOAL, 10), 0.99)
 
 
 @pytest.mark.parametrize(
-    ("label", "prize", "steps"), [("γ = 0.6", Kind.BAIT, 2), ("γ = 0.95", Kind.GOAL, 5)]
+    ("label", "prize", "steps"), [("γ = 0.6", Event.BAIT, 2), ("γ = 0.95", Event.GOAL, 5)]
 )
 def test_gamma_decides_between_two_prizes_that_were_both_found(label, prize, steps):
     squad = played(label)
-    found_both = (squad.count(Kind.GOAL) > 0) & (squad.count(Kind.BAIT) > 0)
+    found_both = (squad.count(Event.GOAL) > 0) & (squad.count(Event.BAIT) > 0)
     assert_typical(found_both & optimal(squad) & ends_on(squad, prize, steps), 0.98)
     gamma, tiles = squad.settings.gamma, squad.world.legend
     for worth in (tiles["B"].reward * gamma, tiles["G"].reward * gamma**4):
@@ -102,7 +102,7 @@ def test_gamma_decides_between_two_prizes_that_were_both_found(label, prize, ste
 def test_any_exploration_learns_the_best_route_and_pays_in_falls(label, falls):
     squad = played(label)
     assert label == f"ε = {squad.epsilon:g}"
-    assert_typical(optimal(squad) & ends_on(squad, Kind.GOAL, 6), 0.99)
+    assert_typical(optimal(squad) & ends_on(squad, Event.GOAL, 6), 0.99)
     per_hundred = 100 * squad.falls / squad.episode
     assert round(per_hundred.mean()) == falls
     assert per_hundred[0] == pytest.approx(falls, abs=1.5)

@@ -10,12 +10,14 @@ from test_editing import sealed_floor
 from qgame.learning.settings import Settings
 from qgame.learning.squad import Squad
 from qgame.learning.training import train
-from qgame.solving.routes import assess, follow, obstacle, steps_to_goal
+from qgame.solving.obstacles import obstacle
+from qgame.solving.routes import assess, follow, steps_to_goal
 from qgame.solving.solver import solve
 from qgame.storage.catalog import DEFAULT_WORLD, WORLDS, built_in
 from qgame.storage.paths import bundled
 from qgame.storage.reader import read
-from qgame.world.world import Kind, World
+from qgame.world.tiles import Event
+from qgame.world.world import World
 
 NAMES = [name for group in WORLDS.values() for name in group]
 
@@ -34,8 +36,8 @@ def optimal(squad):
 
 
 def routes(squad):
-    moves = best(squad).problem.moves
-    return [follow(moves, squad.world.start, policy) for policy in squad.policies]
+    moves = best(squad).problem.space
+    return [follow(moves, policy) for policy in squad.policies]
 
 
 def ends_on(squad, kind, steps=None):
@@ -70,13 +72,13 @@ def test_the_default_world_has_the_default_settings():
 def test_value_soon_spreads_for_a_player_who_only_presses_play():
     squad = trained(DEFAULT_WORLD, episodes=0, agents=1)
     squad.advance(steps=100)
-    assert squad.count(Kind.GOAL)[0] > 0
+    assert squad.count(Event.GOAL)[0] > 0
     squad.advance(steps=70)
     assert (squad.q[0].max(axis=1) > 0).sum() >= 2
 
 
 def test_two_ways_is_learned_with_exploration():
-    learned = ends_on(trained("two-ways"), Kind.GOAL, 10)
+    learned = ends_on(trained("two-ways"), Event.GOAL, 10)
     assert best_route("two-ways").steps == 10
     assert learned[0]
     assert learned.mean() >= 0.97
@@ -85,7 +87,7 @@ def test_two_ways_is_learned_with_exploration():
 def test_two_ways_leads_most_greedy_agents_through_the_hall():
     squad = trained("two-ways", agents=2000, epsilon=0)
     hall = squad.world.letters.index(".TTT")
-    settled = [r.ending == Kind.GOAL and r.steps == 12 and hall in r.cells for r in routes(squad)]
+    settled = [r.ending == Event.GOAL and r.steps == 12 and hall in r.cells for r in routes(squad)]
     assert settled[0]
     assert np.mean(settled) > 0.5
 
@@ -98,14 +100,14 @@ def test_each_trip_down_the_corridor_values_one_more_cell():
 
 def test_sweet_tooth_holds_greedy_agents():
     squad = trained("sweet-tooth", epsilon=0)
-    assert best_route("sweet-tooth").ending == Kind.GOAL
-    assert ends_on(squad, Kind.BAIT).mean() > 0.99
-    assert (squad.count(Kind.GOAL) > 0).mean() < 0.2
+    assert best_route("sweet-tooth").ending == Event.GOAL
+    assert ends_on(squad, Event.BAIT).mean() > 0.99
+    assert (squad.count(Event.GOAL) > 0).mean() < 0.2
 
 
 def test_gamma_chooses_between_near_and_far():
     near, far = (best_route("near-and-far", gamma=gamma) for gamma in (0.6, 0.95))
-    assert (near.ending, near.steps, far.ending, far.steps) == (Kind.BAIT, 2, Kind.GOAL, 5)
+    assert (near.ending, near.steps, far.ending, far.steps) == (Event.BAIT, 2, Event.GOAL, 5)
 
 
 def test_random_moves_learn_the_trap_garden():
@@ -125,7 +127,7 @@ def test_only_explorers_find_the_late_gate():
 def test_the_best_way_over_the_ice_is_the_wide_one():
     world = built_in("ice-rink").world
     assert (world.slip, steps_to_goal(world), best_route("ice-rink").steps) == (0.2, 8, 12)
-    assert ends_on(trained("ice-rink"), Kind.GOAL, 12).mean() > 0.95
+    assert ends_on(trained("ice-rink"), Event.GOAL, 12).mean() > 0.95
 
 
 def test_the_labyrinth_is_learned_in_500_episodes():
@@ -141,7 +143,7 @@ def test_textbook_worlds_have_the_rules_of_the_known_answers(name):
 
 def test_the_small_lake_has_the_rules_of_the_large_one():
     small, large = built_in("frozen-lake-4x4"), built_in("frozen-lake-8x8")
-    assert (replace(small.world, rows=large.world.rows), small.settings) == (
+    assert (replace(small.world, rows=large.world.rows, max_steps=200), small.settings) == (
         large.world,
         large.settings,
     )
@@ -154,8 +156,8 @@ def test_the_start_of_four_by_three_is_worth_what_it_says():
 
 def test_on_the_cliff_q_learning_takes_the_edge_and_sarsa_earns_more():
     bold, wary = (trained("cliff-walk", agents=200, algorithm=a) for a in ("q-learning", "sarsa"))
-    assert ends_on(bold, Kind.GOAL, 13).mean() > 0.95
-    assert ends_on(wary, Kind.GOAL, 13).mean() < 0.05
+    assert ends_on(bold, Event.GOAL, 13).mean() > 0.95
+    assert ends_on(wary, Event.GOAL, 13).mean() < 0.05
     assert bold.falls.mean() > 2 * wary.falls.mean()
     assert wary.earned.mean() > bold.earned.mean()
 
@@ -171,5 +173,5 @@ def test_planning_shortens_the_dyna_maze_sooner():
 def test_dyna_q_misses_the_shortcut_unless_it_explores_hard():
     world = built_in("shortcut-maze").world
     assert (steps_to_goal(world, 119), steps_to_goal(world, 120)) == (16, 10)
-    assert ends_on(trained("shortcut-maze", agents=100), Kind.GOAL, 16).mean() >= 0.95
+    assert ends_on(trained("shortcut-maze", agents=100), Event.GOAL, 16).mean() >= 0.95
     assert optimal(trained("shortcut-maze", 200, 20, epsilon=0.8)).mean() >= 0.95

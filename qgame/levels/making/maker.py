@@ -6,14 +6,13 @@ from typing import Any
 
 from qgame.base.cancellable import Work
 from qgame.base.limits import InputError, check_choice
-from qgame.learning.knobs import KNOBS
 from qgame.learning.scenario import EPSILON_KNOBS, Challenge, Scenario
-from qgame.learning.settings import Schedule, Settings
+from qgame.learning.settings import KNOBS, Schedule, Settings
 from qgame.learning.squad import bytes_per_agent
 from qgame.levels import fairness
 from qgame.levels.fairness import Curve
 from qgame.levels.judge import SQUAD_SIZE
-from qgame.levels.making import slider_search, steering_search, wording
+from qgame.levels.making import slider_search, steering_search
 from qgame.levels.making.pass_marks import (
     HOPELESS,
     Budget,
@@ -23,9 +22,10 @@ from qgame.levels.making.pass_marks import (
     judging_cost,
     most_episodes,
 )
-from qgame.solving.routes import obstacle, optimal_route, steps_to_goal
+from qgame.solving.obstacles import Obstacle, obstacle
+from qgame.solving.routes import optimal_route, steps_to_goal
 from qgame.solving.solver import solve
-from qgame.world.world import Kind
+from qgame.world.tiles import Event
 
 # Of two knobs, the earlier one here is searched along its whole travel.
 MAKEABLE = ("schedule", "decay", "epsilon", "gamma", "initial_q", "alpha")
@@ -40,34 +40,49 @@ STEERING = steering_search.Wish(
 
 
 @dataclass(frozen=True)
-class Made:
-    """With no level, `curve` is the share that learned the best route, in the best search."""
-
-    level: Scenario | None
-    curve: Curve | None
-    advice: str
+class TooBig:
+    scenario: Scenario
 
 
-def make(scenario: Scenario, knobs: tuple[str, ...], brief: str, work: Work) -> Made:
-    """A level on the map of `scenario` that passes `fairness.check`, with these knobs."""
+@dataclass(frozen=True)
+class BaitIsBest:
+    gamma: float
+
+
+@dataclass(frozen=True)
+class LateDoor:
+    moves_at: int
+    most_episodes: int
+
+
+@dataclass(frozen=True)
+class NearMiss:
+    """The best that the search saw, as shares of a full squad that learned the best route."""
+
+    sighting: Sighting
+    curve: Curve
+    ends: tuple[float, ...]  # With ε held at 0 and at 1, on an ε level.
+
+
+Found = Tuned | Obstacle | TooBig | BaitIsBest | LateDoor | NearMiss
+
+
+def search(scenario: Scenario, knobs: tuple[str, ...], work: Work) -> Found:
+    """A level on the map of `scenario` that passes `fairness.check`, or why there is none."""
     knobs = _in_order(knobs)
     rules = Challenge(1, knobs)
     budget = Budget(work, min(MOST_EFFORT, EFFORT * max(1, scenario.world.size / 100)))
     judging = judging_cost(scenario.world) * SQUAD_SIZE * slider_search.CHECK_TRIES
     memory = bytes_per_agent(scenario.world, scenario.settings) * SQUAD_SIZE * slider_search.POINTS
     if judging > budget.left / 4 or memory > MOST_BYTES:
-        return Made(None, None, wording.too_big(scenario))
+        return TooBig(scenario)
     if scenario.challenge:
         scenario = replace(scenario, settings=scenario.solved)
     base = _base(scenario, rules)
-    if why := obstacle(base.world, base.judge_gamma) or _pointless(base):
-        return Made(None, None, why)
-    made = _search(base, scenario, brief, budget)
-    work.report(1.0)
-    return made
+    return obstacle(base.world, base.judge_gamma) or _pointless(base) or _search(base, budget)
 
 
-def _search(base: Scenario, original: Scenario, brief: str, budget: Budget) -> Made:
+def _search(base: Scenario, budget: Budget) -> Found:
     sightings: list[Sighting] = []
     for draft in dict.fromkeys(_drafts(base)):
         sighting = (steering_search if base.rules.steered else slider_search).scout(draft, budget)
@@ -75,18 +90,16 @@ def _search(base: Scenario, original: Scenario, brief: str, budget: Budget) -> M
             break
         sightings.append(sighting)
         if sighting.promising and (tuned := _tune(sighting, budget)):
-            tuned = replace(tuned, level=_unsettled(tuned.level, budget.work))
-            level = wording.explained(tuned, brief, budget.work)
-            return Made(level, tuned.curve, wording.summary(level, original))
+            return replace(tuned, level=_unsettled(tuned.level, budget.work))
     if not sightings:
-        return Made(None, None, wording.too_big(base))
+        return TooBig(base)
 
     # The scout's squads are too small to quote. It has shown that this look is affordable.
     budget.left = MOST_EFFORT
     best = max(sightings, key=lambda seen: min(seen.peak, fairness.THREE_STARS))
     learned = Survey(best.draft, best.tries, budget).play_to(best.episodes).learned.tolist()
     curve = Curve(base.rules.knobs[0], best.values, tuple(learned[: len(best.values)]))
-    return Made(None, curve, wording.advice(best, curve, learned[len(best.values) :], original))
+    return NearMiss(best, curve, tuple(learned[len(best.values) :]))
 
 
 def _in_order(knobs: tuple[str, ...]) -> tuple[str, ...]:
@@ -115,15 +128,15 @@ def _base(scenario: Scenario, rules: Challenge) -> Scenario:
     return replace(scenario, world=world, settings=settings, challenge=rules)
 
 
-def _pointless(base: Scenario) -> str | None:
+def _pointless(base: Scenario) -> LateDoor | BaitIsBest | None:
     """Why no search could help, in a world that can be won."""
     world, most = base.world, most_episodes(base)
     last = max(world.door_changes, default=0)
     if last and last + slider_search.FEWEST_EPISODES > most:
-        return wording.late_door(last, most)
+        return LateDoor(last, most)
     best = solve(world, base.judge_gamma)
-    if optimal_route(best).ending == Kind.BAIT:
-        return wording.bait_is_best(base.judge_gamma)
+    if optimal_route(best).ending == Event.BAIT:
+        return BaitIsBest(base.judge_gamma)
     return None
 
 

@@ -11,6 +11,7 @@ from typing import Any
 
 import numpy as np
 
+from qgame.base.arrays import Bools, Floats, Ints
 from qgame.base.cancellable import Work
 from qgame.base.limits import InputError
 from qgame.learning.scenario import MAX_LEVEL_EPISODES, Scenario
@@ -18,7 +19,6 @@ from qgame.learning.settings import Settings
 from qgame.learning.squad import Squad
 from qgame.levels import fairness
 from qgame.levels.judge import SQUAD_SIZE, Verdict, attempt, judge
-from qgame.world.moves import Bools, Floats, Ints
 from qgame.world.world import World
 
 SURE = 0.965  # A share that earns three stars on nearly every seed.
@@ -42,7 +42,7 @@ class Budget:
 
 def judging_cost(world: World) -> float:
     """For one agent. With slip the judge solves a banded system over the whole map."""
-    return world.size * (1 + bool(world.slip) * (6 + world.width**2 / 16))
+    return world.states * (1 + bool(world.slip) * (6 + (world.width * world.period) ** 2 / 16))
 
 
 def training_cost(squad: Squad) -> float:

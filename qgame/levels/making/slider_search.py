@@ -6,9 +6,9 @@ from functools import cached_property
 
 import numpy as np
 
-from qgame.learning.knobs import KNOBS
+from qgame.base.arrays import Floats
 from qgame.learning.scenario import Scenario
-from qgame.learning.settings import Settings
+from qgame.learning.settings import KNOBS, Settings
 from qgame.levels import fairness
 from qgame.levels.fairness import CURVE_POINTS, NARROWEST, ONE_STAR, THREE_STARS, Curve
 from qgame.levels.making.pass_marks import (
@@ -26,7 +26,6 @@ from qgame.levels.making.pass_marks import (
     surest,
     with_rules,
 )
-from qgame.world.moves import Floats
 
 POINTS = CURVE_POINTS // 2 + 1  # Every other point of the checker's curve.
 SCOUT_POINTS, SCOUT_AGENTS = 13, 24

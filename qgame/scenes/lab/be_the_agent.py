@@ -8,19 +8,19 @@ import pygame
 from qgame.board import glyphs, shading
 from qgame.board.live_board import LiveBoard
 from qgame.learning.scenario import Scenario
-from qgame.learning.steps import Step, as_steps
 from qgame.learning.training import Training, train
+from qgame.learning.views import Step, as_steps
 from qgame.scenes.sandbox.session import Session
 from qgame.scenes.shared import chrome
 from qgame.scenes.shared.jobs import Latest
 from qgame.scenes.shared.scene import Scene
 from qgame.scenes.shared.services import Services
-from qgame.solving import routes
+from qgame.text.basics import counted
 from qgame.ui import charts, theme
 from qgame.ui.inputs import ARROW_KEYS
 from qgame.ui.layout import Box
 from qgame.ui.widgets import Ui
-from qgame.world.world import ACTIONS, ARROWS
+from qgame.world.tiles import ACTIONS, ARROWS
 
 RIVALS = 100
 PACE = 8
@@ -60,9 +60,9 @@ class BeTheAgent(Scene):
         session, squad = self.session, self.session.squad
         bar, body = chrome.page(ui, self, "Be the agent")
         readings = {
-            "Return so far": theme.signed(squad.agents["earned"][0]),
+            "Return so far": theme.signed(squad.standing().earned),
             "Last reward": glyphs.reward_text(self._last.reward) if self._last else "–",
-            "Steps": str(squad.agents["steps"][0]),
+            "Steps": str(squad.standing().steps),
             "Episodes": str(squad.episode),
         }
         for title, reading in readings.items():
@@ -76,7 +76,7 @@ class BeTheAgent(Scene):
         if self._comparing:
             look = shading.routed(look, squad.q[0])
         else:
-            hidden = ~shading.visited(world, session.table)
+            hidden = session.table.visits.reshape(-1, world.size).sum(axis=0) == 0
             hidden[world.start] = False
             look = replace(look, hidden=hidden)
         self._live_board.draw(ui, body, look)
@@ -105,7 +105,7 @@ class BeTheAgent(Scene):
         if ui.button("Start again", again, icon="reset", key=pygame.K_r):
             self.session.reset()
             self._last, self._comparing = None, False
-            self._live_board.hero.place(self.session.cell)
+            self._live_board.hero.place(self.session.state)
         if self._comparing:
             self._draw_comparison(ui)
 
@@ -113,7 +113,7 @@ class BeTheAgent(Scene):
         session = self.session
         session.squad.force(action)
         self._last = step = as_steps(session.squad.latest_steps(1))[0]
-        self._live_board.hero.act_out([step], PACE, session.cell)
+        self._live_board.hero.act_out([step], PACE, session.state)
         if not (step.won or step.fell):
             self._live_board.effects.float_up(
                 step.entered, glyphs.reward_text(step.reward), theme.MUTED
@@ -133,7 +133,7 @@ class BeTheAgent(Scene):
             words = "Training the agents…" if squad.episode else "Finish an episode first."
             ui.label(words, theme.BODY.sized(14), theme.MUTED)
             return
-        ui.caption(f"After {routes.counted(squad.episode, 'episode')}")
+        ui.caption(f"After {counted(squad.episode, 'episode')}")
         rows = (
             ("", "You", "The agent"),
             (
@@ -141,7 +141,7 @@ class BeTheAgent(Scene):
                 theme.signed(squad.earned[0]),
                 theme.signed(agents.total_return.mean()),
             ),
-            ("Steps", f"{squad.agents['past_steps'][0]:,}", f"{agents.steps / RIVALS:,.0f}"),
+            ("Steps", f"{squad.standing().past_steps:,}", f"{agents.steps / RIVALS:,.0f}"),
             ("Falls", f"{squad.falls[0]:,}", f"{agents.mean_falls:,.1f}"),
         )
         for row in rows:

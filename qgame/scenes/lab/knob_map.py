@@ -4,8 +4,9 @@ from collections.abc import Callable
 
 import numpy as np
 
-from qgame.learning.knobs import KNOBS, describe
+from qgame.base.arrays import Floats
 from qgame.learning.scenario import Scenario
+from qgame.learning.settings import KNOBS
 from qgame.learning.sweep import MEASURES, Sweep
 from qgame.scenes.shared import chrome, controls
 from qgame.scenes.shared.exporting import export
@@ -13,12 +14,12 @@ from qgame.scenes.shared.jobs import Job
 from qgame.scenes.shared.scene import Scene
 from qgame.scenes.shared.services import Services
 from qgame.storage import tables
+from qgame.text.settings import describe
 from qgame.ui import charts, theme
 from qgame.ui.inputs import ARROW_KEYS
 from qgame.ui.layout import Box, around
 from qgame.ui.widgets import Ui
-from qgame.world.moves import Floats
-from qgame.world.world import OFFSETS
+from qgame.world.tiles import OFFSETS
 
 POINTS, AGENTS = 21, 50
 EPISODES = controls.Steps(

@@ -9,8 +9,8 @@ from qgame.learning.scenario import Scenario
 from qgame.scenes.shared import chrome, controls
 from qgame.scenes.shared.scene import Scene
 from qgame.scenes.shared.services import Services
-from qgame.solving import routes
 from qgame.solving.solver import Problem
+from qgame.text.basics import counted
 from qgame.ui import charts, theme
 from qgame.ui.layout import Box
 from qgame.ui.widgets import Ui
@@ -39,7 +39,7 @@ class Plan(Scene):
     def _begin(self, scenario: Scenario) -> None:
         self._scenario = scenario
         self._problem = Problem(scenario.world, scenario.settings.gamma)
-        self.q = np.zeros((scenario.world.size, 4))
+        self.q = np.zeros((scenario.world.states, 4))
         self.changes: list[float] = []
         self._playing, self._owed = False, 0.0
 
@@ -78,7 +78,7 @@ class Plan(Scene):
         for title, reading in readings.items():
             ui.readout(bar.cut_right(120), title, reading)
 
-        look = shading.planned(world, FINAL, self.q, problem.floor)
+        look = shading.planned(world, FINAL, self.q, problem.stands)
         key = body.cut_bottom(22, 2)
         legend.draw_shading(ui, key.cut_right(230), look, "V")
         legend.draw_rewards(ui, key, world)
@@ -102,7 +102,7 @@ class Plan(Scene):
             if (moved := controls.knob_slider(ui, key, value)) != value:
                 self._begin(scenario.changed({key: moved}))
         if self.settled:
-            sweeps = routes.counted(len(self.changes), "sweep")
+            sweeps = counted(len(self.changes), "sweep")
             ui.note(f"Settled after {sweeps}: no value moves by a millionth.", theme.MINT, "check")
         elif len(self.changes) >= MOST_SWEEPS:
             ui.note("The values are not settling. Try a lower γ.", theme.RED, "warning")

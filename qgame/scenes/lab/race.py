@@ -5,10 +5,11 @@ import math
 import numpy as np
 import pygame
 
+from qgame.base.arrays import Floats
 from qgame.board import shading
 from qgame.board.live_board import LiveBoard
+from qgame.learning.learners import ALGORITHMS
 from qgame.learning.scenario import Scenario
-from qgame.learning.settings import ALGORITHMS
 from qgame.learning.squad import Squad
 from qgame.learning.training import Training, train
 from qgame.scenes.shared import chrome, controls
@@ -21,7 +22,6 @@ from qgame.ui import charts, theme
 from qgame.ui.layout import Box
 from qgame.ui.theme import Colour
 from qgame.ui.widgets import Ui
-from qgame.world.moves import Floats
 
 AGENTS, EPISODES = 100, 500
 SECONDS = 6
@@ -68,7 +68,7 @@ class Lane:
         ui.text(self.title, box.cut_top(24, 0), theme.HEADING.sized(17), self.colour)
         figures = box.cut_bottom(40, 2).columns(1.25, 1, 1)
         episode = max(0, squad.episode - 1)
-        look = shading.learned(world, episode, squad.tables[0])
+        look = shading.learned(world, episode, squad.table())
         self.live_board.draw(ui, box, shading.routed(look, squad.q[0]))
         readings = ("…", "…", "…")
         if result and squad.episode == EPISODES:

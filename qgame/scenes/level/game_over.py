@@ -7,8 +7,8 @@ from msgspec.structs import replace
 
 from qgame.scenes.shared.scene import Scene
 from qgame.scenes.shared.services import Services
-from qgame.solving.routes import counted
 from qgame.storage.profile import SCORES_KEPT, Score
+from qgame.text.basics import counted
 from qgame.ui import theme
 from qgame.ui.layout import Box
 from qgame.ui.widgets import Ui

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from qgame.learning.knobs import KNOBS
+from qgame.learning.learners import ALGORITHMS
 from qgame.learning.scenario import Scenario
-from qgame.learning.settings import ALGORITHMS
+from qgame.learning.settings import KNOBS
 from qgame.levels.fairness import Curve
 from qgame.levels.judge import STAR_SHARES
 from qgame.levels.trial import Mark

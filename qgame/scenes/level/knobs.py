@@ -5,9 +5,9 @@ from dataclasses import replace
 from typing import Any
 
 from qgame.learning.exploration import as_schedule
-from qgame.learning.knobs import KNOBS
+from qgame.learning.learners import ALGORITHMS, LEARNERS
 from qgame.learning.scenario import Scenario
-from qgame.learning.settings import ALGORITHMS, Schedule, Settings
+from qgame.learning.settings import KNOBS, Schedule, Settings
 from qgame.scenes.shared import controls
 from qgame.storage.profile import Try
 from qgame.ui import theme
@@ -61,7 +61,7 @@ class Knobs:
             tried = [(t.settings[key], t) for t in tries if key in t.settings]
             if key == "algorithm":
                 self.values[key] = controls.learner_choice(ui, value)
-                ui.label(controls.LEARNER_NOTES[self.values[key]], theme.SMALL, theme.MUTED)
+                ui.label(LEARNERS[self.values[key]].note, theme.SMALL, theme.MUTED)
                 shares = {ALGORITHMS[name]: f"{one.share * 100:.0f}" for name, one in tried}
                 if shares:
                     earlier = ", ".join(f"{name} {share}" for name, share in shares.items())

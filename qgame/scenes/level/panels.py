@@ -2,12 +2,12 @@
 
 import math
 
-from qgame.learning.knobs import describe
+from qgame.learning.learners import ALGORITHMS
 from qgame.learning.scenario import Scenario
-from qgame.learning.settings import ALGORITHMS
 from qgame.levels.debrief import Cause, Debrief
 from qgame.levels.judge import SQUAD_SIZE, STAR_SHARES, stars_for
 from qgame.scenes.level.run import Run
+from qgame.text.settings import describe
 from qgame.ui import theme
 from qgame.ui.layout import Box
 from qgame.ui.theme import Colour

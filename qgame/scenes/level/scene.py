@@ -8,9 +8,9 @@ from typing import ClassVar
 
 import pygame
 
+from qgame.base.scales import Knob
 from qgame.board import legend
 from qgame.learning.exploration import epsilons
-from qgame.learning.knobs import Knob
 from qgame.learning.scenario import Scenario
 from qgame.learning.settings import Settings
 from qgame.levels.debrief import Debrief

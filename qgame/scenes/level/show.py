@@ -9,8 +9,10 @@ import numpy as np
 from qgame.board import shading
 from qgame.board.live_board import LiveBoard
 from qgame.board.swarm import Swarm
-from qgame.learning import kernel, steps
+from qgame.learning.memory import STEP
 from qgame.learning.scenario import Scenario
+from qgame.learning.views import as_steps
+from qgame.learning.views import walk as walk_of
 from qgame.levels.debrief import Debrief
 from qgame.levels.judge import SQUAD_SIZE
 from qgame.levels.trial import PATH_STEPS, Snapshot, Trial
@@ -62,8 +64,8 @@ class Show:
     def walk(self, trial: Trial, result: Debrief) -> None:
         """Exploration off: each agent that has lives left follows its greedy policy."""
         world, squad, luck = self._level.world, trial.squad, Random(0)
-        policies, paths = squad.policies, np.zeros((SQUAD_SIZE, WALK_STEPS), kernel.STEP)
-        walks = [list(islice(steps.walk(world, policy, luck), WALK_STEPS)) for policy in policies]
+        policies, paths = squad.policies, np.zeros((SQUAD_SIZE, WALK_STEPS), STEP)
+        walks = [list(islice(walk_of(world, policy, luck), WALK_STEPS)) for policy in policies]
         lengths = np.array([len(walk) for walk in walks]) * result.verdict.alive
         for agent, walk in enumerate(walks):
             paths[agent, : len(walk)] = walk
@@ -80,7 +82,7 @@ class Show:
         self.live_board.shows_hero = bool(result.verdict.alive[hero])
         path = walks[hero] if self.live_board.shows_hero else []
         self.live_board.hero.act_out(path, self._swarm.pace * 1.15, world.start)
-        look = shading.learned(world, squad.episode - 1, squad.tables[hero])
+        look = shading.learned(world, squad.episode - 1, squad.table(hero))
         self._look = shading.routed(look, squad.q[hero])
 
     def update(self, seconds: float) -> None:
@@ -94,7 +96,7 @@ class Show:
                 swarm.send(ready, snapshot.paths, lengths)
                 self._unplayed &= ~ready
             if not hero.busy and self._hero_played is not snapshot:
-                path, self._hero_played = steps.as_steps(snapshot.paths[0, : lengths[0]]), snapshot
+                path, self._hero_played = as_steps(snapshot.paths[0, : lengths[0]]), snapshot
                 hero.act_out(path, swarm.pace, self._level.world.start)
         self.live_board.update(seconds)
 

@@ -15,7 +15,8 @@ from qgame.ui import theme
 from qgame.ui.inputs import CTRL, SHIFT
 from qgame.ui.widgets import Ui
 from qgame.world import editing, random_worlds
-from qgame.world.world import STANDARD_TILES, Kind, Tile, World, standard_letter
+from qgame.world.tiles import Kind, Tile, standard_tile
+from qgame.world.world import World
 
 TOOL_TIPS = {
     "Inspect": "Click a cell to see its Q-values",
@@ -71,7 +72,7 @@ class Editor:
         self.tool = "Wall"
         self.history = editing.History(world)
         self._on_edit = on_edit
-        self._brushes = {kind.name.title(): STANDARD_TILES[standard_letter(kind)] for kind in Kind}
+        self._brushes = {kind.name.title(): standard_tile(kind) for kind in Kind}
         self._brushes["Door"] = Tile(Kind.DOOR, opens_at=40)
         self._before_drag = world
         self._before_sizing: World | None = None

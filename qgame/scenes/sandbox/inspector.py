@@ -4,39 +4,22 @@ import numpy as np
 
 from qgame.board import glyphs, shading
 from qgame.learning.settings import Settings
-from qgame.learning.steps import Step
+from qgame.learning.views import Step
 from qgame.scenes.sandbox.session import Session
 from qgame.solving.solver import Solution
+from qgame.text.tiles import TILE_WORDS
+from qgame.text.updates import afterword
 from qgame.ui import theme
 from qgame.ui.layout import Box
 from qgame.ui.theme import figure
 from qgame.ui.widgets import Ui
-from qgame.world.world import ACTIONS, ARROWS, Kind
+from qgame.world.tiles import ACTIONS, ARROWS
 
 HEIGHT = 212
 DEFINITION = (
     "Q(s, a) is the agent's estimate of all the reward to come if it takes move a from cell s and "
     "then does its best. Reward that comes later counts for less."
 )
-FUTURES = {
-    "sarsa": "Q(s′,a′)",
-    "expected-sarsa": "E[Q(s′,·)]",
-    "double-q": "Q₂(s′, best by Q₁)",
-}
-KIND_WORDS = {
-    Kind.WALL: "A wall. Walking into it leaves the agent where it was.",
-    Kind.DOOR: "A shut door: a wall for now.",
-    Kind.GOAL: "A goal. Entering it pays {} and ends the episode, so it has no Q-values.",
-    Kind.BAIT: "Bait. Entering it pays {} and ends the episode, so it has no Q-values.",
-    Kind.TRAP: "A trap. Entering it pays {} and ends the episode, so it has no Q-values.",
-    Kind.CLIFF: "A cliff. Entering it pays {} and sends the agent back to the start.",
-}
-
-
-def update_rule(algorithm: str) -> str:
-    future = FUTURES.get(algorithm, "max Q(s′,·)")
-    q = "Q₁" if algorithm == "double-q" else "Q"
-    return f"{q}(s,a) ← {q}(s,a) + α [r + γ {future} − {q}(s,a)]"
 
 
 def draw(ui: Ui, box: Box, session: Session, cell: int | None, solution: Solution | None) -> None:
@@ -56,7 +39,7 @@ def draw(ui: Ui, box: Box, session: Session, cell: int | None, solution: Solutio
         _draw_values(ui, title, box, session, cell, solution)
     else:
         tile = world.tile(cell)
-        words = KIND_WORDS[tile.kind].format(glyphs.reward_text(world.pays(tile)))
+        words = TILE_WORDS[tile.kind].without_q.format(glyphs.reward_text(world.pays(tile)))
         ui.paragraph(words, box, theme.BODY.sized(14), theme.MUTED)
     ui.fill(update.cut_top(1, 4), theme.RAISED, 0)
     if session.last_step and (not session.playing or session.steps_per_second <= 6):
@@ -69,7 +52,7 @@ def draw(ui: Ui, box: Box, session: Session, cell: int | None, solution: Solutio
 def _draw_values(
     ui: Ui, title: Box, box: Box, session: Session, cell: int, solution: Solution | None
 ) -> None:
-    q = session.table["q"][cell]
+    q = session.table.q[cell]
     true = solution.q[cell] if solution else np.full(4, np.nan)
     ui.text("true", title.cut_right(52, 0), theme.SMALL, theme.MUTED, "right")
     ui.text("Q", title.cut_right(56), theme.SMALL, theme.MUTED, "right")
@@ -87,7 +70,7 @@ def _draw_values(
         ui.text(known, row.cut_right(52, 0), theme.SMALL_FIGURE, theme.MUTED, "right")
         ui.text(figure(q[action], 3), row.cut_right(56, 2), theme.FIGURE.sized(14), ink, "right")
         if halves is not None:
-            for value in halves[::-1, action]:
+            for value in halves[action, ::-1]:
                 place = row.cut_right(50, 0).inset(3, 0)
                 ui.text(figure(value, 3), place, theme.SMALL_FIGURE, theme.MUTED, "right")
             continue
@@ -104,14 +87,14 @@ def _draw_update(ui: Ui, box: Box, session: Session, step: Step, settings: Setti
     what, rule, numbers, extra = box.rows(4, 0)
     manner, place = (
         "Exploring" if step.explored else "Greedy",
-        divmod(step.cell, session.world.width),
+        session.world.place(session.world.decode(step.state).cell),
     )
     words = f"{manner} move from {place}: {ACTIONS[step.action]}"
     if step.slipped:
         words += f", but slipped {ACTIONS[step.direction]}"
     colour = theme.CYAN if step.slipped else theme.VIOLET if step.explored else theme.TEXT
     ui.text(words, what, theme.LABEL.sized(13), colour)
-    ui.text(update_rule(settings.algorithm), rule, theme.SMALL, theme.MUTED)
+    ui.text(settings.learner.formula, rule, theme.SMALL, theme.MUTED)
 
     def term(value: float) -> str:
         return f"({figure(value, 3)})" if round(value, 3) < 0 else figure(value, 3)
@@ -119,22 +102,4 @@ def _draw_update(ui: Ui, box: Box, session: Session, step: Step, settings: Setti
     target = f"{figure(step.reward)} + {settings.gamma:.2f}×{term(step.future)}"
     total = f"{figure(step.before, 3)} + {settings.alpha:.2g} [{target} − {term(step.before)}]"
     ui.text(f"{figure(step.after, 3)} ← {total}", numbers, theme.FIGURE.sized(13), theme.AMBER)
-    ui.text(_afterword(session, step, settings), extra, theme.SMALL, theme.MUTED)
-
-
-def _afterword(session: Session, step: Step, settings: Settings) -> str:
-    agent = session.squad.agents[0]
-    match settings.algorithm:
-        case "q-lambda":
-            return f"Earlier moves that shared this change by their traces: {agent['listed'] - 1}."
-        case "dyna-q":
-            return f"Then {settings.planning_steps} remembered moves were replayed."
-        case "double-q":
-            return f"A coin made Q₁ table {'AB'[step.half]}, and Q₂ the other. Q is their mean."
-        case "sarsa" if not step.over:
-            return f"a′ is the move that it will really take: {ACTIONS[agent['next_action']]}."
-    if step.over and (step.won or step.kind == Kind.TRAP):
-        return "The episode ended, so nothing more is to come."
-    if step.over:
-        return "Time ran out. The next cell still counts."
-    return "E is the average over its ε-greedy choices." * (settings.algorithm == "expected-sarsa")
+    ui.text(afterword(session.squad, step, settings), extra, theme.SMALL, theme.MUTED)

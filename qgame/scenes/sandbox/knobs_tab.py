@@ -1,8 +1,7 @@
 """The Learn tab: the knobs."""
 
-from qgame.base.limits import LIMITS
-from qgame.learning.knobs import KNOBS
-from qgame.learning.settings import Settings
+from qgame.base.limits import COUNTS
+from qgame.learning.settings import KNOBS, Settings
 from qgame.scenes.sandbox.session import STEPS_AT_1X, TURBO, Session
 from qgame.scenes.shared.controls import Steps, knob_slider, knobs_of_learner
 from qgame.scenes.shared.services import Services
@@ -66,7 +65,7 @@ class KnobsTab:
             waiting = KNOBS["initial_q"].text(session.squad.settings.initial_q)
             ui.label(f"This table began at {waiting}. Reset to use it.", theme.SMALL, theme.AMBER)
         draw_knob(ui, session, "step_reward")
-        if (seed := ui.stepper("Seed", session.seed, 0, int(LIMITS["seed"].high))) != session.seed:
+        if (seed := ui.stepper("Seed", session.seed, 0, int(COUNTS["seed"].high))) != session.seed:
             session.seed = seed
             session.reset()
             self._services.say(f"Seed {seed}: a new agent, with different luck.")

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from qgame.board.picture import as_png
 from qgame.board.shading import Look
-from qgame.learning.settings import ALGORITHMS
+from qgame.learning.learners import ALGORITHMS, LEARNERS
 from qgame.learning.training import DEFAULT_EPISODES, train
 from qgame.scenes.lab.be_the_agent import BeTheAgent
 from qgame.scenes.lab.knob_map import KnobMap
@@ -38,7 +38,7 @@ class LabTab:
         if algorithm != session.settings.algorithm:
             session.tune(algorithm=algorithm)
             self._scene.services.say(f"{ALGORITHMS[algorithm]} starts from an empty table.")
-        ui.paragraph(controls.LEARNER_NOTES[algorithm], ui.row(36, 2), theme.SMALL, theme.MUTED)
+        ui.paragraph(LEARNERS[algorithm].note, ui.row(36, 2), theme.SMALL, theme.MUTED)
         for key in ("alpha", "gamma", "epsilon", "decay", *controls.knobs_of_learner(algorithm)):
             draw_knob(ui, session, key)
         self._draw_odds(ui)
@@ -93,7 +93,7 @@ class LabTab:
         if ui.button("Board PNG", board):
             export(scene, subject, "board.png", as_png(look()))
         if ui.button("Q-table CSV", table):
-            export(scene, subject, "q-table.csv", tables.q_table(session.world, session.table["q"]))
+            export(scene, subject, "q-table.csv", tables.q_table(session.world, session.table.q))
         if ui.button("Curve CSV", line):
             columns = {name: curve.means(name) for name in COLUMNS}
             firsts = range(0, curve.episodes - curve.width + 1, curve.width)

@@ -12,7 +12,8 @@ from qgame.ui.inputs import ARROW_KEYS, SHIFT
 from qgame.ui.layout import Box
 from qgame.ui.theme import Colour
 from qgame.ui.widgets import Ui
-from qgame.world.world import OFFSETS, World
+from qgame.world.tiles import OFFSETS
+from qgame.world.world import World
 
 PAN_THRESHOLD = 5  # Units that the mouse moves before a click turns into a drag.
 # Some layouts have a key for +, and others have it above =.

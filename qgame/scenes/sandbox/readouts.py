@@ -4,12 +4,12 @@ import numpy as np
 
 from qgame.scenes.sandbox.session import Session
 from qgame.scenes.sandbox.truth import Truth
-from qgame.solving import routes
+from qgame.text.routes import policy_words
 from qgame.ui import charts, theme
 from qgame.ui.layout import Box
 from qgame.ui.theme import short_count
 from qgame.ui.widgets import Ui
-from qgame.world.world import Kind
+from qgame.world.tiles import Event, Kind
 
 LEAST_EPISODES = 20
 MOST_POINTS = 300
@@ -23,18 +23,18 @@ def draw_header(ui: Ui, bar: Box, session: Session, truth: Truth, ready: bool) -
     last = session.curve.last_return
     ui.readout(bar.cut_right(78), "Last return", "–" if last is None else theme.signed(last))
 
-    counts = {"Episodes": squad.episode, "Goals": squad.count(Kind.GOAL)[0]}
-    counts |= {"Bait": squad.count(Kind.BAIT)[0]} if world.has(Kind.BAIT) else {}
+    counts = {"Episodes": squad.episode, "Goals": squad.count(Event.GOAL)[0]}
+    counts |= {"Bait": squad.count(Event.BAIT)[0]} if world.has(Kind.BAIT) else {}
     counts |= {"Falls" if world.has(Kind.CLIFF) else "Traps": squad.falls[0]}
-    counts |= {"Time-outs": squad.agents["timeouts"][0]}
+    counts |= {"Time-outs": squad.timeouts[0]}
     for title, count in counts.items():
         width = max(50, ui.measure(title, theme.SMALL.sized(12.5)))
         ui.readout(bar.cut_left(width, 10 if bar.w < 560 else 16), title, short_count(int(count)))
 
     words, colour = "…" if ready else "warming up…", theme.MUTED
     if verdict:
-        words = routes.policy_words(world, verdict)
-        if verdict.arrives > 0.01 or verdict.route.ending == Kind.BAIT:
+        words = policy_words(world, verdict)
+        if verdict.arrives > 0.01 or verdict.route.ending == Event.BAIT:
             colour = theme.MINT if verdict.optimal else theme.AMBER
     if ui.measure(words, theme.FIGURE) <= bar.w:
         ui.readout(bar, "Greedy policy", words, colour)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from qgame.world.moves import Floats
+from qgame.base.arrays import Floats
 
 BUCKETS = 1 << 16
 COLUMNS = ("return", "steps", "epsilon")

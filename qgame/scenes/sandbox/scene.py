@@ -30,7 +30,8 @@ from qgame.ui import theme
 from qgame.ui.inputs import CTRL
 from qgame.ui.layout import Box
 from qgame.ui.widgets import Ui
-from qgame.world.world import Kind, World
+from qgame.world.tiles import Event
+from qgame.world.world import World
 
 
 class Tab(Enum):
@@ -124,7 +125,7 @@ class Sandbox(Scene):
             if self._steps_asked:
                 self._steps_asked -= 1
                 step = session.step()
-                self.selected = step.cell
+                self.selected = step.state % session.world.size
                 self.view.act_out(step, STEP_PACE)
             for step in session.update(seconds):
                 self.view.act_out(step, session.steps_per_second)
@@ -252,7 +253,7 @@ class Sandbox(Scene):
         if (
             self.tab == Tab.LEARN
             and squad.episode >= FRUITLESS_EPISODES
-            and not squad.count(Kind.GOAL)[0]
+            and not squad.count(Event.GOAL)[0]
         ):
             return "The goal was never reached, so no value can spread from it."
         return None

@@ -8,14 +8,14 @@ from typing import Any
 
 import numpy as np
 
+from qgame.base.arrays import Records
 from qgame.board.hero import strides
 from qgame.learning.exploration import epsilons
 from qgame.learning.scenario import Scenario
 from qgame.learning.settings import Settings
 from qgame.learning.squad import UNLIMITED, Squad
-from qgame.learning.steps import Step, as_steps
+from qgame.learning.views import Step, Table, as_steps
 from qgame.scenes.sandbox.return_history import ReturnHistory
-from qgame.world.moves import Records
 from qgame.world.world import World
 
 STEPS_AT_1X = 6
@@ -56,13 +56,12 @@ class Session:
         return self.scenario.settings
 
     @property
-    def table(self) -> Records:
-        table: Records = self.squad.tables[0]
-        return table
+    def table(self) -> Table:
+        return self.squad.table()
 
     @property
-    def cell(self) -> int:
-        return int(self.squad.agents["cell"][0])
+    def state(self) -> int:
+        return self.squad.standing().state
 
     @property
     def steps_per_second(self) -> float:
@@ -88,7 +87,9 @@ class Session:
         if changes.keys() & {"epsilon", "decay"}:
             epsilon, squad.decay_from = changes.get("epsilon", squad.epsilon), squad.episode
         live = replace(self.settings, epsilon=epsilon, initial_q=squad.settings.initial_q)
-        squad.retune(live, self.world.slip, self.world.step_reward)
+        squad.retune(live)
+        if self.world != squad.world:
+            squad.move_to(self.world)
 
     def play(self, stop_at: int = UNLIMITED) -> None:
         self.playing, self.stop_at, self._owed = True, stop_at, max(self._owed, 0.9)

@@ -1,6 +1,5 @@
 """What is really so in the sandbox's world, worked out in the background."""
 
-import math
 from dataclasses import dataclass
 from typing import TypeVar
 
@@ -8,8 +7,10 @@ from qgame.base.cancellable import Work
 from qgame.scenes.sandbox.session import Session
 from qgame.scenes.shared.jobs import Jobs, Latest
 from qgame.solving import routes
+from qgame.solving.obstacles import obstacle
 from qgame.solving.routes import Assessment
-from qgame.solving.solver import Solution, solve
+from qgame.solving.solver import Solution, best_return, solve
+from qgame.text.routes import obstacle_words
 
 Answer = TypeVar("Answer")
 
@@ -46,10 +47,9 @@ class Truth:
         def find_facts(work: Work) -> tuple[int, Facts]:
             solution = solve(world, gamma, episode)
             work.check()
-            best = solve(world, 1.0, episode).start_value
-            work.check()
-            obstacle = routes.obstacle(world, gamma)
-            return run, Facts(solution, best if math.isfinite(best) else None, obstacle)
+            best = best_return(world, episode, work)
+            found = obstacle(world, gamma)
+            return run, Facts(solution, best, obstacle_words(found) if found else None)
 
         def assess(work: Work) -> tuple[int, Assessment]:
             return run, routes.assess(solve(world, gamma, episode), policy)

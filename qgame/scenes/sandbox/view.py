@@ -6,12 +6,11 @@ from random import Random
 import numpy as np
 import pygame
 
+from qgame.base.arrays import Floats
 from qgame.board import legend, shading
 from qgame.board.live_board import LiveBoard
 from qgame.board.shading import Look
-from qgame.learning import steps
-from qgame.learning.steps import Step
-from qgame.scenes.sandbox import inspector
+from qgame.learning.views import Step, walk
 from qgame.scenes.sandbox.pointer import draw_zoom_buttons
 from qgame.scenes.sandbox.session import Session
 from qgame.scenes.sandbox.truth import Truth
@@ -19,8 +18,7 @@ from qgame.ui import theme
 from qgame.ui.audio import Audio
 from qgame.ui.layout import Box
 from qgame.ui.widgets import Ui
-from qgame.world.moves import Floats
-from qgame.world.world import OFFSETS
+from qgame.world.tiles import OFFSETS
 
 # Each view's tip, and the name of what it shades.
 VIEWS = {
@@ -37,7 +35,7 @@ MOST_PLANNED = 12
 class View:
     def __init__(self, session: Session, truth: Truth, audio: Audio) -> None:
         self._session, self._truth = session, truth
-        self.live_board = LiveBoard(session.cell, audio)
+        self.live_board = LiveBoard(session.state, audio)
         self.name = "Values"
         self._seen = (session.resets, False)
         self._phase = 0
@@ -48,27 +46,27 @@ class View:
         session, hero = self._session, self.live_board.hero
         if (session.resets, session.hurried) != self._seen:
             self._seen, self._q_before = (session.resets, session.hurried), None
-            hero.place(session.cell)
+            hero.place(session.state)
             self.live_board.effects.clear()
         if session.hurried and not hero.busy:
-            hero.act_out(session.recent_path(REPLAY_STEPS), REPLAY_PACE, session.cell)
+            hero.act_out(session.recent_path(REPLAY_STEPS), REPLAY_PACE, session.state)
         phase, self._phase = self._phase, session.world.phase(session.squad.episode)
         if self._phase > phase:
             self.live_board.sound("door")
         self.live_board.update(seconds)
 
     def act_out(self, step: Step, per_second: float) -> None:
-        self.live_board.hero.act_out([step], per_second, self._session.cell)
-        if self._session.settings.algorithm == "dyna-q":
+        self.live_board.hero.act_out([step], per_second, self._session.state)
+        if "model" in self._session.settings.learner.memory:
             self._show_planning(step)
 
     def walk_the_route(self) -> None:
         session = self._session
         policy, episode = session.squad.policies[0], session.squad.episode
-        path = list(islice(steps.walk(session.world, policy, self._luck, episode), LONGEST_WALK))
+        path = list(islice(walk(session.world, policy, self._luck, episode), LONGEST_WALK))
         self._seen = (session.resets, False)
         pace = min(60, max(WALK_PACE, len(path) / WALK_SECONDS))
-        self.live_board.hero.act_out(path, pace, session.cell)
+        self.live_board.hero.act_out(path, pace, session.state)
 
     def look(self, arrows: bool) -> Look:
         session, facts, verdict = self._session, self._truth.facts, self._truth.verdict
@@ -80,7 +78,7 @@ class View:
         look = (
             shading.wedges(*scene) if self.name == "Q" else shading.learned(*scene, arrows=arrows)
         )
-        return shading.routed(look, session.table["q"], verdict.route) if verdict else look
+        return shading.routed(look, session.table.q, verdict.route) if verdict else look
 
     def draw_keys(self, ui: Ui, box: Box, look: Look) -> None:
         """Cuts a strip above the board for the views, and one below it for the legend."""
@@ -93,7 +91,7 @@ class View:
             draw_zoom_buttons(ui, top, self.live_board.camera)
         legend.draw_shading(ui, top.cut_right(min(top.w, 370)), look, VIEWS[self.name][1])
 
-        words = inspector.update_rule(self._session.settings.algorithm)
+        words = self._session.settings.learner.formula
         if look.marked is not None:
             words = f"The agent disagrees on {look.marked.sum():,} of the cells"
         width = min(ui.measure(words, theme.SMALL), bottom.w * 0.55)
@@ -103,10 +101,10 @@ class View:
     def draw_traces(self, ui: Ui, board: Box) -> None:
         """Q(λ)'s traces, as dots on the side of each cell by which the agent left."""
         squad, camera = self._session.squad, self.live_board.camera
-        if squad.settings.algorithm != "q-lambda" or self._session.hurried:
+        if self._session.hurried:
             return
         with ui.clipped(board):
-            for cell, action, trace in squad.pairs[0, : squad.agents["listed"][0]][-80:].tolist():
+            for cell, action, trace in squad.traces()[-80:]:
                 (x, y), (down, across) = camera.centre_of(cell), OFFSETS[action]
                 centre = camera.to_pixels((x + 0.36 * across, y + 0.36 * down))
                 radius = max(1.0, camera.size * 0.11 * trace**0.5)
@@ -114,8 +112,8 @@ class View:
 
     def _show_planning(self, step: Step) -> None:
         """Pulse the cells that Dyna-Q changed without going there."""
-        before, self._q_before = self._q_before, self._session.table["q"].copy()
+        before, self._q_before = self._q_before, self._session.table.q.copy()
         if before is not None:
             for cell in np.unique(np.flatnonzero(before != self._q_before) // 4)[:MOST_PLANNED]:
-                if cell != step.cell:
+                if cell != step.state:
                     self.live_board.effects.pulse(int(cell), theme.CYAN, 0.6)

@@ -3,22 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from qgame.learning.knobs import KNOBS
-from qgame.learning.settings import ALGORITHMS
-from qgame.learning.sweep import LEARNER_OF
+from qgame.learning.learners import ALGORITHMS, LEARNERS
+from qgame.learning.settings import FADING_KEYS, KNOBS
 from qgame.ui import theme
 from qgame.ui.theme import Colour
 from qgame.ui.widgets import Ui
-
-EXPLORING = ("epsilon", "decay", "epsilon_min")
-LEARNER_NOTES = {
-    "q-learning": "Learns from the best next move, whatever it then does.",
-    "sarsa": "Learns from the next move that it really makes, so it allows for its own exploring.",
-    "expected-sarsa": "Learns from the average next move, so it allows for its own exploring.",
-    "double-q": "Keeps two tables: one picks the next move, the other values it.",
-    "q-lambda": "Passes each surprise back along the path, until a move that is not greedy.",
-    "dyna-q": "Replays remembered moves after each step. Slip misleads its memory.",
-}
 
 
 @dataclass(frozen=True)
@@ -50,7 +39,7 @@ def knob_slider(
     marks: Sequence[tuple[float, Colour]] = (),
     name: str | None = None,
 ) -> float:
-    colour = theme.VIOLET if key in EXPLORING else theme.AMBER
+    colour = theme.VIOLET if key in FADING_KEYS else theme.AMBER
     return ui.slider(KNOBS[key], value, colour=colour, tall=tall, marks=marks, name=name)
 
 
@@ -59,4 +48,4 @@ def learner_choice(ui: Ui, algorithm: str, name: str = "") -> str:
 
 
 def knobs_of_learner(algorithm: str) -> list[str]:
-    return [knob for knob, learner in LEARNER_OF.items() if learner == algorithm]
+    return list(LEARNERS[algorithm].knobs)

@@ -3,8 +3,6 @@
 import math
 from dataclasses import dataclass
 
-from qgame.learning.settings import ALGORITHMS
-
 LONGEST_HALF_LIFE = 2000
 DECAY_TRAVEL = 0.96  # Past this the decay slider reads "none".
 
@@ -43,7 +41,7 @@ class LogKnob(Knob):
 
 class PercentKnob(Knob):
     def text(self, value: float) -> str:
-        return percent(value)
+        return f"{value * 100:.0f} %"
 
 
 class CountKnob(Knob):
@@ -77,49 +75,5 @@ class DecayKnob(Knob):
         return f"{episodes:.1f} ep" if episodes < 9.95 else f"{episodes:,.0f} ep"
 
 
-def percent(share: float) -> str:
-    return f"{share * 100:.0f} %"
-
-
 def half_life(decay: float) -> float:
     return math.log(0.5) / math.log(decay) if decay else 0.0
-
-
-KNOBS = {
-    "alpha": LogKnob(
-        "Learning rate α", "α", 0.01, 1, "How far a step moves a Q-value toward what it just saw."
-    ),
-    "gamma": Knob(
-        "Discount γ", "γ", 0.5, 1, "What a reward is still worth for each step that it is away."
-    ),
-    "epsilon": Knob(
-        "Exploration ε", "ε", 0, 1, "The chance of a random move, in place of the best-looking one."
-    ),
-    "decay": DecayKnob(
-        "ε half-life", "half-life", 0, 1, "The decay: how many episodes it takes ε to halve."
-    ),
-    "epsilon_min": Knob("Lowest ε", "lowest ε", 0, 1, "The decay stops here."),
-    "initial_q": Knob(
-        "Initial Q", "initial Q", -1, 1,
-        "What the agent assumes of a move that it has never tried. High is optimistic.",
-    ),
-    "trace_decay": Knob(
-        "Trace decay λ", "λ", 0, 1, "How far back along the path each surprise is passed."
-    ),
-    "planning_steps": CountKnob(
-        "Planning steps", "planning", 0, 50, "Remembered moves replayed after each real one.", 0
-    ),
-    "slip": PercentKnob("Slip", "slip", 0, 1, "The chance that a move goes sideways."),
-    "step_reward": Knob("Step reward", "step reward", -1, 0.2, "What a move onto floor pays."),
-}  # fmt: skip
-
-
-def describe(key: str, value: object) -> str:
-    """A setting in a few characters, such as "ε 0.25"."""
-    if key == "algorithm":
-        return ALGORITHMS[str(value)]
-    if key == "schedule":
-        assert isinstance(value, tuple | None)
-        return ",".join(f"{episode}:{level:g}" for episode, level in value or ((0, 0),))
-    assert isinstance(value, int | float)
-    return f"{KNOBS[key].symbol} {KNOBS[key].text(value)}"

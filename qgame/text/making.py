@@ -4,20 +4,23 @@ Each sentence states a rule of the level or a figure that was measured in it.
 """
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import Any
 
 from qgame.base.cancellable import Work
-from qgame.learning.knobs import KNOBS, describe, percent
 from qgame.learning.scenario import Scenario
-from qgame.learning.settings import Settings
+from qgame.learning.settings import KNOBS, Settings
 from qgame.levels import fairness
 from qgame.levels.fairness import ONE_STAR, THREE_STARS, Curve
 from qgame.levels.judge import SQUAD_SIZE, Verdict, attempt
+from qgame.levels.making import maker
 from qgame.levels.making.pass_marks import HOPELESS, SURE, Sighting, Tuned, with_rules
-from qgame.solving.routes import counted
-from qgame.world.world import Kind, World
+from qgame.text.basics import counted, listed, percent
+from qgame.text.routes import obstacle_words
+from qgame.text.settings import describe
+from qgame.world.tiles import Kind
+from qgame.world.world import World
 
 # What makes part of a knob's travel fail.
 DEVICES = {
@@ -25,6 +28,38 @@ DEVICES = {
     "gamma": "richer bait beside the start, so that a low γ prefers it to the goal",
     "initial_q": "bait near the start, so that only optimists look further",
 }
+
+
+@dataclass(frozen=True)
+class Made:
+    """With no level, `curve` is the share that learned the best route, in the best search."""
+
+    level: Scenario | None
+    curve: Curve | None
+    advice: str
+
+
+def make(scenario: Scenario, knobs: tuple[str, ...], brief: str, work: Work) -> Made:
+    """What the maker finds on this map, in words."""
+    original = replace(scenario, settings=scenario.solved) if scenario.challenge else scenario
+    match found := maker.search(scenario, knobs, work):
+        case Tuned():
+            level = explained(found, brief, work)
+            made = Made(level, found.curve, summary(level, original))
+        case maker.NearMiss():
+            made = Made(
+                None, found.curve, advice(found.sighting, found.curve, found.ends, original)
+            )
+        case maker.TooBig():
+            made = Made(None, None, too_big(found.scenario))
+        case maker.BaitIsBest():
+            made = Made(None, None, bait_is_best(found.gamma))
+        case maker.LateDoor():
+            made = Made(None, None, late_door(found.moves_at, found.most_episodes))
+        case _:
+            made = Made(None, None, obstacle_words(found))
+    work.report(1.0)
+    return made
 
 
 def explained(tuned: Tuned, brief: str, work: Work) -> Scenario:
@@ -54,7 +89,7 @@ def _steering_hints(level: Scenario) -> tuple[str, str]:
     spans = [f"from episode {press} to {release}" for (press, _), (release, _) in bursts]
     return (
         "Explore until the squad holds the best route, then let go so that it can use it.",
-        f"Explore{strength} {_listed(spans)}.",
+        f"Explore{strength} {listed(spans)}.",
     )
 
 
@@ -189,13 +224,13 @@ def _changes(level: Scenario, original: Scenario) -> str:
         changes.append(f"ε starting at {now.epsilon:g}")
     if rules.tolerance != original.tolerance:
         changes.append("a wider margin for near-best routes")
-    return ", with " * bool(changes) + _listed(changes)
+    return ", with " * bool(changes) + listed(changes)
 
 
 def _brief(level: Scenario) -> str:
     rules = level.rules
     names = [_name(knob) for knob in rules.knobs if knob != "schedule"]
-    task = " and set ".join(["Steer ε", *names]) if rules.steered else f"Set {_listed(names)}"
+    task = " and set ".join(["Steer ε", *names]) if rules.steered else f"Set {listed(names)}"
     demands = []
     if rules.lives:
         demands.append(
@@ -203,7 +238,7 @@ def _brief(level: Scenario) -> str:
         )
     if rules.min_return is not None:
         demands.append(f"score at least {rules.min_return:,.0f} in all".replace("-", "−"))
-    also = f" Each agent must also {_listed(demands)}." if demands else ""
+    also = f" Each agent must also {listed(demands)}." if demands else ""
     within = counted(rules.episodes, "episode")
     return f"{task} so that the squad learns the best route in {within}.{also}"
 
@@ -225,7 +260,3 @@ def _name(knob: str) -> str:
 
 def _value(knob: str, value: Any) -> str:
     return KNOBS[knob].text(value) if knob in KNOBS else f"{value:,}"
-
-
-def _listed(words: Sequence[str]) -> str:
-    return " and ".join(filter(None, (", ".join(words[:-1]), *words[-1:])))

@@ -1,0 +1,1 @@
+"""What the game says about worlds, runs and levels. The engine returns only facts."""

@@ -1,0 +1,20 @@
+"""What is said under a worked update."""
+
+from qgame.learning.settings import Settings
+from qgame.learning.squad import Squad
+from qgame.learning.views import Step
+from qgame.world.tiles import ACTIONS
+
+
+def afterword(squad: Squad, step: Step, settings: Settings) -> str:
+    """Of the latest step of agent 0, which was taken under `settings`."""
+    if step.over and not settings.learner.memory:
+        if step.ends:
+            return "The episode ended, so nothing more is to come."
+        return "Time ran out. The next cell still counts."
+    return settings.learner.afterword.format(
+        settings=settings,
+        next_move=ACTIONS[squad.standing().next_action or 0],
+        coin="AB"[step.coin],
+        earlier=len(squad.traces()) - 1,
+    )
