@@ -132,8 +132,12 @@ def make(options: Namespace) -> int:
 def list_(options: Namespace) -> None:
     if options.json:
         worlds = [name for names in catalog.WORLDS.values() for name in names]
-        print_json({"worlds": worlds, "levels": catalog.levels()})
+        print_json({"worlds": worlds, "levels": catalog.levels(), "campaign": catalog.campaign()})
         return
-    groups = catalog.WORLDS | {chapter.title: chapter.levels for chapter in catalog.chapters()}
+    groups = catalog.WORLDS | {
+        f"{pack.title()}: {chapter.title}": chapter.levels
+        for pack in ("campaign", "drills")
+        for chapter in catalog.chapters(pack)
+    }
     for title, names in groups.items():
         print(title, *(f"  {name:<26}{catalog.built_in(name).name}" for name in names), sep="\n")

@@ -37,7 +37,7 @@ class Campaign(Scene):
         ui.text(f"{sum(stars)} of {3 * len(stars)}", bar.cut_right(70), theme.BIG_FIGURE)
         ui.icon("star", bar.cut_right(22).centre, 22, theme.AMBER)
 
-        chapters, number = catalog.chapters(), 0
+        chapters, number = (*catalog.chapters(), *catalog.chapters("drills")), 0
         across = max(len(chapter.levels) for chapter in chapters)
         for count, (chapter, row) in enumerate(
             zip(chapters, body.rows(len(chapters)), strict=True), 1

@@ -30,23 +30,42 @@ class Chapter:
     title: str
     idea: str
     levels: tuple[str, ...]
+    skin: str = "plain"
 
 
 @cache
-def chapters() -> tuple[Chapter, ...]:
-    """Kept in `assets`, so that every file under `levels` is a level."""
+def chapters(pack: str = "campaign") -> tuple[Chapter, ...]:
+    """Of "campaign" or "drills". Kept in `assets`, so that every file under `levels` is a level."""
     table = tomllib.loads((bundled("assets") / "chapters.toml").read_text(encoding="utf-8"))
-    return tuple(Chapter(c["title"], c["idea"], tuple(c["levels"])) for c in table["chapters"])
+    found = (
+        Chapter(
+            levels=tuple(map(_name, sorted(bundled("levels").glob(f"{pack}/{n}*.toml")))), **entry
+        )
+        for n, entry in enumerate(table[pack], 1)
+    )
+    return tuple(chapter for chapter in found if chapter.levels)
+
+
+def campaign() -> list[str]:
+    return [name for chapter in chapters("campaign") for name in chapter.levels]
+
+
+def drills() -> list[str]:
+    return [name for chapter in chapters("drills") for name in chapter.levels]
 
 
 def levels() -> list[str]:
-    return [name for chapter in chapters() for name in chapter.levels]
+    return campaign() + drills()
+
+
+def _name(path: Path) -> str:
+    return re.sub(r"^\d+-", "", path.stem)
 
 
 @cache
 def _files() -> dict[str, Path]:
-    found = [*(bundled("assets") / "worlds").glob("*.toml"), *bundled("levels").glob("*.toml")]
-    return {re.sub(r"^\d+-", "", path.stem): path for path in found} | {p.stem: p for p in found}
+    found = [*(bundled("assets") / "worlds").glob("*.toml"), *bundled("levels").glob("*/*.toml")]
+    return {_name(path): path for path in found}
 
 
 @cache
