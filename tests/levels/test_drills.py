@@ -7,6 +7,7 @@ from functools import cache
 
 import numpy as np
 import pytest
+from levels.tries import AGENTS, SEED, THREE_STARS, Try, play
 
 from qgame.base.cancellable import Work
 from qgame.learning.exploration import as_schedule
@@ -14,7 +15,7 @@ from qgame.learning.learners import ALGORITHMS
 from qgame.learning.settings import KNOBS
 from qgame.learning.squad import Squad
 from qgame.levels import fairness
-from qgame.levels.judge import STAR_SHARES, judge
+from qgame.levels.judge import judge
 from qgame.solving.routes import follow
 from qgame.solving.solver import solve
 from qgame.storage import catalog
@@ -23,41 +24,10 @@ from qgame.storage.paths import bundled
 from qgame.world.tiles import Event, Kind, Tile
 from qgame.world.world import FINAL
 
-AGENTS, SEED = 1000, 2024
-ONE_STAR, _, THREE_STARS = STAR_SHARES
 LEVELS = ["first-steps", *catalog.drills()]
 FIXED, FADING, STEERED, OTHER_KNOBS, LEARNERS = (c.levels for c in catalog.chapters("drills"))
 FIXED = (LEVELS[0], *FIXED)
 ONE_SLIDER = [name for name in LEVELS if built_in(name).rules.knobs in {(knob,) for knob in KNOBS}]
-
-
-class Try:
-    """A big squad's go at a level, with these changes to its solution."""
-
-    def __init__(self, level, **changes):
-        self.level = level
-        self.squad = Squad(level.world, replace(level.solved, **changes), AGENTS, SEED)
-        self.verdict = judge(level, self.squad.run(level.rules.episodes))
-        self.share = self.verdict.share
-        self.wins, self.loses = self.share >= THREE_STARS, self.share < ONE_STAR
-        self.learned, self.alive = self.verdict.optimal.mean(), self.verdict.alive.mean()
-        self.falls, self.score = self.verdict.falls.mean(), self.verdict.earned.mean()
-
-    @property
-    def routes(self):
-        world = self.level.world
-        moves = solve(world, self.level.judge_gamma).problem.space
-        return [follow(moves, policy) for policy in self.squad.policies]
-
-    def ending_on(self, letter):
-        return np.mean([self.level.world.letters[r.cells[-1]] == letter for r in self.routes])
-
-    def arriving_in(self, steps):
-        return np.mean([r.ending == Event.GOAL and r.steps == steps for r in self.routes])
-
-
-def play(name, **changes):
-    return Try(built_in(name), **changes)
 
 
 def halving(episodes):
