@@ -13,12 +13,13 @@ BLANK = " "  # A cell of floor that was typed as nothing.
 _SOLID = set("S#GTHBCs#gthbc")  # A map of these alone has no floor, unless blanks are its floor.
 _NUMBER = re.compile(r"-?\d+(?:\.\d*)?(?:e[-+]\d+)?")
 _QUOTED = r"""b?(?P<quote>"{3}|'{3}|["'])(?P<text>(?:[^\\]|\\[nt\\'"])*?)(?P=quote)"""
-_TOKEN = re.compile(rf"(?P<item>{_QUOTED}|{_NUMBER.pattern})|[][()]|#.*|(?P<stray>[^\s,].*)")
+_TOKEN = re.compile(rf"(?P<item>{_QUOTED}|{_NUMBER.pattern})|[][(){{}}]|#.*|(?P<stray>[^\s,;].*)")
 # What NumPy prints around an array or a letter, and the line in which Excel names its delimiter.
 _WRAPPING = re.compile(
     r"\Asep=.|\b(?:\w+\.)?(?:as)?array(?=\()|\bdtype ?=[^)]*|\bnp\.\w+\(([^()]*)\)"
 )
-_LISTED = re.compile(r"""\s*(?:[][]|\(\s*\[|\(?\s*b?["'])""")
+_LISTED = re.compile(r"""\s*+(?:[][]|\(\s*\[|[({\s]*+b?["'])""")
+_TITLE = re.compile(r"[A-Z][a-z]+(?::|(?: \w+)+:?)|\S ?[:=-] \w[\w ]+")
 _RULE = re.compile(r"\s*(?:\+[-=+]+\+|\|?(?: *:?-+:? *\|)+(?: *:?-+:?)?)\s*")
 _SIDE_NOTE = re.compile(r"(?<=\S)(?: {2,}(?:\S{1,3} +){0,2}?| (?=[(←]|<-|// |\S ?[:=] ))\S*\w{3}")
 
@@ -36,13 +37,18 @@ class FormError(InputError):
 
 def rows_in(text: str, known: Set[str]) -> list[Row]:
     """The rows may still differ in length, or hold letters that are not `known`."""
-    lines = _without_prose(_WRAPPING.sub(r"\1", text).splitlines(), known)
+    typed = _WRAPPING.sub(r"\1", text).splitlines()
+    lines = _without_prose(typed, known)
     text = "\n".join(lines)
+    if re.match(r"""\s*(["']).\1 +\1""", text):  # Quoted cells, with spaces between them.
+        return _listed("\n".join(f"[{line}\n]" for line in lines), known)
     if _LISTED.match(text) and not _is_quoted_table(text):
         return _listed(text, known)
     for delimiter in "\t;,|":
         if delimiter not in known and (rows := _table(lines, delimiter)):
-            return _filled(rows, known)
+            # Copied cells are the ones that were chosen, but a file often has empty ones to spare.
+            exact = delimiter == "|" or (delimiter == "\t" and len(lines) == len(typed))
+            return _filled(rows, known, exact)
     return _drawn(lines, known)
 
 
@@ -62,8 +68,8 @@ def _without_prose(lines: list[str], known: Set[str]) -> list[str]:
         return row if len(row.strip()) > 1 else line
 
     lines = [cut(line) for line in lines]
-    plain = [line.strip() for line in lines if line.strip() and not is_prose(line)]
-    if not plain or len({len(line.strip()) for line in lines if line.strip()}) == 1:
+    plain = [line.strip() for line in lines if line.strip("= \t") and not is_prose(line)]
+    if not plain:
         return lines
     widths, letters = set(map(len, plain)), set("".join(plain)) | set(" \t")
     narrowest = max(2, min(widths))
@@ -71,10 +77,15 @@ def _without_prose(lines: list[str], known: Set[str]) -> list[str]:
     def is_extra(line: str) -> bool:
         """Not if it may be a row, in letters yet to be defined or with a note stuck to it."""
         begins_as_row = all(c in letters or _is_known(c, known) for c in line[:narrowest])
-        return is_prose(line) and not (begins_as_row or (line.isalnum() and len(line) in widths))
+        fits = len(line) in widths and not _TITLE.fullmatch(line)
+        return is_prose(line) and not (begins_as_row or fits)
 
     extra = [is_extra(line.strip()) for line in lines]
+    for n in range(1, len(lines)):  # A title's underline.
+        extra[n] |= extra[n - 1] and "=" in lines[n] and not lines[n].strip("= ")
     body = [n for n, line in enumerate(lines) if line.strip() and not extra[n]]
+    if not body:
+        return lines
     first = max((n + 1 for n in range(body[0]) if extra[n]), default=0)
     end = next((n for n in range(body[-1], len(lines)) if extra[n]), len(lines))
     within = next((lines[n] for n in range(first, end) if extra[n] and " " in lines[n]), "")
@@ -102,7 +113,7 @@ def _listed(text: str, known: Set[str]) -> list[Row]:
         if token["item"]:
             code.append((token["item"] if token["quote"] else repr(token["item"])) + ",")
         elif token[0][0] != "#":
-            code.append("[" if token[0] in "[(" else "],")
+            code.append("[" if token[0] in "[({" else "],")
     depth = code.count("[") - code.count("],")
     try:
         value = ast.literal_eval("[" * max(1, 1 - depth) + "".join(code) + "]" * max(1, 1 + depth))
@@ -163,8 +174,11 @@ def _is_cell(text: str) -> bool:
     return len(text.strip()) <= 1 or bool(_NUMBER.fullmatch(text))
 
 
-def _filled(rows: list[Row], known: Set[str]) -> list[Row]:
-    """A table's cells, without its headers, and with its blanks dropped or made floor."""
+def _filled(rows: list[Row], known: Set[str], exact: bool = True) -> list[Row]:
+    """A table's cells, without its headers, and with its blanks dropped or made floor.
+
+    Unless the table's extent is `exact`, an empty edge may be no part of the map.
+    """
     entries = [[cell for cell in row.cells if cell] for row in rows]
     flat = [cell for cells in entries for cell in cells]
     if (len(rows) == 1 or all(len(cells) < 2 for cells in entries)) and (
@@ -182,11 +196,17 @@ def _filled(rows: list[Row], known: Set[str]) -> list[Row]:
     if _has_floor(tight) and _is_even(tight) and (len(places) == 1 or not _is_even(used)):
         return tight
     widths = {len(row.cells) for row in used}
-    return [
-        Row(row.typed, [cell or BLANK for cell in row.cells])
-        for row in rows
-        if len(row.cells) in widths
-    ]
+    rows = [row for row in rows if len(row.cells) in widths]
+    if not (exact or top or left) and len(widths) == 1:
+        columns = list(zip(*(row.cells for row in rows), strict=True))
+        edges = {"first row": rows[0].cells, "last row": rows[-1].cells}
+        for edge, cells in (
+            edges | {"first column": columns[0], "last column": columns[-1]}
+        ).items():
+            if not any(cells):
+                doubt = f"the table's {edge} is empty, and may be floor or nothing"
+                raise InputError(f"{doubt}; put a . in one of its cells, or remove it", "map")
+    return [Row(row.typed, [cell or BLANK for cell in row.cells]) for row in rows]
 
 
 def _plain(cell: str) -> str:
@@ -266,7 +286,7 @@ def _is_letter(word: str) -> bool:
 
 def _spaces_as_floor(lines: list[str], indent: int, inner: list[str]) -> list[Row]:
     width, first = max(map(len, inner)), inner[0]
-    if not any(" " in line for line in inner) and all(
+    if not any(re.search(r"\s", line) for line in inner) and all(
         len(line) < indent + width for line in lines if 0 < len(line.strip()) < width
     ):  # Nothing shows that a short row is anything but a slip.
         return [Row(line, list(line)) for line in inner]

@@ -85,7 +85,8 @@ def bare_letters(letters: str) -> set[str]:
 _FENCE = re.compile(r"^[ \t]*```\w*[ \t]*$", re.MULTILINE)
 # What leads a map in Python: `desc = [`, `grid = np.array(` or, in a dict, `"4x4": [`.
 _PYTHON_NAME = re.compile(
-    r"""\A(\s*)(?!map\s*=\s*["'])["']?\w+["']?[ \t]*[=:][ \t]*(?=[\[(]|[\w.]*array\(|"{3}|'{3})"""
+    r"""\A(\s*+)\{?(?!map\s*=\s*["'])["']?\w+["']?[ \t]*[=:][ \t]*"""
+    r"""(?=[\[(]|[\w.]*array\(|"{3}|'{3})"""
 )
 # A legend's `S = start`, NumPy's `dtype=` and a spreadsheet's `sep=;` are not keys.
 _TOML_LINE = re.compile(

@@ -81,6 +81,7 @@ FORMS = {
     "legend beside": lambda rows: each(rows, str).replace("\n", "    (S: where you begin)\n", 1),
     "key beside": lambda rows: each(rows, " ".join).replace("\n", "    # = wall\n", 2),
 }
+BLANK_FILES = ("csv, blank floor", "csv, quoted and blank", "semicolons")
 SPACES = {
     "spaces": lambda rows: each(rows, str).replace(".", " "),
     "spaces, listed": lambda rows: str([row.replace(".", " ") for row in rows]),
@@ -105,7 +106,12 @@ def rows_of(text):
 @pytest.mark.parametrize("form", FORMS)
 def test_an_ordinary_form_gives_the_clean_map(form):
     for rows in (CLEAN, ("....", "S.#.", "....", "..G.", "...."), *random_maps()):
-        assert rows_of(FORMS[form](rows)) == rows
+        edges = (rows[0], rows[-1], [row[0] for row in rows], [row[-1] for row in rows])
+        if form in BLANK_FILES and {"."} in map(set, edges):
+            with pytest.raises(InputError, match="may be floor or nothing"):
+                rows_of(FORMS[form](rows))
+        else:
+            assert rows_of(FORMS[form](rows)) == rows
     if "=" not in (text := FORMS[form](CLEAN))[:7]:
         assert rows_of(f"map = '''\n{text}\n'''") == CLEAN
 
@@ -142,6 +148,13 @@ def test_known_values(text, value):
         ('[\n"S",\n".",\n"G"\n]', ("S", ".", "G")),
         ('[["S", ".", "G"]]', ("S.G",)),
         ("S C G\n# # #", ("SCG", "###")),
+        ("S,,#\n.,,\n,,G\n,.,", ("S.#", "...", "..G", "...")),
+        ("'S' 'F'\n'H' 'G'", ("SF", "HG")),
+        ("{{'S', 'F'}, {'H', 'G'}};", ("SF", "HG")),
+        ('{"map": ["SF", "HG"]}', ("SF", "HG")),
+        ("Map 1\nS....\n....G", ("S....", "....G")),
+        ("Maze\n====\nS..\n..G", ("S..", "..G")),
+        ("S\xa0\xa0#\n#\xa0\xa0G", ("S..#", "#..G")),
         ("SFF\n   FHG", ("SFF", "FHG")),
         ("S F F\nFHG", ("SFF", "FHG")),
         ("\tS\tF\tF\t\n\tF\tH\tG", ("SFF", "FHG")),
@@ -170,6 +183,8 @@ def test_odd_but_clear(text, rows):
         ("S..\nand then this\n..G", "line 2: remove the extra text"),
         ("S...\n.... ice\n...G", "has extra text"),
         ("....\nS..G\n#### wall", "has extra text"),
+        ("My maze\t\t\n\t\t\nS\t\t#\n\t\tG", "first row is empty"),
+        ("The maze\n#xyz#\n#S.G#", "unknown letters 'x', 'y', 'z'"),
         ("4x4\nS...\n...G", "if '4x4' has extra text"),
         ("Maze\nS...\n...G", "If the first row is a title"),
         ("0,1,2,3\n0,0,1,0\n5,0,0,7", "may be a header"),
