@@ -216,6 +216,12 @@ def test_a_foreign_alphabet_gets_advice_that_works(text, letters, rows):
     assert ", ".join(map(repr, letters)) in str(foreign)
     assert foreign.world(foreign.guesses).rows == rows
 
+    advice = str(foreign)[str(foreign).index("\n[tiles]\n") :]
+    world = parse(f"map = '''\n{text}'''{advice}", "advised").world
+    same = foreign.world(foreign.guesses)
+    assert (world.width, world.start) == (same.width, same.start)
+    assert list(map(world.tile, range(world.size))) == list(map(same.tile, range(same.size)))
+
 
 @pytest.mark.parametrize(
     "source",
