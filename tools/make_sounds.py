@@ -148,6 +148,39 @@ def effects() -> dict[str, tuple[Samples, float]]:
             ),
             0.16,
         ),
+        "place": (mix((0, 0.5 * hiss(1800, 0.03)), (0, run((72, 84), 0.035, 0.14, BELL))), 0.22),
+        "remove": (tone((79, 67), 0.1, ROUND, decay=2.5), 0.16),
+        "lantern": (
+            mix(
+                (0, 0.5 * hiss(1100, 0.25, attack=0.03, decay=3)),
+                *((0.03, tone(pitch, 0.42, SINE, attack=0.07, release=0.2)) for pitch in (67, 74)),
+            ),
+            0.17,
+        ),
+        "key": (echo(run((88, 84, 91), 0.05, 0.2, BELL), 0.07), 0.26),
+        "portal": (echo(tone((55, 62, 79, 91), 0.2, SINE, attack=0.03, decay=1), 0.06, 0.4), 0.2),
+        "wind": (
+            mix(
+                (0, hiss(600, 0.3, attack=0.12, decay=2)),
+                (0.08, 0.6 * hiss(1300, 0.26, attack=0.1, decay=3)),
+            ),
+            0.12,
+        ),
+        "patrol": (
+            mix(
+                (0, run((60, 55), 0.07, 0.09, SQUARE)),
+                *((snap, 0.7 * hiss(1500, 0.04)) for snap in (0, 0.07)),
+                (0.14, tone((52, 38), 0.24, ROUND, decay=2)),
+            ),
+            0.28,
+        ),
+        "shortcut": (
+            mix(
+                (0, echo(run((67, 72, 76, 79, 84, 88), 0.05, 0.24, BELL))),
+                *((0.3, 0.45 * tone(pitch, 0.7, ROUND, release=0.2)) for pitch in (60, 76, 91)),
+            ),
+            0.38,
+        ),
     }
 
 
