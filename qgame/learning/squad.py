@@ -11,7 +11,7 @@ from qgame.learning import bits, kernel, memory
 from qgame.learning.exploration import epsilons, lantern_places
 from qgame.learning.learners import LEARNERS
 from qgame.learning.settings import Settings
-from qgame.learning.views import Standing, Table, Trace
+from qgame.learning.views import Standing, Step, Table, Trace, as_steps
 from qgame.world.states import every_phase, space_of
 from qgame.world.tiles import Event
 from qgame.world.world import World
@@ -135,6 +135,13 @@ class Squad:
         taken, held = int(self.steps_by_agent[agent]), self.log.shape[1]
         steps: Records = self.log[agent, np.arange(taken - min(count, taken, held), taken) % held]
         return steps
+
+    def latest_episode(self, agent: int = 0, longest: int = UNLIMITED) -> list[Step]:
+        """The end of the last finished episode that the log holds, or else the latest steps."""
+        log = self.latest_steps(self.log.shape[1], agent)
+        ends = np.flatnonzero(log["over"]) + 1
+        path = log[ends[-2] if len(ends) > 1 else 0 : ends[-1]] if len(ends) else log
+        return as_steps(path[-longest:])
 
     def table(self, agent: int = 0) -> Table:
         rows = self._tables[agent, :-1]

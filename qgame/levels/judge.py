@@ -44,9 +44,13 @@ def stars_for(share: float) -> int:
     return sum(share >= needed for needed in STAR_SHARES)
 
 
+def best_after(level: Scenario, episodes: int) -> Solution:
+    """With the doors as they stand in the last of so many episodes."""
+    return solve(level.world, level.judge_gamma, last_of(episodes))
+
+
 def best_at_the_end(level: Scenario) -> Solution:
-    """With the doors as they stand in the level's last episode."""
-    return solve(level.world, level.judge_gamma, last_of(level.rules.episodes))
+    return best_after(level, level.rules.episodes)
 
 
 def alive(level: Scenario, squad: Squad) -> Bools:
@@ -58,9 +62,7 @@ def judge(level: Scenario, squad: Squad, work: Work | None = None) -> Verdict:
     rules = level.rules
     least = -np.inf if rules.min_return is None else rules.min_return
     return Verdict(
-        solve(level.world, rules.judge_gamma, last_of(squad.episode)).are_optimal(
-            squad.policies, rules.tolerance, work
-        ),
+        best_after(level, squad.episode).are_optimal(squad.policies, rules.tolerance, work),
         alive(level, squad),
         squad.earned >= least - 1e-9,  # A sum of tenths can round to just under the mark.
         squad.falls,

@@ -33,6 +33,7 @@ class Preferences(Struct, frozen=True):
     unlock_all: bool = False
     seen_intro: bool = False
     plan_steering: bool = False
+    hold_to_run: bool = False
     initials: str = "AAA"
 
     def __post_init__(self) -> None:

@@ -9,8 +9,8 @@ import pygame
 from qgame.base.limits import MAX_SIDE
 from qgame.board import glyphs
 from qgame.board.tile_art import tile_art
-from qgame.scenes.sandbox.pointer import Stroke
 from qgame.scenes.shared.controls import Steps
+from qgame.scenes.shared.cursor import Stroke
 from qgame.ui import theme
 from qgame.ui.inputs import CTRL, SHIFT
 from qgame.ui.widgets import Ui

@@ -12,12 +12,12 @@ from qgame.scenes.sandbox.editor import Editor
 from qgame.scenes.sandbox.filing import Filing
 from qgame.scenes.sandbox.knobs_tab import KnobsTab
 from qgame.scenes.sandbox.lab_tab import LabTab
-from qgame.scenes.sandbox.pointer import Pointer, outline_cell
 from qgame.scenes.sandbox.session import STEPS_AT_1X, Session
 from qgame.scenes.sandbox.truth import Truth
 from qgame.scenes.sandbox.view import View
 from qgame.scenes.sandbox.watch_tab import WatchTab
 from qgame.scenes.shared import chrome
+from qgame.scenes.shared.cursor import Pointer, outline_cell
 from qgame.scenes.shared.dialogs import Dialog, explained
 from qgame.scenes.shared.scene import Scene
 from qgame.scenes.shared.services import Services

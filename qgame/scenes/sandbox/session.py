@@ -6,8 +6,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-import numpy as np
-
 from qgame.base.arrays import Records
 from qgame.board.hero import strides
 from qgame.learning.exploration import epsilons
@@ -138,13 +136,6 @@ class Session:
         if self._rush and squad.episode >= self._rush[0]:
             self._rush = None
         self.playing &= squad.episode < self.stop_at
-
-    def recent_path(self, longest: int) -> list[Step]:
-        """The end of the last finished episode that the log holds, or else the latest steps."""
-        log = self.squad.latest_steps(LOGGED)
-        ends = np.flatnonzero(log["over"]) + 1
-        path = log[ends[-2] if len(ends) > 1 else 0 : ends[-1]] if len(ends) else log
-        return as_steps(path[-longest:])
 
     def _note_episodes(self, first: int, results: Records) -> None:
         squad, count = self.squad, results.shape[1]

@@ -11,9 +11,9 @@ from qgame.board import legend, shading
 from qgame.board.live_board import LiveBoard
 from qgame.board.shading import Look
 from qgame.learning.views import Step, walk
-from qgame.scenes.sandbox.pointer import draw_zoom_buttons
 from qgame.scenes.sandbox.session import Session
 from qgame.scenes.sandbox.truth import Truth
+from qgame.scenes.shared.cursor import draw_zoom_buttons
 from qgame.ui import theme
 from qgame.ui.audio import Audio
 from qgame.ui.layout import Box
@@ -49,7 +49,7 @@ class View:
             hero.place(session.state)
             self.live_board.effects.clear()
         if session.hurried and not hero.busy:
-            hero.act_out(session.recent_path(REPLAY_STEPS), REPLAY_PACE, session.state)
+            hero.act_out(session.squad.latest_episode(0, REPLAY_STEPS), REPLAY_PACE, session.state)
         phase, self._phase = self._phase, session.world.phase(session.squad.episode)
         if self._phase > phase:
             self.live_board.sound("door")

@@ -1,4 +1,4 @@
-"""Pointing at the sandbox's board, with the mouse or the arrow keys, and moving its camera."""
+"""Pointing at a board, with the mouse, the arrow keys or a gamepad, and moving its camera."""
 
 import math
 from dataclasses import dataclass
@@ -13,7 +13,7 @@ from qgame.ui.layout import Box
 from qgame.ui.theme import Colour
 from qgame.ui.widgets import Ui
 from qgame.world.tiles import OFFSETS
-from qgame.world.world import World
+from qgame.world.world import Place, World
 
 PAN_THRESHOLD = 5  # Units that the mouse moves before a click turns into a drag.
 # Some layouts have a key for +, and others have it above =.
@@ -80,6 +80,19 @@ class Pointer:
         self._keyed = cell
         self.cursor = cell if ui.by_keys else self.cursor
         return Stroke([cell], continued=False) if pressed else None
+
+
+def aimed(ui: Ui, stroke: Stroke | None, world: World, lantern: Place | None) -> Place | None:
+    """Where the lantern is after this frame's input, or None if it is out.
+
+    A click or a drag lights it there. A right click, or a click on its centre, puts it out.
+    """
+    if ui.input.right_clicked or ui.key(pygame.K_BACKSPACE):
+        return None
+    if stroke is None or (stroke.continued and lantern is None):
+        return lantern
+    place = world.place(stroke.cells[-1])
+    return None if place == lantern and not stroke.continued else place
 
 
 def draw_zoom_buttons(ui: Ui, box: Box, camera: Camera) -> None:
