@@ -1,5 +1,8 @@
 """Where the cells of a board lie on the screen, in pixels."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 import pygame
 
 from qgame.ui.canvas import Point
@@ -55,6 +58,16 @@ class Camera:
         """The part of the board that shows."""
         whole = pygame.Rect(self.origin, (self.columns * self.size, self.rows * self.size))
         return whole.clip(self.viewport)
+
+    @contextmanager
+    def clipping(self, surface: pygame.Surface) -> Iterator[None]:
+        """Within the block, nothing is drawn beyond the board."""
+        before = surface.get_clip()
+        surface.set_clip(before.clip(self.board))
+        try:
+            yield
+        finally:
+            surface.set_clip(before)
 
     @property
     def window(self) -> tuple[slice, slice]:

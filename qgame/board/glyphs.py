@@ -5,78 +5,111 @@ from typing import NamedTuple
 
 import pygame
 
+from qgame.board import skins
 from qgame.board.shading import FIRM, TIED
-from qgame.board.tile_art import tile_art
+from qgame.board.tile_art import ARTS, Face, Ride, face_art, face_of, tile_art, tint_of
 from qgame.ui import text, theme
 from qgame.ui.canvas import ERASE, Canvas, faded
 from qgame.ui.icons import icon
-from qgame.world.tiles import Kind, Tile
+from qgame.ui.theme import Colour
+from qgame.world.tiles import Event, Kind
 from qgame.world.world import World
 
-GROUT = (0x0D, 0x0F, 0x16)
+GROUT = skins.SKINS[skins.PLAIN].joint
 FOG = (0x11, 0x13, 0x1B)
-TINTS = {
-    "wall": (0x4A, 0x50, 0x68),
-    "goal": theme.MINT,
-    "trap": theme.RED,
-    "bait": theme.PINK,
-    "cliff": (0x9A, 0x2A, 0x42),
-    "door-shut": theme.CYAN,
-    "start": theme.TEXT,
-}
 DETAILED = 9  # Pixels. Below this a tile is a flat colour.
+LIVELY = 20  # Below this a tile does not move.
 LEGIBLE = 38  # Below this a cell has no room for figures.
 SMALLEST_ARROW = 5
+BEATS = 18  # The frames of a tile's movement.
 
 
-class Face(NamedTuple):
-    art: str | None
+class Stamp(NamedTuple):
+    """All that tells one cell's picture from another's, but for its colour and arrow."""
+
+    face: Face | None  # None in fog.
     label: str = ""
+    start: bool = False
     icy: bool = False
     turned: bool = False
+    grain: int = 0  # Which of the skin's floor patterns.
+
+    @property
+    def is_open(self) -> bool:
+        """Whether an agent can be found on it. It takes a key as it arrives."""
+        if self.face is None or self.face.shut:
+            return False
+        return self.face.tile.traits.is_ground and (
+            self.face.tile.kind != Kind.KEY or self.face.held
+        )
+
+    @property
+    def has_choice(self) -> bool:
+        return self.is_open and not (self.face and ARTS[self.face.tile.kind].ride == Ride.LEAP)
+
+
+class Style(NamedTuple):
+    """What all the cells of a board share."""
+
+    size: int
+    skin: str
+    wedged: bool
+    still: bool  # Nothing will draw a tile's moving part over it.
 
 
 def reward_text(reward: float) -> str:
     return f"{reward:+.3g}".replace("-", "−") if reward else "0"
 
 
-def art_of(tile: Tile, episode: int = 0) -> str | None:
-    if tile.kind == Kind.DOOR:
-        return "door-shut" if tile.blocks(episode) else "door-open"
-    return None if tile.kind == Kind.FLOOR else tile.kind.name.lower()
-
-
-def face_of(world: World, letter: str, episode: int) -> Face:
+def stamp_of(world: World, letter: str, episode: int, keys: int, labels: bool) -> Stamp:
     tile = world.legend[letter]
-    art = "start" if letter == "S" else art_of(tile, episode)
-    label = "" if tile.reward is None or tile.kind == Kind.WALL else reward_text(tile.reward)
-    if art == "door-shut" and episode < tile.opens_at:
-        label = f"ep {theme.short_count(tile.opens_at)}"
-    return Face(art, label, world.slip > 0 and tile.kind == Kind.FLOOR)
+    face, traits = face_of(world, tile, episode, keys), tile.traits
+    usual_fall = traits.event == Event.FALL and tile.reward == traits.reward
+    silent = face.shut or (usual_fall and not labels) or (tile.kind == Kind.KEY and face.held)
+    pays = "" if tile.reward is None or silent else reward_text(tile.reward)
+    label = ARTS[tile.kind].caption(tile, episode) or pays
+    return Stamp(face, label, letter == "S", world.slip > 0 and tile.kind == Kind.FLOOR)
 
 
 @lru_cache(maxsize=512)
-def glyph(face: Face, arrow: int, wedged: bool, marked: bool, size: int) -> pygame.Surface:
+def glyph(stamp: Stamp, arrow: int, marked: bool, style: Style) -> pygame.Surface:
     """It replaces the pixels that it is blitted on, alpha included."""
+    face, size, skin = stamp.face, style.size, skins.SKINS[style.skin]
     picture = pygame.Surface((size, size), pygame.SRCALPHA)
-    if face.art == "fog":
+    if face is None:
         picture.fill(FOG)
     if size >= DETAILED:
-        picture.blit(_grout(size, wedged and face.art in (None, "start", "door-open")))
-        if face.icy:
-            picture.blit(tile_art("ice", size))
-        if face.art and face.art != "fog":
-            picture.blit(pygame.transform.rotate(tile_art(face.art, size), 90 * face.turned))
-    elif face.art in TINTS:
-        picture.fill(TINTS[face.art])
+        if face and skin.scenery:
+            picture.blit(skins.paving(style.skin, stamp.grain, size))
+        picture.blit(_grout(size, style.wedged and stamp.is_open, skin.joint))
+        for mark in ("ice",) * stamp.icy + ("start",) * stamp.start:
+            picture.blit(tile_art(mark, size))
+        if face:
+            art = face_art(face, size, stirred=style.still)
+            picture.blit(pygame.transform.rotate(art, 90 * stamp.turned))
+    elif face and face.tile.traits.solid and skin.scenery:
+        picture.fill(skin.wall)
+    elif face and (stamp.start or not stamp.has_choice):
+        picture.fill(tint_of(face))
     if arrow and size >= SMALLEST_ARROW:
         pointer = arrow_art(size, 90 * ((arrow - FIRM) % 4), arrow >= TIED)
         picture.blit(pointer, pointer.get_rect(center=(size / 2, size * arrow_height(size))))
-    if face.label and size >= LEGIBLE:
-        _write_label(picture, face)
+    if style.still or not (face and ARTS[face.tile.kind].stir):
+        _write_label(picture, stamp)
     if marked:
         _mark(picture)
     picture.set_alpha(None)
+    return picture
+
+
+@lru_cache(maxsize=24 * BEATS)
+def stirring(stamp: Stamp, beat: int, size: int) -> pygame.Surface:
+    """The moving part of a tile, under its label."""
+    canvas = Canvas(size, 2)
+    if stamp.face and (stir := ARTS[stamp.face.tile.kind].stir):
+        stir(canvas, stamp.face, beat / BEATS)
+    picture = canvas.finish()
+    _write_label(picture, stamp)
     return picture
 
 
@@ -132,24 +165,30 @@ def route_piece(size: int, openings: int, reaches: bool) -> pygame.Surface:
 
 
 @lru_cache(maxsize=32)
-def _grout(size: int, crossed: bool) -> pygame.Surface:
+def _grout(size: int, crossed: bool, joint: Colour) -> pygame.Surface:
     canvas, gap = Canvas(size, 3), max(0.022, 0.5 / size)
-    canvas.polygon([(0, 0), (1, 0), (1, 1), (0, 1)], GROUT)
+    canvas.polygon([(0, 0), (1, 0), (1, 1), (0, 1)], joint)
     canvas.rounded_rect(gap, gap, 1 - gap, 1 - gap, 0.11, ERASE)
     for top, bottom in ((0, 1), (1, 0)) * crossed:
         canvas.line([(0, top), (1, bottom)], min(0.06, 2 / size), faded(GROUT, 0.85))
     return canvas.finish()
 
 
-def _write_label(picture: pygame.Surface, face: Face) -> None:
-    size, tint = picture.width, TINTS.get(face.art or "", theme.TEXT)
-    label, pixels = text.fit(face.label, theme.FIGURE.file, figure_size(size), size - 6)
-    words = text.render(label, theme.FIGURE.file, pixels, theme.mix(tint, theme.TEXT, 0.45))
-    on_floor = face.art in (None, "start", "door-open")
-    height = 0.15 if on_floor else 0.5 if face.art in ("cliff", "door-shut") else 0.82
-    place = words.get_rect(center=(size / 2, size * height))
-    pygame.draw.rect(picture, GROUT, place.inflate(6, -pixels // 3), border_radius=pixels // 3)
-    picture.blit(words, place)
+def _write_label(picture: pygame.Surface, stamp: Stamp) -> None:
+    face, size = stamp.face, picture.width
+    if not (face and stamp.label and size >= LEGIBLE):
+        return
+    file, pixels = theme.FIGURE.file, figure_size(size)
+    fits = text.width(stamp.label, file, pixels - 1) <= size - 6
+    lines = [stamp.label] if fits else stamp.label.split(" ", 1)[-2 if face.shut else -1 :]
+    height = 0.15 if stamp.is_open else 0.5 if ARTS[face.tile.kind].fills else 0.82
+    for number, line in enumerate(lines):
+        label, fitted = text.fit(line, file, pixels, size - 4)
+        words = text.render(label, file, fitted, theme.mix(tint_of(face), theme.TEXT, 0.45))
+        y = size * height + pixels * (number - (len(lines) - 1) / 2)
+        place = words.get_rect(center=(size / 2, y))
+        pygame.draw.rect(picture, GROUT, place.inflate(6, -fitted // 4), border_radius=fitted // 3)
+        picture.blit(words, place)
 
 
 def _mark(picture: pygame.Surface) -> None:

@@ -1,26 +1,31 @@
 """Drawing a Look. The work is by array, so a frame costs about the same on any size of board."""
 
+from collections.abc import Callable
 from functools import lru_cache
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 import pygame
 from numpy.typing import NDArray
 
-from qgame.base.arrays import Ints
-from qgame.board import glyphs
+from qgame.base.arrays import Bools, Ints
+from qgame.board import glyphs, links, patrols, skins
 from qgame.board.camera import Camera
-from qgame.board.glyphs import Face
+from qgame.board.glyphs import Stamp, Style
 from qgame.board.shading import Look, floor_of
+from qgame.board.tile_art import ARTS
 from qgame.solving.routes import Route
 from qgame.ui import text, theme
+from qgame.ui.canvas import Point
 from qgame.world.states import letter_numbers
 from qgame.world.tiles import OFFSETS, PRIZES
-from qgame.world.world import World
+from qgame.world.world import Place, State, World
 
 ARROW_CODES = 9
 WEDGE_FIGURES = 56  # The smallest cell, in pixels, with room for four figures.
 MOST_FIGURES = 600
+BEATS_A_SECOND = 15
 
 
 class Grid:
@@ -30,53 +35,94 @@ class Grid:
         self._picture = self._overlay = pygame.Surface((1, 1))
         self._layout: object = None
         self._content: object = None
+        self._stamps: tuple[Stamp, ...] = ()
         self._stamped: Ints = np.zeros(0, int)
 
-    def draw(self, surface: pygame.Surface, camera: Camera, look: Look) -> None:
+    def draw(
+        self, surface: pygame.Surface, camera: Camera, look: Look, clock: float | None = None
+    ) -> None:
+        """With a `clock`, the tiles move."""
         world, window, size = look.world, camera.window, camera.size
+        skin, keys = skins.SKINS[look.skin], world.decode(look.state).keys
+        style = Style(size, look.skin, look.wedged, clock is None or size < glyphs.LIVELY)
 
-        def shown(cells: NDArray[np.generic]) -> NDArray[np.generic]:
+        def shown(cells: NDArray[Any]) -> NDArray[Any]:
             return cells.reshape(world.height, world.width, *cells.shape[1:])[window]
 
-        faces, codes = _faces(world, world.phase_start(look.episode))
+        episode = world.phase_start(look.episode)
+        stamps, numbers = _stamps(world, episode, keys, look.labels, bool(skin.scenery))
         if look.hidden is not None:
-            codes = np.where(look.hidden, len(faces) - 1, codes)
-        codes = codes * ARROW_CODES + (0 if look.arrows is None else look.arrows)
-        codes = shown(2 * codes + (0 if look.marked is None else look.marked)).astype(int)
-        colours = shown(look.colours).astype(np.uint8)
+            numbers = np.where(look.hidden, len(stamps) - 1, numbers)
+        numbers = shown(numbers)
+
+        def where(holds: Callable[[Stamp], object]) -> Bools:
+            cells: Bools = np.array([bool(holds(stamp)) for stamp in stamps])[numbers]
+            return cells
+
+        is_open, has_choice = where(lambda one: one.is_open), where(lambda one: one.has_choice)
+        codes = (
+            numbers * ARROW_CODES + (0 if look.arrows is None else shown(look.arrows)) * has_choice
+        )
+        codes = 2 * codes + (0 if look.marked is None else shown(look.marked)) * has_choice
+        colours = skins.tinted(shown(look.colours), is_open, skin)
         roomy = size >= (WEDGE_FIGURES if look.wedged else glyphs.LEGIBLE)
         figures = None
         if look.figures is not None and roomy and codes.size <= MOST_FIGURES:
             figures = np.round(np.clip(shown(look.figures), -1e200, 1e200), 2)
+            figures[~is_open] = np.nan
 
-        layout = (faces, size, codes.shape, look.wedged)
+        scenic = skin.scenery is not None and size >= glyphs.DETAILED
+        walls = where(lambda one: scenic and one.face and one.face.tile.traits.solid)
+        layout = (style, codes.shape, scenic and (window, walls.tobytes()))
         if layout != self._layout:
             extent = (codes.shape[1] * size, codes.shape[0] * size)
             self._picture = pygame.Surface(extent, depth=32)
             self._overlay = pygame.Surface(extent, pygame.SRCALPHA)
-            self._stamped, self._layout = np.full(codes.shape, -1), layout
+            if scenic:
+                corner = (window[0].start, window[1].start)
+                skins.draw_scenery(self._overlay, look.skin, walls, corner, size)
+        if layout != self._layout or stamps != self._stamps:
+            self._stamped, self._layout, self._stamps = np.full(codes.shape, -1), layout, stamps
         written = None if figures is None else figures.tobytes()
-        content = (layout, window, codes.tobytes(), colours.tobytes(), written, look.route)
+        route = look.route and _openings(look.route, world, keys)
+        pixels = (codes.tobytes(), colours.tobytes(), written)
+        content = (layout, stamps, window, pixels, route, look.route)
         if content != self._content:
             self._content = content
-            self._stamp(faces, codes, size, look.wedged)
+            self._stamp(np.where(walls, -1, codes), style)
             self._colour(colours, size)
             self._picture.blit(self._overlay)
-            if look.route and look.route.steps:
-                self._outline(look.route, world.width, window, size)
+            if look.route and route:
+                self._outline(route, look.route.ending in PRIZES, window, size)
             if figures is not None:
                 self._write(figures, colours, size, look.counts)
-        corner = camera.to_pixels((window[1].start, window[0].start))
-        surface.blit(self._picture, camera.board, camera.board.move(-corner[0], -corner[1]))
+        left, top = camera.to_pixels((window[1].start, window[0].start))
+        surface.blit(self._picture, camera.board, camera.board.move(-left, -top))
+        with camera.clipping(surface):
+            patrols.draw_beats(surface, camera, look)
+            links.draw_links(surface, camera, look, clock or 0)
+            if not style.still:
+                self._stir(surface, numbers, (left, top), size, clock or 0)
 
-    def _stamp(self, faces: tuple[Face, ...], codes: Ints, size: int, wedged: bool) -> None:
+    def _stamp(self, codes: Ints, style: Style) -> None:
         rows, columns = np.nonzero(codes != self._stamped)
-        changed, corners = codes[rows, columns], np.stack([columns, rows], axis=1) * size
+        changed, corners = codes[rows, columns], np.stack([columns, rows], axis=1) * style.size
         for code in np.unique(changed).tolist():
-            face, arrow = divmod(code // 2, ARROW_CODES)
-            glyph = glyphs.glyph(faces[face], arrow, wedged, bool(code % 2), size)
+            number, arrow = divmod(code // 2, ARROW_CODES)
+            glyph = glyphs.glyph(self._stamps[number], arrow, bool(code % 2), style)
             self._overlay.fblits([(glyph, corner) for corner in corners[changed == code].tolist()])
         self._stamped = codes
+
+    def _stir(
+        self, surface: pygame.Surface, numbers: Ints, corner: Point, size: int, clock: float
+    ) -> None:
+        beat = int(clock * BEATS_A_SECOND) % glyphs.BEATS
+        for number, stamp in enumerate(self._stamps):
+            if stamp.face and ARTS[stamp.face.tile.kind].stir:
+                places = np.argwhere(numbers == number)[:, ::-1] * size + corner
+                if len(places):
+                    image = glyphs.stirring(stamp._replace(grain=0), beat, size)
+                    surface.fblits([(image, place) for place in places.tolist()])
 
     def _colour(self, colours: NDArray[np.uint8], size: int) -> None:
         rows, columns = colours.shape[:2]
@@ -89,11 +135,13 @@ class Grid:
         pixels = pygame.surfarray.pixels2d(self._picture).T.reshape(rows, -1)
         packed.take(_wedge_places(columns, size), axis=1, out=pixels, mode="wrap")
 
-    def _outline(self, route: Route, width: int, window: tuple[slice, slice], size: int) -> None:
-        top, left, reaches = window[0].start, window[1].start, route.ending in PRIZES
+    def _outline(
+        self, openings: dict[Place, int], reaches: bool, window: tuple[slice, slice], size: int
+    ) -> None:
+        top, left = window[0].start, window[1].start
         self._picture.fblits(
             (glyphs.route_piece(size, sides, reaches), ((x - left) * size, (y - top) * size))
-            for (y, x), sides in _openings(route, width).items()
+            for (y, x), sides in openings.items()
         )
 
     def _write(
@@ -119,20 +167,26 @@ def _without_zero(figure: str) -> str:
     return figure.replace("0.", ".") if figure.lstrip("−").startswith("0.") else figure
 
 
-@lru_cache(maxsize=8)
-def _faces(world: World, episode: int) -> tuple[tuple[Face, ...], Ints]:
-    """The distinct faces of a world, with fog last, and the number of each cell's face."""
+@lru_cache(maxsize=16)
+def _stamps(
+    world: World, episode: int, keys: int, labels: bool, grained: bool
+) -> tuple[tuple[Stamp, ...], Ints]:
+    """The distinct stamps of a world, with fog last, and the number of each cell's stamp."""
     letters = sorted(world.tiles_in_use)
-    faces = [glyphs.face_of(world, letter, episode) for letter in letters]
-    codes = letter_numbers(world)
-    # A door stands across its passage.
-    walls = np.pad(~floor_of(world, episode).reshape(world.height, -1), 1, constant_values=True)
+    stamps = [glyphs.stamp_of(world, letter, episode, keys, labels) for letter in letters]
+    numbers = letter_numbers(world)
+    floor = floor_of(world, episode, world.encode(State(0, keys)))
+    walls = np.pad(~floor.reshape(world.height, -1), 1, constant_values=True)
     sideways = (walls[:-2, 1:-1] & walls[2:, 1:-1] & ~(walls[1:-1, :-2] & walls[1:-1, 2:])).ravel()
-    for n, face in enumerate(faces[:]):
-        if face.art in ("door-open", "door-shut"):
-            codes = np.where((codes == n) & sideways, len(faces), codes)
-            faces.append(face._replace(turned=True))
-    return (*faces, Face("fog")), codes
+    for n, letter in enumerate(letters):
+        if ARTS[world.legend[letter].kind].across:
+            numbers = np.where((numbers == n) & sideways, len(stamps), numbers)
+            stamps.append(stamps[n]._replace(turned=True))
+    if grained:
+        grains = skins.scatter(*np.divmod(np.arange(world.size), world.width)) % skins.GRAINS
+        numbers = numbers * skins.GRAINS + grains
+        stamps = [stamp._replace(grain=n) for stamp in stamps for n in range(skins.GRAINS)]
+    return (*stamps, Stamp(None)), numbers
 
 
 @lru_cache(maxsize=4)
@@ -145,11 +199,16 @@ def _wedge_places(columns: int, size: int) -> Ints:
 
 
 @lru_cache(maxsize=4)
-def _openings(route: Route, width: int) -> dict[tuple[int, int], int]:
-    """For each cell of a route, a mask of the sides through which the route passes."""
-    places = [divmod(cell, width) for cell in route.cells]
-    openings = dict.fromkeys(places, 0)
-    for here, there in pairwise(places):
+def _openings(route: Route, world: World, keys: int) -> dict[Place, int]:
+    """For each cell of the part of a route that is walked with these keys, a mask of the sides
+    through which it passes."""
+    openings: dict[Place, int] = {}
+    for state, after in pairwise(map(world.decode, route.states)):
+        if state.keys != keys:
+            continue
+        here, there = world.place(state.cell), world.place(after.cell)
+        openings.setdefault(here, 0)
+        openings.setdefault(there, 0)
         if (offset := (there[0] - here[0], there[1] - here[1])) in OFFSETS:
             openings[here] |= 1 << OFFSETS.index(offset)
             openings[there] |= 1 << (OFFSETS.index(offset) + 2) % 4

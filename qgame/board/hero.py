@@ -6,15 +6,18 @@ from collections.abc import Iterable
 
 import pygame
 
-from qgame.board import sprites
+from qgame.board import links, sprites
 from qgame.board.camera import Camera
-from qgame.board.glyphs import LEGIBLE
+from qgame.board.links import curve
+from qgame.board.tile_art import ARTS, Ride
 from qgame.learning.views import Step
 from qgame.ui.canvas import Point
 from qgame.world.tiles import OFFSETS
+from qgame.world.world import World
 
 LONGEST_STRIDE = 0.3
 SMALLEST = 14  # Pixels, so that it can be found on a huge board.
+LANDING = 0.8  # The share of a stride after which it has as good as arrived.
 LINGER = 3  # Strides spent cheering or falling.
 
 
@@ -28,7 +31,8 @@ def eased(share: float) -> float:
 
 class Hero:
     def __init__(self, cell: int) -> None:
-        self.cell = cell  # Where it stands when it has nothing to act out.
+        self.cell = cell  # Where it stands when it has nothing to act out. It may be a state.
+        self.world: World | None = None  # Without it, it walks even from wind and portals.
         self.step: Step | None = None
         self.stride = LONGEST_STRIDE
         self._queue: deque[Step] = deque()
@@ -39,6 +43,21 @@ class Hero:
     @property
     def busy(self) -> bool:
         return bool(self.step or self._queue)
+
+    @property
+    def state(self) -> int:
+        """The state in which it is seen to be."""
+        if self.step is None:
+            return self._queue[0].state if self._queue else self.cell
+        return self.step.state if self._elapsed < LANDING * self.stride else self.step.entered
+
+    def progress(self, ahead: float) -> float:
+        """How far through its step it is, eased, from 0 to 1."""
+        return eased(min(1.0, (self._elapsed + ahead) / self.stride))
+
+    def ride(self, step: Step) -> Ride:
+        world = self.world
+        return ARTS[world.tile(step.state % world.size).kind].ride if world else Ride.WALK
 
     def place(self, cell: int) -> None:
         self.cell, self.step, self._facing = cell, None, sprites.FACING_DOWN
@@ -62,12 +81,16 @@ class Hero:
             self._facing = self.step.action
         return self.step
 
-    def draw(self, surface: pygame.Surface, camera: Camera, ahead: float) -> None:
-        pose, frame, facing, place = self._pose(camera, ahead)
-        # Where a cell shows its value, the hero stands above it.
-        size, lift = (0.8, 0.15) if camera.size >= LEGIBLE else (1.0, 0.04)
+    def draw(
+        self, surface: pygame.Surface, camera: Camera, ahead: float, *, raised: bool = False
+    ) -> None:
+        """Raised, it stands above the figure in its cell."""
+        pose, frame, facing, (x, y) = self._pose(camera, ahead)
+        size, lift = (0.7, 0.2) if raised else (0.92, 0.04)
+        if self.step and self.ride(self.step) == Ride.LEAP:  # It shrinks away, and grows back.
+            size *= max(1, round(6 * abs(2 * self.progress(ahead) - 1))) / 6
         image = sprites.hero(pose, facing, frame, max(SMALLEST, round(camera.size * size)))
-        surface.blit(image, image.get_rect(center=camera.to_pixels((place[0], place[1] - lift))))
+        surface.blit(image, image.get_rect(center=camera.to_pixels((x, y - lift))))
 
     def _pose(self, camera: Camera, ahead: float) -> tuple[str, int, int, Point]:
         step, clock = self.step, self._clock + ahead
@@ -78,13 +101,17 @@ class Hero:
             frame = min(3, int((share - 1) / LINGER * 4))
             pose = "cheer" if step.won else "fall"
             return pose, frame, sprites.FACING_DOWN, camera.centre_of(step.entered)
-        share, bumped = (
-            min(1.0, share),
-            camera.centre_of(step.state) == camera.centre_of(step.entered),
-        )
-        reach = 0.16 * math.sin(math.pi * share) if bumped else eased(share)
-        (x, y), (down, across) = camera.centre_of(step.state), OFFSETS[step.direction]
-        pose = "explore" if step.explored else "bump" if bumped else "walk"
-        frame = min(3, int(share * 4)) if pose == "bump" else int(clock * 12) % 4
-        place = (x + across * reach, y + down * reach)
+        share, along, ride = min(1.0, share), self.progress(ahead), self.ride(step)
+        start, end = camera.centre_of(step.state), camera.centre_of(step.entered)
+        down, across = OFFSETS[step.direction]
+        pose, frame = "explore" if step.explored else "walk", int(clock * 12) % 4
+        if ride == Ride.LEAP:
+            return pose, frame, step.action, curve(start, links.bow(start, end), end, along)
+        if ride == Ride.BLOWN:
+            place = curve(start, (start[0] + across, start[1] + down), end, along)
+            return "slip" if share > 0.4 else pose, frame, step.action, place
+        if start == end:
+            along = 0.16 * math.sin(math.pi * share)
+            pose, frame = (pose, frame) if step.explored else ("bump", min(3, int(share * 4)))
+        place = (start[0] + across * along, start[1] + down * along)
         return "slip" if step.slipped else pose, frame, step.action, place

@@ -7,20 +7,22 @@ import numpy as np
 import pygame
 
 from qgame.base.arrays import Ints
-from qgame.board import glyphs
+from qgame.board import glyphs, patrols
 from qgame.board.camera import Camera
 from qgame.board.effects import Effects
 from qgame.board.grid import Grid
-from qgame.board.hero import Hero
+from qgame.board.hero import LANDING, Hero
 from qgame.board.shading import FIRM, NO_ARROW, Look
 from qgame.board.swarm import Swarm
+from qgame.board.tile_art import ARTS, Ride, face_of, tint_of
 from qgame.learning.views import Step
 from qgame.ui import theme
 from qgame.ui.audio import Audio
 from qgame.ui.layout import Box
 from qgame.ui.theme import Colour
 from qgame.ui.widgets import Ui
-from qgame.world.tiles import Event
+from qgame.world.tiles import Event, Kind
+from qgame.world.world import World
 
 BEZEL = 7
 BLEND_RATE = 12  # Colours close on their targets at this rate, so that nothing strobes.
@@ -34,6 +36,7 @@ class LiveBoard:
         self.camera, self.effects, self.hero = Camera(), Effects(), Hero(start)
         self.swarm: Swarm | None = None
         self.shows_hero = True
+        self.tick: float | None = None  # Of the patrols. None keeps them in step with the hero.
         self._audio, self._grid = audio, Grid()
         self._colours = np.zeros(0, np.float32)
         self._settled = True
@@ -50,8 +53,8 @@ class LiveBoard:
         self.effects.update(seconds)
         if self.swarm:
             self.swarm.update(seconds)
-        if step := self.hero.update(seconds):
-            self._accompany(step)
+        if (step := self.hero.update(seconds)) and self.hero.world:
+            self._accompany(step, self.hero.world)
         aged = {cell: (a, b, age + seconds) for cell, (a, b, age) in self._snaps.items()}
         self._snaps = {cell: snap for cell, snap in aged.items() if snap[2] < SNAP_SECONDS}
 
@@ -71,19 +74,29 @@ class LiveBoard:
         board = self.frame(ui, box, look)
         ui.outline(board.inset(-BEZEL), glyphs.GROUT, 14, BEZEL + 4)
         ui.outline(board.inset(-BEZEL), rim, 14)
-        self._grid.draw(ui.surface, self.camera, self._eased(look))
+        self.hero.world, clock = look.world, 0 if ui.calm else ui.clock
+        self._grid.draw(ui.surface, self.camera, self._eased(look), clock)
         with ui.clipped(board.inset(-BEZEL)):
             self._draw_snaps(ui.surface, ui.ahead)
+            patrols.draw_patrols(ui.surface, self.camera, look, self._tick(look, ui.ahead), clock)
             self.effects.draw(ui.surface, self.camera, ui.ahead)
             if self.swarm:
                 self.swarm.draw(ui.surface, self.camera, ui.ahead)
             if self.shows_hero:
-                self.hero.draw(ui.surface, self.camera, ui.ahead)
+                raised = look.figures is not None and self.camera.size >= glyphs.LEGIBLE
+                self.hero.draw(ui.surface, self.camera, ui.ahead, raised=raised)
         return board
 
     @staticmethod
     def units(ui: Ui, rect: pygame.Rect) -> Box:
         return Box(*(length / ui.scale for length in rect))
+
+    def _tick(self, look: Look, ahead: float) -> float:
+        if self.tick is not None:
+            return self.tick
+        if self.shows_hero and (step := self.hero.step):
+            return look.world.decode(step.state).tick + self.hero.progress(ahead)
+        return look.world.decode(look.state).tick
 
     def _eased(self, look: Look) -> Look:
         """The look, with its colours and arrows part of the way there."""
@@ -117,21 +130,32 @@ class LiveBoard:
             centre = (rect.centerx, rect.top + size * glyphs.arrow_height(size))
             surface.blit(arrow, arrow.get_rect(center=centre))
 
-    def _accompany(self, step: Step) -> None:
+    def _accompany(self, step: Step, world: World) -> None:
         """The effects and the sound of a step that the hero has just begun."""
-        effects, landing = self.effects, self.hero.stride * 0.8
+        effects, landing = self.effects, self.hero.stride * LANDING
         if (change := step.after - step.before) and self.swarm is None:
             tint = theme.AMBER if change > 0 else theme.BLUE
             effects.pulse(step.state, tint, min(1.0, 0.3 + 4 * abs(change)), landing)
         if step.slipped:
             effects.slip(step.state, step.action, step.direction, 0.2 + 4 * self.hero.stride)
+        before, after = world.decode(step.state), world.decode(step.entered)
+        tile, took = world.tile(after.cell), after.keys != before.keys
+        art, tint = ARTS[tile.kind], tint_of(face_of(world, tile))
         if step.won or step.fell:
-            tint = theme.RED if step.fell else glyphs.TINTS[Event(step.event).name.lower()]
+            caught = (step.event, step.ends) != (tile.traits.event, tile.traits.ends)
+            tint = theme.RED if step.fell else tint
             effects.float_up(step.entered, glyphs.reward_text(step.reward), tint, landing)
             effects.burst(step.entered, tint, 16 if step.event == Event.GOAL else 7, landing)
             if step.fell:
                 effects.shake(landing)
-            self.sound(Event(step.event).name.lower())
+            self.sound("patrol" if caught else art.sound)
+        elif took:
+            effects.burst(step.entered, tint, 12, landing)
+            self.sound(art.sound)
+        elif self.hero.ride(step) != Ride.WALK:
+            self.sound(ARTS[world.tile(before.cell).kind].sound)
+        elif step.slipped or before.cell == after.cell:
+            self.sound("slip" if step.slipped else "bump")
         else:
-            bumped = self.camera.centre_of(step.state) == self.camera.centre_of(step.entered)
-            self.sound("slip" if step.slipped else "bump" if bumped else "step")
+            silent = art.ride != Ride.WALK or tile.kind == Kind.KEY
+            self.sound("step" if silent else art.sound or "step")

@@ -6,32 +6,34 @@ import numpy as np
 import pygame
 from numpy.typing import NDArray
 
-from qgame.board import glyphs, shading
+from qgame.board import glyphs, patrols, shading
 from qgame.board.camera import Camera
 from qgame.board.grid import Grid
 from qgame.board.hero import Hero
 from qgame.board.shading import Look
+from qgame.board.skins import PLAIN
 from qgame.world.world import World
 
 EXPORT_SIDE = 1600
 FRAME_SIDE = 512
 
 
-def picture(look: Look, room: tuple[int, int], agent_cell: int | None = None) -> pygame.Surface:
-    """The whole board, as large as fits in `room`."""
+def picture(look: Look, room: tuple[int, int], state: int | None = None) -> pygame.Surface:
+    """The whole board, as large as fits in `room`, with the robot if it is given a `state`."""
     world, camera = look.world, Camera()
     size = max(1, min(room[0] // world.width, room[1] // world.height, 160))
     surface = pygame.Surface((size * world.width, size * world.height), depth=32)
     surface.fill(glyphs.GROUT)
     camera.frame(surface.get_rect(), world.width, world.height, scale=2)
     Grid().draw(surface, camera, look)
-    if agent_cell is not None:
-        Hero(agent_cell).draw(surface, camera, 0)
+    patrols.draw_patrols(surface, camera, look, world.decode(look.state).tick, 0)
+    if state is not None:
+        Hero(state).draw(surface, camera, 0)
     return surface
 
 
-def thumbnail(world: World, room: tuple[int, int]) -> pygame.Surface:
-    image = picture(shading.bare(world), room)
+def thumbnail(world: World, room: tuple[int, int], skin: str = PLAIN) -> pygame.Surface:
+    image = picture(shading.bare(world, skin=skin), room)
     fitted = image.get_rect().fit(((0, 0), room))
     if image.width <= room[0] and image.height <= room[1]:
         return image
@@ -48,7 +50,7 @@ def png_of(surface: pygame.Surface) -> bytes:
     return file.getvalue()
 
 
-def board_pixels(world: World, agent_cell: int, episode: int) -> NDArray[np.uint8]:
+def board_pixels(world: World, state: int, episode: int) -> NDArray[np.uint8]:
     """By `[y, x, channel]`."""
-    image = picture(shading.bare(world, episode), (FRAME_SIDE, FRAME_SIDE), agent_cell)
+    image = picture(shading.bare(world, episode, state), (FRAME_SIDE, FRAME_SIDE), state)
     return np.ascontiguousarray(pygame.surfarray.array3d(image).swapaxes(0, 1))

@@ -44,30 +44,27 @@ def draw_pieces(
     for row, column in sparks:
         crackle = int(clock * CRACKLES_A_SECOND + 2 * row + 3 * column) % CRACKLES
         pictures.append((_spark(camera.size, crackle), (row, column)))
-    within = surface.get_clip()
-    surface.set_clip(within.clip(camera.board))
-    surface.fblits((image, camera.to_pixels((column, row))) for image, (row, column) in pictures)
-    surface.set_clip(within)
+    with camera.clipping(surface):
+        surface.fblits((image, camera.to_pixels(place[::-1])) for image, place in pictures)
 
 
 def draw_lantern(
     surface: pygame.Surface, camera: Camera, place: Place, reach: int, lit: bool, clock: float
 ) -> None:
     """Its light covers the cells within `reach` of `place`. Unlit, it shows where that would be."""
-    (row, column), size, within = place, camera.size, surface.get_clip()
+    (row, column), size = place, camera.size
     side = (2 * reach + 1) * size
     square = pygame.Rect(camera.to_pixels((column - reach, row - reach)), (side, side))
     pen = max(2, size // 28)
-    surface.set_clip(within.clip(camera.board))
-    if lit:
+    with camera.clipping(surface):
+        if not lit:
+            _dash(surface, square, max(6, size // 3), pen)
+            return
         surface.blit(_pool(side), square)
         pygame.draw.rect(surface, WARM, square, pen, border_radius=size // 8)
         lamp = piece_art("lantern", max(12, round(size * 0.56)))
         hook = camera.to_pixels((column + 0.5 + 0.015 * math.sin(clock * 3), row + 0.12))
         surface.blit(lamp, lamp.get_rect(center=hook).clamp(camera.board))
-    else:
-        _dash(surface, square, max(6, size // 3), pen)
-    surface.set_clip(within)
 
 
 def _dash(surface: pygame.Surface, square: pygame.Rect, pitch: int, pen: int) -> None:

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from qgame.base.arrays import Bools, Floats, Ints
+from qgame.board.skins import NEUTRAL, PLAIN, UNVISITED
 from qgame.learning.views import Table
 from qgame.solving.routes import Route, follow
 from qgame.solving.solver import Solution
@@ -14,8 +15,6 @@ from qgame.ui.charts import ramp, round_step
 from qgame.world.states import space_of
 from qgame.world.world import World
 
-UNVISITED = (0x1B, 0x1E, 0x2B)
-NEUTRAL = (0x2F, 0x33, 0x44)
 SHADES = 256
 _SIGNED = np.linspace(-1, 1, 2 * SHADES + 1)
 # Bent, so that the first faint trace of value can be seen.
@@ -42,6 +41,8 @@ class Look:
     route: Route | None = None
     scale: float = 1.0  # The figure at the bright end of the ramp.
     state: int = 0  # Its keys and tick say which states the cells stand for.
+    skin: str = PLAIN  # It tints the colours as they are drawn, so any look can wear any skin.
+    labels: bool = True  # Off, a trap or a cliff that pays the usual −1 does not say so.
 
     @property
     def wedged(self) -> bool:
@@ -53,9 +54,9 @@ def floor_of(world: World, episode: int, state: int = 0) -> Bools:
     return space_of(world.without_slip(), episode).stands[world.layer(state)]
 
 
-def bare(world: World, episode: int = 0, state: int = 0) -> Look:
+def bare(world: World, episode: int = 0, state: int = 0, skin: str = PLAIN) -> Look:
     colours = np.where(floor_of(world, episode, state)[:, None], NEUTRAL, UNVISITED)
-    return Look(world, episode, colours.astype(np.uint8), state=state)
+    return Look(world, episode, colours.astype(np.uint8), state=state, skin=skin)
 
 
 def shaded(world: World, episode: int, values: Floats, known: Bools, state: int = 0) -> Look:

@@ -119,7 +119,7 @@ class Editor:
             if tool == "Inspect":
                 ui.icon("inspect", inside.centre, 22)
             else:
-                art = "door-shut" if tool == "Door" else tool.lower()
+                art = "door" if tool == "Door" else tool.lower()
                 ui.picture(tile_art(art, ui.px(28)), inside.centre)
 
     def _draw_brush(self, ui: Ui, world: World) -> None:
