@@ -63,7 +63,7 @@ def draw_lantern(
         surface.blit(_pool(side), square)
         pygame.draw.rect(surface, WARM, square, pen, border_radius=size // 8)
         lamp = piece_art("lantern", max(12, round(size * 0.56)))
-        hook = camera.to_pixels((column + 0.5 + 0.015 * math.sin(clock * 3), row + 0.12))
+        hook = camera.to_pixels((column + 0.5 + 0.015 * math.sin(clock * 3), row - 0.03))
         surface.blit(lamp, lamp.get_rect(center=hook).clamp(camera.board))
 
 
