@@ -2,8 +2,10 @@
 
 import os
 from argparse import Namespace
+from collections.abc import Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from qgame.base.limits import InputError
 from qgame.commands.common import about, flags_of, ignored, progress, scenario_of
@@ -12,7 +14,14 @@ from qgame.learning.scenario import Scenario
 from qgame.storage import catalog
 from qgame.text.settings import describe
 
-COLUMNS = "Solution", "Seeds", "Start", "ε=0", "ε=1", "Window", "Fixed ε", "Act in"
+if TYPE_CHECKING:
+    from qgame.levels.fairness import Report
+    from qgame.levels.faults import Fault
+
+COLUMNS = (
+    "Solution", "Seeds", "Start", "ε=0", "ε=1", "Window", "Fixed ε", "Act in", "Burst", "Random",
+    "Recipe", "Traps",
+)  # fmt: skip
 
 
 def attempt(options: Namespace) -> None:
@@ -60,43 +69,72 @@ def _levels(files: list[str]) -> list[tuple[str, Scenario]]:
     return levels
 
 
+def _cells(report: "Report", traps_matter: bool) -> list[str]:
+    from qgame.levels.fairness import OTHER_SEEDS
+
+    def shown(form: str, *figures: float | None) -> list[str]:
+        return ["-" if figure is None else form.format(figure) for figure in figures]
+
+    return [
+        *shown("{:.0%}", report.solution),
+        f"{report.seeds_won}/{OTHER_SEEDS}",
+        *shown("{:.0%}", report.start, report.at_zero, report.at_one),
+        *shown("{:.0%}", report.window, report.best_fixed),
+        *shown("{:.1f} s", report.seconds),
+        *shown("{:.0%}", report.best_burst),
+        *shown("{:.1%}", report.lucky),
+        *shown("{:.0%}", report.best_recipe),
+        "matter" if traps_matter else "idle",
+    ]
+
+
+def _faults(faults: "tuple[Fault, ...]") -> dict[str, Any]:
+    from qgame.text.fairness import fault_words
+
+    return {
+        "faults": [fault_words(fault) for fault in faults],
+        "broken": [fault.rule.name.lower() for fault in faults],
+    }
+
+
 def check(options: Namespace) -> int:
     from qgame.base.cancellable import Work
     from qgame.levels import fairness
+    from qgame.levels.campaign_rules import check_campaign
 
-    levels, work = _levels(options.files), Work(options.threads)
-    width = max(len(name) for name, _ in levels) + 2
+    levels, work = dict(_levels(options.files)), Work(options.threads)
+    width = max(map(len, levels)) + 2
+    knobs = {name: ",".join(level.rules.knobs) for name, level in levels.items()}
+    knobs_width = max(map(len, ("Knobs", *knobs.values())))
+
+    def row(name: str, knob_names: str, cells: Sequence[str]) -> str:
+        return name.ljust(width) + knob_names.ljust(knobs_width) + "".join(f"{c:>9}" for c in cells)
+
     if not options.json:
-        print("Level".ljust(width) + "Knobs".ljust(19) + "".join(f"{c:>9}" for c in COLUMNS))
-    reports = {}
-    for name, level in levels:
-        report = reports[name] = fairness.check(level, work)
+        print(row("Level", "Knobs", COLUMNS))
+    reports: dict[str, dict[str, Any]] = {}
+    for name, level in levels.items():
+        report, traps = fairness.check(level, work), fairness.traps_matter(level, work)
+        reports[name] = vars(report) | _faults(report.faults) | {"traps_matter": traps}
         if not options.json:
-            shares = (report.start, report.at_zero, report.at_one, report.window, report.best_fixed)
-            cells = [f"{report.solution:.0%}", f"{report.seeds_won}/{fairness.OTHER_SEEDS}"]
-            cells += ["-" if share is None else f"{share:.0%}" for share in shares]
-            cells += ["-" if report.seconds is None else f"{report.seconds:.1f} s"]
-            line = plain(name).ljust(width) + ",".join(level.rules.knobs).ljust(19)
-            verdict = "UNFAIR: " + "; ".join(report.faults) if report.faults else "fair"
-            print(line + "".join(f"{cell:>9}" for cell in cells), "", verdict, flush=True)
+            verdict = "UNFAIR: " + "; ".join(reports[name]["faults"]) if report.faults else "fair"
+            print(row(plain(name), knobs[name], _cells(report, traps)), "", verdict, flush=True)
 
-    whole = None if options.files else fairness.check_campaign([lv for _, lv in levels], work)
-    fair = not any(report.faults for report in (*reports.values(), whole) if report)
+    whole: dict[str, Any] | None = None
+    if not options.files:
+        packs = ({n: levels[n] for n in names} for names in (catalog.campaign(), catalog.drills()))
+        found = check_campaign(next(packs), next(packs), work)
+        whole = vars(found) | _faults(found.faults)
+        whole["best_setting"] = describe(*found.best_setting)
+    fair = not any(one["faults"] for one in (*reports.values(), whole) if one)
     if options.json:
-        by_level = {name: asdict(report) for name, report in reports.items()}
-        print_json(
-            {
-                "fair": fair,
-                "levels": by_level,
-                "campaign": whole
-                and asdict(whole) | {"best_setting": describe(*whole.best_setting)},
-            }
-        )
+        print_json({"fair": fair, "levels": reports, "campaign": whole})
     elif whole:
-        wins = f"{whole.best_wins} of {whole.epsilon_levels} ε levels"
-        best = describe(*whole.best_setting)
-        print(f"\nThe best single setting, {best}, earns three stars on {wins}.")
-        for fault in whole.faults:
+        wins = f"{whole['best_wins']} of {whole['epsilon_levels']} ε levels"
+        print(f"\nThe best single setting, {whole['best_setting']}, earns three stars on {wins}.")
+        sliders = f"{len(whole['slider_levels'])} of the campaign's {len(catalog.campaign())}"
+        print(f"One slider or one choice of learner wins {sliders} levels.")
+        for fault in whole["faults"]:
             print(f"UNFAIR: {fault}")
     return 0 if fair else 1
 

@@ -1,22 +1,30 @@
 """Whether a level is fair: winnable by skill, and not by doing nothing or by luck."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 from typing import Any
 
 from qgame.base.cancellable import Work
 from qgame.learning.learners import ALGORITHMS
 from qgame.learning.scenario import Scenario
-from qgame.learning.settings import KNOBS, Schedule, Settings
+from qgame.learning.settings import KNOBS, Settings
+from qgame.learning.unused import in_training
+from qgame.levels import careless
+from qgame.levels.breaches import breaches
+from qgame.levels.careless import FIXED_EPSILONS as FIXED_EPSILONS
+from qgame.levels.careless import held as held
+from qgame.levels.faults import Fault, Rule
 from qgame.levels.judge import STAR_SHARES, attempt
+from qgame.levels.screening import best_of, reaches
+from qgame.world.tiles import Event, Kind, Tile
 
 ONE_STAR, _, THREE_STARS = STAR_SHARES
 OTHER_SEEDS, SEEDS_NEEDED = 20, 19
 CURVE_POINTS = 51
-FIXED_EPSILONS = (0.0, 0.02, 0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1.0)
 NARROWEST, WIDEST, WIDEST_GENTLE = 0.08, 0.35, 0.5
 LEAST_SECONDS = 1.5
-MOST_WAIVERS = 3
+PLACINGS, MOST_LUCK = 300, 0.02
 SHIFT_SECONDS, LONGEST_SHIFT = 0.25, 2.0
 
 
@@ -44,16 +52,15 @@ class Report:
     solution: float
     seeds_won: int
     start: float
-    at_zero: float | None
-    at_one: float | None
-    window: float | None  # Of the slider's travel.
-    best_fixed: float | None
-    seconds: float | None  # The tightest window for acting.
-    faults: tuple[str, ...]
-
-
-def held(settings: Settings, epsilon: float) -> Settings:
-    return replace(settings, epsilon=epsilon, decay=1.0, schedule=None)
+    at_zero: float | None = None
+    at_one: float | None = None
+    window: float | None = None  # Of the slider's travel.
+    best_fixed: float | None = None
+    seconds: float | None = None  # The tightest window for acting.
+    best_burst: float | None = None
+    lucky: float | None = None  # Of random placings, those that earn a star.
+    best_recipe: float | None = None
+    faults: tuple[Fault, ...] = ()
 
 
 def starting(level: Scenario) -> Settings:
@@ -84,7 +91,7 @@ def success_curve(
         values = sorted({earliest + span * n // (points - 1) for n in range(points)})
         tries = [(*before, (episode, last)) for episode in values]
     else:
-        values = tries = [KNOBS[knob].value(n / (points - 1)) for n in range(points)]
+        values = tries = slider_values(knob, points)
     changes: list[dict[str, Any]] = [{knob: value} for value in tries]
     found = shares(level, [replace(around, **change) for change in changes], work)
     return Curve(knob, tuple(values), tuple(found))
@@ -93,34 +100,46 @@ def success_curve(
 def acting_window(level: Scenario, work: Work) -> float:
     """Seconds within which the most delicate change of the solution still earns three stars.
 
-    Each change is moved alone, earlier and later, up to LONGEST_SHIFT either way. The one at
-    episode 0 is left: the throttle can be held during the countdown.
+    Each change of the throttle or the lantern is moved alone, earlier and later, up to
+    LONGEST_SHIFT either way. One at episode 0 is left: it can be made during the countdown.
     """
-    solved, pace = level.solved, level.rules.episodes_per_second
-    schedule: Schedule = solved.schedule or ()
+    solved, rules, pace = level.solved, level.rules, level.rules.episodes_per_second
+    timed: dict[str, Any] = {
+        key: getattr(solved, key) or () for key in ("schedule", "lantern") if key in rules.knobs
+    }
     stride = max(1, round(SHIFT_SECONDS * pace))
 
-    def slack(move: tuple[int, int]) -> int:
-        index, way = move
-        episode, epsilon = schedule[index]
-        low = schedule[index - 1][0] if index else -1
-        high = schedule[index + 1][0] if index + 1 < len(schedule) else level.rules.episodes
+    def slack(move: tuple[str, int, int]) -> int:
+        key, index, way = move
+        before, (episode, *what), after = (
+            timed[key][:index],
+            timed[key][index],
+            timed[key][index + 1 :],
+        )
+        low, high = before[-1][0] if before else -1, after[0][0] if after else rules.episodes
         shift = 0
         while (
             shift < LONGEST_SHIFT * pace and low < (at := episode + way * (shift + stride)) < high
         ):
-            moved = (*schedule[:index], (at, epsilon), *schedule[index + 1 :])
-            if (
-                attempt(level, replace(solved, schedule=moved), work=work.part()).share
-                < THREE_STARS
-            ):
+            change: dict[str, Any] = {key: (*before, (at, *what), *after)}
+            moved = replace(solved, **change)
+            if key == "lantern":
+                moved = replace(moved, lantern=careless.drained(level, moved.lantern))
+            if attempt(level, moved, work=work.part()).share < THREE_STARS:
                 break
             shift += stride
         return shift
 
-    moves = [(n, way) for n, (episode, _) in enumerate(schedule) if episode for way in (-1, 1)]
+    moves = [
+        (key, n, way)
+        for key, changes in timed.items()
+        for n, (episode, *_) in enumerate(changes)
+        if 0 < episode < rules.episodes
+        for way in (-1, 1)
+    ]
     slacks = list(work.map(slack, moves))
-    return min(map(sum, zip(slacks[::2], slacks[1::2], strict=True)), default=0) / pace
+    longest = 2 * LONGEST_SHIFT * pace
+    return min(map(sum, zip(slacks[::2], slacks[1::2], strict=True)), default=longest) / pace
 
 
 def seeds_won(level: Scenario, work: Work) -> int:
@@ -132,78 +151,128 @@ def seeds_won(level: Scenario, work: Work) -> int:
 
 
 def check(level: Scenario, work: Work) -> Report:
-    rules, solved = level.rules, level.solved
-    faults = [] if rules.solution else ["it stores no solution"]
-    solution, start = shares(level, [solved, starting(level)], work)
-    won = seeds_won(level, work)
-    if solution < THREE_STARS:
-        faults.append("its solution does not earn three stars")
-    if won < SEEDS_NEEDED:
-        faults.append(f"its solution wins on {won} of {OTHER_SEEDS} other seeds")
-    if start >= ONE_STAR:
-        faults.append("the starting settings already earn a star")
+    rules = level.rules
+    solution, start = shares(level, [level.solved, starting(level)], work)
+    report = Report(solution, seeds_won(level, work), start)
+    report = replace(report, faults=tuple(_basic_faults(level, report)))
+    parts = (
+        (rules.about_epsilon and not rules.pieces, _check_ends),
+        (rules.steered or rules.pieces, _check_fixed),
+        ("decay" in rules.knobs and not rules.pieces, _check_decay),
+        (rules.pieces, _check_placing),
+        (rules.live, _check_pace),
+        (len(rules.knobs) == 1 and rules.knobs[0] in KNOBS, _check_window),
+    )
+    for applies, part in parts:
+        if applies:
+            report = part(level, report, work)
+    return report
 
-    at_zero = at_one = window = best_fixed = seconds = None
-    if rules.about_epsilon:
-        at_zero, at_one = shares(level, [held(solved, 0.0), held(solved, 1.0)], work)
-        for end, epsilon, share in (("zero", 0, at_zero), ("one", 1, at_one)):
-            if share >= ONE_STAR and rules.waive != end:
-                faults.append(f"ε held at {epsilon} earns a star")
-    if rules.steered:
-        best_fixed = max(shares(level, [held(solved, e) for e in FIXED_EPSILONS], work))
-        seconds = acting_window(level, work)
-        if best_fixed >= ONE_STAR:
-            faults.append("a fixed ε earns a star")
-        if seconds < LEAST_SECONDS:
-            faults.append(f"the window for acting is {seconds:.1f} s, under {LEAST_SECONDS} s")
-    elif len(rules.knobs) == 1 and rules.knobs[0] in KNOBS:
-        window = success_curve(level, rules.knobs[0], solved, work).window
-        widest = widest_window(rules.knobs[0])
-        if not NARROWEST <= window <= widest:
-            faults.append(
-                f"three stars cover {window:.0%} of the slider, not {NARROWEST:.0%} to {widest:.0%}"
-            )
-    figures = (solution, won, start, at_zero, at_one, window, best_fixed, seconds)
-    return Report(*figures, tuple(faults))
+
+def _with(report: Report, broken: bool, fault: Fault) -> Report:
+    return replace(report, faults=(*report.faults, fault)) if broken else report
+
+
+def _basic_faults(level: Scenario, report: Report) -> Iterator[Fault]:
+    knobs, solved = level.rules.knobs, replace(level, settings=level.solved)
+    if not level.rules.solution:
+        yield Fault(Rule.NO_SOLUTION)
+    if report.solution < THREE_STARS:
+        yield Fault(Rule.SOLUTION_LOSES)
+    if report.seeds_won < SEEDS_NEEDED:
+        yield Fault(Rule.FEW_SEEDS, report.seeds_won, OTHER_SEEDS)
+    if report.start >= ONE_STAR:
+        yield Fault(Rule.START_WINS)
+    for breach in breaches(level, solved):
+        yield Fault(Rule.OVER_STOCK, breach.used, breach.stock or 0, (breach.key,))
+    for unused in in_training(solved, knobs, knobs):
+        yield Fault(Rule.IDLE_KNOB, unused=unused)
+
+
+def _check_ends(level: Scenario, report: Report, work: Work) -> Report:
+    at_zero, at_one = shares(level, [held(level.solved, end) for end in (0.0, 1.0)], work)
+    for end, epsilon, share in (("zero", 0, at_zero), ("one", 1, at_one)):
+        broken = share >= ONE_STAR and level.rules.waive != end
+        report = _with(report, broken, Fault(Rule.END_WINS, epsilon))
+    return replace(report, at_zero=at_zero, at_one=at_one)
+
+
+def _check_fixed(level: Scenario, report: Report, work: Work) -> Report:
+    tries = careless.held_everywhere(level)
+    found = shares(level, tries, work)
+    best = max(found)
+    report = replace(report, at_zero=found[0], at_one=found[-1], best_fixed=best)
+    return _with(report, best >= ONE_STAR, Fault(Rule.FIXED_WINS, tried=tries[found.index(best)]))
+
+
+def _check_decay(level: Scenario, report: Report, work: Work) -> Report:
+    tries = (held(level.solved, value) for value in slider_values("epsilon"))
+    best, tried = best_of(level, tries, THREE_STARS, work)
+    fault = Fault(Rule.DECAY_NEEDLESS, tried=tried)
+    return _with(replace(report, best_fixed=best), best >= THREE_STARS, fault)
+
+
+def _check_placing(level: Scenario, report: Report, work: Work) -> Report:
+    def earns_a_star(settings: Settings) -> bool:
+        return reaches(level, settings, ONE_STAR, work)
+
+    burst, tried = best_of(level, careless.bursts(level), ONE_STAR, work)
+    report = _with(report, burst >= ONE_STAR, Fault(Rule.BURST_WINS, tried=tried))
+    lucky = sum(map(earns_a_star, careless.random_placings(level, PLACINGS))) / PLACINGS
+    report = _with(report, lucky >= MOST_LUCK, Fault(Rule.LUCK_WINS, lucky, MOST_LUCK))
+    recipes = {settings: recipe for recipe, settings in careless.recipes(level)}
+    lazy, tried = best_of(level, recipes, THREE_STARS, work)
+    if tried and level.rules.waive != "recipes":
+        fault = Fault(Rule.RECIPE_WINS, tried=tried, recipe=recipes[tried])
+        report = _with(report, lazy >= THREE_STARS, fault)
+    return replace(report, best_burst=burst, lucky=lucky, best_recipe=lazy)
+
+
+def _check_pace(level: Scenario, report: Report, work: Work) -> Report:
+    seconds = acting_window(level, work)
+    fault = Fault(Rule.HURRIED, seconds, LEAST_SECONDS)
+    return _with(replace(report, seconds=seconds), seconds < LEAST_SECONDS, fault)
+
+
+def _check_window(level: Scenario, report: Report, work: Work) -> Report:
+    (knob,) = level.rules.knobs
+    window, widest = success_curve(level, knob, level.solved, work).window, widest_window(knob)
+    fault = Fault(Rule.WINDOW, window, widest)
+    return _with(replace(report, window=window), not NARROWEST <= window <= widest, fault)
 
 
 def widest_window(knob: str) -> float:
     return WIDEST_GENTLE if knob in ("alpha", "gamma", "initial_q") else WIDEST
 
 
-@dataclass(frozen=True)
-class CampaignReport:
-    epsilon_levels: int
-    best_setting: tuple[str, Any]  # The one setting that earns three stars on the most ε levels,
-    best_wins: int  # and on how many.
-    faults: tuple[str, ...]
+def slider_values(knob: str, points: int = CURVE_POINTS) -> list[float]:
+    return [KNOBS[knob].value(n / (points - 1)) for n in range(points)]
 
 
-def check_campaign(levels: Sequence[Scenario], work: Work) -> CampaignReport:
-    """The rules that span levels: few waivers, and no one setting that wins everywhere."""
-    about_epsilon = [level for level in levels if level.rules.about_epsilon]
-    tried: dict[tuple[str, Any], dict[str, Any]] = {}
-    for travel in (n / (CURVE_POINTS - 1) for n in range(CURVE_POINTS)):
-        epsilon, decay = KNOBS["epsilon"].value(travel), KNOBS["decay"].value(travel)
-        tried["epsilon", epsilon] = {"epsilon": epsilon, "decay": 1.0, "schedule": None}
-        tried["decay", decay] = {"epsilon": 1.0, "decay": decay, "schedule": None}
-    for level in about_epsilon:
-        if level.rules.steered:
-            schedule = level.solved.schedule
-            tried["schedule", schedule] = {"schedule": schedule}
+def knob_tries(level: Scenario, around: Settings) -> Iterator[Settings]:
+    """Each of the level's sliders along its travel, and each learner, one knob at a time."""
+    for knob in level.rules.knobs:
+        values: list[Any] = slider_values(knob) if knob in KNOBS else []
+        for value in ALGORITHMS if knob == "algorithm" else values:
+            change: dict[str, Any] = {knob: value}
+            yield replace(around, **change)
 
-    def wins(change: dict[str, Any]) -> int:
-        tries = ((level, replace(level.solved, **change)) for level in about_epsilon)
-        return sum(attempt(*one, work=work.part()).share >= THREE_STARS for one in tries)
 
-    best_wins, best = max(
-        zip(work.map(wins, tried.values()), tried, strict=True), key=lambda pair: pair[0]
+def traps_matter(level: Scenario, work: Work) -> bool:
+    """Whether a careless try that earns no star would, with traps walled up and patrols gone."""
+    world = level.world
+    traps = [letter for letter, t in world.tiles_in_use.items() if t.traits.event == Event.FALL]
+    if not traps and not world.patrols:
+        return False
+    tiles = dict(world.tiles) | dict.fromkeys(traps, Tile(Kind.WALL))
+    safe = replace(level, world=replace(world, tiles=tuple(tiles.items()), patrols=()))
+    tries = chain(
+        careless.held_everywhere(level),
+        knob_tries(level, starting(level)),
+        careless.bursts(level),
+        (settings for _, settings in careless.recipes(level)),
     )
-    faults = []
-    if best_wins > len(about_epsilon) / 3:
-        faults.append(
-            f"one setting earns three stars on {best_wins} of {len(about_epsilon)} ε levels"
-        )
-    if (waivers := sum(level.rules.waive is not None for level in levels)) > MOST_WAIVERS:
-        faults.append(f"{waivers} levels waive an end of ε; {MOST_WAIVERS} may")
-    return CampaignReport(len(about_epsilon), best, best_wins, tuple(faults))
+    return any(
+        reaches(safe, settings, ONE_STAR, work) and not reaches(level, settings, ONE_STAR, work)
+        for settings in tries
+    )

@@ -15,6 +15,7 @@ from qgame.learning.learners import ALGORITHMS
 from qgame.learning.settings import KNOBS
 from qgame.learning.squad import Squad
 from qgame.levels import fairness
+from qgame.levels.campaign_rules import check_campaign
 from qgame.levels.judge import judge
 from qgame.solving.routes import follow
 from qgame.solving.solver import solve
@@ -95,8 +96,9 @@ def test_a_level_is_fair_with_room_to_spare(name):
     assert Try(level, **vars(fairness.starting(level))).share < 0.45
 
 
-def test_the_campaign_is_fair():
-    whole = fairness.check_campaign([built_in(name) for name in LEVELS], Work(1))
+def test_no_one_setting_wins_the_drills():
+    first, *drills = ((name, built_in(name)) for name in LEVELS)
+    whole = check_campaign(dict([first]), dict(drills), Work(1))
     assert (whole.epsilon_levels, whole.faults) == (16, ())
 
 
