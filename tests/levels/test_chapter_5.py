@@ -43,5 +43,5 @@ def test_the_keep_s_key_is_worthless_until_the_gem_is_found_beyond_it():
     assert play("the-keep", sparks=past_the_sweets).arriving_in(42) > 0.95
     key_only = play("the-keep", sparks=red)
     assert key_only.squad.count(Event.BAIT).mean() > 10 and key_only.arriving_in(42) > 0.95
-    assert play("the-keep", sparks=blue + past_the_sweets).learned < 0.05
+    assert play("the-keep", sparks=blue + past_the_sweets).arriving_in(30) > 0.95
     assert play("the-keep", sparks=red + past_the_sweets).arriving_in(26) > 0.95
