@@ -142,10 +142,6 @@ def time_frames(scenes: list[str]) -> None:
             "Map",
         ) as window:
             row(f"{side} × {side}, while the map is computed", *measure(window))
-    with opened(
-        ("Endless", 0.2, lambda p: setattr(p, "patience", 0), "Start", 0.2), FULL_HD, "Start"
-    ) as window:
-        row("Endless, while worlds are made", *measure(window, 5))
 
 
 def main(scenes: list[str], turbo_minutes: float) -> None:

@@ -20,7 +20,7 @@ from qgame.commands.terminal import warn
 from qgame.learning.scenario import Scenario
 from qgame.learning.training import Training
 from qgame.scenes.campaign import Campaign
-from qgame.scenes.endless_start import EndlessStart
+from qgame.scenes.endless.start import EndlessStart
 from qgame.scenes.level.course import Course
 from qgame.scenes.level.course_level import CourseLevel
 from qgame.scenes.menu import Menu

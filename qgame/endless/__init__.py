@@ -1,1 +1,1 @@
-"""The rules of Endless."""
+"""Endless: one maze that keeps changing, one squad that keeps its tables, and a battery."""

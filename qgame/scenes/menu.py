@@ -6,7 +6,7 @@ from qgame import __version__
 from qgame.board import shading
 from qgame.board.live_board import LiveBoard
 from qgame.scenes.campaign import Campaign
-from qgame.scenes.endless_start import EndlessStart
+from qgame.scenes.endless.start import EndlessStart
 from qgame.scenes.my_levels import MyLevels
 from qgame.scenes.sandbox.scene import Sandbox
 from qgame.scenes.sandbox.session import Session
@@ -21,7 +21,7 @@ from qgame.ui.widgets import Ui
 ENTRIES = (
     ("Campaign", "flag", "Tune a squad past traps and bait", Campaign),
     ("Sandbox", "flask", "Watch it learn, turn knobs, draw worlds", Sandbox),
-    ("Endless", "infinity", "Steer ε live, for a high score", EndlessStart),
+    ("Endless", "infinity", "A living maze, a lantern and a battery", EndlessStart),
     ("My levels", "folder", "Challenges that you made or were given", MyLevels),
 )
 UNSEEN_EPISODES = 6  # Between the episodes that are acted out, so that a visitor sees progress.

@@ -5,12 +5,12 @@ from pathlib import Path
 
 import pygame
 
+from qgame.endless.run import Act
 from qgame.scenes.ending import Ending
-from qgame.scenes.endless_start import EndlessStart
-from qgame.scenes.level.game_over import GameOver
+from qgame.scenes.endless.play import EndlessPlay
+from qgame.scenes.endless.start import EndlessStart
 from qgame.scripted.player import Player
 from qgame.storage import catalog
-from qgame.storage.profile import Score
 
 # A label to click, a key to press, seconds to wait, or anything else to do.
 Move = str | int | float | Callable[[Player], object]
@@ -29,10 +29,26 @@ def _keep_some_levels(player: Player) -> None:
         player.services.library.save(catalog.built_in(name))
 
 
-def _end_a_run(player: Player) -> None:
-    player.app.scene.push(GameOver(player.services, Score("AAA", 0, 0, 2027)))
+def _play_endless(seconds: float) -> Move:
+    """Lights the first door, and then lets the run go on unseen, taking the first of each offer."""
+
+    def play(player: Player) -> None:
+        scene = player.app.scene
+        assert isinstance(scene, EndlessPlay)
+        run = scene.run
+        while run.seconds < seconds and not run.over:
+            if run.offer:
+                run.do(Act.PICK)
+            news = run.advance()
+            if news.snaps:
+                run.do(Act.DARK)
+            elif run.chances and not run.inputs:
+                run.do(Act.LIGHT, run.chances[0].cell)
+
+    return play
 
 
+_ENDLESS: tuple[Move, ...] = (_open_endless, 0.2, "Start", 0.2)
 _SANDBOX: tuple[Move, ...] = ("Sandbox", "Look around first")
 _TRAINED = (*_SANDBOX, "+50", 1.0, "+50", 1.0, "+50", 1.5)
 _LAB = (*_TRAINED, "Lab")
@@ -62,8 +78,9 @@ SCENES: dict[str, tuple[Move, ...]] = {
     "win": (*_LEVEL, _solve_first_level, "Start", "Skip", 3.0),
     "ending": (lambda player: player.app.scene.push(Ending(player.services)),),
     "endless": (_open_endless, 0.2),
-    "steering": (_open_endless, 0.2, "Start", "Start", lambda p: p.hold(pygame.K_SPACE, True), 5.0),
-    "game-over": (_end_a_run,),
+    "steering": (*_ENDLESS, _play_endless(56), 2.0),
+    "upgrades": (*_ENDLESS, _play_endless(40), 0.5),
+    "game-over": (*_ENDLESS, _play_endless(3600), 2.5),
     "my-levels": (_keep_some_levels, "My levels", 0.5),
     "settings": ("Settings",),
 }

@@ -1,4 +1,4 @@
-"""The lab, Endless and the level maker, driven as a player drives them."""
+"""The lab and the level maker, driven as a player drives them."""
 
 import csv
 
@@ -164,41 +164,6 @@ def test_a_world_that_cannot_be_fair_says_why(sandbox):
     sandbox.click("Make a challenge")
     sandbox.click("Make it fair")
     assert sandbox.shows("try bait near the start")
-
-
-def start_endless(game, seed):
-    game.click("Endless")
-    game.click("Seed")
-    game.type(seed)
-    game.click("Use")
-    game.click("Start")
-
-
-def test_endless_scores_five_worlds_and_ends_when_the_continues_do(launch):
-    game = launch((1024, 640))
-    start_endless(game, "41")
-    for _ in range(5):
-        assert play(game, game.app.scene.rules.solution).stars == 3
-        game.click("Next world")
-    points = int(reading(game, "Points").replace(",", ""))
-    assert 15_000 < points <= 22_500
-    for label in ("Next world", "Next world", "Next world", "Game over"):
-        assert play(game, []).stars == 0
-        game.click(label)
-    for letter in "zed":
-        game.type(letter)
-    game.click("Done")
-    assert game.shows("ZED") and game.shows(str(points))
-    (score,) = launch().services.profile.scores
-    assert (score.initials, score.points, score.worlds, score.seed) == ("ZED", points, 5, 41)
-
-
-def test_quitting_mid_run_keeps_the_score(launch):
-    game = launch()
-    start_endless(game, "7")
-    play(game, game.app.scene.rules.solution)
-    game.close()
-    assert launch().services.profile.scores[0].worlds == 1
 
 
 def test_slip_misleads_dyna_q_as_its_note_says():

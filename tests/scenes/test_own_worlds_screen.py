@@ -7,7 +7,7 @@ from threading import current_thread
 import pygame
 import pytest
 from filelock import FileLock
-from playing import cell, drop, paste, play, rename_field
+from playing import cell, drop, paste, rename_field
 
 from qgame.scenes import opening
 from qgame.storage import catalog, files, reader
@@ -338,16 +338,6 @@ def test_closing_on_make_a_challenge_keeps_the_level(sandbox, leave, kept):
         sandbox.click(label)
     sandbox.close()
     assert len([e for e in sandbox.services.library.entries() if e.scenario.challenge]) == kept
-
-
-def test_an_endless_score_is_on_disk_before_the_run_ends(game):
-    for label in ("Endless", "Seed"):
-        game.click(label)
-    game.type("7")
-    game.click("Use")
-    game.click("Start")
-    play(game, game.app.scene.rules.solution)
-    assert [score.worlds for score in Profile(game.services.folder).scores] == [1]
 
 
 def test_a_volume_drag_saves_once_and_off_the_frame(game, monkeypatch):

@@ -1,0 +1,121 @@
+"""The maze as a string of letters, row by row.
+
+Rooms lie at odd rows and columns. Between two rooms is a slot, which is a wall or a passage. Gems
+and traps take the place of walls, so that neither can ever block a way.
+"""
+
+from collections.abc import Iterable, Mapping
+from random import Random
+
+from qgame.world.tiles import Kind, Tile
+from qgame.world.world import World
+
+WIDTH, HEIGHT = 23, 13
+SIZE = WIDTH * HEIGHT
+MOVES = (-WIDTH, 1, WIDTH, -1)
+WALL, FLOOR, START, TRAP, HOME_GEM = "#.STG"
+GEMS = {HOME_GEM: 10, "a": 15, "b": 20, "c": 25, "d": 30}
+FALL_REWARD = -10
+STEP_REWARD = -0.001
+LONGEST_TRIP = 400
+TRUNK = range(53, 66)  # Steps from the start to the home gem, with every door shut.
+
+_TILES = (
+    *((letter, Tile(Kind.GOAL, float(worth))) for letter, worth in GEMS.items()),
+    (TRAP, Tile(Kind.TRAP, float(FALL_REWARD))),
+)
+ROOMS = tuple(r * WIDTH + c for r in range(1, HEIGHT, 2) for c in range(1, WIDTH, 2))
+# The two rooms that each slot joins.
+SLOTS = {
+    room + move: (room, room + 2 * move)
+    for room in ROOMS
+    for move in (1, WIDTH)
+    if room + 2 * move in ROOMS
+}
+
+
+def world_of(maze: str) -> World:
+    rows = tuple(maze[first : first + WIDTH] for first in range(0, SIZE, WIDTH))
+    return World(rows, _TILES, STEP_REWARD, max_steps=LONGEST_TRIP)
+
+
+def changed(maze: str, letters: Mapping[int, str]) -> str:
+    for cell, letter in letters.items():
+        maze = maze[:cell] + letter + maze[cell + 1 :]
+    return maze
+
+
+def is_ground(maze: str, cell: int) -> bool:
+    return maze[cell] in (FLOOR, START)
+
+
+def beside(cell: int) -> list[int]:
+    return [other for other in square(cell, 1) if other - cell in MOVES]
+
+
+def square(centre: int, reach: int) -> list[int]:
+    row, column = divmod(centre, WIDTH)
+    rows = range(max(0, row - reach), min(HEIGHT, row + reach + 1))
+    columns = range(max(0, column - reach), min(WIDTH, column + reach + 1))
+    return [r * WIDTH + c for r in rows for c in columns]
+
+
+def distances(maze: str, sources: Iterable[int]) -> dict[int, int]:
+    """Steps from the nearest of some ground cells to all the ground and gems in reach of them."""
+    steps = dict.fromkeys(sources, 0)
+    queue = list(steps)
+    for cell in queue:
+        for move in MOVES:
+            if (ahead := cell + move) not in steps and maze[ahead] not in (WALL, TRAP):
+                steps[ahead] = steps[cell] + 1
+                if maze[ahead] not in GEMS:
+                    queue.append(ahead)
+    return steps
+
+
+def way(maze: str, source: int, target: int) -> list[int]:
+    """A shortest one, with both of its ends."""
+    steps, cells = distances(maze, [source]), [target]
+    while cells[-1] != source:
+        nearer = (cell for cell in beside(cells[-1]) if cell in steps and is_ground(maze, cell))
+        cells.append(min(nearer, key=steps.__getitem__))
+    return cells[::-1]
+
+
+def trunk_of(maze: str) -> list[int]:
+    return way(maze, maze.index(START), maze.index(HOME_GEM))
+
+
+def savings(maze: str, route: list[int]) -> dict[int, int]:
+    """The steps that a door would save, for each wall that has the route on both sides."""
+    order = {cell: n for n, cell in enumerate(route)}
+    return {
+        slot: abs(order[a] - order[b]) - 2
+        for slot, (a, b) in SLOTS.items()
+        if maze[slot] == WALL and a in order and b in order
+    }
+
+
+def is_winding(maze: str) -> bool:
+    """Whether its trunk is of the usual length, and doubles back enough for good shortcuts."""
+    trunk = trunk_of(maze)
+    return len(trunk) - 1 in TRUNK and sum(s >= 8 for s in savings(maze, trunk).values()) >= 7
+
+
+def first_maze(luck: Random) -> str:
+    """One way joins any two rooms. The start is on the left, and the home gem on the right."""
+    while True:
+        start = luck.choice(ROOMS[:: WIDTH // 2])
+        letters, path = {start: START}, [start]
+        while path:
+            ahead = [m for m in MOVES if path[-1] + m in SLOTS and path[-1] + 2 * m not in letters]
+            if not ahead:
+                path.pop()
+                continue
+            move = luck.choice(ahead)
+            letters |= {path[-1] + move: FLOOR, path[-1] + 2 * move: FLOOR}
+            path.append(path[-1] + 2 * move)
+        for row in luck.sample(range(1, HEIGHT, 2), HEIGHT // 2):
+            maze = changed(WALL * SIZE, letters | {(row + 1) * WIDTH - 1: HOME_GEM})
+            if is_winding(maze):
+                return maze

@@ -1,0 +1,86 @@
+"""What most needs saying about a run as it stands. It never says which chance is the best."""
+
+from enum import Enum, auto
+from typing import NamedTuple
+
+from qgame.endless import maze as mazes
+from qgame.endless.changes import WAVE, Change
+from qgame.endless.maze import GEMS, TRAP
+from qgame.endless.run import AGENTS, Act, Run
+
+
+class Remark(Enum):
+    WELCOME = auto()
+    DOOR_COMING = auto()
+    FIRST_DOOR = auto()
+    FIRST_GEM = auto()
+    EXPLORING = auto()
+    EMPTY_LIGHT = auto()
+    TRAP_IN_LIGHT = auto()
+    LEARNED = auto()
+    DETOUR = auto()
+    LOST = auto()
+    QUIET = auto()
+
+
+class Situation(NamedTuple):
+    remark: Remark
+    cell: int | None = None  # What it is about.
+
+
+def dangers(run: Run, lit: list[int]) -> list[int]:
+    """The cells among these from which a random move can be a fall."""
+    return [
+        cell
+        for cell in lit
+        if mazes.is_ground(run.maze, cell) and cell not in run.pieces[Act.PAD]
+        if any(run.maze[other] == TRAP for other in mazes.beside(cell))
+    ]
+
+
+def situation_of(run: Run) -> Situation:
+    waiting = [chance for chance in run.chances if chance not in run.taken]
+    lost = run.routes.found <= AGENTS // 2
+    if run.lantern is not None and (about_light := _of_the_light(run, run.lantern, waiting)):
+        return about_light
+    if lost:
+        detour = next((chance for chance in waiting if chance.detour), None)
+        if detour and _is_blocked(run, detour):
+            return Situation(Remark.DETOUR, detour.cell)
+        return Situation(Remark.LOST)
+    if run.lantern is not None:
+        return Situation(Remark.EXPLORING)
+    if run.tick >= WAVE or run.ledger.taken > 1:
+        return Situation(Remark.QUIET)
+    if not run.ledger.taken and waiting:
+        return Situation(Remark.FIRST_DOOR, waiting[0].cell)
+    if gem := next((chance for chance in waiting if chance.letter in GEMS), None):
+        return Situation(Remark.FIRST_GEM, gem.cell)
+    if run.ledger.taken:
+        return Situation(Remark.QUIET)
+    if run.coming:
+        return Situation(Remark.DOOR_COMING, run.coming[0].cell)
+    return Situation(Remark.WELCOME)
+
+
+def _of_the_light(run: Run, lantern: int, waiting: list[Change]) -> Situation | None:
+    walked = run.squad.traffic[0].any(axis=1)
+    if any(walked[cell] for cell in dangers(run, run.lit)):
+        return Situation(Remark.TRAP_IN_LIGHT, lantern)
+    if not walked[run.lit].any() and not set(run.lit) & set(run.route):
+        return Situation(Remark.EMPTY_LIGHT, lantern)
+    near = mazes.square(lantern, run.squad.lantern_reach + 1)
+    if any(c.cell in near for c in run.taken) and not any(c.cell in near for c in waiting):
+        return Situation(Remark.LEARNED, lantern)
+    return None
+
+
+def _is_blocked(run: Run, detour: Change) -> bool:
+    """Whether the squad comes to this door, and has no way on without it."""
+    steps = mazes.distances(mazes.changed(run.maze, {detour.cell: mazes.WALL}), run.route[:1])
+    walked = run.squad.traffic[0, mazes.beside(detour.cell)].any()
+    return (
+        bool(walked)
+        and run.maze[run.route[-1]] in GEMS
+        and (run.route[-1] not in steps or any(run.maze[cell] == mazes.WALL for cell in run.route))
+    )

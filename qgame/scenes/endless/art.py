@@ -1,0 +1,105 @@
+"""Pictures for the maze: its ground, in another skin each wave, and the marks that lie on it."""
+
+from functools import lru_cache
+
+import numpy as np
+import pygame
+
+from qgame.board import glyphs, skins
+from qgame.board.tile_art import Face, face_art, tile_art
+from qgame.endless.maze import GEMS, HEIGHT, SIZE, START, TRAP, WALL, WIDTH
+from qgame.ui import text, theme
+from qgame.ui.canvas import CENTRE, Canvas, arc, faded
+from qgame.ui.theme import Colour
+from qgame.world.tiles import Kind, standard_tile
+
+RING_STEPS = 24
+SKINS = [name for name, skin in skins.SKINS.items() if skin.scenery]
+GEM_GRADES = dict(zip(GEMS, (1, 2, 2, 3, 4), strict=True))
+
+
+def skin_of(wave: int) -> str:
+    return SKINS[(wave - 1) % len(SKINS)]
+
+
+class Ground:
+    """Keeps its picture, and paints it again only round the cells that have changed."""
+
+    def __init__(self) -> None:
+        self._picture, self._maze, self._style = pygame.Surface((1, 1)), "", ("", 0)
+
+    def picture(self, maze: str, skin: str, size: int) -> pygame.Surface:
+        if (skin, size) != self._style:
+            self._picture = pygame.Surface((WIDTH * size, HEIGHT * size), depth=32)
+            self._style = (skin, size)
+            self._paint(maze, self._picture.get_rect())
+        elif maze != self._maze:
+            for changed in (n for n in range(SIZE) if maze[n] != self._maze[n]):
+                self._paint(maze, self._rect(changed).inflate(size, size))
+        self._maze = maze
+        return self._picture
+
+    def _paint(self, maze: str, part: pygame.Rect) -> None:
+        walls = np.array([letter == WALL for letter in maze]).reshape(HEIGHT, WIDTH)
+        skin, size = self._style
+        self._picture.set_clip(part)
+        skins.draw_scenery(self._picture, skin, walls, (0, 0), size)
+        self._picture.fblits(
+            (cell(letter, skin, size), self._rect(n))
+            for n, letter in enumerate(maze)
+            if letter != WALL
+        )
+
+    def _rect(self, number: int) -> pygame.Rect:
+        size = self._style[1]
+        return pygame.Rect(number % WIDTH * size, number // WIDTH * size, size, size)
+
+
+@lru_cache(maxsize=16)
+def cell(letter: str, skin: str, size: int) -> pygame.Surface:
+    picture = pygame.Surface((size, size), depth=32)
+    picture.fill(skins.SKINS[skin].floor if letter not in (TRAP, *GEMS) else skins.SKINS[skin].wall)
+    if letter in GEMS:
+        picture.blit(face_art(Face(standard_tile(Kind.GOAL), variant=GEM_GRADES[letter]), size))
+        worth = tag(str(GEMS[letter]), size, theme.TEXT)
+        picture.blit(worth, worth.get_rect(midbottom=(size / 2, size)))
+    elif letter == WALL:
+        picture.blit(tile_art("wall", size))
+    elif letter == TRAP:
+        picture.blit(tile_art("trap", size))
+    else:
+        picture.blit(skins.paving(skin, 0, size))
+    if letter == START:
+        picture.blit(tile_art("start", size))
+    return picture
+
+
+@lru_cache(maxsize=4)
+def door(size: int, sideways: bool) -> pygame.Surface:
+    return pygame.transform.rotate(face_art(Face(standard_tile(Kind.DOOR)), size), 90 * sideways)
+
+
+@lru_cache(maxsize=3 * (RING_STEPS + 1))
+def ring(size: int, steps: int, colour: Colour) -> pygame.Surface:
+    canvas = Canvas(round(size * 1.4), 2)
+    path = arc(CENTRE, 0.44, -90, 360 * steps / RING_STEPS - 90)
+    canvas.line(path, 0.09, glyphs.GROUT)
+    canvas.line(path, 0.05, colour)
+    return canvas.finish()
+
+
+@lru_cache(maxsize=2)
+def danger(size: int) -> pygame.Surface:
+    canvas = Canvas(size, 2)
+    canvas.rounded_rect(0.04, 0.04, 0.96, 0.96, 0.12, faded(theme.RED, 0.7))
+    return canvas.finish()
+
+
+@lru_cache(maxsize=64)
+def tag(words: str, size: int, colour: Colour) -> pygame.Surface:
+    pixels = max(10, round(size * 0.34))
+    image = text.render(words, theme.STRONG.file, pixels, colour)
+    plate = pygame.Surface((image.width + pixels // 2, round(pixels * 1.1)), pygame.SRCALPHA)
+    pygame.draw.rect(plate, glyphs.GROUT, plate.get_rect(), border_radius=pixels // 3)
+    plate.blit(image, image.get_rect(center=plate.get_rect().center))
+    return plate

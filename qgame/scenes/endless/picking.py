@@ -1,0 +1,66 @@
+"""Between waves: one of three upgrades."""
+
+from collections.abc import Callable
+
+import pygame
+
+from qgame.board.pieces import piece_art
+from qgame.endless.run import Run
+from qgame.endless.upgrades import Upgrade
+from qgame.scenes.shared.scene import Scene
+from qgame.scenes.shared.services import Services
+from qgame.text import endless as words
+from qgame.ui import theme
+from qgame.ui.layout import Box
+from qgame.ui.widgets import Ui
+
+DEAF_SECONDS = 0.4  # A click that was meant for the maze must not pick a card.
+PIECE_ART = {Upgrade.SPARK: "sparks", Upgrade.PAD: "calm", Upgrade.WIDE: "lantern"}
+ICONS = {
+    Upgrade.TRACES: ("walk", theme.AMBER),
+    Upgrade.REPLAY: ("reset", theme.CYAN),
+    Upgrade.ALPHA: ("skip", theme.PINK),
+    Upgrade.CELL: ("bolt", theme.MINT),
+}
+
+
+class Picking(Scene):
+    OVERLAY = True
+
+    def __init__(self, services: Services, run: Run, pick: Callable[[int], None]) -> None:
+        super().__init__(services)
+        self._pick, self._wave, self._age = pick, run.wave, 0.0
+        self._cards = [(upgrade, *words.card(upgrade, run.kit)) for upgrade in run.offer]
+        self.memory.focus = self._cards[0][1]
+
+    @property
+    def busy(self) -> bool:
+        return self._age < DEAF_SECONDS
+
+    def update(self, seconds: float) -> None:
+        self._age += seconds
+
+    def draw(self, ui: Ui) -> None:
+        inside = ui.panel(ui.screen.middle(800, 380)).inset(10)
+        title = f"Wave {self._wave} survived"
+        ui.text(title, inside.cut_top(40, 0), theme.TITLE.sized(24), theme.AMBER, "centre")
+        ui.text("Pick one to keep.", inside.cut_top(30, 12), theme.BODY, theme.MUTED, "centre")
+        for number, box in enumerate(inside.columns(*[1] * len(self._cards), gap=14)):
+            if self._draw_card(ui, box, number):
+                self._pick(number)
+                self.pop()
+
+    def _draw_card(self, ui: Ui, box: Box, number: int) -> bool:
+        upgrade, name, meaning = self._cards[number]
+        widget = ui.interact(name, box, key=pygame.K_1 + number, enabled=not self.busy)
+        ink = ui.plate(widget)
+        inside = box.inset(14, 10)
+        ui.text(str(number + 1), inside.cut_top(16, 0), theme.LABEL, theme.MUTED)
+        centre = inside.cut_top(84).centre
+        if upgrade in PIECE_ART:
+            ui.picture(piece_art(PIECE_ART[upgrade], ui.px(76)), centre)
+        else:
+            ui.icon(ICONS[upgrade][0], centre, 60, ICONS[upgrade][1])
+        ui.text(name, inside.cut_top(28), theme.HEADING, ink, "centre")
+        ui.paragraph(meaning, inside, theme.BODY, ink, "centre")
+        return widget.clicked

@@ -1,0 +1,138 @@
+"""Before a run: the rules, the seed, the high scores, and a run that is waiting."""
+
+import secrets
+from collections.abc import Sequence
+from datetime import date
+
+import pygame
+
+from qgame.base.limits import InputError, checked
+from qgame.endless.run import Input, Run
+from qgame.scenes.endless.play import EndlessPlay
+from qgame.scenes.shared import chrome
+from qgame.scenes.shared.dialogs import Dialog, Prompt
+from qgame.scenes.shared.jobs import Job
+from qgame.scenes.shared.scene import Scene
+from qgame.scenes.shared.services import Services
+from qgame.storage.endless_file import EndlessFile, SavedRun
+from qgame.storage.profile import SCORES_KEPT
+from qgame.text import endless as words
+from qgame.ui import theme
+from qgame.ui.layout import Box
+from qgame.ui.widgets import Ui
+
+RULES = (
+    ("bolt", theme.MINT, "The squad runs to a gem, and what it earns charges the battery."),
+    (
+        "inspect",
+        theme.VIOLET,
+        "It explores only in your lantern's light. Show it shortcuts and richer gems.",
+    ),
+    ("warning", theme.RED, "Light costs charge, and so do falls."),
+)
+TABLES = {False: "High scores", True: "From version 1.0"}
+
+
+class EndlessStart(Scene):
+    def __init__(self, services: Services, seed: int | None = None) -> None:
+        super().__init__(services)
+        self.seed = _random_seed() if seed is None else seed
+        self._file = EndlessFile(services.folder, services.profile.notices)
+        self._loading: tuple[SavedRun, Job[Run]] | None = None
+        self._shows_old = False
+
+    def close(self) -> None:
+        if self._loading:
+            self._loading[1].cancel()
+
+    def draw(self, ui: Ui) -> None:
+        _, body = chrome.page(ui, self, "Endless")
+        side = chrome.side_panel(ui, body)
+        self._draw_starts(ui, side)
+        with ui.column(side, "rules"):
+            for icon, colour, rule in RULES:
+                ui.note(rule, colour, icon)
+            ui.caption("Seed: the same one gives the same maze")
+            seed, dice, today = ui.row().columns(1.3, 1.2, 1)
+            if ui.button(str(self.seed), seed, icon="pencil", name="Seed", tip="Type a seed"):
+                self.push(Prompt(self.services, "Play a seed", "Use", "", self._type_seed, "Seed"))
+            if ui.button("New seed", dice, icon="dice"):
+                self.seed = _random_seed()
+            if ui.button("Today", today, icon="clock", tip="Today's date, as a seed"):
+                self.seed = int(date.today().strftime("%Y%m%d"))
+            profile = self.services.profile
+            holds = profile.preferences.hold_to_run
+            if ui.toggle("Time runs only while Space is held", holds) != holds:
+                profile.set_preferences(hold_to_run=not holds)
+        self._draw_scores(ui, ui.panel(body).inset(20, 8))
+        if self._loading and self._loading[1].done:
+            (saved, job), self._loading = self._loading, None
+            self._open(saved, job)
+
+    def _draw_starts(self, ui: Ui, side: Box) -> None:
+        waiting, ready = self._file.run, self._loading is None
+        if ui.button(
+            "Start a new run" if waiting else "Start", side.cut_bottom(34 if waiting else 44),
+            icon="play", primary=not waiting, name="Start", enabled=ready,
+            key=None if waiting else pygame.K_RETURN,
+            tip="The run that is waiting ends, and keeps its points" if waiting else "",
+        ):  # fmt: skip
+            self._load(SavedRun(secrets.token_hex(8), self.seed, 0, 0, ()))
+        if waiting and ui.button(
+            f"Go on from {words.clock(waiting.ticks)}, with {waiting.points:,}",
+            side.cut_bottom(44),
+            icon="play", primary=True, name="Go on", enabled=ready, key=pygame.K_RETURN,
+        ):  # fmt: skip
+            self._load(waiting)
+
+    def _load(self, saved: SavedRun) -> None:
+        inputs = [Input(*one) for one in saved.inputs]
+        job = self.services.jobs.start(
+            lambda work: Run.replayed(saved.seed, inputs, saved.ticks, work)
+        )
+        self._loading = (saved, job)
+
+    def _open(self, saved: SavedRun, job: Job[Run]) -> None:
+        try:
+            if job.result.points != saved.points:
+                raise InputError(f"it comes to {job.result.points:,} points, not {saved.points:,}")
+        except InputError as error:
+            why = f"It does not replay as saved: {error}. A new run puts its points in the table."
+            self.push(Dialog(self.services, "That run cannot go on", why))
+        else:
+            self.push(EndlessPlay(self.services, self._file, saved.name, job.result))
+
+    def _type_seed(self, text: str) -> None:
+        if not text.strip().isdecimal():
+            raise InputError("A seed is a whole number, such as 1234.")
+        self.seed = int(checked("seed", int(text)))
+
+    def _draw_scores(self, ui: Ui, box: Box) -> None:
+        old = self.services.profile.scores
+        if old:
+            self._shows_old = ui.tabs(TABLES, self._shows_old, box.cut_top(38).middle(360))
+        else:
+            ui.text(
+                TABLES[False], box.cut_top(44), theme.TITLE.sized(24), theme.TERRACOTTA, "centre"
+            )
+        if self._shows_old:
+            _draw_table(ui, box, "WORLDS", [(s.initials, s.points, s.worlds, s.seed) for s in old])
+        else:
+            rows = [(s.initials, s.points, words.clock(s.ticks), s.seed) for s in self._file.scores]
+            _draw_table(ui, box, "TIME", rows)
+
+
+def _draw_table(ui: Ui, box: Box, length: str, rows: Sequence[Sequence[object]]) -> None:
+    weights, titles = (0.5, 0.9, 1.5, 1.2, 1.8), ("", "NAME", "POINTS", length, "SEED")
+    for title, place in zip(titles, box.cut_top(20).columns(*weights), strict=True):
+        ui.text(title, place, theme.CAPTION, theme.MUTED, "right")
+    for rank, row in enumerate(box.rows(SCORES_KEPT, 0)):
+        cells, ink = rows[rank] if rank < len(rows) else ("---", 0, "-", "-"), theme.LINE
+        if rank < len(rows):
+            ink = theme.TEXT if rank else theme.AMBER
+        for cell, place in zip((rank + 1, *cells), row.columns(*weights), strict=True):
+            ui.text(str(cell), place, theme.TITLE, ink, "right")
+
+
+def _random_seed() -> int:
+    return 1000 + secrets.randbelow(9000)

@@ -1,0 +1,140 @@
+"""What Endless says: its hints, its upgrade cards, and its last word on a run."""
+
+from qgame.endless import upgrades
+from qgame.endless.changes import TICKS_A_SECOND
+from qgame.endless.ledger import Ledger, Lesson
+from qgame.endless.maze import GEMS
+from qgame.endless.run import Act, Snap
+from qgame.endless.situation import Remark
+from qgame.endless.upgrades import Kit, Upgrade
+from qgame.text.basics import counted, percent
+
+# For the line under the board, and for a label on the board.
+REMARKS = {
+    Remark.WELCOME: ("The squad runs to the gem. Every trip charges the battery.", ""),
+    Remark.DOOR_COMING: (
+        "The squad runs to the gem. Every trip charges the battery.",
+        "A door is opening",
+    ),
+    Remark.FIRST_DOOR: (
+        "The squad tries nothing new, except in the lantern's light.",
+        "Click to light it",
+    ),
+    Remark.FIRST_GEM: (
+        "A richer gem. Light the way to it, starting from the river.",
+        "Light the way here",
+    ),
+    Remark.EXPLORING: ("In the light they move at random, and learn what they find.", ""),
+    Remark.EMPTY_LIGHT: (
+        "Nobody walks through this light. It must touch the river.",
+        "Nobody walks here",
+    ),
+    Remark.TRAP_IN_LIGHT: (
+        "Random moves beside a trap are falls. Keep the red cells dark.",
+        "They are falling!",
+    ),
+    Remark.LEARNED: (
+        "They have learned it. Now the light only slows them and costs charge.",
+        "Right-click to put it out",
+    ),
+    Remark.DETOUR: (
+        "A gate has cut the route. Light the detour, or wait until they find it.",
+        "Light the detour",
+    ),
+    Remark.LOST: ("What they counted on has gone. They are unlearning it.", ""),
+    Remark.QUIET: (
+        "Fewer steps and richer gems charge faster. Not every door is worth the light.",
+        "",
+    ),
+}
+TOOLS = {
+    Act.LIGHT: ("Lantern", "ε is 1 on 3 × 3 cells"),
+    Act.WIDE_LIGHT: ("Wide lantern", "ε is 1 on 5 × 5 cells"),
+    Act.SPARK: ("Spark", "Click a cell for the spark: ε is 1 there, at no charge"),
+    Act.PAD: ("Pad", "Click a cell for the pad: ε is 0 there, even in the light"),
+}
+HOLD_TO_RUN = "Hold Space to let time run."
+
+
+def clock(ticks: int) -> str:
+    minutes, seconds = divmod(ticks // TICKS_A_SECOND, 60)
+    return f"{minutes}:{seconds:02}"
+
+
+def card(upgrade: Upgrade, kit: Kit) -> tuple[str, str]:
+    """Its name, and what picking it now would do."""
+    now, then = upgrades.learner_of(kit), upgrades.learner_of(kit + Kit([upgrade]))
+    return {
+        Upgrade.SPARK: (
+            "Spark",
+            "One cell where they always explore. It is free, and you can move it.",
+        ),
+        Upgrade.PAD: ("Calm pad", "One cell where they never explore. Put it beside a trap."),
+        Upgrade.WIDE: (
+            "Wide lantern",
+            "A 5 × 5 light, for gems far from the river. You keep the small one.",
+        ),
+        Upgrade.TRACES: (
+            "Traces",
+            (
+                f"Each surprise is passed back along the path, with λ = {then.trace_decay:g}. "
+                "Rules out replay."
+            ),
+        ),
+        Upgrade.REPLAY: (
+            "Dyna's replay",
+            (
+                f"After each step they relearn {counted(then.planning_steps, 'remembered move')}. "
+                "Rules out traces."
+            ),
+        ),
+        Upgrade.ALPHA: (
+            "Higher α",
+            f"Each step teaches more: α goes from {now.alpha:g} to {then.alpha:g}.",
+        ),
+        Upgrade.CELL: (
+            "Spare cell",
+            f"The battery holds {percent(upgrades.CELL)} more, and the new cell comes charged.",
+        ),
+    }[upgrade]
+
+
+def payoff(snap: Snap) -> str:
+    before, after = len(snap.before) - 1, len(snap.after) - 1
+    if snap.chance.letter in GEMS:
+        return f"{GEMS[snap.chance.letter]} a trip!"
+    return f"{before} → {after} steps!" if after < before else "A way through!"
+
+
+def trip(steps: int, worth: int) -> str:
+    return f"{worth} in {steps} steps"
+
+
+def lesson(ledger: Ledger) -> str:
+    lit = max(1, ledger.lit_ticks)
+    return {
+        Lesson.NEVER_LIT: (
+            "The lantern was never lit, and in the dark the squad keeps to what it knows. "
+            "Click a door to light it."
+        ),
+        Lesson.EMPTY_LIGHT: (
+            f"For {percent(ledger.empty_ticks / lit)} of its time, the "
+            "light was where nobody walked. It must touch the river."
+        ),
+        Lesson.LONG_LIGHT: (
+            f"For {percent(ledger.stale_ticks / lit)} of its time, the "
+            "light had nothing new near it. Put it out once the river has moved."
+        ),
+        Lesson.FALLS: (
+            f"{counted(ledger.fallen, 'trip')} ended in a trap. "
+            "Shift the light off the cells beside one, or leave that door alone."
+        ),
+        Lesson.MISSED: (
+            f"{counted(ledger.missed, 'good chance')} went unused. "
+            "Look for doors that cut off a long loop, and for rich gems beside the river."
+        ),
+        Lesson.OUTRUN: (
+            "The drain outgrew what the squad could earn. "
+            "Take the best chances sooner, and spend no light on the rest."
+        ),
+    }[ledger.lesson]
