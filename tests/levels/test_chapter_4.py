@@ -1,0 +1,57 @@
+"""What the lantern's levels tell the player is true."""
+
+from levels.tries import play
+
+
+def test_lamplighter_wastes_light_on_a_shut_door():
+    assert play("lamplighter").wins
+    early = play("lamplighter", lantern=((0, 3, 6), (80,)))
+    assert early.learned == 0 and early.alive == 1
+    assert play("lamplighter", lantern=((100, 4, 6), (180,))).learned == 0  # Off the road.
+    assert play("lamplighter", lantern=((100, 3, 5), (180,))).alive < 0.1  # Beside a trap.
+
+
+def test_sidelight_is_safe_only_off_centre():
+    won = play("sidelight")
+    assert won.wins and won.falls < play("sidelight", lantern=()).falls + 1
+    centred = play("sidelight", lantern=((105, 4, 5), (135,), (205, 4, 12), (235,)))
+    assert centred.learned > 0.9 and centred.alive < 0.1
+
+
+def test_stepping_stones_lead_on_unless_the_richest_sweet_is_found():
+    won = play("stepping-stones")
+    assert won.wins
+    moves = won.level.solved.lantern
+    assert play("stepping-stones", lantern=moves[:2]).ending_on("a") > 0.9
+    assert play("stepping-stones", lantern=((170, 5, 8), (440,))).ending_on("B") > 0.9
+    assert play("stepping-stones", lantern=((80, 2, 10), (160,))).alive < 0.1  # The straight way.
+    spoilt = (*moves[:2], (175, 3, 4), (210, 3, 6), *moves[3:])
+    assert play("stepping-stones", lantern=spoilt).ending_on("R") > 0.9
+
+
+def test_feeding_time_punishes_light_on_open_cages():
+    assert play("feeding-time").wins
+    as_they_open = ((90, 2, 10), (160, 5, 8), (250,))
+    both_late = ((260, 2, 10), (320, 5, 8), (380,))
+    for lantern in (as_they_open, both_late):
+        careless = play("feeding-time", lantern=lantern)
+        assert careless.learned > 0.9 and careless.alive < 0.1
+
+
+def test_lampshades_needs_both_pads_and_a_shifted_light():
+    assert play("lampshades").wins
+    assert play("lampshades", calm=()).alive < 0.1
+    centred, flanks = ((105, 3, 5), (185,), (205, 3, 14), (285,)), ((2, 4), (4, 4), (2, 13))
+    assert play("lampshades", lantern=centred, calm=flanks).alive < 0.1
+    assert play("lampshades", lantern=centred, calm=(*flanks, (4, 13))).wins
+
+
+def test_night_shift_shortens_the_route_a_door_at_a_time():
+    won = play("night-shift")
+    assert won.wins and won.arriving_in(31) > 0.9
+    moves = won.level.solved.lantern
+    for made, steps in ((0, 64), (2, 48), (5, 38)):
+        assert play("night-shift", lantern=moves[:made]).arriving_in(steps) > 0.9
+    assert play("night-shift", lantern=((205, 2, 11), (275,))).alive < 0.1
+    entrance_first = (*moves[:2], (205, 5, 5), (280, 8, 7), *moves[4:])
+    assert not play("night-shift", lantern=entrance_first).wins

@@ -1,0 +1,48 @@
+"""What the summit's levels tell the player is true."""
+
+from levels.tries import play
+
+
+def test_crosswind_makes_the_row_of_traps_safe_and_the_lone_one_deadly():
+    won = play("crosswind")
+    assert won.wins and won.falls < play("crosswind", sparks=()).falls + 1
+    east = play("crosswind", sparks=tuple((5, column) for column in range(9, 15)))
+    assert east.learned > 0.9 and east.alive < 0.1
+
+
+def test_tailwind_carries_the_squad_over_a_spark_by_the_door():
+    assert play("tailwind").wins
+    assert play("tailwind", sparks=((8, 9), (7, 9), (6, 9))).arriving_in(37) > 0.9
+    assert play("tailwind", sparks=((8, 8), (8, 9), (7, 9), (5, 9))).alive < 0.5
+
+
+def test_the_sentries_call_for_pads_along_the_road():
+    won, unaided = play("the-sentries"), play("the-sentries", epsilon=0.0, calm=())
+    assert won.wins and won.falls < unaided.falls + 1
+    assert unaided.alive == 1 and unaided.learned == 0
+    beats = tuple(place for path in won.level.world.patrols for place in path)
+    assert play("the-sentries", calm=beats).alive < 0.1
+    assert play("the-sentries", calm=won.level.solved.calm[:-1]).alive < 0.1  # Past the last.
+
+
+def test_scarecrows_put_expected_sarsa_off_the_sweets_but_not_q_learning():
+    won = play("scarecrows")
+    assert won.wins
+    lanes = won.level.solved.sparks
+    trail, clear_of_traps = ((4, 10), (4, 11), (4, 12), (4, 13)), ((3, 4), (5, 7), (2, 10))
+    for sparks in (lanes[:-1], trail, clear_of_traps):
+        assert play("scarecrows", sparks=sparks).ending_on("B") > 0.8
+    assert play("scarecrows", sparks=(*lanes, (4, 12))).loses  # On the road, between traps.
+    unafraid = play("scarecrows", algorithm="q-learning")
+    assert unafraid.ending_on("B") > 0.9 and unafraid.alive == 0
+
+
+def test_the_summit_is_won_a_terrace_at_a_time():
+    won = play("the-summit")
+    assert won.wins and won.arriving_in(34) > 0.9
+    solved = won.level.solved
+    assert play("the-summit", lantern=()).arriving_in(54) > 0.9
+    assert play("the-summit", sparks=solved.sparks[:-1]).arriving_in(42) > 0.9  # No key.
+    assert play("the-summit", calm=()).alive < 0.1
+    deeper = (*solved.lantern[:2], (335, 3, 11), (495,))
+    assert play("the-summit", lantern=deeper).alive < 0.1
