@@ -5,7 +5,9 @@ from pygame.event import Event
 
 from qgame.learning.learners import ALGORITHMS
 from qgame.learning.settings import KNOBS
-from qgame.scenes.level.scene import Phase
+from qgame.levels.placing import PLACEABLE
+from qgame.scripted.scene_paths import cell_pixel
+from qgame.text.settings import PIECE_NAMES
 from qgame.ui.inputs import CTRL
 
 
@@ -44,28 +46,52 @@ def set_knobs(game, values):
     for key, value in values:
         if key == "algorithm":
             game.click(ALGORITHMS[value])
-        elif key != "schedule":
+        elif key in KNOBS:
             game.slide(KNOBS[key].label, KNOBS[key].travel(value))
+        elif key in PLACEABLE:
+            game.click(PIECE_NAMES[key].capitalize())
+            for place in value:
+                game.drag(cell_pixel(game, place))
+
+
+def at_episode(game, episode):
+    """Wait for it on the screen, as a player would."""
+    scene = game.app.scene
+    while scene.run.next_stop and scene.run.next_stop <= episode:
+        game.press(pygame.K_f)
+    pace = 0.1 if episode - scene.run.episode > 3 else 0.05
+    game.wait_until(lambda: scene.run.episode >= episode, pace=pace)
 
 
 def steer(game, schedule, hold=None):
-    """Work the throttle by the episode count on the screen, and skip once it is last let go."""
     hold = hold or (lambda down: game.hold(pygame.K_SPACE, down))
-    scene = game.app.scene
     for episode, epsilon in schedule:
-        game.wait_until(lambda episode=episode: scene.run.episode >= episode, pace=0.05)
+        at_episode(game, episode)
         hold(epsilon > 0)
     game.wait(0.2, pace=0.05)
 
 
+def aim(game, lantern):
+    for episode, *place in lantern:
+        at_episode(game, episode)
+        pixel = cell_pixel(game, place or (0, 0))
+        game.drag(pixel) if place else game.right_click(pixel)
+
+
+def finish(game):
+    scene = game.app.scene
+    if scene.run:
+        game.click("Skip")
+    game.wait_until(lambda: scene.run is None)
+    game.wait(1, pace=0.1)
+    return scene.result.verdict
+
+
 def play(game, values):
     """One try at the open level, from its brief to its debrief."""
-    scene = game.app.scene
     set_knobs(game, values)
-    game.click("Start" if scene.phase == Phase.BRIEF else "Retry")
+    game.click("Run")
     if schedule := dict(values).get("schedule"):
         steer(game, schedule)
-    game.click("Skip")
-    game.wait_until(lambda: scene.phase == Phase.DEBRIEF)
-    game.send()
-    return scene.run.result.verdict
+    aim(game, dict(values).get("lantern", ()))
+    return finish(game)

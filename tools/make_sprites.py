@@ -2,7 +2,6 @@
 
 agent.png  160 px frames. Rows: idle, walk, explore, bump, slip, fall, cheer.
            Column = facing * 4 + frame, facing up, right, down, left.
-ghost.png  96 px frames. Rows: normal, exploring. One column for each facing.
 icon.png   512 px.
 """
 
@@ -31,7 +30,7 @@ from qgame.ui.canvas import (
 from qgame.ui.theme import AMBER, CYAN, MINT, RED, TERRACOTTA, TEXT, VIOLET
 
 ASSETS = Path(__file__).resolve().parent.parent / "assets"
-AGENT_SIZE, GHOST_SIZE, ICON_SIZE = 160, 96, 512
+AGENT_SIZE, ICON_SIZE = 160, 512
 OVERSAMPLE = 6
 FRAMES = 4
 
@@ -321,26 +320,6 @@ def draw_robot(canvas: Canvas, facing: Facing, pose: Pose) -> None:
             outlined(canvas, star(centre, radius, radius * 0.38, 4), colour, 0.009)
 
 
-def draw_ghost(canvas: Canvas, facing: Facing, exploring: bool) -> None:
-    """Few, fat shapes: a ghost is often only a dozen pixels wide."""
-    dx, dy = facing
-    top, bottom = ((190, 166, 255), VIOLET) if exploring else ((246, 251, 255), (186, 212, 246))
-    hem = [(0.82 - 0.64 * i / 48, 0.83 + 0.045 * math.cos(i * math.tau / 16)) for i in range(49)]
-    sheet = [*arc((0.5, 0.54), 0.32, 180, 360), *((x - 0.04 * dx, y) for x, y in hem)]
-    lamp = (0.5 - 0.06 * dx, 0.12)
-    canvas.glow((0.5, 0.53), 0.47, faded(bottom, 0.7))
-    canvas.line([(0.5, 0.25), lamp], 0.09, INK)
-    outlined(canvas, arc(lamp, 0.055), top, 0.028)
-    outlined(canvas, sheet, Gradient(top, bottom), 0.036)
-    canvas.line([(0.5, 0.25), lamp], 0.03, top)
-    x, y = 0.5 + 0.085 * dx, 0.51 + (0.12 if facing == UP else 0.05) * dy
-    half_width, half_height = (0.235 if facing == DOWN else 0.2), (0.1 if facing == UP else 0.13)
-    canvas.polygon(squircle((x, y), half_width, half_height, 2.8), VISOR)
-    for side in (-1, 1):
-        eye = (x + 0.085 * side + 0.02 * dx, y + 0.01 * dy)
-        canvas.polygon(ellipse(eye, 0.045, half_height * 0.52), WHITE)
-
-
 def sheet_of(rows: list[list[pygame.Surface]]) -> pygame.Surface:
     size = rows[0][0].width
     sheet = pygame.Surface((size * len(rows[0]), size * len(rows)), pygame.SRCALPHA)
@@ -364,15 +343,6 @@ def agent_sheet() -> pygame.Surface:
     )
 
 
-def ghost_sheet() -> pygame.Surface:
-    def picture(facing: Facing, exploring: bool) -> pygame.Surface:
-        canvas = Canvas(GHOST_SIZE, OVERSAMPLE)
-        draw_ghost(canvas, facing, exploring)
-        return canvas.finish()
-
-    return sheet_of([[picture(facing, mood) for facing in FACINGS] for mood in (False, True)])
-
-
 def application_icon() -> pygame.Surface:
     canvas = Canvas(ICON_SIZE, OVERSAMPLE)
     canvas.rounded_rect(0.03, 0.03, 0.97, 0.97, 0.2, Gradient((62, 69, 98), (32, 36, 52)))
@@ -390,7 +360,7 @@ def application_icon() -> pygame.Surface:
 
 
 def main() -> None:
-    for name, draw in (("agent", agent_sheet), ("ghost", ghost_sheet), ("icon", application_icon)):
+    for name, draw in (("agent", agent_sheet), ("icon", application_icon)):
         pygame.image.save(draw(), ASSETS / f"{name}.png")
 
 

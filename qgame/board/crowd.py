@@ -13,6 +13,7 @@ from qgame.world.world import World
 ROBOTS = 12
 SIZE = 0.62  # Of a cell.
 SMALLEST = 12  # Pixels.
+LARGEST = 0.085  # Of the room for the board, or they would hide what they find.
 LINGER = 3  # Strides spent cheering or falling.
 FARTHEST_SLIDE = 3.2  # Cells. A longer move is a jump.
 
@@ -62,7 +63,10 @@ class Crowd:
         return [step for step in landed if step.won or step.fell]
 
     def draw(self, surface: pygame.Surface, camera: Camera, ahead: float = 0.0) -> None:
-        strides, size = self.strides + ahead * self.pace, max(SMALLEST, round(camera.size * SIZE))
+        strides, size = (
+            self.strides + ahead * self.pace,
+            round(min(max(SMALLEST, camera.size * SIZE), camera.viewport.h * LARGEST)),
+        )
         for robot in self._robots:
             along = strides - robot.began
             if along < 0:

@@ -2,6 +2,7 @@
 
 import math
 
+import numpy as np
 import pygame
 
 from qgame.board.camera import Camera
@@ -24,10 +25,16 @@ class FlowView:
     def __init__(self) -> None:
         self._wanted: tuple[dict[Link, float], ...] = ({}, {})
         self._shown: tuple[dict[Link, float], ...] = ({}, {})
+        self._traps: set[int] = set()
         self._clock = 0.0
 
     def show(self, flow: Flow | None) -> None:
         """Ease towards this flow, whose figures are for each trip."""
+        if flow:
+            self._traps |= set(
+                np.flatnonzero((flow.falls_at > 0) & (flow.departures == 0)).tolist()
+            )
+            self._traps -= set(np.flatnonzero(flow.departures).tolist())
         self._wanted = tuple(
             {
                 link: math.sqrt(min(1.0, share))
@@ -55,18 +62,21 @@ class FlowView:
         onward, milling = self._shown
         for link, width in milling.items():
             tint = theme.mix(theme.mix(theme.VIOLET, BANK, 0.45), theme.VIOLET, width)
-            _band(surface, *_ends(camera, link), WIDEST_MILLING * width * camera.size, tint)
+            _band(surface, *_ends(camera, link), WIDEST_MILLING * width * pen(camera), tint)
         streams = []
         for link, width in sorted(onward.items(), key=lambda item: item[1]):
             # With a key, the way back may share a passage with the way there.
             start, end = _ends(camera, link, 0.14 * (link[::-1] in onward))
-            streams.append((start, end, max(1.0, WIDEST * width * camera.size), width))
+            tint = theme.mix(
+                BANK, theme.RED if link[1] in self._traps else RIVER, 0.45 + 0.55 * width
+            )
+            streams.append((start, end, max(1.0, WIDEST * width * pen(camera)), tint))
         jumps = [s for s in streams if math.dist(s[0], s[1]) > LONG_JUMP * camera.size]
         streams = [stream for stream in streams if stream not in jumps]
         for start, end, pixels, _ in streams:
             _band(surface, start, end, pixels + 3, BANK)
-        for start, end, pixels, width in streams:
-            _band(surface, start, end, pixels, theme.mix(BANK, RIVER, 0.45 + 0.55 * width))
+        for start, end, pixels, tint in streams:
+            _band(surface, start, end, pixels, tint)
         drift = 0.5 if still else self._clock * CURRENT % 1
         for start, end, pixels, _ in streams:
             if pixels >= 5:
@@ -82,6 +92,11 @@ class FlowView:
             for dot in range(dots):
                 place = pygame.Vector2(start).lerp(end, (dot + drift) / dots)
                 pygame.draw.aacircle(surface, RIVER, place, max(1.0, pixels / 4))
+
+
+def pen(camera: Camera) -> float:
+    """The size of a cell, as far as lines and marks grow with it."""
+    return min(camera.size, camera.viewport.h / 6)
 
 
 def chevron(

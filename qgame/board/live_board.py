@@ -1,6 +1,7 @@
-"""A living board: the grid, the hero, the swarm and their effects, seen through one camera."""
+"""A living board: the grid, the hero, the patrols and their effects, seen through one camera."""
 
 import math
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -13,7 +14,6 @@ from qgame.board.effects import Effects
 from qgame.board.grid import Grid
 from qgame.board.hero import LANDING, Hero
 from qgame.board.shading import FIRM, NO_ARROW, Look
-from qgame.board.swarm import Swarm
 from qgame.board.tile_art import ARTS, Ride, face_of, tint_of
 from qgame.learning.views import Step
 from qgame.ui import theme
@@ -34,7 +34,6 @@ MOST_BLENDED = 4096  # Cells.
 class LiveBoard:
     def __init__(self, start: int, audio: Audio | None = None) -> None:
         self.camera, self.effects, self.hero = Camera(), Effects(), Hero(start)
-        self.swarm: Swarm | None = None
         self.shows_hero = True
         self.tick: float | None = None  # Of the patrols. None keeps them in step with the hero.
         self._audio, self._grid = audio, Grid()
@@ -51,8 +50,6 @@ class LiveBoard:
     def update(self, seconds: float) -> None:
         self._undrawn_seconds += seconds
         self.effects.update(seconds)
-        if self.swarm:
-            self.swarm.update(seconds)
         if (step := self.hero.update(seconds)) and self.hero.world:
             self._accompany(step, self.hero.world)
         aged = {cell: (a, b, age + seconds) for cell, (a, b, age) in self._snaps.items()}
@@ -69,7 +66,15 @@ class LiveBoard:
         self.camera.frame(ui.pixels(room), look.world.width, look.world.height, ui.scale)
         return self.units(ui, self.camera.board)
 
-    def draw(self, ui: Ui, box: Box, look: Look, rim: Colour = theme.RAISED) -> Box:
+    def draw(
+        self,
+        ui: Ui,
+        box: Box,
+        look: Look,
+        rim: Colour = theme.RAISED,
+        on_floor: Callable[[], None] | None = None,
+    ) -> Box:
+        """`on_floor` draws whatever lies on the cells, under all that moves."""
         self.effects.calm = ui.calm
         board = self.frame(ui, box, look)
         ui.outline(board.inset(-BEZEL), glyphs.GROUT, 14, BEZEL + 4)
@@ -78,10 +83,10 @@ class LiveBoard:
         self._grid.draw(ui.surface, self.camera, self._eased(look), clock)
         with ui.clipped(board.inset(-BEZEL)):
             self._draw_snaps(ui.surface, ui.ahead)
+            if on_floor:
+                on_floor()
             patrols.draw_patrols(ui.surface, self.camera, look, self._tick(look, ui.ahead), clock)
             self.effects.draw(ui.surface, self.camera, ui.ahead)
-            if self.swarm:
-                self.swarm.draw(ui.surface, self.camera, ui.ahead)
             if self.shows_hero:
                 raised = look.figures is not None and self.camera.size >= glyphs.LEGIBLE
                 self.hero.draw(ui.surface, self.camera, ui.ahead, raised=raised)
@@ -133,7 +138,7 @@ class LiveBoard:
     def _accompany(self, step: Step, world: World) -> None:
         """The effects and the sound of a step that the hero has just begun."""
         effects, landing = self.effects, self.hero.stride * LANDING
-        if (change := step.after - step.before) and self.swarm is None:
+        if change := step.after - step.before:
             tint = theme.AMBER if change > 0 else theme.BLUE
             effects.pulse(step.state, tint, min(1.0, 0.3 + 4 * abs(change)), landing)
         if step.slipped:

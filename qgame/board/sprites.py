@@ -31,10 +31,3 @@ def _frame(name: str, columns: int, column: int, row: int, size: int) -> pygame.
 @lru_cache(maxsize=160)
 def hero(pose: str, facing: int, frame: int, size: int) -> pygame.Surface:
     return _frame("agent", 4 * FRAMES, facing * FRAMES + frame, POSES.index(pose), size)
-
-
-@lru_cache(maxsize=256)
-def ghost(facing: int, exploring: bool, opacity: int, size: int) -> pygame.Surface:
-    frame = _frame("ghost", 4, facing, exploring, size)
-    frame.fill((255, 255, 255, opacity), special_flags=pygame.BLEND_RGBA_MULT)
-    return frame

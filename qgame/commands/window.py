@@ -19,17 +19,19 @@ from qgame.commands.common import about, flags_of, ignored, scenario_of
 from qgame.commands.terminal import warn
 from qgame.learning.scenario import Scenario
 from qgame.learning.training import Training
-from qgame.scenes.campaign import Campaign
+from qgame.scenes.campaign import PACKS, Campaign
 from qgame.scenes.endless.start import EndlessStart
 from qgame.scenes.level.course import Course
-from qgame.scenes.level.course_level import CourseLevel
+from qgame.scenes.level.scene import LevelScene
 from qgame.scenes.menu import Menu
 from qgame.scenes.my_levels import MyLevels
+from qgame.scenes.opening import sandbox_on_file
 from qgame.scenes.sandbox.scene import Sandbox
 from qgame.scenes.shared.scene import Scene
 from qgame.scenes.shared.services import Services
 from qgame.scripted import scene_paths
-from qgame.storage import files
+from qgame.storage import catalog, files
+from qgame.storage.maps import UnknownLetters
 from qgame.storage.paths import data_folder
 from qgame.window import Window
 
@@ -45,24 +47,38 @@ def menu(options: Namespace) -> int:
 
 
 def sandbox(options: Namespace) -> int:
-    scenario = scenario_of(options) if options.file or flags_of(options) else None
-    if scenario:
-        warn(ignored(options, scenario))
-    return _run(lambda services: [Sandbox(services, scenario, options.seed)])
+    if not options.file or catalog.is_built_in(options.file):
+        scenario = scenario_of(options) if options.file or flags_of(options) else None
+        warn(ignored(options, scenario) if scenario else [])
+        return _run(lambda services: [Sandbox(services, scenario, options.seed)])
+    loaded: Scenario | UnknownLetters
+    try:
+        loaded = scenario_of(options)
+        warn(ignored(options, loaded))
+    except UnknownLetters as foreign:
+        loaded = foreign
+    path, flags, seed = Path(options.file), flags_of(options), options.seed
+    return _run(
+        lambda services: [sandbox_on_file(services, path, loaded, lambda s: s.changed(flags), seed)]
+    )
 
 
 def play(options: Namespace) -> int:
     if os.path.isdir(options.file):  # noqa: PTH112 (Path.is_dir raises on a name that is too long)
         return _run(lambda services: [MyLevels(services, Path(options.file))])
-    level, campaign = scenario_of(options), Course.campaign()
+    level = scenario_of(options)
     with about(options.file):
         _ = level.rules
         level.check_knobs()
     warn(ignored(options, level, level.rules.knobs))
-    if level in campaign.levels:
-        number = campaign.levels.index(level)
-        return _run(lambda services: [Campaign(services), CourseLevel(services, campaign, number)])
-    return _run(lambda services: [CourseLevel(services, Course.of([level]), 0)])
+    pack = next((p for p in PACKS if level in Course.built_in(p).levels), None)
+    if pack:
+        course = Course.built_in(pack)
+        number = course.levels.index(level)
+        return _run(
+            lambda services: [Campaign(services, pack), LevelScene(services, course, number)]
+        )
+    return _run(lambda services: [LevelScene(services, Course.of([level]), 0)])
 
 
 def endless(options: Namespace) -> int:

@@ -1,51 +1,37 @@
 """A try at a level as it is watched: played in pieces, with a snapshot after each."""
 
-import math
-from copy import deepcopy
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from qgame.base.arrays import Bools, Floats, Ints, Records
+from qgame.base.arrays import Bools, Floats, Ints
 from qgame.base.cancellable import Work
-from qgame.learning.exploration import as_schedule, epsilons
+from qgame.learning.exploration import as_lantern, as_schedule, epsilons, lantern_places
 from qgame.learning.scenario import Scenario
 from qgame.learning.settings import Settings
 from qgame.learning.squad import Squad
-from qgame.learning.views import Table
-from qgame.levels import judge
-from qgame.solving import routes
-from qgame.solving.solver import solve
+from qgame.levels import bests, judge
+from qgame.levels.bests import Mark
+from qgame.levels.snapshot import Snapshot, opinion_of
+from qgame.solving.routes import Route, follow
+from qgame.world.flow import flow_of
+from qgame.world.states import space_of
+from qgame.world.tiles import PRIZES
+from qgame.world.world import Place
 
-PATH_STEPS = 36
 LOGGED = 256
-MARKS, MARKS_IF_LARGE = 60, 4  # Each one judges the whole squad.
-SMALL_WORLD = 400  # Cells.
+PATHS, PATH_STEPS = 6, 70
+SETTLED_MARKS = 3  # A route counts once the squad has kept it for so many.
+FIRST_PART = 0.2  # Of a run with no door: the squad is still finding its feet.
 
 
-class Mark(NamedTuple):
-    """Shares of the squad, after so many episodes."""
+class Controls(NamedTuple):
+    """What the player of a live level is doing."""
 
-    episode: int
-    on_best: float
-    alive: float
-
-
-@dataclass(frozen=True)
-class Snapshot:
-    """Arrays are by agent."""
-
-    episode: int
-    table: Table  # Of agent 0.
-    paths: Records  # The first steps of the latest episode,
-    lengths: Ints  # and how many of them there are.
-    alive: Bools
-    falls: Ints
-    earned: Floats
-    found: int  # Agents that have been to the best prize there now is.
-    on_best: int  # Agents whose greedy route is the best there now is.
+    throttle: float = 0.0
+    lantern: Place | None = None
 
 
 class Trial:
@@ -53,79 +39,146 @@ class Trial:
 
     def __init__(self, level: Scenario, settings: Settings) -> None:
         self.level, self.settings = level, settings
-        self.epsilons: list[float] = []  # Of each episode so far.
-        # At fixed episodes, so that nothing read from them depends on how the run was cut.
         self.marks = [Mark(0, 0.0, 1.0)]
-        self.latest = self.marks[0]
-        self._lengths = np.zeros(judge.SQUAD_SIZE, np.int64)
+        self._epsilons: list[float] = []  # Of each episode so far, as is the next.
+        self._lantern: list[Place | None] = []
+        self._routes: list[Route] = []  # At each mark.
+        self._pioneer: tuple[int, Route] | None = None
+        self._early_traffic: Ints | None = None
 
     @cached_property
     def squad(self) -> Squad:
         """Made when first played, since on a large board that takes longer than a frame."""
-        level, log = self.level, min(LOGGED, self.level.world.max_steps)
-        squad = Squad(level.world, self.settings, judge.SQUAD_SIZE, level.rules.seed, log=log)
-        squad.listener = self._note_lengths
-        return squad
+        level, log = self.level, min(LOGGED, 2 * self.level.world.max_steps)
+        rules = level.rules
+        return Squad(
+            level.world, self.settings, judge.SQUAD_SIZE, rules.seed, log=log, lives=rules.lives
+        )
 
     @property
     def finished(self) -> bool:
         return self.squad.episode >= self.level.rules.episodes
 
-    def advance(self, until: int, epsilon: float | None, work: Work) -> Snapshot:
-        """Play up to episode `until`. An `epsilon` steers these episodes, and is recorded."""
-        squad, first = self.squad, self.squad.episode
-        until = min(until, self.level.rules.episodes)
-        if epsilon is not None:
-            schedule = as_schedule([*self.epsilons, epsilon])
-            self.settings = replace(self.settings, schedule=schedule)
-            squad.retune(self.settings)
-        small, episodes = self.level.world.size <= SMALL_WORLD, self.level.rules.episodes
-        stride = math.ceil(episodes / (MARKS if small else MARKS_IF_LARGE))
-        for stop in [*range(first - first % stride + stride, until, stride), until]:
-            squad.run(stop, work)
-            marked = stop % stride == 0 or stop == episodes
-            on_best = self._on_best(work) if marked or small else self.latest.on_best
-            self.latest = Mark(stop, on_best, float(judge.alive(self.level, squad).mean()))
-            self.marks += [self.latest] * marked
-            work.report((stop - first) / max(1, until - first))
-        self.epsilons += epsilons(self.settings, first, until - first).tolist()
-        return self._snapshot()
-
     @property
-    def learned_at(self) -> int | None:
-        """The episode from which half of the squad held the best route to the end."""
-        since = None
-        for episode, share, _ in self.marks:
-            since = None if share < judge.STAR_SHARES[0] else episode if since is None else since
-        return since
-
-    def _on_best(self, work: Work) -> float:
-        level, squad = self.level, self.squad
-        solution = solve(level.world, level.judge_gamma, max(0, squad.episode - 1))
-        return float(solution.are_optimal(squad.policies, level.tolerance, work).mean())
-
-    def _snapshot(self) -> Snapshot:
-        squad, level = self.squad, self.level
-        held = squad.log.shape[1]
-        lengths = np.minimum(self._lengths, held)
-        firsts = squad.steps_by_agent - lengths
-        places = (firsts[:, None] + np.arange(PATH_STEPS)) % held
-        prize = best_route(level, max(0, squad.episode - 1)).cells[-1]
-        return Snapshot(
-            squad.episode,
-            deepcopy(squad.table()),
-            np.take_along_axis(squad.log, places, axis=1),
-            np.minimum(lengths, PATH_STEPS),
-            judge.alive(level, squad),
-            squad.falls,
-            squad.earned,
-            int(squad.visits[:, prize :: level.world.size].any(axis=1).sum()),
-            round(self.latest.on_best * squad.size),
+    def settled_from(self) -> int:
+        """The episode from which what the squad does is the player's doing."""
+        rules, doors = self.level.rules, self.level.world.door_changes
+        return min(
+            (at for at in doors if at < rules.episodes), default=int(FIRST_PART * rules.episodes)
         )
 
-    def _note_lengths(self, first: int, results: Records) -> None:
-        self._lengths = results["steps"][:, -1].astype(np.int64)
+    @property
+    def improved(self) -> bool:
+        """Whether the squad has ended on another route than it had once it found its feet."""
+        marks = zip(self.marks[1:], self._routes, strict=False)
+        early = [route for mark, route in marks if mark.episode <= self.settled_from]
+        return bool(early) and _outline(early[-1]) != _outline(self._routes[-1])
+
+    @property
+    def late_traffic(self) -> Ints:
+        return self.squad.traffic - (0 if self._early_traffic is None else self._early_traffic)
+
+    def advance(self, until: int, controls: Controls | None, work: Work) -> Snapshot:
+        """Play up to episode `until`. Any `controls` hold for these episodes, and are recorded."""
+        level, squad = self.level, self.squad
+        first, until = squad.episode, min(until, level.rules.episodes)
+        if controls:
+            self._record(controls, until - first)
+        marked = bests.marked_episodes(level)
+        stops = sorted({at for at in (*marked, self.settled_from, until) if first < at <= until})
+        recent, table = squad.traffic.copy(), squad.table()
+        q_before, visits_before = table.q.copy(), table.visits.copy()
+        mark, trips = self.marks[-1], 0.0
+        for stop in stops:
+            if mark.alive:  # The flow that shows is that of the last stretch with anyone in it.
+                recent, trips = (
+                    squad.traffic.copy(),
+                    (stop - squad.episode) * mark.alive * squad.size,
+                )
+            squad.run(stop, work)
+            if stop in marked or bests.is_small(level):
+                mark = bests.mark_of(level, squad, work)
+            if stop in marked:
+                self._note(mark)
+            if stop == self.settled_from:
+                self._early_traffic = squad.traffic.copy()
+            work.report((stop - first) / (until - first))
+        self._epsilons += epsilons(self.settings, first, until - first).tolist()
+        places = lantern_places(self.settings.lantern, first, until - first).tolist()
+        self._lantern += [(row, column) if row >= 0 else None for row, column in places]
+        untrodden = (table.q != q_before).any(axis=1) & (table.visits == visits_before)
+        return self._snapshot(
+            mark._replace(episode=until), squad.traffic - recent, trips, untrodden
+        )
+
+    def _record(self, controls: Controls, count: int) -> None:
+        rules = self.level.rules
+        if rules.steered:
+            schedule = as_schedule([*self._epsilons, controls.throttle])
+            self.settings = replace(self.settings, schedule=schedule)
+        if "lantern" in rules.knobs:
+            left = dict(rules.stock).get("lantern", rules.episodes) - sum(map(bool, self._lantern))
+            coming = [controls.lantern if n < left else None for n in range(count)]
+            self.settings = replace(self.settings, lantern=as_lantern(self._lantern + coming))
+        self.squad.retune(self.settings)
+
+    def _note(self, mark: Mark) -> None:
+        level, squad = self.level, self.squad
+        self.marks.append(mark)
+        if not mark.alive:
+            return
+        alive, space = judge.alive(level, squad), space_of(level.world, mark.episode - 1)
+        self._routes.append(follow(space, _commonest(squad.policies[alive])))
+        final = level.world.phase(mark.episode - 1) == level.world.phase(level.rules.episodes - 1)
+        if final and mark.on_best and not self._pioneer:
+            optimal = judge.best_at_the_end(level).are_optimal(squad.policies, level.tolerance)
+            self._pioneer = mark.episode, follow(space, squad.policies[(optimal & alive).argmax()])
+
+    def _snapshot(self, now: Mark, traffic: Ints, trips: float, untrodden: Bools) -> Snapshot:
+        level, squad, world = self.level, self.squad, self.level.world
+        alive = judge.alive(level, squad)
+        shown = np.roll(np.flatnonzero(alive), squad.episode * PATHS)[:PATHS].tolist()
+        echoes = dict.fromkeys((np.flatnonzero(untrodden) % world.size).tolist(), 0.6)
+        echoes |= {trace.state % world.size: trace.trace for trace in squad.traces()}
+
+        def mean(figures: Ints | Floats) -> float:
+            return float(figures[alive if alive.any() else ~alive].mean())
+
+        return Snapshot(
+            squad.episode,
+            tuple(dict.fromkeys((*self.marks, now))),
+            tuple(self._epsilons),
+            tuple(map(bool, self._lantern)),
+            opinion_of(squad, alive),
+            self._settled_routes(),
+            flow_of(world, traffic, trips),
+            flow_of(world, squad.traffic, squad.size).falls_at,
+            mean(squad.falls),
+            mean(squad.earned),
+            [squad.latest_episode(agent, PATH_STEPS) for agent in shown],
+            self._pioneer,
+            echoes if {"traces", "model"} & set(self.settings.learner.memory) else {},
+        )
+
+    def _settled_routes(self) -> tuple[Route, ...]:
+        settled: list[Route] = []
+        for n, route in enumerate(self._routes):
+            kept = all(
+                _outline(later) == _outline(route) for later in self._routes[n : n + SETTLED_MARKS]
+            )
+            if (
+                kept
+                and route.ending in PRIZES
+                and not (settled and _outline(settled[-1]) == _outline(route))
+            ):
+                settled.append(route)
+        return tuple(settled)
 
 
-def best_route(level: Scenario, episode: int) -> routes.Route:
-    return routes.optimal_route(solve(level.world, level.judge_gamma, episode))
+def _outline(route: Route) -> tuple[int, int]:
+    return route.steps, route.cells[-1]
+
+
+def _commonest(policies: Ints) -> Ints:
+    commonest: Ints = np.argmax([(policies == action).sum(axis=0) for action in range(4)], axis=0)
+    return commonest

@@ -1,9 +1,10 @@
-"""The map of the campaign: chapters, stars and locks."""
+"""The map of the campaign, and of the drills: chapters, stars and locks."""
 
 import pygame
 
-from qgame.scenes.level.course import Course
-from qgame.scenes.level.course_level import CourseLevel
+from qgame.board.skins import SKINS
+from qgame.scenes.level.course import PASS, Course
+from qgame.scenes.level.scene import LevelScene
 from qgame.scenes.shared import chrome
 from qgame.scenes.shared.scene import Scene
 from qgame.scenes.shared.services import Services
@@ -12,56 +13,76 @@ from qgame.ui import theme
 from qgame.ui.layout import Box
 from qgame.ui.widgets import Ui
 
+PACKS = {"campaign": "Campaign", "drills": "Drills"}
+ROW_HEIGHT, CHAPTER_WIDTH = 142, 176
+LOCKED = "Pass the levels before it. You may leave one for later."
+
 
 class Campaign(Scene):
-    def __init__(self, services: Services) -> None:
+    def __init__(self, services: Services, pack: str = "campaign") -> None:
         super().__init__(services)
-        self.course = Course.campaign()
+        self.pack = pack
+        self._courses = {name: Course.built_in(name) for name in PACKS}
         self._thumbnails = chrome.Thumbnails()
+        self._shown: tuple[str, int | None] | None = None
 
     @property
     def busy(self) -> bool:
         return self._thumbnails.busy
 
     def draw(self, ui: Ui) -> None:
-        course, profile = self.course, self.services.profile
-        stars = course.stars(profile)
-        upcoming = next((n for n, count in enumerate(stars) if not count), None)
-        bar, body = chrome.page(ui, self, "Campaign")
+        bar, body = chrome.page(ui, self, "")
+        self.pack = ui.tabs(PACKS, self.pack, bar.cut_left(220))
+        course = self._courses[self.pack]
+        stars = course.stars(self.services.profile)
+        upcoming = next((n for n, count in enumerate(stars) if count < PASS), None)
         if upcoming is not None:
-            label = f"Play level {upcoming + 1}"
-            if ui.button(
-                label, bar.cut_right(150, 20), icon="play", primary=True, key=pygame.K_RETURN
-            ):
-                self.push(CourseLevel(self.services, course, upcoming))
-        ui.text(f"{sum(stars)} of {3 * len(stars)}", bar.cut_right(70), theme.BIG_FIGURE)
+            label, place = f"Play level {upcoming + 1}", bar.cut_right(150, 20)
+            if ui.button(label, place, icon="play", primary=True, key=pygame.K_RETURN):
+                self.push(LevelScene(self.services, course, upcoming))
+        ui.text(f"{sum(stars)} of {PASS * len(stars)}", bar.cut_right(84), theme.BIG_FIGURE)
         ui.icon("star", bar.cut_right(22).centre, 22, theme.AMBER)
 
-        chapters, number = (*catalog.chapters(), *catalog.chapters("drills")), 0
+        chapters, first = catalog.chapters(self.pack), 0
         across = max(len(chapter.levels) for chapter in chapters)
-        for count, (chapter, row) in enumerate(
-            zip(chapters, body.rows(len(chapters)), strict=True), 1
+        if upcoming is not None and self._shown != (self.pack, upcoming):
+            self._shown, self.memory.reveal = (self.pack, upcoming), course.keys[upcoming]
+        with ui.column(body.inset(4, 2), self.pack):
+            for count, chapter in enumerate(chapters, 1):
+                row = ui.row(ROW_HEIGHT)
+                ui.fill(row, theme.mix(theme.PANEL, SKINS[chapter.skin].accent, 0.1), 12)
+                row = row.inset(8)
+                self._draw_chapter(ui, row.cut_left(CHAPTER_WIDTH), count, chapter)
+                for n, place in enumerate(row.columns(*[1] * across)[: len(chapter.levels)], first):
+                    self._draw_card(ui, place, course, n, n == upcoming)
+                first += len(chapter.levels)
+
+    def _draw_card(self, ui: Ui, place: Box, course: Course, number: int, upcoming: bool) -> None:
+        profile, level, key = self.services.profile, course.levels[number], course.keys[number]
+        is_open, record = course.is_open(number, profile), profile.record(key)
+        widget = ui.interact(
+            level.name, place, name=key, enabled=is_open, tip=LOCKED * (not is_open)
+        )
+        self._thumbnails.card(
+            ui, widget, level.world, record.stars, chosen=upcoming, skin=course.skins[number]
+        )
+        corner = Box(place.x + 7, place.bottom - 22, place.w - 14, 16)
+        ui.text(str(number + 1), corner, theme.CAPTION, theme.FAINT)
+        if at_par := sum(
+            record.bests.get(measure, par + 1) <= par for measure, par in level.rules.par
         ):
-            self._draw_chapter(ui, row.cut_left(max(230, row.w * 0.2)), count, chapter)
-            for _, place in zip(chapter.levels, row.columns(*[1] * across), strict=False):
-                level, is_open = course.levels[number], course.is_open(number, profile)
-                tip = "" if is_open else "Earn a star on the level before it."
-                widget = ui.interact(level.name, place, enabled=is_open, tip=tip)
-                self._thumbnails.card(
-                    ui, widget, level.world, stars[number], chosen=number == upcoming
-                )
-                ui.text(
-                    str(number + 1),
-                    Box(place.x + 7, place.bottom - 22, 24, 16),
-                    theme.CAPTION,
-                    theme.FAINT,
-                )
-                if widget.clicked:
-                    self.push(CourseLevel(self.services, course, number))
-                number += 1
+            ui.text(
+                f"par {at_par}/{len(level.rules.par)}",
+                corner,
+                theme.CAPTION.sized(11),
+                theme.AMBER,
+                "right",
+            )
+        if widget.clicked:
+            self.push(LevelScene(self.services, course, number))
 
     def _draw_chapter(self, ui: Ui, box: Box, count: int, chapter: catalog.Chapter) -> None:
-        box = box.inset(4, 0).middle(height=min(box.h, 100))
-        ui.text(f"CHAPTER {count}", box.cut_top(16, 0), theme.CAPTION, theme.TERRACOTTA)
-        ui.text(chapter.title, box.cut_top(26, 0), theme.HEADING)
+        box, word = box.inset(6, 8), "CHAPTER" if self.pack == "campaign" else "SET"
+        ui.text(f"{word} {count}", box.cut_top(16, 0), theme.CAPTION, SKINS[chapter.skin].accent)
+        ui.text(chapter.title, box.cut_top(26, 2), theme.HEADING)
         ui.paragraph(chapter.idea, box, theme.SMALL, theme.MUTED)

@@ -12,12 +12,12 @@ from qgame.ui.layout import Box
 from qgame.ui.widgets import Ui
 
 WORDS = (
-    "Every agent began knowing nothing, and learned from reward alone. You decided when to gamble "
+    "Every agent began knowing nothing, and learned from reward alone. You decided where to gamble "
     "on the unknown and when to trust what was known. That choice, explore or exploit, is at the "
     "heart of reinforcement learning."
 )
-NEXT = "Endless has new worlds without end, and the sandbox can turn a world of yours into a level."
-GHOSTS = 40
+NEXT = "Par is still there to beat. So are the drills, and the living maze of Endless."
+SQUAD = 40
 
 
 class Ending(Scene):
@@ -26,7 +26,7 @@ class Ending(Scene):
         return not self.services.profile.preferences.reduced_motion
 
     def draw(self, ui: Ui) -> None:
-        stars = Course.campaign().stars(self.services.profile)
+        stars = Course.built_in("campaign").stars(self.services.profile)
         with ui.column(ui.screen.middle(640, 560), "ending"):
             self._draw_party(ui, ui.row(210))
             ui.text("The squad graduates", ui.row(44), theme.TITLE.sized(30), theme.AMBER, "centre")
@@ -42,10 +42,13 @@ class Ending(Scene):
 
     def _draw_party(self, ui: Ui, box: Box) -> None:
         clock, (x, y) = 0 if ui.calm else ui.clock, box.centre
-        for n in range(GHOSTS):
-            angle = clock * 0.5 + n * math.tau / GHOSTS
+        frame = int(clock * 7) % sprites.FRAMES
+        for n in range(SQUAD):
+            angle = clock * 0.5 + n * math.tau / SQUAD
             reach = 1 - 0.2 * (n % 3)
             place = (x + 290 * reach * math.cos(angle), y + 10 + 78 * reach * math.sin(angle))
-            ui.picture(sprites.ghost(sprites.FACING_DOWN, n % 5 == 0, 215, ui.px(34)), place)
-        frame = int(clock * 7) % sprites.FRAMES
+            ui.picture(
+                sprites.hero("walk" if n % 5 else "explore", sprites.FACING_DOWN, frame, ui.px(38)),
+                place,
+            )
         ui.picture(sprites.hero("cheer", sprites.FACING_DOWN, frame, ui.px(170)), box.centre)

@@ -12,7 +12,7 @@ from qgame.board.live_board import LiveBoard
 from qgame.learning.scenario import Scenario
 from qgame.learning.settings import KNOBS
 from qgame.levels.making import maker
-from qgame.scenes.level import graphs
+from qgame.scenes.level import success_curve
 from qgame.scenes.shared import chrome
 from qgame.scenes.shared.dialogs import Dialog, ask_before_replacing, explained
 from qgame.scenes.shared.jobs import Job
@@ -83,8 +83,10 @@ class MakeLevel(Scene):
                 ui.bar(ui.row(8), self._search.work.progress)
         self._draw_buttons(ui, buttons, made)
         if made and made.curve:
-            ui.text(graphs.curve_title(made.curve), chart.cut_top(24, 2), theme.LABEL.sized(13))
-            graphs.draw_success(ui, chart, made.curve)
+            ui.text(
+                success_curve.curve_title(made.curve), chart.cut_top(24, 2), theme.LABEL.sized(13)
+            )
+            success_curve.draw_success(ui, chart, made.curve)
         else:
             words = "The game searches for episodes, lives and a solution that make the level fair."
             ui.text(words, chart, theme.BODY.sized(14), theme.MUTED, "centre")

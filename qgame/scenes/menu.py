@@ -19,7 +19,7 @@ from qgame.ui.layout import Box
 from qgame.ui.widgets import Ui
 
 ENTRIES = (
-    ("Campaign", "flag", "Tune a squad past traps and bait", Campaign),
+    ("Campaign", "flag", "Lead a squad past traps and sweets", Campaign),
     ("Sandbox", "flask", "Watch it learn, turn knobs, draw worlds", Sandbox),
     ("Endless", "infinity", "A living maze, a lantern and a battery", EndlessStart),
     ("My levels", "folder", "Challenges that you made or were given", MyLevels),

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from qgame.scenes.level.course import Course
-from qgame.scenes.level.course_level import CourseLevel
+from qgame.scenes.level.scene import LevelScene
 from qgame.scenes.shared import chrome
 from qgame.scenes.shared.pasting import paste_clipboard
 from qgame.scenes.shared.scene import Scene
@@ -53,7 +53,7 @@ class MyLevels(Scene):
         with ui.column(body.inset(6, 2), "levels"):
             entry = shelf.draw(ui, shown, lambda entry: stars.get(entry.path), not self._pack)
             if entry:
-                self.push(CourseLevel(self.services, course, sound.index(entry)))
+                self.push(LevelScene(self.services, course, sound.index(entry)))
             if self._packs:
                 ui.caption("Packs")
             for pack, place in zip(self._packs, card_places(ui, len(self._packs), 44), strict=True):

@@ -8,7 +8,7 @@ from qgame.base.limits import InputError
 from qgame.learning.scenario import Scenario
 from qgame.scenes.letter_picker import LetterPicker
 from qgame.scenes.level.course import Course
-from qgame.scenes.level.course_level import CourseLevel
+from qgame.scenes.level.scene import LevelScene
 from qgame.scenes.my_levels import MyLevels
 from qgame.scenes.sandbox.scene import Sandbox
 from qgame.scenes.shared.dialogs import explained
@@ -93,7 +93,7 @@ def _pick(scene: Scene, foreign: UnknownLetters, name: str) -> None:
 def _open(scene: Scene, scenario: Scenario, origin: Origin, unsaved: bool = False) -> None:
     services = scene.services
     if scenario.challenge is not None:
-        scene.push(CourseLevel(services, Course.of([scenario]), 0))
+        scene.push(LevelScene(services, Course.of([scenario]), 0))
         with explained(scene, "The level could not be kept"):
             if all(entry.scenario != scenario for entry in services.library.entries()):
                 services.library.save(scenario, typed=origin.typed)

@@ -42,11 +42,7 @@ class SettingsScene(Scene):
             changes["text_size"] = float(size)
             ui.row(6)
             ui.caption("Play")
-            toggle(
-                "plan_steering",
-                "Plan steered levels ahead",
-                "Set a schedule, with no need to react.",
-            )
+            toggle("hold_to_run", "Time runs only while Space is held", "With no need to react.")
             toggle("unlock_all", "Unlock every level", "For teachers.")
             ui.row(6)
             ui.caption("Your stars, worlds and exports are in")

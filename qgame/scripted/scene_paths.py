@@ -9,8 +9,12 @@ from qgame.endless.run import Act
 from qgame.scenes.ending import Ending
 from qgame.scenes.endless.play import EndlessPlay
 from qgame.scenes.endless.start import EndlessStart
+from qgame.scenes.level.course import Course
+from qgame.scenes.level.scene import LevelScene
 from qgame.scripted.player import Player
 from qgame.storage import catalog
+from qgame.ui.canvas import Point
+from qgame.world.world import Place
 
 # A label to click, a key to press, seconds to wait, or anything else to do.
 Move = str | int | float | Callable[[Player], object]
@@ -22,6 +26,32 @@ def _solve_first_level(player: Player) -> None:
 
 def _open_endless(player: Player) -> None:
     player.app.scene.push(EndlessStart(player.services, seed=2027))
+
+
+def _opening(name: str) -> Move:
+    def open_level(player: Player) -> None:
+        course = Course.built_in("campaign" if name in catalog.campaign() else "drills")
+        player.app.scene.push(LevelScene(player.services, course, course.keys.index(name)))
+        player.wait(0.5)
+
+    return open_level
+
+
+def _placing(name: str, count: int | None = None) -> Move:
+    """The first sparks of the level's solution."""
+
+    def place(player: Player) -> None:
+        for cell in catalog.built_in(name).solved.sparks[:count]:
+            player.drag(cell_pixel(player, cell))
+
+    return place
+
+
+def cell_pixel(player: Player, place: Place) -> Point:
+    """The middle of a cell of the open level's board."""
+    scene = player.app.scene
+    assert isinstance(scene, LevelScene)
+    return scene.board.live_board.camera.rect_of(scene.level.world.cell(place)).center
 
 
 def _keep_some_levels(player: Player) -> None:
@@ -52,7 +82,7 @@ _ENDLESS: tuple[Move, ...] = (_open_endless, 0.2, "Start", 0.2)
 _SANDBOX: tuple[Move, ...] = ("Sandbox", "Look around first")
 _TRAINED = (*_SANDBOX, "+50", 1.0, "+50", 1.0, "+50", 1.5)
 _LAB = (*_TRAINED, "Lab")
-_LEVEL = ("Campaign", "Play level 1")
+_LEVEL = ("Campaign", "Play level 1", 1.5)
 _WALK = (pygame.K_UP, pygame.K_RIGHT, pygame.K_RIGHT, pygame.K_DOWN, pygame.K_LEFT, pygame.K_UP) * 2
 SCENES: dict[str, tuple[Move, ...]] = {
     "menu": (20.0,),
@@ -73,9 +103,16 @@ SCENES: dict[str, tuple[Move, ...]] = {
     "make": (*_SANDBOX, "World", "Sweet tooth", 9.0, "Edit", "Make a challenge", "Make it fair"),
     "campaign": ("Campaign", 1.0),
     "level": _LEVEL,
-    "run": (*_LEVEL, _solve_first_level, "Start", 7.0),
-    "debrief": (*_LEVEL, "Start", "Skip", 3.0),
-    "win": (*_LEVEL, _solve_first_level, "Start", "Skip", 3.0),
+    "run": (*_LEVEL, _solve_first_level, "Run", 3.0),
+    "debrief": (*_LEVEL, "Run", "Skip", 3.0),
+    "win": (*_LEVEL, _solve_first_level, "Run", "Skip", 3.0),
+    "success-curve": (*_LEVEL, _solve_first_level, "Run", "Skip", 2.0, "Success curve", 0.5),
+    "drills": ("Campaign", "Drills", 1.0),
+    "fog": (_opening("the-long-walk"), *_WALK, 1.0),
+    "next-light": (_opening("word-of-mouth"), 0.5, pygame.K_RIGHT, pygame.K_RETURN, 3.0),
+    "placing": (_opening("upstream"), _placing("upstream", 3), "Run", "Skip", 3.0),
+    "par": (_opening("upstream"), _placing("upstream"), "Run", "Skip", 3.0),
+    "throttle": (_opening("throttle"), "Run", lambda p: p.hold(pygame.K_SPACE, True), 5.0),
     "ending": (lambda player: player.app.scene.push(Ending(player.services)),),
     "endless": (_open_endless, 0.2),
     "steering": (*_ENDLESS, _play_endless(56), 2.0),

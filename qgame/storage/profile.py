@@ -1,6 +1,6 @@
 """The player's preferences, stars, tries and scores."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from operator import call
 from pathlib import Path
 from threading import Lock
@@ -32,7 +32,6 @@ class Preferences(Struct, frozen=True):
     fullscreen: bool = False
     unlock_all: bool = False
     seen_intro: bool = False
-    plan_steering: bool = False
     hold_to_run: bool = False
     initials: str = "AAA"
 
@@ -59,6 +58,7 @@ class LevelRecord(Struct, frozen=True):
     best: Try | None = None
     tries: tuple[Try, ...] = ()  # The latest, oldest first.
     count: Count = 0
+    bests: dict[str, Count] = {}  # The least of each measure, among wins.
 
 
 class Score(Struct, frozen=True):
@@ -90,7 +90,9 @@ class Profile:
 
     @property
     def preferences(self) -> Preferences:
-        return _understood(self._settings.content, Preferences)
+        stored = self._settings.content
+        # Whoever planned steered levels ahead in 1.0.0 wanted not to have to react.
+        return _understood({"hold_to_run": stored.get("plan_steering")} | stored, Preferences)
 
     def set_preferences(self, **changes: Any) -> None:
         self.preview_preferences(**changes)
@@ -123,12 +125,14 @@ class Profile:
             self._records[key] = (stored, _record(stored))
         return self._records[key][1]
 
-    def add_try(self, key: str, latest: Try) -> None:
-        stored = _storable(latest)
+    def add_try(self, key: str, latest: Try, measures: Mapping[str, int] | None = None) -> None:
+        stored, figures = _storable(latest), dict(measures or {})
 
         def add(progress: Table) -> Table:
             levels = progress.get("levels", {})
-            return progress | {"levels": _with(levels, key, _after(levels.get(key), stored), dict)}
+            return progress | {
+                "levels": _with(levels, key, _after(levels.get(key), stored, figures), dict)
+            }
 
         self._change_progress(add)
 
@@ -164,7 +168,7 @@ def _record(stored: Any) -> LevelRecord:
     return _understood(table | {"tries": tries}, LevelRecord)
 
 
-def _after(stored: Any, latest: Table) -> Table:
+def _after(stored: Any, latest: Table, measures: dict[str, int]) -> Table:
     """A level's stored record after one more try."""
     table, record = stored if isinstance(stored, dict) else {}, _record(stored)
     tries = [*(_known(table.get("tries"), list) or ()), latest]
@@ -172,6 +176,9 @@ def _after(stored: Any, latest: Table) -> Table:
     table = _with(table, "tries", [one for n, one in enumerate(tries) if n not in dropped], list)
     if record.best is None or record.best.share < latest["share"]:
         table = _with(table, "best", latest, Try)
+    if measures:
+        bests = {name: min(now, record.bests.get(name, now)) for name, now in measures.items()}
+        table = _with(table, "bests", record.bests | bests, dict[str, Count])
     table = _with(table, "stars", max(record.stars, latest["stars"]), Stars)
     return _with(table, "count", record.count + 1, Count)
 

@@ -1,9 +1,34 @@
-"""What is said of a level's rules, and of a try that broke them."""
+"""What is said of a level's rules, of its cells and pieces, and of a run."""
 
-from qgame.learning.scenario import Challenge
+from collections.abc import Sequence
+
+from qgame.learning.learners import ALGORITHMS
+from qgame.learning.scenario import Challenge, Scenario
+from qgame.learning.settings import Settings
+from qgame.learning.unused import in_training
 from qgame.levels.breaches import Breach
+from qgame.levels.placing import Placed
+from qgame.levels.run import Run
+from qgame.solving.routes import Route
 from qgame.text.basics import counted, listed
-from qgame.text.settings import PIECE_NAMES
+from qgame.text.settings import PIECE_NAMES, describe, unused_words
+from qgame.text.tiles import TILE_WORDS
+from qgame.world.tiles import Event, Kind
+from qgame.world.world import World
+
+BEST_NAMES = {"pieces": "Pieces", "light": "Light", "falls": "Falls", "learned": "Learned by"}
+REFUSALS = {
+    Placed.NO_GROUND: "A piece works only where an agent can stand.",
+    Placed.FIXED: "That pad is part of the level, and a spark would do nothing on it.",
+    Placed.NONE_LEFT: "None left. Click a piece to take it back.",
+}
+ROUTES_SHOWN = 3
+_HOW = {
+    "sparks": "Click cells to place sparks.",
+    "calm": "Click cells to place calm pads.",
+    "lantern": "Click the board during the run to light the lantern.",
+    "schedule": "Hold Space during the run to explore.",
+}
 
 
 def amount(piece: str, count: int) -> str:
@@ -17,3 +42,75 @@ def breach_words(breach: Breach, rules: Challenge) -> str:
         knobs = listed(rules.knobs)
         return f"No star: {breach.key} is not among this level's knobs. It offers {knobs}."
     return f"No star: this uses {amount(breach.key, breach.used)}, and the stock is {breach.stock}."
+
+
+def how_to_play(rules: Challenge) -> str:
+    how = [_HOW[knob] for knob in rules.knobs if knob in _HOW]
+    return " ".join(how) or "The gold stream is where the squad walks with no help from you."
+
+
+def running_words(run: Run, held: bool) -> str:
+    """`held` is whether time runs only while a key is held."""
+    rules, now = run.level.rules, run.snapshot
+    if run.live and "lantern" in rules.knobs:
+        if run.light_left <= 0:
+            return "The light is used up. Skip plays the rest."
+        if run.lantern:
+            return (
+                "The lantern is burning. Click elsewhere to move it. A right click, or a click "
+                "on it, puts it out."
+            )
+        return "Click the board to light the lantern there." + " Time waits for Space." * held
+    if run.live:
+        return rules.brief
+    if now and now.pioneer:
+        return (
+            f"By episode {now.pioneer[0]}, the first agent had learned the best route. "
+            "Will the rest?"
+        )
+    return (
+        "The stream is thick where many walk, and violet where they go to and fro. A heart "
+        "counts an agent's falls there."
+    )
+
+
+def routes_words(routes: Sequence[Route]) -> str:
+    """Such as "44 → 30 → 20"."""
+    if not routes:
+        return "none yet"
+    if len(routes) == 1 and routes[0].ending == Event.BAIT:
+        return f"{routes[0].steps}, to a sweet"
+    if len(routes) == 1:
+        return counted(routes[0].steps, "step")
+    return " → ".join(
+        "sweet" if r.ending == Event.BAIT else str(r.steps) for r in routes[-ROUTES_SHOWN:]
+    )
+
+
+def conditions(level: Scenario) -> str:
+    """The fixed settings that a player would not expect."""
+    settings, world, knobs = level.settings, level.world, level.rules.knobs
+    unusual = []
+    if settings.algorithm != Settings().algorithm and "algorithm" not in knobs:
+        unusual.append(ALGORITHMS[settings.algorithm])
+    if level.rules.pieces and settings.epsilon and not level.rules.about_epsilon:
+        unusual.append(f"ε is {settings.epsilon:g} everywhere else")
+    if world.slip:
+        unusual.append(describe("slip", world.slip))
+    if settings.initial_q and "initial_q" not in knobs:
+        outlook = "good" if settings.initial_q > 0 else "bad"
+        unusual.append(f"untried moves look {outlook}: {describe('initial_q', settings.initial_q)}")
+    idle = in_training(level, knobs, knobs)
+    return " · ".join([*unusual, *map(unused_words, idle)])
+
+
+def cell_words(world: World, cell: int) -> str:
+    """What a cell is, where that is not plain."""
+    tile = world.tile(cell)
+    if tile.kind in (Kind.FLOOR, Kind.WALL) and tile.reward is None:
+        return ""
+    facts = [TILE_WORDS[tile.kind].tip]
+    facts += [f"Opens at episode {tile.opens_at:,}"] * bool(tile.opens_at)
+    facts += [f"Shuts at episode {tile.closes_at or 0:,}"] * bool(tile.closes_at)
+    facts += [f"Pays {tile.reward or 0:+g}".replace("-", "−")] * (tile.reward is not None)
+    return f"{TILE_WORDS[tile.kind].name}. " + ". ".join(facts) + "."

@@ -153,6 +153,11 @@ class Context(Painter):
             self._tip = (tip + (f"  ({key_name(key)})" if key else ""), box)
         return widget
 
+    def tip_at(self, text: str, near: Box) -> None:
+        """A tooltip for part of a widget."""
+        if text and self._held is None:
+            self._tip = (text, near)
+
     def ring(self, widget: Widget, radius: float = theme.RADIUS) -> None:
         if widget.focused and self.by_keys:
             self.outline(widget.box.inset(-3), theme.TEXT, radius + 3)

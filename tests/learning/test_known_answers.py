@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from qgame.learning.training import train
-from qgame.levels.fairness import held
+from qgame.levels.careless import held
 from qgame.levels.judge import attempt
 from qgame.solving.routes import steps_to_goal
 from qgame.solving.solver import solve

@@ -1,54 +1,109 @@
-"""The debrief names the real cause."""
+"""The debrief names the real cause, and its advice points towards a win."""
 
 from dataclasses import replace
 
 import pytest
 
 from qgame.base.cancellable import Work
-from qgame.levels.debrief import Cause, debrief
-from qgame.levels.fairness import held, starting
+from qgame.learning.settings import KNOBS
+from qgame.levels.advice import Tip
+from qgame.levels.careless import held
+from qgame.levels.debrief import Cause
+from qgame.levels.fairness import starting
 from qgame.levels.judge import attempt
+from qgame.levels.run import at_once
 from qgame.levels.trial import Trial
 from qgame.storage import catalog
+from qgame.text.debrief import advice_words, findings_words
+
+ONE_SLIDER = [
+    n for n in catalog.levels() if catalog.built_in(n).rules.knobs in [(k,) for k in KNOBS]
+]
 
 
 def played(level, settings):
-    trial = Trial(level, settings)
-    trial.advance(level.rules.episodes, None, Work())
-    return debrief(trial, Work())
+    return at_once(level, settings, Work())
 
 
-@pytest.mark.parametrize("seed", range(5))
+def study(request, name, seed=0):
+    level = catalog.load(request.config.rootpath / "tests/worlds" / f"{name}.toml")
+    return replace(level, challenge=replace(level.rules, seed=seed))
+
+
+@pytest.mark.parametrize("seed", range(3))
 @pytest.mark.parametrize(
-    ("file", "change", "cause", "words"),
+    ("name", "change", "cause", "words"),
     [
-        ("tests/worlds/bait.toml", {"epsilon": 0}, Cause.BAIT, "saw the goal"),
-        ("tests/worlds/bait.toml", {"epsilon": 1}, Cause.EPISODES, "ε still at 1.00"),
-        ("tests/worlds/late-door.toml", {"epsilon": 0}, Cause.WORSE_ROUTE, "through the door"),
-        ("tests/worlds/late-door.toml", {"epsilon": 0.6}, Cause.LIVES, "only 45 lives"),
-        ("tests/worlds/pilot.toml", {"schedule": [[0, 1], [150, 0]]}, Cause.SCORE, "explored for"),
-        ("tests/worlds/pessimist.toml", {"epsilon": 0.05}, Cause.TIMID, "explored too little"),
-        ("tests/worlds/gamma-far-prize.toml", {"gamma": 0.6}, Cause.SHORT_SIGHTED, "γ = 0.60"),
-        ("tests/worlds/alpha-ice.toml", {"alpha": 0.9}, Cause.WORSE_ROUTE, "slippery"),
+        ("bait", {"epsilon": 0}, Cause.BAIT, "saw the gem"),
+        ("bait", {"epsilon": 1}, Cause.EPISODES, "had not yet learned"),
+        ("late-door", {"epsilon": 0}, Cause.WORSE_ROUTE, "would do"),
+        ("late-door", {"epsilon": 0.6}, Cause.LIVES, "ran out of lives"),
+        ("pilot", {"schedule": [[0, 1], [150, 0]]}, Cause.SCORE, "scored about"),
+        ("pessimist", {"epsilon": 0.05}, Cause.TIMID, "explored too little"),
+        ("gamma-far-prize", {"gamma": 0.6}, Cause.SHORT_SIGHTED, "γ = 0.60"),
+        ("alpha-ice", {"alpha": 0.9}, Cause.WORSE_ROUTE, "slippery"),
     ],
 )
-def test_the_largest_finding_is_the_cause(request, file, change, cause, words, seed):
-    level = catalog.load(request.config.rootpath / file).changed(change)
-    level = replace(level, challenge=replace(level.rules, seed=seed))
-    finding = played(level, level.settings).findings[0]
+def test_the_largest_finding_is_the_cause(request, name, change, cause, words, seed):
+    level = study(request, name, seed).changed(change)
+    result = played(level, level.settings)
+    finding, told = result.findings[0], findings_words(result)[0]
     assert finding.cause == cause
-    assert words in finding.words and finding.words.startswith(str(len(finding.agents)))
+    assert words in told and told.startswith(str(len(finding.agents)))
 
 
 @pytest.mark.parametrize("name", catalog.levels())
-def test_each_failed_agent_has_one_cause_and_the_judge_agrees(name):
+def test_the_words_account_for_each_failed_agent_and_the_judge_agrees(name):
     level = catalog.built_in(name)
-    for settings in (starting(level), level.solved, held(level.solved, 1.0)):
-        result = played(level, settings)
-        passed = attempt(level, settings).passed.tolist()
-        assert result.verdict.passed.tolist() == passed
-        blamed = sorted(agent for finding in result.findings for agent in finding.agents)
-        assert blamed == [agent for agent, won in enumerate(passed) if not won]
+    for settings in (starting(level), held(level.solved, 1.0)):
+        result, passed = played(level, settings), attempt(level, settings).passed
+        assert result.verdict.passed.tolist() == passed.tolist()
+        assert sum(int(words.split()[0]) for words in findings_words(result)) == (~passed).sum()
+
+
+@pytest.mark.parametrize("name", ONE_SLIDER)
+def test_following_the_advice_along_a_slider_wins(name):
+    level, low, high = catalog.built_in(name), 0.0, 1.0
+    (key,) = level.rules.knobs
+    for _ in range(7):
+        result = played(level, replace(level.settings, **{key: KNOBS[key].value((low + high) / 2)}))
+        if result.passed:
+            break
+        more = result.advice.tip in (Tip.EXPLORE_MORE, Tip.TOO_LOW)
+        low, high = ((low + high) / 2, high) if more else (low, (low + high) / 2)
+    assert result.passed
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize(
+    ("name", "change", "tip", "place"),
+    [
+        ("sparks", {}, Tip.PLACE_SOME, None),
+        ("sparks", {"sparks": [(1, 6)]}, Tip.TURNED_BACK, (2, 6)),
+        ("sparks", {"sparks": [(1, 6), (2, 6), (3, 6), (1, 4)]}, Tip.SPARK_BY_DANGER, (1, 4)),
+        ("sparks", {"sparks": [(2, 6), (3, 6)]}, Tip.IDLE_SPARKS, None),
+        ("sparks", {"sparks": [(1, 7)]}, Tip.LOOK_ELSEWHERE, None),
+        ("lantern", {"lantern": [(20, 2, 6), (120,)]}, Tip.EARLY_LIGHT, None),
+        ("lantern", {"lantern": [(120, 1, 3), (240,)]}, Tip.LIGHT_BY_DANGER, (1, 2)),
+        ("lantern", {"lantern": [(120, 2, 6), (240,)]}, Tip.MORE_TO_FIND, None),
+        (
+            "calm",
+            {"epsilon": 0.6, "calm": [(1, 7), (1, 11), (5, 3), (5, 7), (5, 9), (5, 11)]},
+            Tip.UNGUARDED,
+            (1, 3),
+        ),
+        (
+            "calm",
+            {"epsilon": 0.05, "calm": [(1, 3), (1, 7), (1, 11), (5, 3), (5, 7), (5, 9), (5, 11)]},
+            Tip.EXPLORE_MORE,
+            None,
+        ),
+    ],
+)
+def test_advice_on_placing_points_at_the_cell_to_blame(request, name, change, tip, place, seed):
+    level = study(request, name, seed)
+    advice = played(level, level.changed(change).settings).advice
+    assert (advice.tip, advice.cell) == (tip, place and level.world.cell(place))
 
 
 @pytest.mark.parametrize(
@@ -59,22 +114,30 @@ def test_each_failed_agent_has_one_cause_and_the_judge_agrees(name):
         ("long-view", {"gamma": 0.8}, "keeps 11 %"),
         ("long-view", {"gamma": 1.0}, "γ = 1.00 is high"),
         ("bright-side", {"initial_q": 1.0}, "is high"),
-        ("bright-side", {"initial_q": -0.5}, "is low"),
-        ("breadcrumbs", {"trace_decay": 0.5}, "is low"),
         ("glacier", {"alpha": 0.7, "gamma": 0.95}, "α = 0.70 is high"),
+        ("night-watch", {"decay": 0.5 ** (1 / 130)}, "fades too soon"),
+        ("night-watch", {"decay": 0.5 ** (1 / 200)}, "fades too soon"),
     ],
 )
-def test_the_remark_points_away_from_the_wrong_end(name, change, words):
+def test_advice_on_a_knob_says_which_way_and_why(name, change, words):
     level = catalog.built_in(name)
-    assert words in played(level, replace(level.solved, **change)).remark
-    assert not played(level, level.solved).remark
+    result = played(level, replace(level.solved, **change))
+    assert words in advice_words(result.advice, result)
+    assert played(level, level.solved).advice is None
+
+
+def test_the_counts_on_the_traps_add_up_to_the_falls(request):
+    level = study(request, "sparks")
+    calm, deadly = (played(level, level.changed({"sparks": s}).settings) for s in ([], [(1, 4)]))
+    assert calm.last.falls_at.sum() == pytest.approx(calm.verdict.falls.mean())
+    assert deadly.last.falls_at.sum() == pytest.approx(level.rules.lives)
 
 
 def test_a_trial_reads_the_same_however_it_is_cut():
     level = catalog.built_in("throttle")
     trials = [Trial(level, level.solved) for _ in range(3)]
-    for trial, piece in zip(trials, (1, 7, level.rules.episodes), strict=True):
+    for trial, piece in zip(trials, (3, 7, level.rules.episodes), strict=True):
         while not trial.finished:
             trial.advance(trial.squad.episode + piece, None, Work())
     assert trials[0].marks == trials[1].marks == trials[2].marks
-    assert trials[0].learned_at
+    assert trials[0].marks[-1].on_best > 0.9

@@ -200,7 +200,7 @@ def test_a_damaged_progress_file_is_set_aside_and_the_game_says_so(launch, tmp_p
     assert game.shows("progress")
     game.click("OK")
     game.click("Campaign")
-    assert game.shows("0 of 72")
+    assert game.shows(f"0 of {3 * len(catalog.campaign())}")
 
 
 def test_reopening_the_open_file_and_saving_keeps_the_edit(sandbox):

@@ -134,7 +134,7 @@ def test_the_files_of_format_1_open_whole(tmp_path):
     assert profile.notices == []
     assert profile.preferences == Preferences(
         sound_volume=0.25, music_volume=0, muted=True, reduced_motion=True, text_size=1.1,
-        fullscreen=True, unlock_all=True, seen_intro=True, plan_steering=True, initials="QQQ",
+        fullscreen=True, unlock_all=True, seen_intro=True, hold_to_run=True, initials="QQQ",
     )  # fmt: skip
     tries = (
         Try({"epsilon": 0.25}, 0.8, 2),

@@ -7,7 +7,8 @@ import numpy as np
 from qgame.learning.scenario import Scenario
 from qgame.learning.settings import Schedule, Settings
 from qgame.levels import fairness
-from qgame.levels.fairness import FIXED_EPSILONS, ONE_STAR, THREE_STARS, Curve
+from qgame.levels.careless import FIXED_EPSILONS
+from qgame.levels.fairness import ONE_STAR, THREE_STARS, Curve
 from qgame.levels.making.pass_marks import (
     HOPELESS,
     SURE,

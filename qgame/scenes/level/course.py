@@ -1,4 +1,4 @@
-"""A run of levels that are played in order: the campaign, or a pack."""
+"""A run of levels that are played in order: the campaign, the drills, or a pack."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,27 +8,34 @@ from qgame.storage import catalog
 from qgame.storage.level_key import level_key
 from qgame.storage.profile import Profile
 
+PASS = 3  # Stars.
+MAY_SKIP = 1  # Levels that can be left for later.
+
 
 @dataclass(frozen=True)
 class Course:
     levels: tuple[Scenario, ...]
     keys: tuple[str, ...]  # Under which their progress is stored.
+    skins: tuple[str, ...]
     is_campaign: bool = False
 
     @staticmethod
-    def campaign() -> "Course":
-        names = catalog.levels()
-        return Course(tuple(map(catalog.built_in, names)), tuple(names), is_campaign=True)
+    def built_in(pack: str) -> "Course":
+        chapters = catalog.chapters(pack)
+        names = tuple(name for chapter in chapters for name in chapter.levels)
+        skins = tuple(chapter.skin for chapter in chapters for _ in chapter.levels)
+        return Course(tuple(map(catalog.built_in, names)), names, skins, pack == "campaign")
 
     @staticmethod
     def of(levels: Sequence[Scenario]) -> "Course":
-        return Course(tuple(levels), tuple(map(level_key, levels)))
+        return Course(tuple(levels), tuple(map(level_key, levels)), ("plain",) * len(levels))
 
     def stars(self, profile: Profile) -> list[int]:
         return [profile.record(key).stars for key in self.keys]
 
     def is_open(self, number: int, profile: Profile) -> bool:
-        """In the campaign, a star opens the next level."""
-        if not self.is_campaign or profile.preferences.unlock_all or number == 0:
+        """After the campaign's first level, one that is not yet passed may be left for later."""
+        stars = self.stars(profile)
+        if not self.is_campaign or profile.preferences.unlock_all or stars[number] or not number:
             return True
-        return any(profile.record(key).stars for key in self.keys[number - 1 : number + 1])
+        return stars[0] > 0 and sum(count < PASS for count in stars[:number]) <= MAY_SKIP

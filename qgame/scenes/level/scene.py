@@ -1,297 +1,398 @@
-"""A level in its four phases: brief, run, walk and debrief. Subclasses say what comes after."""
+"""A level's screen: place pieces, run the squad, read the board, and try again."""
 
 import math
-from collections.abc import Sequence
 from dataclasses import replace
-from enum import Enum, auto
-from typing import ClassVar
 
 import pygame
 
-from qgame.base.scales import Knob
-from qgame.board import legend
-from qgame.learning.exploration import epsilons
-from qgame.learning.scenario import Scenario
-from qgame.learning.settings import Settings
+from qgame.board import pieces
+from qgame.board.skins import SKINS
+from qgame.levels import fairness
 from qgame.levels.debrief import Debrief
-from qgame.scenes.level import graphs, panels
-from qgame.scenes.level.knobs import Knobs
-from qgame.scenes.level.run import COUNTDOWN, Run
-from qgame.scenes.level.show import Show
+from qgame.levels.placing import Placed, Plan
+from qgame.levels.run import COUNTDOWN, Run, Stretch, at_once
+from qgame.scenes.ending import Ending
+from qgame.scenes.level import readouts
+from qgame.scenes.level.course import PASS, Course
+from qgame.scenes.level.messages import Messages
+from qgame.scenes.level.squad_board import SquadBoard
+from qgame.scenes.level.success_curve import SuccessCurve
+from qgame.scenes.level.tray import Tray
+from qgame.scenes.level.warm_ups import WARM_UPS
+from qgame.scenes.sandbox.scene import Sandbox
 from qgame.scenes.shared import chrome
-from qgame.scenes.shared.scene import Keys, Scene
+from qgame.scenes.shared.cursor import Pointer, Stroke, aimed, outline_cell
+from qgame.scenes.shared.jobs import Job
+from qgame.scenes.shared.scene import Scene
 from qgame.scenes.shared.services import Services
-from qgame.storage.profile import Try
+from qgame.storage.profile import LevelRecord, Try
+from qgame.text.levels import REFUSALS, cell_words
 from qgame.ui import theme
 from qgame.ui.layout import Box
 from qgame.ui.widgets import Ui
 
-TALLY_SECONDS = 1.3
-STEADY = Knob("Steady ε", "ε", 0, 1, "Optional: the ε while nothing is held.")
-HOW_TO_STEER = "Hold Space, the mouse on the board, or a trigger to explore. Let go to be greedy."
-
-
-class Phase(Enum):
-    BRIEF = auto()
-    RUN = auto()
-    WALK = auto()
-    DEBRIEF = auto()
+DOCK_HEIGHT, BUTTONS_WIDTH = 104, 196
 
 
 class LevelScene(Scene):
-    KEYS: ClassVar[Keys] = (
-        ("Enter", "Start, or go on"),
-        ("Space", "Hold to explore, when steering"),
+    KEYS = (
+        ("Click, Enter", "Put a piece or the lantern down"),
+        ("Right click", "Take it back"),
+        ("1, 2", "Choose a piece"),
+        ("Ctrl+Z, Delete", "Undo, take all back"),
+        ("Space, R", "Run, or run again"),
+        ("S, F", "Skip to the result, to a door"),
         ("P", "Pause"),
-        ("S", "Skip to the result"),
-        ("R", "Retry"),
+        ("V", "Show the values"),
         ("H", "Hint"),
     )
 
-    def __init__(self, services: Services, level: Scenario, tries: Sequence[Try] = ()) -> None:
+    def __init__(self, services: Services, course: Course, number: int) -> None:
         super().__init__(services)
-        self.level, self.rules = level, level.rules
-        self.knobs = Knobs(level, tries)
-        self.show = Show(level, services.audio)
-        self.phase = Phase.BRIEF
+        self.course, self.number, self.level = course, number, course.levels[number]
+        self.rules, tries = self.level.rules, self.record.tries
+        self.plan = Plan(self.level, tries[-1].settings if tries else {})
+        self.board = SquadBoard(self.level, course.skins[number], services.audio)
         self.run: Run | None = None
+        self.result: Debrief | None = None
         self.paused = False
-        self.throttle = 0.0
-        self._steady = 0.0
-        self._tally = 0.0
-        self._board_held = False
-        self._started_with = level.settings
-        self._replaying = False
-
-    # What subclasses decide.
+        self._tray, self._pointer = Tray(self.rules, self.plan), Pointer()
+        self._messages = Messages(self, self.level)
+        self._job: Job[Stretch] | None = None
+        self._unaided: Job[Debrief] | None = None
+        self._replaying = self._held = False
+        self._warmed_up = bool(tries) or not self.rules.warm_up
+        self.memory.focus = self._tray.first_focus
 
     @property
-    def tries(self) -> Sequence[Try]:
-        return ()
-
-    def draw_status(self, ui: Ui, bar: Box) -> None:
-        """The header's figures."""
-
-    def draw_advice(self, ui: Ui) -> None:
-        """Below the brief or the findings."""
-
-    def draw_way_on(self, ui: Ui, side: Box, result: Debrief) -> None:
-        """The debrief's buttons, cut from the bottom of the side panel."""
-
-    def draw_paused(self, ui: Ui, side: Box) -> None:
-        """More buttons for a paused run."""
-
-    def draw_chart(self, ui: Ui, title: Box, box: Box) -> None:
-        run = self.run
-        if run and (self.phase != Phase.DEBRIEF or self.settings_unchanged):
-            levels, marks = run.trial.epsilons, [*run.trial.marks, run.trial.latest]
-        else:
-            planned = 0 if self.steers_live else self.rules.episodes
-            levels, marks = epsilons(self.knobs.settings(), 0, planned).tolist(), []
-        graphs.draw_timeline(ui, title, box, self.level, levels, marks)
-        if title.w > ui.measure("By episode", theme.LABEL):
-            ui.text("By episode", title, theme.LABEL.sized(13))
-
-    def judged(self, settings: Settings, result: Debrief) -> None:
-        """Called once for each run, as soon as its result is known."""
-
-    def leave(self) -> None:
-        self.pop()
-
-    # The phases.
+    def record(self) -> LevelRecord:
+        return self.services.profile.record(self.course.keys[self.number])
 
     @property
     def busy(self) -> bool:
-        moving = self.phase in (Phase.RUN, Phase.WALK) or self.show.live_board.busy
-        return moving and not self.paused
+        still = self.services.profile.preferences.reduced_motion and not self.run
+        return self._messages.counting or self.board.live_board.busy or not (still or self.paused)
 
     @property
-    def planning(self) -> bool:
-        return self.rules.steered and self.services.profile.preferences.plan_steering
+    def _waits_for_a_key(self) -> bool:
+        return bool(self.run and self.run.live and self.services.profile.preferences.hold_to_run)
 
-    @property
-    def steers_live(self) -> bool:
-        return self.rules.steered and not self.planning
-
-    @property
-    def settings_unchanged(self) -> bool:
-        return self.steers_live or self._started_with == self.knobs.settings()
-
-    def start(self, replay: Settings | None = None) -> None:
+    def start(self, replay: bool = False) -> None:
         self.stop()
-        self._started_with = self.knobs.settings()
-        live = self.steers_live and not replay
-        settings = replace(self._started_with, schedule=()) if live else self._started_with
-        self.run = Run(self.services.jobs, self.level, replay or settings, live)
-        self._replaying = bool(replay)
-        self.phase, self.paused, self._tally = Phase.RUN, False, 0.0
-        self.show.gather()
+        live, self._replaying = self.rules.live and not replay, replay
+        settings = self.result.settings if replay and self.result else self.plan.settings
+        self.run = Run(self.level, fairness.starting(replace(self.level, settings=settings)), live)
+        self.board.clear()
+        self.memory.focus = "Board" if "lantern" in self.rules.knobs else self.memory.focus
+
+    def stop(self) -> None:
+        if self._job:
+            self._job.cancel()
+        if self.run and (shown := self.result or self._unaided_result):
+            self.board.conclude(shown, unaided=not self.result)
+        self.run, self._job, self.paused = None, None, False
 
     def suspend(self) -> None:
-        self.paused = self.phase == Phase.RUN
+        self.paused = self.run is not None
 
     def close(self) -> None:
         self.stop()
+        if self._unaided:
+            self._unaided.cancel()
 
-    def stop(self) -> None:
-        if self.run:
-            self.run.cancel()
+    @property
+    def _unaided_result(self) -> Debrief | None:
+        return self._unaided.result if self._unaided and self._unaided.done else None
 
     def update(self, seconds: float) -> None:
-        run = self.run
-        if self.paused:
+        if self.paused or not self.services.can_learn:
             return
-        self.show.update(seconds)
-        if run and self.phase == Phase.RUN and self.services.can_learn:
-            if run.update(seconds, self.throttle) and run.snapshot:
-                self.show.follow(run.snapshot, 1 if self.rules.steered else run.clock / 8)
-            if run.result:
-                self._finish(run, run.result)
-        elif run and run.result and self.phase == Phase.WALK and not self.show.walking:
-            stars = panels.stars_at(run.result, self._tally)
-            self._tally = min(1.0, self._tally + seconds / TALLY_SECONDS)
-            if (now := panels.stars_at(run.result, self._tally)) > stars:
-                self.services.audio.play(f"star{now}")
-                self.show.celebrate()
-            if self._tally == 1:
-                self._debrief(run.result)
+        if self._unaided is None:
+            level = self.level
+            self._unaided = self.services.jobs.start(
+                lambda work: at_once(level, fairness.starting(level), work)
+            )
+        if not (self.run or self.board.snapshot) and self._unaided_result:
+            self.board.conclude(self._unaided_result, unaided=True)
+        self.board.update(seconds)
+        if stars := self._messages.count(seconds):
+            self.services.audio.play(f"star{stars}")
+            self.board.celebrate()
+        if self.run:
+            self._play(self.run, seconds * (self._held or not self._waits_for_a_key))
 
-    def _finish(self, run: Run, result: Debrief) -> None:
-        if run.live:
-            self.knobs.adopt(run.trial.settings.schedule or ())
+    def _play(self, run: Run, seconds: float) -> None:
+        if self._job and self._job.done:
+            stretch, self._job = self._job.result, None
+            run.received(stretch)
+            self.board.follow(stretch.snapshot)
+        if run.result:
+            self._finish(run.result)
+            return
+        run.tick(seconds)
+        if task := run.next_stretch():
+            self._job = self.services.jobs.start(task)
+
+    def _finish(self, result: Debrief) -> None:
         if not self._replaying:
-            self.judged(run.trial.settings, result)
-        self.phase, self.throttle = Phase.WALK, 0.0
-        self.show.walk(run.trial, result)
-        if run.skipping:
-            self._debrief(result)
-
-    def _debrief(self, result: Debrief) -> None:
-        self.phase, self._tally = Phase.DEBRIEF, 1.0
+            knobs = {knob: getattr(result.settings, knob) for knob in self.rules.knobs}
+            one = Try(knobs, result.verdict.share, result.verdict.stars)
+            self.services.profile.add_try(self.course.keys[self.number], one, result.measures)
+        self.result = result
+        self.stop()
+        self._messages.begin_count(result)
         self.memory.scrolls.clear()
-        self.services.audio.play("win" if result.verdict.stars else "lose")
-
-    # Drawing.
+        self.memory.focus = "Next" if result.passed else self.memory.focus
+        self.services.audio.play("win" if result.passed else "lose")
 
     def draw(self, ui: Ui) -> None:
-        run = self.run
-        if self.phase == Phase.RUN and not self.paused:
-            self.paused = ui.key(pygame.K_ESCAPE) or bool(run and run.live and ui.input.lost_focus)
-        bar, body, leaving = chrome.header(ui, self, self.level.name)
-        if leaving:
-            self.leave()
-        self.draw_status(ui, bar)
-        side, chart = chrome.side_panel(ui, body), chrome.chart_panel(ui, body)
-        key = body.cut_bottom(22, 2)
-        words = panels.conditions(self.level)
-        ui.text(words, key.cut_right(ui.measure(words, theme.SMALL)), theme.SMALL, theme.CYAN)
-        legend.draw_rewards(ui, key, self.level.world)
-        board = self.show.draw(ui, body, theme.mix(theme.RAISED, theme.VIOLET, self.throttle))
-        self._board_held = ui.input.mouse_held and body.holds(ui.input.mouse)
-        if run is None:
-            self._draw_brief(ui, side)
-        elif run.result is None or self.phase == Phase.RUN:
-            self._draw_run(ui, side, run)
-            self._draw_banner(ui, board, run)
-        else:
-            self._draw_result(ui, side, run.result)
-        self.draw_chart(ui, chart.cut_top(24, 2), chart)
-
-    def draw_knobs(self, ui: Ui) -> None:
-        self.knobs.draw(ui, self.tries, explain=self.phase == Phase.BRIEF)
-        if self.rules.steered:
-            if not self.planning and self.phase == Phase.BRIEF:
-                ui.note(HOW_TO_STEER, theme.VIOLET, "bolt")
-            tip = "Choose the episodes in which to explore before the run starts"
-            planning = ui.toggle("Plan ahead, with no reacting", self.planning, tip=tip)
-            self.services.profile.set_preferences(plan_steering=planning)
-            if planning:
-                self.knobs.draw_plan(ui)
-
-    def _draw_brief(self, ui: Ui, side: Box) -> None:
-        start = side.cut_bottom(44, 10)
-        if self.memory.focus is None:
-            self.memory.focus = self.knobs.first_label
-        with ui.column(side, "brief"):
-            ui.label(
-                self.rules.brief or "Tune the knobs so that the squad learns the best route.",
-                style=theme.BODY.sized(16),
-                gap=16,
-            )
-            panels.draw_goals(ui, self.level)
-            self.draw_advice(ui)
-        ready = not self.planning or any(epsilon for _, epsilon in self.knobs.plan())
-        label, key = "Start" if ready else "Set a burst first", pygame.K_RETURN
-        pressed = ui.button(label, start, icon="play", primary=True, key=key, enabled=ready)
-        if pressed or (ready and self.rules.steered and ui.key(pygame.K_SPACE)):
-            self.start()
-
-    def _draw_run(self, ui: Ui, side: Box, run: Run) -> None:
-        pause, skip = side.cut_bottom(38).columns(1, 1)
-        label, icon = ("Resume", "play") if self.paused else ("Pause", "pause")
-        self.paused ^= ui.button(
-            label, pause, icon=icon, name="Pause", key=pygame.K_p, primary=self.paused
+        if not self._warmed_up:
+            self._warm_up()
+        skin, run = SKINS[self.course.skins[self.number]], self.run
+        ui.fill(ui.screen, skin.backdrop, 0)
+        if run and ui.key(pygame.K_ESCAPE):
+            self.stop()
+        self.paused |= bool(run and run.live and ui.input.lost_focus)
+        bar, body = chrome.page(ui, self, f"{self.number + 1} {self.level.name}")
+        earned = self.record.stars * (not self._messages.counting)
+        ui.stars(bar.cut_right(70, 10), earned, 20)
+        shown = self.result or self._unaided_result
+        readouts.draw_figures(
+            ui, bar, self.level, self.board.snapshot, shown.best_route if shown else None
         )
-        tip = "Play the rest at once" + ", with ε as it is now" * run.live
-        if ui.button("Skip", skip, icon="skip", key=pygame.K_s, tip=tip):
-            run.skipping, self.paused = True, False
-        held = False
-        if self.paused:
-            self.draw_paused(ui, side)
-        elif run.live:
-            held = self._draw_throttle(ui, side.cut_bottom(64, 10))
-        if not run.live:
-            self.paused ^= ui.key(pygame.K_SPACE)
-            run.skipping |= ui.key(pygame.K_RETURN)
-        with ui.column(side, "run"):
-            panels.draw_figures(ui, run)
-            if run.live:
-                self._steady = ui.slider(STEADY, self._steady, colour=theme.VIOLET)
-                ui.label(STEADY.tip, theme.SMALL, theme.MUTED)
-            else:
-                levels = run.trial.epsilons
-                ui.label(f"ε is now {levels[-1] if levels else 0:.2f}", theme.STRONG, theme.VIOLET)
-                panels.draw_board_key(ui)
-        if run.live:
-            before, self.throttle = self.throttle, max(held, ui.input.trigger, self._steady) * 1.0
-            if self.throttle and not before:
+
+        body = body.inset(0, -4)
+        dock = body.cut_bottom(DOCK_HEIGHT, 4)
+        self._draw_strip(ui, body.cut_bottom(readouts.TIMELINE_HEIGHT + 4, 2))
+        self._draw_board(ui, body)
+        ui.fill(dock, theme.PANEL, 12)
+        dock = dock.inset(12, 10)
+        tray, buttons = dock.cut_left(self._tray.width, 18), dock.cut_right(BUTTONS_WIDTH, 18)
+        self._draw_tray(ui, tray)
+        (self._draw_run_buttons if self.run else self._draw_buttons)(ui, buttons)
+        with ui.column(dock, "messages"):
+            self._messages.draw(ui, self.run, self.result, self._waits_for_a_key, self._tray.note)
+
+    def _warm_up(self) -> None:
+        self._warmed_up = True
+        self.push(
+            WARM_UPS[self.rules.warm_up or ""](
+                self.services, self.level, self.course.skins[self.number]
+            )
+        )
+
+    def _draw_strip(self, ui: Ui, strip: Box) -> None:
+        board, result, small = (
+            self.board,
+            None if self.run else self.result,
+            theme.LABEL.sized(12.5),
+        )
+        tip = "Show what the squad expects from each cell"
+        board.shows_values ^= ui.button(
+            "Values",
+            strip.cut_right(66, 4),
+            key=pygame.K_v,
+            tip=tip,
+            chosen=board.shows_values,
+            style=small,
+        )
+        if self.rules.warm_up and ui.button("Warm-up", strip.cut_right(78, 4), style=small):
+            self._warm_up()
+        if result and ui.button(
+            "Sandbox", strip.cut_right(76, 4), style=small, tip="Open this try in the sandbox"
+        ):
+            scenario = replace(self.level.as_world(), settings=result.settings)
+            self.push(Sandbox(self.services, scenario, self.rules.seed))
+        if result and self.rules.live and ui.button("Replay", strip.cut_right(66, 4), style=small):
+            self.start(replay=True)
+        knob = SuccessCurve.knob_of(self.rules) if result and result.passed else None
+        if result and knob and ui.button("Success curve", strip.cut_right(110, 4), style=small):
+            self.push(
+                SuccessCurve(self.services, self.level, knob, result.settings, self.record.tries)
+            )
+        strip.cut_right(4, 0)
+        if result and result.passed and not self._messages.counting:
+            readouts.draw_bests(ui, strip, result.measures, self.record.bests, dict(self.rules.par))
+            return
+        episodes = self.rules.episodes
+        caption = (
+            f"Your try: {episodes:,} episodes" if result else f"Unaided: {episodes:,} episodes"
+        )
+        caption = f"Episode {self.run.episode} of {episodes:,}" if self.run else caption
+        readouts.draw_timeline(ui, strip.inset(4, 2), self.level, board.snapshot, caption)
+
+    def _draw_board(self, ui: Ui, box: Box) -> None:
+        run, world, live_board = self.run, self.level.world, self.board.live_board
+        settings, lantern = (run.settings, run.lantern) if run else (self.plan.settings, None)
+        rim = theme.mix(SKINS[self.course.skins[self.number]].accent, theme.GROUND, 0.55)
+        board = self.board.draw(
+            ui,
+            box,
+            settings,
+            lantern,
+            theme.mix(rim, theme.VIOLET, run.controls.throttle if run else 0),
+        )
+        stroke = self._pointer.read(ui, board, live_board.camera, world, painting=True)
+        cursor, aiming = (
+            self._pointer.cursor,
+            bool(run and run.live and "lantern" in self.rules.knobs),
+        )
+        if run and aiming:
+            place = aimed(ui, stroke, world, run.controls.lantern)
+            if place != run.controls.lantern:
+                self.services.audio.play("lantern" if place else "remove")
+            run.controls = run.controls._replace(lantern=place)
+            if cursor is not None and run.light_left > 0:
+                with ui.clipped(board):
+                    pieces.draw_lantern(
+                        ui.surface, live_board.camera, world.place(cursor), 1, False, 0
+                    )
+        elif cursor is not None and not (run and run.live):
+            outline_cell(ui, live_board, cursor, theme.TEXT if self._tray.tool else theme.MUTED)
+            ui.tip_at(
+                cell_words(world, cursor), live_board.units(ui, live_board.camera.rect_of(cursor))
+            )
+            self._place(ui, stroke, cursor)
+        if run and run.countdown > 0 and not self._waits_for_a_key:
+            count = str(math.ceil(3 * run.countdown / COUNTDOWN))
+            card = board.middle(76, 76)
+            ui.fill(card, theme.GROUND, 14)
+            ui.text(count, card, theme.TITLE.sized(32), theme.AMBER, "centre")
+
+    def _place(self, ui: Ui, stroke: Stroke | None, cursor: int) -> None:
+        world, tool, done = self.level.world, self._tray.tool, []
+        if ui.input.right_clicked or ui.key(pygame.K_BACKSPACE):
+            done = [self.plan.take(world.place(cursor))]
+        elif stroke and tool:
+            done = [
+                self.plan.touch(tool, world.place(cell), stroke.continued) for cell in stroke.cells
+            ]
+        elif stroke and not stroke.continued and "lantern" in self.rules.knobs:
+            self.services.say("The lantern is aimed live. Press Run, then click the board.")
+        if Placed.PUT in done or Placed.TAKEN in done:
+            self.services.audio.play("place" if Placed.PUT in done else "remove")
+        elif done and done[0] in REFUSALS and not (stroke and stroke.continued):
+            self.services.say(REFUSALS[done[0]])
+
+    def _draw_tray(self, ui: Ui, box: Box) -> None:
+        run, profile = self.run, self.services.profile
+        with ui.column(box, "tray"):
+            if self.rules.steered:
+                self._draw_throttle(ui, ui.row(42, 6))
+            light = dict(self.rules.stock).get("lantern")
+            self._tray.draw(ui, self.record.tries, run.light_left if run and light else light)
+            if self.rules.live:
+                tip = "For playing with no hurry: the squad trains only while you hold Space."
+                held = ui.toggle(
+                    "Time runs only while I hold Space", profile.preferences.hold_to_run, tip=tip
+                )
+                profile.set_preferences(hold_to_run=held)
+        if (
+            run
+            and not self._replaying
+            and self.plan.settings != replace(run.settings, schedule=self.plan.settings.schedule)
+        ):
+            self.stop()  # The run on the board is no longer the one that is planned.
+
+    def _draw_throttle(self, ui: Ui, box: Box) -> None:
+        """Held with Space, unless Space is what makes time run: then it is a switch."""
+        run, switch = self.run, self.services.profile.preferences.hold_to_run
+        before = run.controls.throttle if run else 0.0
+        widget = ui.interact(
+            "Explore", box, enabled=bool(run and run.live), key=pygame.K_e if switch else None
+        )
+        keys = ui.input.keys_held
+        pressed = (
+            widget.held or pygame.K_SPACE in keys or (widget.focused and pygame.K_RETURN in keys)
+        )
+        throttle = (
+            float(bool(before) ^ widget.clicked)
+            if switch
+            else max(float(pressed), ui.input.trigger)
+        )
+        widget.clicked &= switch
+        ink = ui.plate(widget, theme.mix(theme.RAISED, theme.VIOLET, 0.2 + 0.8 * before))
+        how = "E or a click explores" if switch else "Hold Space to explore"
+        ui.text(f"ε = {before:.2f}  ·  {how}", box, theme.LABEL, ink, "centre")
+        if run and run.live:
+            run.controls = run.controls._replace(throttle=throttle)
+            if throttle and not before:
                 self.services.audio.play("throttle")
 
-    def _draw_throttle(self, ui: Ui, box: Box) -> bool:
-        ui.key(pygame.K_SPACE)  # Claimed, so that it presses no button.
-        widget = ui.interact("Hold to explore", box)
-        keys = ui.input.keys_held
-        by_key = pygame.K_SPACE in keys or (widget.focused and pygame.K_RETURN in keys)
-        widget.clicked = False
-        ink = ui.plate(widget, theme.mix(theme.RAISED, theme.VIOLET, 0.2 + 0.8 * self.throttle))
-        top, bottom = box.inset(8).rows(2, 0)
-        ui.text(f"ε = {self.throttle:.2f}", top, theme.BIG_FIGURE, ink, "centre")
-        ui.text("Hold Space, or here, to explore", bottom, theme.LABEL, ink, "centre")
-        return widget.held or by_key or self._board_held
+    def _draw_run_buttons(self, ui: Ui, box: Box) -> None:
+        run = self.run
+        assert run
+        main, small = box.cut_top(46, 6), theme.LABEL.sized(13)
+        spaced = ui.key(pygame.K_SPACE)  # Claimed, so that it presses no button.
+        if self._waits_for_a_key:
+            widget = ui.interact("Hold to run", main)
+            self._held = widget.held or pygame.K_SPACE in ui.input.keys_held
+            self.paused &= not self._held
+            ui.text("Hold Space to run", main, theme.LABEL, ui.plate(widget, theme.AMBER), "centre")
+        else:
+            label, icon = ("Resume", "play") if self.paused else ("Pause", "pause")
+            self.paused ^= ui.button(
+                label, main, icon=icon, name="Pause", key=pygame.K_p, primary=self.paused
+            )
+        again, door, skip = (
+            box.columns(1, 1.6, 1.6, gap=4) if run.live else (box.cut_left(44, 4), None, box)
+        )
+        if door and ui.button(
+            "Door",
+            door,
+            icon="next",
+            key=pygame.K_f,
+            enabled=run.next_stop is not None,
+            style=small,
+            tip="Jump to just before the next door moves",
+        ):
+            run.forward()
+            self.paused = False
+        skipped = ui.button(
+            "Skip", skip, icon="skip", key=pygame.K_s, style=small, tip="Play the rest at once"
+        )
+        if skipped or (not run.live and (spaced or ui.key(pygame.K_RETURN))):
+            run.skip()
+            self.paused = False
+        if ui.button("Start over", again, icon="reset", bare=True, key=pygame.K_r):
+            self.start()
 
-    def _draw_banner(self, ui: Ui, board: Box, run: Run) -> None:
-        words = str(math.ceil(-3 * run.clock / COUNTDOWN)) if run.clock < 0 else ""
-        words = "Paused" if self.paused else words if self.services.can_learn else "Warming up"
-        if words:
-            style = theme.TITLE.sized(32)
-            card = board.middle(ui.measure(words, style) + 48, 76)
-            card.y = max(board.y - 20, theme.HEADER + 6)
-            ui.fill(card, theme.GROUND, 14)
-            ui.outline(card, theme.AMBER, 14)
-            ui.text(words, card, style, theme.AMBER, "centre")
+    def _draw_buttons(self, ui: Ui, box: Box) -> None:
+        main, small = box.cut_top(46, 6), theme.LABEL.sized(13)
+        just_won = bool(self.result and self.result.passed)
+        last = self.number + 1 == len(self.course.levels)
+        may_go_on = self.record.stars == PASS
+        onward = main if just_won else box.cut_right(96, 4) if may_go_on else None
+        run_box = box.cut_right(96, 4) if just_won else main
+        label = "Run again" if self.result else "Run"
+        pressed = ui.button(
+            label,
+            run_box,
+            icon=None if just_won else "play",
+            primary=not just_won,
+            name="Run",
+            key=pygame.K_r,
+            style=small if just_won else theme.STRONG,
+        )
+        if pressed or ui.key(pygame.K_SPACE) or (not just_won and ui.key(pygame.K_RETURN)):
+            self.start()
+        key = pygame.K_RETURN if just_won else None
+        if onward and ui.button(
+            "Finish" if last else "Next level",
+            onward,
+            icon="next" if just_won else None,
+            primary=just_won,
+            name="Next",
+            key=key,
+            style=theme.STRONG if just_won else small,
+        ):
+            self._go_on(last)
+        self._messages.draw_hint_button(ui, box, sum(one.stars < PASS for one in self.record.tries))
 
-    def _draw_result(self, ui: Ui, side: Box, result: Debrief) -> None:
-        if self.phase == Phase.WALK:
-            skipped = ui.button("Skip", side.cut_bottom(38), icon="skip", key=pygame.K_s)
-            with ui.column(side, "walk"):
-                panels.draw_result(ui, result, self._tally)
-                ui.label("Exploration is off. Each agent walks the route that it has learned.")
-                ui.label(panels.OUTLINE, theme.BODY.sized(14), theme.MUTED)
-            if skipped or ui.key(pygame.K_RETURN):
-                self._debrief(result)
-            return
-        self.draw_way_on(ui, side, result)
-        with ui.column(side, "debrief"):
-            panels.draw_result(ui, result, 1)
-            panels.draw_findings(ui, result)
-            self.draw_advice(ui)
+    def _go_on(self, last: bool) -> None:
+        if last and self.course.is_campaign:
+            self.replace(Ending(self.services))
+        elif last or not self.course.is_open(self.number + 1, self.services.profile):
+            self.pop()
+        else:
+            self.replace(LevelScene(self.services, self.course, self.number + 1))

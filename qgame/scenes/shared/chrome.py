@@ -51,21 +51,21 @@ class Thumbnails:
     """Draws one new picture a frame, so that a screen full of them opens at once."""
 
     def __init__(self) -> None:
-        self._ready: dict[tuple[World, bool], tuple[tuple[int, int], pygame.Surface]] = {}
+        self._ready: dict[tuple[World, bool, str], tuple[tuple[int, int], pygame.Surface]] = {}
         self._last_made = -1.0
         self._missing_at = -1.0
         self.busy = False
 
-    def draw(self, ui: Ui, box: Box, world: World, dim: bool) -> None:
+    def draw(self, ui: Ui, box: Box, world: World, dim: bool, skin: str = "plain") -> None:
         rect = ui.pixels(box)
         room = (max(8, ui.px(box.w)), max(8, ui.px(box.h)))
         if not rect.colliderect(ui.surface.get_clip()):
             return
-        key = (world, dim)
+        key = (world, dim, skin)
         if self._ready.get(key, (None,))[0] != room:
             self._missing_at = ui.clock
             if self._last_made != ui.clock:
-                self._ready[key], self._last_made = (room, thumbnail(world, room)), ui.clock
+                self._ready[key], self._last_made = (room, thumbnail(world, room, skin)), ui.clock
                 self._ready[key][1].set_alpha(90 if dim else None)
         self.busy = self._missing_at == ui.clock
         if key in self._ready and self._ready[key][0] == room:
@@ -79,6 +79,7 @@ class Thumbnails:
         stars: int | None,
         *,
         chosen: bool = False,
+        skin: str = "plain",
     ) -> None:
         """A button with a picture of a world. A disabled one is locked; no world is a bad file."""
         ink = ui.plate(widget, theme.RAISED if widget.enabled else theme.PANEL, chosen)
@@ -91,4 +92,4 @@ class Thumbnails:
         if world is None:
             ui.icon("warning", inside.centre, 30, theme.RED)
         else:
-            self.draw(ui, inside, world, dim=not widget.enabled)
+            self.draw(ui, inside, world, not widget.enabled, skin)

@@ -113,7 +113,9 @@ def outline_cell(ui: Ui, live_board: LiveBoard, cell: int, colour: Colour = them
 def _line(start: int, end: int, width: int) -> list[int]:
     """The cells between two, so that a quick drag leaves no gaps."""
     (top, left), (bottom, right) = divmod(start, width), divmod(end, width)
-    steps = max(abs(bottom - top), abs(right - left), 1)
+    steps = max(abs(bottom - top), abs(right - left))
+    if not steps:
+        return [end]
     return [
         round(top + (bottom - top) * n / steps) * width + round(left + (right - left) * n / steps)
         for n in range(steps + 1)

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from typing import ClassVar
 
-from qgame.learning.scenario import Scenario
 from qgame.scenes.shared.services import Services
 from qgame.ui.context import Memory
 from qgame.ui.widgets import Ui
@@ -41,10 +40,6 @@ class Scene:
     @property
     def busy(self) -> bool:
         """Whether anything moves. If not, the window draws fewer frames."""
-        return False
-
-    def take(self, scenario: Scenario, pasted: bool) -> bool:
-        """Whether this scene opens a world that was dropped or pasted on it."""
         return False
 
     def suspend(self) -> None:

@@ -1,52 +1,53 @@
-"""A level's two charts: the run over time, and success against a knob."""
+"""The share of the squad that succeeds, along the whole of a knob."""
 
 from collections.abc import Sequence
 
 import numpy as np
+import pygame
 
 from qgame.learning.learners import ALGORITHMS
-from qgame.learning.scenario import Scenario
-from qgame.learning.settings import KNOBS
-from qgame.levels.fairness import Curve
+from qgame.learning.scenario import Challenge, Scenario
+from qgame.learning.settings import KNOBS, Settings
+from qgame.levels.fairness import Curve, success_curve
 from qgame.levels.judge import STAR_SHARES
-from qgame.levels.trial import Mark
-from qgame.scenes.level.knobs import STAR_COLOURS
+from qgame.scenes.level.tray import STAR_COLOURS
+from qgame.scenes.shared.dialogs import Card
+from qgame.scenes.shared.services import Services
 from qgame.storage.profile import Try
 from qgame.ui import charts, theme
 from qgame.ui.layout import Box, around
 from qgame.ui.widgets import Ui
 
-MOST_POINTS = 300
 
+class SuccessCurve(Card):
+    """Shown only after a pass, since it gives the answer."""
 
-def draw_timeline(
-    ui: Ui,
-    title: Box,
-    box: Box,
-    level: Scenario,
-    epsilons: Sequence[float],
-    marks: Sequence[Mark],
-) -> None:
-    episodes = level.rules.episodes
-    doors = [change for change in level.world.door_changes if change < episodes]
-    key = [("ε", theme.VIOLET), ("on the best route", theme.MINT)]
-    key += [("with lives left", theme.RED)] * bool(level.rules.lives)
-    charts.draw_key(ui, title, key + [("a door moves", theme.CYAN)] * bool(doors))
-    plot = charts.Plot(ui, box, (0, episodes), (0, 1.04))
-    places, levels = charts.thinned(np.array([*epsilons, *epsilons[-1:]], float), MOST_POINTS)
-    plot.band(places, levels * 0, levels, theme.mix(theme.PANEL, theme.VIOLET, 0.22))
-    plot.y_axis(charts.percent, (0, 0.5, 1))
-    plot.x_axis()
-    for change in doors:
-        plot.upright(change, theme.CYAN)
-    plot.line(places, levels, theme.VIOLET, 1.5)
-    if marks:
-        points = np.array(marks)
-        if level.rules.lives:
-            plot.line(points[:, 0], points[:, 2], theme.RED)
-        plot.line(points[:, 0], points[:, 1], theme.MINT)
-        if marks[-1][0] < episodes:
-            plot.upright(marks[-1][0], theme.TEXT)
+    def __init__(
+        self, services: Services, level: Scenario, knob: str, won: Settings, tries: Sequence[Try]
+    ) -> None:
+        super().__init__(services)
+        self._tries = tries
+        self._job = services.jobs.start(lambda work: success_curve(level, knob, won, work))
+
+    @staticmethod
+    def knob_of(rules: Challenge) -> str | None:
+        knobs = [knob for knob in rules.knobs if knob not in rules.pieces]
+        return "schedule" if rules.steered else next(iter(knobs), None)
+
+    def close(self) -> None:
+        self._job.cancel()
+
+    def draw(self, ui: Ui) -> None:
+        curve = self._job.result if self._job.done else None
+        with self.card(
+            ui, curve_title(curve) if curve else "Trying every setting…", 720, 240
+        ) as buttons:
+            box = ui.row(236)
+            if curve:
+                draw_success(ui, box, curve, self._tries)
+        closed = ui.button("Close", buttons.cut_right(96), primary=True, key=pygame.K_RETURN)
+        if closed or ui.key(pygame.K_ESCAPE):
+            self.pop()
 
 
 def curve_title(curve: Curve) -> str:

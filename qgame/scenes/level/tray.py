@@ -1,0 +1,107 @@
+"""The player's knobs and pieces, beside the board."""
+
+from collections.abc import Sequence
+
+import pygame
+
+from qgame.board.pieces import piece_art
+from qgame.learning.learners import LEARNERS
+from qgame.learning.scenario import Challenge
+from qgame.learning.settings import KNOBS
+from qgame.levels.placing import Plan
+from qgame.scenes.shared import controls
+from qgame.storage.profile import Try
+from qgame.text.settings import PIECE_NAMES
+from qgame.ui import theme
+from qgame.ui.inputs import CTRL, SHIFT
+from qgame.ui.layout import Box
+from qgame.ui.widgets import Ui
+
+STAR_COLOURS = (theme.RED, theme.AMBER, theme.AMBER, theme.MINT)
+TIPS = {
+    "sparks": (
+        "On a spark every move is random: ε = 1. Click a cell to put one down or take it back."
+    ),
+    "calm": "On a calm pad no move is random: ε = 0. Click a cell to put one down or take it back.",
+    "lantern": "While the run plays, click the board to light 3 × 3 cells, where ε = 1.",
+}
+SLOT = 42
+
+
+class Tray:
+    def __init__(self, rules: Challenge, plan: Plan) -> None:
+        self._rules, self._plan = rules, plan
+        self.tool = plan.tools[0] if plan.tools else None
+
+    @property
+    def width(self) -> float:
+        crowded = "algorithm" in self._rules.knobs or len(self._rules.pieces) > 2
+        return 350 if crowded else 286
+
+    @property
+    def first_focus(self) -> str:
+        """What the arrow keys should move at first."""
+        sliders = (KNOBS[key].label for key in self._rules.knobs if key in KNOBS)
+        return "Board" if self._rules.pieces else next(sliders, "Run")
+
+    def draw(self, ui: Ui, tries: Sequence[Try], light_left: int | None) -> None:
+        plan, knobs = self._plan, self._rules.knobs
+        if self._rules.pieces:
+            self._draw_pieces(ui, ui.row(SLOT, 6), light_left)
+        for key in knobs:
+            value = getattr(plan.settings, key)
+            tried = [(one.settings[key], one) for one in tries if key in one.settings]
+            if key == "algorithm":
+                chosen: str | float = controls.learner_choice(ui, value)
+            elif key in KNOBS:
+                marks = [(setting, STAR_COLOURS[one.stars]) for setting, one in tried]
+                chosen = controls.knob_slider(ui, key, value, tall=len(knobs) == 1, marks=marks)
+            else:
+                continue
+            if chosen != value:
+                plan.turn(key, chosen)
+
+    @property
+    def note(self) -> str:
+        """What the chosen learner does, where that is the choice."""
+        return LEARNERS[self._plan.settings.algorithm].note * ("algorithm" in self._rules.knobs)
+
+    def _draw_pieces(self, ui: Ui, row: Box, light_left: int | None) -> None:
+        plan, offered = self._plan, self._rules.pieces
+        if plan.tools:
+            clear, undo = (row.cut_right(32, 4).middle(height=32) for _ in range(2))
+            if ui.button(
+                "Undo", undo, icon="undo", bare=True, key=CTRL + pygame.K_z, enabled=plan.can_undo
+            ):
+                plan.undo()
+            if ui.key(CTRL + pygame.K_y, CTRL + SHIFT + pygame.K_z):
+                plan.redo()
+            if ui.button(
+                "Take all back",
+                clear,
+                icon="bin",
+                bare=True,
+                key=pygame.K_DELETE,
+                enabled=plan.has_pieces,
+            ):
+                plan.clear()
+        places = row.columns(*[1] * len(offered), gap=4)
+        for number, (piece, place) in enumerate(zip(offered, places, strict=True)):
+            is_tool, name = piece in plan.tools, PIECE_NAMES[piece].capitalize()
+            widget = ui.interact(name, place, key=pygame.K_1 + number, tip=TIPS[piece])
+            self.tool = piece if widget.clicked and is_tool else self.tool
+            ink = ui.plate(widget, theme.RAISED if is_tool else theme.GROUND, piece == self.tool)
+            inside, left = place.inset(5, 3), plan.left(piece) if is_tool else light_left
+            ui.picture(piece_art(piece, ui.px(30)), inside.cut_left(30, 4).centre)
+            count = "∞" if left is None else str(left)
+            if len(offered) == 1:
+                what = f"{name}s left" if is_tool else "Episodes of light"
+                ui.text(
+                    count,
+                    inside.cut_left(ui.measure(count, theme.BIG_FIGURE) + 2),
+                    theme.BIG_FIGURE,
+                    ink,
+                )
+                ui.text(what, inside, theme.LABEL, theme.MUTED)
+            else:
+                ui.text(count, inside, theme.BIG_FIGURE, ink, "centre")

@@ -1,0 +1,124 @@
+"""A debrief in words: what became of the squad, and what to change."""
+
+from qgame.learning.settings import KNOBS, SETTINGS
+from qgame.levels.advice import Advice, Tip
+from qgame.levels.debrief import Cause, Debrief, Finding
+from qgame.text.basics import counted, whole
+from qgame.world.tiles import Event
+
+MOST_FINDINGS = 2
+_TIPS = {
+    Tip.MISTIMED: "Much of the exploring came at the wrong time.",
+    Tip.OTHER_LEARNER: "Another learner would do better here.",
+    Tip.SPARK_BY_DANGER: "Most fell from the ringed spark: a random move there can be fatal.",
+    Tip.LIGHT_BY_DANGER: "Most fell from the ringed cell, which the lantern lit. Keep it dark.",
+    Tip.UNGUARDED: "Most fell from the ringed cell, where nothing keeps them calm.",
+    Tip.STRAYED_INTO_DANGER: (
+        "Most fell from the ringed cell, which they were led or left to stray to."
+    ),
+    Tip.OLD_ROAD_COSTS: "Most fell from the ringed cell, on the route that they kept walking.",
+    Tip.IDLE_SPARKS: "Hardly anyone stepped on a spark. A spark works only underfoot.",
+    Tip.EARLY_LIGHT: "Much of the light was spent too soon, while the doors stood as before.",
+    Tip.IDLE_LIGHT: "Nobody walked through the light at the ringed cell.",
+    Tip.PAD_IN_THE_WAY: "Nobody explores from a pad, and the ringed one hides a turning.",
+    Tip.TURNED_BACK: "They got as far as the ringed cell and turned back to what they know.",
+    Tip.LOOK_ELSEWHERE: "The best route leaves theirs somewhere that they never explored.",
+    Tip.MORE_TO_FIND: "They found something better, but there is more to find.",
+    Tip.NOT_LEARNED: "They set foot on the better way, but too seldom to its end to learn it.",
+}
+_PLACE_SOME = {
+    "sparks": "Click cells to place sparks, where you want them to explore.",
+    "calm": "Click cells to place calm pads, where you want no random moves.",
+    "lantern": "While the run plays, click the board to light the lantern.",
+}
+
+
+def findings_words(result: Debrief) -> list[str]:
+    """Between them they account for every agent that failed."""
+    told, rest = result.findings[:MOST_FINDINGS], result.findings[MOST_FINDINGS:]
+    others = sum(len(finding.agents) for finding in rest)
+    words = [finding_words(finding, result) for finding in told]
+    return words + [f"{others} failed in other ways."] * bool(others)
+
+
+def finding_words(finding: Finding, result: Debrief) -> str:
+    count, level, best = len(finding.agents), result.level, result.best_route
+    goals = sum(
+        level.world.tile(cell).traits.event == Event.GOAL for cell in range(level.world.size)
+    )
+    prize = "the gem" if goals == 1 and best.ending == Event.GOAL else "the best prize"
+    who = "none of them" if finding.never_saw == count else f"{finding.never_saw} never"
+    blind = f"{who} saw {prize}"
+    match finding.cause:
+        case Cause.LIVES:
+            return f"{count} ran out of lives."
+        case Cause.SCORE:
+            mark = whole(level.rules.min_return or 0)
+            return (
+                f"{count} learned the best route, but scored about "
+                f"{whole(finding.earned)} of {mark}."
+            )
+        case Cause.SHORT_SIGHTED:
+            gamma = result.settings.gamma
+            return (
+                f"{count} learned what is best at γ = {gamma:.2f}, which is not this level's best."
+            )
+        case Cause.EPISODES | Cause.TIMID:
+            why = (
+                "explored too little to learn"
+                if finding.cause == Cause.TIMID
+                else "had not yet learned"
+            )
+            return (
+                f"{count} {why} the route"
+                + f", and {blind}" * (finding.never_saw > count / 2)
+                + "."
+            )
+        case Cause.BAIT | Cause.LESSER_GOAL:
+            lure = "the sweet" if finding.cause == Cause.BAIT else "a lesser gem"
+            if finding.never_saw > count / 10:
+                return f"{count} settled for {lure}, and {blind}."
+            return f"{count} saw {prize}, but still rank {lure} above it."
+    died = f", and {finding.out_of_lives} lost their lives on it" * bool(finding.out_of_lives)
+    if level.world.slip or finding.steps <= best.steps:
+        where = " on this slippery ground" * bool(level.world.slip)
+        return f"{count} kept a route that earns less{where}{died}."
+    return (
+        f"{count} kept a route of {counted(finding.steps, 'step')} where {best.steps} "
+        f"would do{died}."
+    )
+
+
+def advice_words(advice: Advice, result: Debrief) -> str:
+    more = advice.tip == Tip.EXPLORE_MORE
+    match advice.tip:
+        case Tip.TOO_LOW | Tip.TOO_HIGH:
+            return _knob_words(advice, result)
+        case Tip.EXPLORE_MORE | Tip.EXPLORE_LESS if advice.key == "schedule":
+            return "Explore for longer." if more else "Explore for less long."
+        case Tip.EXPLORE_MORE | Tip.EXPLORE_LESS if advice.key == "decay":
+            return f"ε fades too {'soon' if more else 'slowly'}."
+        case Tip.EXPLORE_MORE | Tip.EXPLORE_LESS:
+            return f"They need {'more' if more else 'fewer'} random moves."
+        case Tip.PLACE_SOME:
+            return _PLACE_SOME[advice.key]
+        case Tip.NEARLY_THERE:
+            return "Some found the way; the rest need more " + (
+                "light on it." if advice.key else "help."
+            )
+    return _TIPS[advice.tip]
+
+
+def _knob_words(advice: Advice, result: Debrief) -> str:
+    key, world, high = advice.key, result.level.world, advice.tip == Tip.TOO_HIGH
+    knob, declared = KNOBS[key], SETTINGS[key]
+    # The reason against a high value needs free steps for γ, and luck for the learning knobs.
+    holds = {"gamma": world.step_reward == 0, "initial_q": True}.get(key, world.slip > 0)
+    reason = declared.too_high * holds if high else declared.too_low
+    reason = reason.format(left=result.settings.gamma**10 * 100)
+    value = knob.text(getattr(result.settings, key))
+    return (
+        f"{knob.symbol} = {value} is {'high' if high else 'low'} here"
+        + f": {reason}" * bool(reason)
+        + "."
+    )
