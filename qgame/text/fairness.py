@@ -26,7 +26,7 @@ _FAULTS = {
     Rule.LUCK_WINS: "{found:.1%} of random placings earn a star; under {allowed:.0%} may",
     Rule.RECIPE_WINS: "{recipe} earns three stars ({tried})",
     Rule.HURRIED: "the window for acting is {found:.1f} s, under {allowed} s",
-    Rule.WINDOW: "three stars cover {found:.0%} of the slider, not {least:.0%} to {allowed:.0%}",
+    Rule.WINDOW: "three stars cover {found:.1%} of the slider, not {least:.0%} to {allowed:.0%}",
     Rule.ONE_SETTING: "one setting earns three stars on {found} of {allowed} ε levels",
     Rule.MANY_WAIVERS: "{found} levels waive an end of ε; {allowed} may",
     Rule.LATE_WAIVER: "only the first level with a piece may waive the recipes, not {levels}",

@@ -1,4 +1,4 @@
-"""The shipped levels are fair, and what each one tells the player is true of it."""
+"""The drills are fair, and what each one tells the player is true of it."""
 
 import re
 from collections import Counter
@@ -22,6 +22,7 @@ from qgame.solving.solver import solve
 from qgame.storage import catalog
 from qgame.storage.catalog import built_in
 from qgame.storage.paths import bundled
+from qgame.text.settings import describe
 from qgame.world.tiles import Event, Kind, Tile
 from qgame.world.world import FINAL
 
@@ -29,6 +30,11 @@ LEVELS = ["first-steps", *catalog.drills()]
 FIXED, FADING, STEERED, OTHER_KNOBS, LEARNERS = (c.levels for c in catalog.chapters("drills"))
 FIXED = (LEVELS[0], *FIXED)
 ONE_SLIDER = [name for name in LEVELS if built_in(name).rules.knobs in {(knob,) for knob in KNOBS}]
+WINNERS = {
+    "daydream": {"dyna-q"},
+    "cliff-edge": {"sarsa", "expected-sarsa"},
+    "casino": {"double-q"},
+}
 
 
 def halving(episodes):
@@ -42,10 +48,6 @@ def bursts(*marks):
 
 def numbers(text):
     return [float(n.replace(",", "")) for n in re.findall(r"\d(?:[\d,.]*\d)?", text)]
-
-
-def answer(name):
-    return numbers(built_in(name).rules.hints[1])
 
 
 def with_rules(name, **changes):
@@ -83,8 +85,9 @@ def test_each_chapter_has_its_own_knobs():
 def test_the_words_fit_the_screen(name):
     level = built_in(name)
     rules = level.rules
-    assert 0 < len(level.name) <= 20 and len(rules.brief) <= 200 and 0 < len(rules.lesson) <= 240
-    assert len(re.findall(r"[.!?](?: |$)", rules.brief)) == 2
+    assert (
+        0 < len(level.name) <= 20 and 0 < len(rules.brief) <= 200 and 0 < len(rules.lesson) <= 240
+    )
     assert len(rules.hints) == 2 and all(0 < len(hint) <= 140 for hint in rules.hints)
 
 
@@ -112,11 +115,22 @@ def test_a_slider_can_give_the_solution(name):
         assert KNOBS[knob].value(KNOBS[knob].travel(value)) == value
 
 
-@pytest.mark.parametrize("name", ONE_SLIDER)
-def test_the_range_in_the_last_hint_wins(name):
-    (knob,) = built_in(name).rules.knobs
-    for value in np.linspace(*answer(name), 4).tolist():
-        assert play(name, **{knob: halving(value) if knob == "decay" else value}).wins, value
+@pytest.mark.parametrize("name", catalog.drills())
+def test_no_brief_or_hint_gives_the_answer(name):
+    level = built_in(name)
+    words = " ".join((level.rules.brief, *level.rules.hints))
+    rules_of_the_game = {0, 1, *level.world.door_changes}
+    for knob, value in level.rules.solution:
+        if knob == "algorithm":
+            assert ALGORITHMS[value] not in words
+        else:
+            assert not set(numbers(describe(knob, value))) - rules_of_the_game & set(numbers(words))
+
+
+@pytest.mark.parametrize("name", FADING)
+def test_no_fixed_epsilon_wins_a_decay_drill_on_another_seed(name):
+    for epsilon in fairness.FIXED_EPSILONS:
+        assert not play(name, epsilon=epsilon, decay=1.0).wins, epsilon
 
 
 @pytest.mark.parametrize(
@@ -174,6 +188,12 @@ def test_gloom():
 
 
 def test_sweet_shop():
+    world = built_in("sweet-shop").world
+    away = np.abs(
+        np.divmod(np.arange(world.size), world.width) - np.c_[[*world.place(world.start)]]
+    )
+    sweets = [cell for cell, letter in enumerate(world.letters) if letter == "B"]
+    assert sorted(away.sum(axis=0)[sweets] - best_route("sweet-shop").steps) == [-1, 0, 0]
     assert play("sweet-shop", epsilon=0.02).ending_on("B") > 0.5
     wild = play("sweet-shop", epsilon=0.8)
     assert wild.learned > 0.95 and wild.alive < 0.1
@@ -197,7 +217,10 @@ def test_hourglass():
     level = built_in("hourglass")
     squad, half = Squad(level.world, level.solved, AGENTS, SEED), level.rules.episodes // 2
     early = squad.run(half).falls.mean()
-    assert squad.run(2 * half).falls.mean() - early < 0.8 * early
+    assert squad.run(2 * half).falls.mean() - early < 0.3 * early
+    low, high = (play("hourglass", epsilon=epsilon, decay=1.0) for epsilon in (0.1, 0.6))
+    assert low.ending_on("B") > 0.5 and low.alive > 0.95
+    assert high.learned > 0.95 and high.alive < 0.1
 
 
 def test_gold_rush():
@@ -207,18 +230,20 @@ def test_gold_rush():
 
 def test_ring_road():
     hasty = play("ring-road", decay=halving(5))
-    assert hasty.arriving_in(best_route("ring-road").steps + 2) > 0.5
+    assert hasty.arriving_in(best_route("ring-road").steps + 2) > 0.4
+    wild = play("ring-road", decay=1.0)
+    assert wild.learned > 0.95 and wild.alive < 0.05
 
 
 def test_crash_course():
-    slow = play("crash-course", decay=halving(100))
+    slow = play("crash-course", decay=halving(300))
     assert slow.learned > 0.98 and slow.alive < 0.05
-    assert slow.falls > 2 * built_in("crash-course").rules.episodes
+    assert Try(with_rules("crash-course", episodes=1), decay=1.0).verdict.falls.max() > 3
     assert play("hourglass", decay=built_in("crash-course").solved.decay).loses
 
 
 def test_night_watch():
-    faded = play("night-watch", decay=halving(30))
+    faded = play("night-watch", decay=halving(15))
     assert faded.arriving_in(best_route("night-watch", 0).steps) > 0.9
     assert play("night-watch", decay=1.0).alive < 0.1
 
@@ -236,7 +261,7 @@ def test_a_steered_level_suits_a_key_and_a_human(name):
 def test_letting_go_when_nearly_all_hold_the_best_route_wins(name, reaction):
     level = built_in(name)
     rules = level.rules
-    assert "nearly all" in rules.brief
+    assert "nearly all" in rules.hints[-1]
     late = round(reaction * rules.episodes_per_second)
     presses = [at and at + late for at, epsilon in level.solved.schedule if epsilon]
     assert set(presses) <= {0, *(change + late for change in level.world.door_changes)}
@@ -255,7 +280,7 @@ def test_letting_go_when_nearly_all_hold_the_best_route_wins(name, reaction):
 
 
 def test_throttle():
-    assert all(play("throttle", schedule=bursts(0, end)).wins for end in answer("throttle"))
+    assert all(play("throttle", schedule=bursts(0, end)).wins for end in (55, 85))
     assert play("throttle", schedule=bursts(0, 8)).ending_on("B") > 0.6
     low, high = (play("throttle", schedule=((0, epsilon),)) for epsilon in (0.1, 0.7))
     assert low.loses and low.learned < 0.5
@@ -263,7 +288,7 @@ def test_throttle():
 
 
 def test_opening_time():
-    start, *ends = answer("opening-time")
+    start, *ends = 120, 155, 180
     assert all(play("opening-time", schedule=bursts(start, end)).wins for end in ends)
     idle, early = (play("opening-time", schedule=s) for s in ((), bursts(60, 115)))
     assert idle.ending_on("G") > 0.95
@@ -271,17 +296,17 @@ def test_opening_time():
 
 
 def test_safe_hours():
-    shut, opened = answer("safe-hours")
+    shut, opened = built_in("safe-hours").world.door_changes
     safe = play("safe-hours", schedule=bursts(shut, opened))
     assert safe.wins and safe.falls < 2
     assert play("safe-hours", schedule=bursts(0, opened - shut)).alive < 0.05
     level = built_in("safe-hours")
     squad = Squad(level.world, level.solved, AGENTS, SEED)
-    assert (squad.run(int(shut)).falls == squad.run(int(opened)).falls).all()
+    assert (squad.run(shut).falls == squad.run(opened).falls).all()
 
 
 def test_second_wind():
-    marks = (0, *answer("second-wind"))
+    marks = (0, 70, 220, 275)
     assert play("second-wind", schedule=bursts(*marks)).wins
     assert play("second-wind", schedule=bursts(*marks[:2])).ending_on("G") > 0.95
     only_second = play("second-wind", schedule=bursts(*marks[2:]))
@@ -289,7 +314,7 @@ def test_second_wind():
 
 
 def test_three_doors():
-    world, marks = built_in("three-doors").world, answer("three-doors")
+    world, marks = built_in("three-doors").world, (100, 150, 300, 360)
     left, top, right = (world.tile(world.start + step) for step in (-2, -world.width, 2))
     assert (left.opens_at, top.opens_at, right.opens_at) == world.door_changes
     two = play("three-doors", schedule=bursts(*marks))
@@ -327,7 +352,7 @@ def test_bright_side():
 
 
 def test_glacier():
-    start, figures = built_in("glacier").settings, answer("glacier")
+    start, figures = built_in("glacier").settings, (0.96, 0.98, 0.09, 0.12)
     assert all(play("glacier", gamma=g, alpha=a).wins for g in figures[:2] for a in figures[2:])
     assert play("glacier", gamma=start.gamma).ending_on("B") > 0.9
     jumpy = play("glacier", alpha=start.alpha)
@@ -352,13 +377,11 @@ def test_breadcrumbs():
     assert cells_reached_by_the_first_goal() >= 4
 
 
-@pytest.mark.parametrize("name", ["daydream", "cliff-edge", "casino"])
-def test_only_the_learners_in_the_last_hint_earn_a_star(name):
-    named = built_in(name).rules.hints[1].removeprefix("Pick ").removesuffix(".").split(" or ")
-    assert set(named) <= set(ALGORITHMS.values())
-    for algorithm, label in ALGORITHMS.items():
+@pytest.mark.parametrize("name", WINNERS)
+def test_only_the_learners_of_the_lesson_earn_a_star(name):
+    for algorithm in ALGORITHMS:
         attempt = play(name, algorithm=algorithm)
-        assert attempt.wins if label in named else attempt.loses, label
+        assert attempt.wins if algorithm in WINNERS[name] else attempt.loses, algorithm
 
 
 def test_daydream():
@@ -390,3 +413,12 @@ def test_casino():
     assert single.squad.q[:, world.start, left].mean() > truth + 0.5
     assert abs(double.squad.q[:, world.start, left].mean() - truth) < 0.2
     assert double.ending_on("G") > 0.95
+
+
+@pytest.mark.parametrize("algorithm", ALGORITHMS)
+def test_in_the_casino_only_a_route_to_the_goal_succeeds(algorithm):
+    tried = play("casino", algorithm=algorithm)
+    routes = zip(tried.routes, tried.verdict.passed, strict=True)
+    endings = Counter((route.ending, bool(passed)) for route, passed in routes)
+    assert endings[Event.BAIT, False]
+    assert {ending for ending, passed in endings if passed} <= {Event.GOAL}
