@@ -30,7 +30,7 @@ class Snapshot:
     lit: tuple[bool, ...]
     opinion: Opinion
     routes: tuple[Route, ...]  # Those that the squad has settled on, in turn.
-    flow: Flow  # For each trip, since the last snapshot.
+    flow: Flow  # For each trip, of late.
     falls_at: Floats  # By cell: for each agent, while it had lives.
     falls: float  # For each agent that has lives left, as is `earned`.
     earned: float

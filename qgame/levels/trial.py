@@ -23,6 +23,7 @@ from qgame.world.world import Place
 
 LOGGED = 256
 PATHS, PATH_STEPS = 6, 70
+FEW_TRIPS = 30
 SETTLED_MARKS = 3  # A route counts once the squad has kept it for so many.
 FIRST_PART = 0.2  # Of a run with no door: the squad is still finding its feet.
 
@@ -44,6 +45,7 @@ class Trial:
         self._lantern: list[Place | None] = []
         self._routes: list[Route] = []  # At each mark.
         self._pioneer: tuple[int, Route] | None = None
+        self._recent: tuple[Ints, int] | None = None  # Traffic, and the trips that made it.
         self._early_traffic: Ints | None = None
 
     @cached_property
@@ -86,16 +88,16 @@ class Trial:
             self._record(controls, until - first)
         marked = bests.marked_episodes(level)
         stops = sorted({at for at in (*marked, self.settled_from, until) if first < at <= until})
-        recent, table = squad.traffic.copy(), squad.table()
+        table, mark = squad.table(), self.marks[-1]
         q_before, visits_before = table.q.copy(), table.visits.copy()
-        mark, trips = self.marks[-1], 0.0
         for stop in stops:
-            if mark.alive:  # The flow that shows is that of the last stretch with anyone in it.
-                recent, trips = (
-                    squad.traffic.copy(),
-                    (stop - squad.episode) * mark.alive * squad.size,
-                )
+            before, trips = (
+                squad.traffic.copy(),
+                (stop - squad.episode) * judge.alive(level, squad).sum(),
+            )
             squad.run(stop, work)
+            if trips >= FEW_TRIPS:  # So that a squad which is out leaves its last flow behind.
+                self._recent = squad.traffic - before, int(trips)
             if stop in marked or bests.is_small(level):
                 mark = bests.mark_of(level, squad, work)
             if stop in marked:
@@ -107,9 +109,7 @@ class Trial:
         places = lantern_places(self.settings.lantern, first, until - first).tolist()
         self._lantern += [(row, column) if row >= 0 else None for row, column in places]
         untrodden = (table.q != q_before).any(axis=1) & (table.visits == visits_before)
-        return self._snapshot(
-            mark._replace(episode=until), squad.traffic - recent, trips, untrodden
-        )
+        return self._snapshot(mark._replace(episode=until), untrodden)
 
     def _record(self, controls: Controls, count: int) -> None:
         rules = self.level.rules
@@ -134,7 +134,7 @@ class Trial:
             optimal = judge.best_at_the_end(level).are_optimal(squad.policies, level.tolerance)
             self._pioneer = mark.episode, follow(space, squad.policies[(optimal & alive).argmax()])
 
-    def _snapshot(self, now: Mark, traffic: Ints, trips: float, untrodden: Bools) -> Snapshot:
+    def _snapshot(self, now: Mark, untrodden: Bools) -> Snapshot:
         level, squad, world = self.level, self.squad, self.level.world
         alive = judge.alive(level, squad)
         shown = np.roll(np.flatnonzero(alive), squad.episode * PATHS)[:PATHS].tolist()
@@ -151,7 +151,7 @@ class Trial:
             tuple(map(bool, self._lantern)),
             opinion_of(squad, alive),
             self._settled_routes(),
-            flow_of(world, traffic, trips),
+            flow_of(world, *self._recent or (squad.traffic, 1)),
             flow_of(world, squad.traffic, squad.size).falls_at,
             mean(squad.falls),
             mean(squad.earned),

@@ -1,5 +1,6 @@
 """A level's board: the squad as flow, the player's pieces, and the causes of what happened."""
 
+from collections import Counter
 from dataclasses import replace
 from itertools import pairwise
 
@@ -10,6 +11,7 @@ from qgame.board import pieces, shading
 from qgame.board.crowd import Crowd
 from qgame.board.flow import FlowView, chevron, pen
 from qgame.board.live_board import LiveBoard
+from qgame.learning.exploration import lantern_places
 from qgame.learning.scenario import Scenario
 from qgame.learning.settings import Settings
 from qgame.learning.views import Step
@@ -28,6 +30,7 @@ STROLL, DASH = 6.0, 13.0  # Cells a second.
 PIONEER_SECONDS = 1.6
 MOST_MARKS = 300
 SMALLEST_MARKED = 14  # Pixels a cell.
+LEAST_STAY = 6  # Episodes.
 DEADLY = 0.25  # Of the lives.
 OLD_ROAD = (0xD8, 0xB0, 0x68)
 ARROW = (0xC9, 0xCD, 0xDE)
@@ -44,10 +47,12 @@ class SquadBoard:
         self._episode = 0  # Whose doors show.
         self._flow, self._crowd = FlowView(), Crowd()
         self._running = False
+        self._lit_places: list[Place] = []  # Where the lantern stayed in the last try.
 
     def clear(self) -> None:
         """For a new run."""
         self.snapshot, self._result, self._episode, self._running = None, None, 0, True
+        self._lit_places = []
         self._flow.show(None)
         self._crowd.clear()
         self._crowd.pace = DASH
@@ -71,6 +76,9 @@ class SquadBoard:
             None if unaided else result,
             0 if unaided else result.last.episode - 1,
         )
+        places = lantern_places(result.settings.lantern, 0, result.last.episode).tolist()
+        stays = Counter((row, column) for row, column in places if row >= 0)
+        self._lit_places = [place for place, episodes in stays.items() if episodes >= LEAST_STAY]
         self._flow.show(result.flow)
         self._crowd.offer(result.last.paths)
         self._crowd.pace = STROLL
@@ -99,6 +107,8 @@ class SquadBoard:
         def on_floor() -> None:
             if lantern:
                 pieces.draw_lantern(ui.surface, camera, lantern, 1, True, clock)
+            for place in self._lit_places:
+                pieces.draw_lantern(ui.surface, camera, place, 1, False, clock)
             if not self.shows_values:
                 self._draw_old_roads(ui)
                 self._flow.draw(ui.surface, camera, ui.calm)
