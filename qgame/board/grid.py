@@ -95,7 +95,8 @@ class Grid:
             if look.route and route:
                 self._outline(route, look.route.ending in PRIZES, window, size)
             if figures is not None:
-                self._write(figures, colours, size, look.counts)
+                # A portal is dark, whatever the colour under it.
+                self._write(figures, (colours.T * has_choice.T).T, size, look.counts)
         left, top = camera.to_pixels((window[1].start, window[0].start))
         surface.blit(self._picture, camera.board, camera.board.move(-left, -top))
         with camera.clipping(surface):

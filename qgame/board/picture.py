@@ -15,6 +15,7 @@ from qgame.board.skins import PLAIN
 from qgame.world.world import World
 
 EXPORT_SIDE = 1600
+EXPORT_GAP = 40
 FRAME_SIDE = 512
 
 
@@ -40,8 +41,13 @@ def thumbnail(world: World, room: tuple[int, int], skin: str = PLAIN) -> pygame.
     return pygame.transform.smoothscale(image, (max(1, fitted.w), max(1, fitted.h)))
 
 
-def as_png(look: Look) -> bytes:
-    return png_of(picture(look, (EXPORT_SIDE, EXPORT_SIDE)))
+def as_png(*looks: Look) -> bytes:
+    """One board under another."""
+    boards = [picture(look, (EXPORT_SIDE, EXPORT_SIDE)) for look in looks]
+    pitch = boards[0].height + EXPORT_GAP
+    sheet = pygame.Surface((boards[0].width, pitch * len(boards) - EXPORT_GAP), depth=32)
+    sheet.fblits((board, (0, pitch * number)) for number, board in enumerate(boards))
+    return png_of(sheet)
 
 
 def png_of(surface: pygame.Surface) -> bytes:

@@ -13,6 +13,7 @@ from qgame.solving.solver import Solution
 from qgame.ui import theme
 from qgame.ui.charts import ramp, round_step
 from qgame.world.states import space_of
+from qgame.world.tiles import PRIZES
 from qgame.world.world import World
 
 SHADES = 256
@@ -107,22 +108,30 @@ def visits(world: World, episode: int, table: Table, state: int = 0) -> Look:
 def exact(solution: Solution, episode: int, policy: Ints, state: int = 0) -> Look:
     """The true values and arrows, marked where the move of `policy` is not among the best."""
     world, stands = solution.problem.world, solution.problem.stands
-    wrong = stands & ~solution.best_actions[np.arange(world.states), policy]
-    arrows, layer = np.where(stands, FIRM + solution.policy, NO_ARROW), world.layer(state)
+    layer = world.layer(state)
+    right = solution.best_actions[layer][np.arange(world.size), policy[layer]]
+    arrows = np.where(stands[layer], FIRM + solution.policy[layer], NO_ARROW)
     look = shaded(world, episode, solution.values, stands, state)
-    return replace(look, arrows=arrows[layer], marked=wrong[layer])
+    return replace(look, arrows=arrows, marked=stands[layer] & ~right)
 
 
 def planned(world: World, episode: int, q: Floats, known: Bools, state: int = 0) -> Look:
     """Bare Q-values, with their greedy arrows and route."""
-    arrows = ((FIRM + q.argmax(axis=1)) * (np.ptp(q, axis=1) > 0))[world.layer(state)]
-    look = shaded(world, episode, q.max(axis=1), known, state)
+    shown, values = q[world.layer(state)], np.zeros(len(q))
+    values[world.layer(state)] = shown.max(axis=1)
+    arrows = (FIRM + shown.argmax(axis=1)) * (np.ptp(shown, axis=1) > 0)
+    look = shaded(world, episode, values, known, state)
     return routed(replace(look, arrows=arrows * floor_of(world, episode, state)), q)
 
 
 def routed(look: Look, q: Floats, route: Route | None = None) -> Look:
-    """With the greedy route of `q`, as far as the first state where all four moves tie."""
+    """With the greedy route of `q`, as far as the first state where all four moves tie.
+
+    Where there is a patrol to wait for, they can tie on a route that has been learned.
+    """
     route = route or follow(space_of(look.world, look.episode), q.argmax(axis=1))
+    if look.world.patrols and route.ending in PRIZES:
+        return replace(look, route=route)
     ties = np.flatnonzero(np.ptp(q[list(route.states[:-1])], axis=1) == 0)
     return replace(look, route=route.up_to(int(ties[0])) if len(ties) else route)
 

@@ -336,7 +336,7 @@ def _portal_swirl(canvas: Canvas, face: Face, beat: float) -> None:
     for arm in range(3):
         turn = 120 * (arm + beat)
         spiral = [polar(CENTRE, 0.38 - 0.0125 * n, turn + 9 * n) for n in range(15)]
-        canvas.line(spiral, 0.04, faded(tint, 0.75))
+        canvas.line(spiral, 0.04, faded(tint, 0.5))
         canvas.circle(polar(CENTRE, 0.395, turn), 0.036, mix(tint, WHITE, 0.7))
 
 

@@ -93,7 +93,9 @@ def screenshot(options: Namespace) -> None:
 
 
 def board_png(scenario: Scenario, result: Training) -> bytes:
+    """A board for each set of keys, at tick 0."""
     world, episode = scenario.world, max(0, result.episodes - 1)
     q = result.state_q
     tried = (q != scenario.settings.initial_q).any(axis=1)
-    return picture.as_png(shading.planned(world, episode, q, tried))
+    firsts = range(0, world.states, world.period * world.size)
+    return picture.as_png(*(shading.planned(world, episode, q, tried, state) for state in firsts))

@@ -11,6 +11,7 @@ from qgame.scenes.endless.play import EndlessPlay
 from qgame.scenes.endless.start import EndlessStart
 from qgame.scenes.level.course import Course
 from qgame.scenes.level.scene import LevelScene
+from qgame.scenes.sandbox.scene import Sandbox
 from qgame.scripted.player import Player
 from qgame.storage import catalog
 from qgame.ui.canvas import Point
@@ -78,6 +79,18 @@ def _play_endless(seconds: float) -> Move:
     return play
 
 
+def _on(row: int, column: int) -> Move:
+    """A click on a cell of the sandbox's board."""
+
+    def click(player: Player) -> None:
+        scene = player.app.scene
+        assert isinstance(scene, Sandbox)
+        camera = scene.view.live_board.camera
+        player.drag(camera.rect_of(row * camera.columns + column).center)
+
+    return click
+
+
 _ENDLESS: tuple[Move, ...] = (_open_endless, 0.2, "Start", 0.2)
 _SANDBOX: tuple[Move, ...] = ("Sandbox", "Look around first")
 _TRAINED = (*_SANDBOX, "+50", 1.0, "+50", 1.0, "+50", 1.5)
@@ -92,6 +105,18 @@ SCENES: dict[str, tuple[Move, ...]] = {
     "visits": (*_TRAINED, "Visits", 1.0),
     "exact": (*_SANDBOX, "+50", 1.0, "Exact", 1.0),
     "editor": (*_SANDBOX, "Edit", "Bait"),
+    "pieces": (
+        *_TRAINED,
+        "Edit",
+        "Spark",
+        _on(5, 6),
+        _on(5, 5),
+        "Pad",
+        _on(2, 6),
+        "Lantern",
+        _on(2, 3),
+    ),
+    "states": (*_SANDBOX, "World", "Crab keep", "+500", 9.0, "Key 2", _on(2, 6), 1.0),
     "watch": (*_SANDBOX, "Watch for", "Explore too little, get stuck", 30.0),
     "worlds": (*_SANDBOX, "World", 1.0),
     "help": (*_SANDBOX, "Help"),

@@ -16,11 +16,11 @@ DEFAULT_WORLD = "two-ways"
 WORLDS = {
     "Worlds": (
         DEFAULT_WORLD, "corridor", "sweet-tooth", "near-and-far", "trap-garden", "late-gate",
-        "ice-rink", "labyrinth",
+        "ice-rink", "labyrinth", "key-errand", "crab-keep", "tide-pools",
     ),
     "Textbook": (
         "four-by-three", "cliff-walk", "dyna-maze", "shortcut-maze", "frozen-lake-4x4",
-        "frozen-lake-8x8",
+        "frozen-lake-8x8", "jumps", "windy", "four-by-four", "bridge-grid", "discount-grid",
     ),
 }  # fmt: skip
 

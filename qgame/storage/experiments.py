@@ -18,6 +18,7 @@ class Demo:
     seed: int
     steps_per_second: float
     outcome: str  # True of this seed after `episodes`, if no setting was touched.
+    key_blind: bool = False
 
 
 @dataclass(frozen=True)
@@ -39,4 +40,12 @@ def experiments() -> tuple[Experiment, ...]:
 def _trial(entry: dict[str, Any]) -> Demo:
     scenario = built_in(entry["world"]).changed(entry.get("settings", {}))
     pace = float(entry["steps_per_second"])
-    return Demo(entry["label"], scenario, entry["episodes"], entry["seed"], pace, entry["outcome"])
+    return Demo(
+        entry["label"],
+        scenario,
+        entry["episodes"],
+        entry["seed"],
+        pace,
+        entry["outcome"],
+        entry.get("key_blind", False),
+    )

@@ -30,7 +30,11 @@ TILE_WORDS = {
     Kind.DOOR: TileWords(
         "Door", "A wall until the episode in which it opens", "A shut door: a wall for now."
     ),
-    Kind.KEY: TileWords("Key", "Opens the locks of its colour, for the rest of the episode"),
+    Kind.KEY: TileWords(
+        "Key",
+        "Opens the locks of its colour, for the rest of the episode",
+        "A key. Landing here takes it, so the agent is never here without it.",
+    ),
     Kind.LOCK: TileWords(
         "Lock", "A wall, except to an agent with its key", "A lock: a wall without its key."
     ),

@@ -11,7 +11,7 @@ def afterword(squad: Squad, step: Step, settings: Settings) -> str:
     if step.over and not settings.learner.memory:
         if step.ends:
             return "The episode ended, so nothing more is to come."
-        return "Time ran out. The next cell still counts."
+        return "Time ran out. The next state still counts."
     return settings.learner.afterword.format(
         settings=settings,
         next_move=ACTIONS[squad.standing().next_action or 0],

@@ -16,7 +16,7 @@ MAX_DOOR_CHANGES = 32
 MAX_PAIRS = 3
 MAX_PATROLS, MAX_PERIOD = 200, 24
 MAX_STATES = 65_000
-_LANDINGS = (Kind.FLOOR, Kind.KEY, Kind.WIND)  # Where a portal may lead.
+LANDINGS = (Kind.FLOOR, Kind.KEY, Kind.WIND)  # Where a portal may lead.
 
 Place = tuple[int, int]  # A row and a column.
 Patrol = tuple[Place, ...]  # Where it is after 0, 1, 2, ... steps, and then round again.
@@ -112,7 +112,7 @@ class World:
                     letter,
                 )
             self.check_on_map([tile.to], f"the portal {letter}", letter)
-            if (kind := self.tile(self.cell(tile.to)).kind) not in _LANDINGS:
+            if (kind := self.tile(self.cell(tile.to)).kind) not in LANDINGS:
                 raise InputError(
                     f"the portal {letter} leads to a {kind.name.lower()} at {list(tile.to)}, "
                     "but must lead to floor; rows and columns count from 0",

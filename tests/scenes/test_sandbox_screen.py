@@ -147,7 +147,7 @@ def test_walking_the_route_reaches_the_goal_and_learns_nothing(sandbox):
     rush(sandbox, "+500")
     steps, hero = session(sandbox).squad.steps, sandbox.app.scene.view.live_board.hero
     sandbox.click("Walk the route")
-    sandbox.wait_until(lambda: hero.step and hero.step.event == Event.GOAL)
+    sandbox.wait_until(lambda: hero.step and hero.step.won)
     assert session(sandbox).squad.steps == steps
 
 

@@ -32,6 +32,7 @@ def sealed_floor(world):
         fresh = set(moves[cell]["to"][~moves[cell]["ends"]].tolist()) - seen
         seen |= fresh
         queue += fresh
+    seen = {state % world.size for state in seen}
     return {cell for cell in range(world.size) if world.tile(cell).kind == Kind.FLOOR} - seen
 
 

@@ -1,4 +1,4 @@
-"""Each claim of "What to watch for", over 2,000 agents. Agent 0 is the one that a player sees."""
+"""Each claim of "What to watch for", over many agents. Agent 0 is the one that a player sees."""
 
 from functools import cache
 
@@ -6,15 +6,18 @@ import numpy as np
 import pytest
 from test_worlds import ends_on, optimal
 
+from qgame.learning.key_blind import KeyBlindSquad
 from qgame.learning.squad import Squad
 from qgame.storage.experiments import experiments
-from qgame.world.tiles import Event
+from qgame.world.tiles import ACTIONS, Event
 
 TRIALS = {trial.label: trial for experiment in experiments() for trial in experiment.trials}
 
 
 def fresh(label):
     trial = TRIALS[label]
+    if trial.key_blind:
+        return KeyBlindSquad(trial.scenario.world, trial.scenario.settings, 300, trial.seed, log=1)
     return Squad(trial.scenario.world, trial.scenario.settings, 2000, trial.seed)
 
 
@@ -28,8 +31,8 @@ def assert_typical(holds, share):
     assert holds.mean() >= share
 
 
-def test_there_are_four_and_their_words_fit_the_panel():
-    assert len(experiments()) == 4
+def test_there_are_five_and_their_words_fit_the_panel():
+    assert len(experiments()) == 5
     assert len(TRIALS) == sum(len(experiment.trials) for experiment in experiments())
     for experiment in experiments():
         assert len(experiment.title) <= 34
@@ -107,3 +110,17 @@ def test_any_exploration_learns_the_best_route_and_pays_in_falls(label, falls):
     assert round(per_hundred.mean()) == falls
     assert per_hundred[0] == pytest.approx(falls, abs=1.5)
     assert f"about {falls} episodes out of 100" in TRIALS[label].outcome
+
+
+def test_with_the_key_in_the_state_the_halls_arrows_turn_round():
+    squad = played("Knows its key")
+    assert_typical(ends_on(squad, Event.GOAL), 0.99)
+    hall = squad.policies.reshape(squad.size, 2, -1)[:, :, squad.world.start - 1]
+    assert_typical((hall == (ACTIONS.index("left"), ACTIONS.index("right"))).all(axis=1), 0.99)
+
+
+def test_without_it_no_arrows_lead_to_the_goal_though_every_agent_has_been_there():
+    squad = played("Cell alone")
+    without, holding = squad.q.reshape(squad.size, 2, -1).swapaxes(0, 1)
+    assert np.array_equal(without, holding)
+    assert squad.count(Event.GOAL).all() and not ends_on(squad, Event.GOAL).any()

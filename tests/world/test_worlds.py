@@ -5,18 +5,20 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from mixed_worlds import dense_model
 from test_editing import sealed_floor
 
+import qgame
 from qgame.learning.settings import Settings
 from qgame.learning.squad import Squad
 from qgame.learning.training import train
 from qgame.solving.obstacles import obstacle
 from qgame.solving.routes import assess, follow, steps_to_goal
 from qgame.solving.solver import solve
-from qgame.storage.catalog import DEFAULT_WORLD, WORLDS, built_in
+from qgame.storage.catalog import DEFAULT_WORLD, WORLDS, built_in, levels
 from qgame.storage.paths import bundled
 from qgame.storage.reader import read
-from qgame.world.tiles import Event
+from qgame.world.tiles import Event, Kind, Tile
 from qgame.world.world import World
 
 NAMES = [name for group in WORLDS.values() for name in group]
@@ -135,7 +137,9 @@ def test_the_labyrinth_is_learned_in_500_episodes():
     assert optimal(trained("labyrinth", agents=200)).mean() > 0.97
 
 
-@pytest.mark.parametrize("name", ["four-by-three", "cliff-walk", "dyna-maze", "frozen-lake-8x8"])
+@pytest.mark.parametrize(
+    "name", ["four-by-three", "cliff-walk", "dyna-maze", "frozen-lake-8x8", "jumps", "windy"]
+)
 def test_textbook_worlds_have_the_rules_of_the_known_answers(name):
     known, shipped = read(Path(__file__).parents[1] / "worlds" / f"{name}.toml"), built_in(name)
     assert (shipped.world, shipped.settings) == (known.world, known.settings)
@@ -175,3 +179,61 @@ def test_dyna_q_misses_the_shortcut_unless_it_explores_hard():
     assert (steps_to_goal(world, 119), steps_to_goal(world, 120)) == (16, 10)
     assert ends_on(trained("shortcut-maze", agents=100), Event.GOAL, 16).mean() >= 0.95
     assert optimal(trained("shortcut-maze", 200, 20, epsilon=0.8)).mean() >= 0.95
+
+
+def test_no_world_has_the_name_of_a_level():
+    assert not set(NAMES) & set(levels())
+
+
+def test_example_4_1_has_the_values_of_the_book():
+    at_random = np.nan_to_num(qgame.solve("four-by-four", policy="random").values)
+    half = [[0, -14, -20, -22], [-14, -18, -20, -20]]
+    assert at_random == pytest.approx(np.vstack([half, np.flip(half)]))
+    assert qgame.solve("four-by-four").start_value == pytest.approx(-3)
+
+
+def paid_on_leaving(world, gamma):
+    """Value iteration under CS188's rule, by which an exit pays as it is left."""
+    flow, _ = dense_model(replace(world, tiles=tuple((c, Tile(Kind.FLOOR)) for c in "BGT")))
+    exits = np.array([world.tile(cell).reward or 0 for cell in range(world.size)])
+    values = np.zeros(world.size)
+    for _ in range(300):
+        values = np.where(exits, exits, gamma * (flow @ values).max(axis=1))
+    return values.reshape(world.height, world.width)
+
+
+@pytest.mark.parametrize("name", ["bridge-grid", "discount-grid"])
+def test_the_values_of_cs188_are_gamma_times_these(name):
+    ours = qgame.solve(name).values
+    floor = ~np.isnan(ours)
+    assert 0.9 * ours[floor] == pytest.approx(paid_on_leaving(built_in(name).world, 0.9)[floor])
+
+
+def test_the_bridge_is_worth_crossing_only_without_slip():
+    values = 0.9 * qgame.solve("bridge-grid").values[1, 1:-1]
+    assert values.round(2).tolist() == [-17.28, -30.44, -36.56, -25.78, -10.8]
+    endings = [best_route("bridge-grid", slip=slip).ending for slip in (0.2, 0)]
+    assert endings == [Event.BAIT, Event.GOAL]
+
+
+@pytest.mark.parametrize(
+    ("gamma", "slip", "prize", "steps"),
+    [
+        (0.2, 0, Event.BAIT, 3),
+        (0.3, 0.2, Event.BAIT, 7),
+        (0.9, 0, Event.GOAL, 5),
+        (0.9, 0.2, Event.GOAL, 9),
+    ],
+)
+def test_the_discount_grid_has_four_best_routes(gamma, slip, prize, steps):
+    route = best_route("discount-grid", gamma=gamma, slip=slip)
+    assert (route.ending, route.steps) == (prize, steps)
+
+
+@pytest.mark.parametrize(
+    ("name", "passes"), [("crab-keep", "KLklG"), ("tide-pools", ">KPLG"), ("key-errand", "KLG")]
+)
+def test_a_world_with_keys_is_learned_by_the_way_that_it_describes(name, passes):
+    letters = [built_in(name).world.letters[cell] for cell in best_route(name).cells]
+    assert sorted(passes, key=letters.index) == list(passes)
+    assert optimal(trained(name, agents=40)).mean() >= 0.95

@@ -1,6 +1,7 @@
 """Walking a world in fog, feeling only rewards, while a Q-table learns from the player's moves."""
 
 from dataclasses import replace
+from random import Random
 
 import numpy as np
 import pygame
@@ -16,12 +17,18 @@ from qgame.scenes.shared.jobs import Latest
 from qgame.scenes.shared.scene import Scene
 from qgame.scenes.shared.services import Services
 from qgame.text.basics import counted
+from qgame.text.tiles import keys_words
 from qgame.ui import charts, theme
 from qgame.ui.inputs import ARROW_KEYS
 from qgame.ui.layout import Box
 from qgame.ui.widgets import Ui
+from qgame.world.random_worlds import random_world
 from qgame.world.tiles import ACTIONS, ARROWS
+from qgame.world.world import World
 
+UNSEEN = World(
+    ("S......", *["......."] * 4)
+)  # The size and physics of a world that nobody has seen.
 RIVALS = 100
 PACE = 8
 LEAST_EPISODES = 10
@@ -32,14 +39,22 @@ INTRO = (
 
 
 class BeTheAgent(Scene):
-    KEYS = (("Arrows", "Walk"), ("C", "Compare, and lift the fog"), ("R", "Start again"))
+    KEYS = (
+        ("Arrows", "Walk"),
+        ("C", "Compare, and lift the fog"),
+        ("R", "Start again"),
+        ("U", "An unseen world"),
+    )
 
     def __init__(self, services: Services, scenario: Scenario, seed: int) -> None:
         super().__init__(services)
+        self._rivals: Latest[Training] = Latest(services.jobs)
+        self._begin(scenario, seed)
+
+    def _begin(self, scenario: Scenario, seed: int) -> None:
         self._scenario = scenario
         self.session = Session(scenario.changed({"algorithm": "q-learning"}), seed)
-        self._live_board = LiveBoard(scenario.world.start, services.audio)
-        self._rivals: Latest[Training] = Latest(services.jobs)
+        self._live_board = LiveBoard(scenario.world.start, self.services.audio)
         self._last: Step | None = None
         self._comparing = False
 
@@ -72,7 +87,7 @@ class BeTheAgent(Scene):
             self._draw_controls(ui)
 
         world, squad = session.world, session.squad
-        look = shading.learned(world, squad.episode, session.table)
+        look = shading.learned(world, squad.episode, session.table, self._live_board.hero.state)
         if self._comparing:
             look = shading.routed(look, squad.q[0])
         else:
@@ -83,7 +98,13 @@ class BeTheAgent(Scene):
         self._draw_returns(ui, chart)
 
     def _draw_controls(self, ui: Ui) -> None:
+        world = self.session.world
         ui.label(INTRO, theme.BODY.sized(14), gap=12)
+        if world.states > world.size:
+            _, keys, tick = world.decode(self.session.state)
+            parts = [f"hold {keys_words(world, keys)}"] * bool(world.pairs)
+            parts += [f"are at tick {tick}"] * (world.period > 1)
+            ui.label(f"You also know that you {' and '.join(parts)}.", theme.SMALL, theme.AMBER)
         top, bottom = (ui.row(44, 6).middle(200).columns(1, 1, 1, gap=6) for _ in range(2))
         for action, place in enumerate((top[1], bottom[2], bottom[1], bottom[0])):
             # On a gamepad the pad walks, so the shoulder buttons reach the other controls.
@@ -103,9 +124,10 @@ class BeTheAgent(Scene):
             label, compare, icon="flag", name="Compare", key=pygame.K_c, primary=True
         )
         if ui.button("Start again", again, icon="reset", key=pygame.K_r):
-            self.session.reset()
-            self._last, self._comparing = None, False
-            self._live_board.hero.place(self.session.state)
+            self._begin(self._scenario, self.session.seed)
+        tip = "A random world, whose map has not been on the screen"
+        if ui.button("An unseen world", icon="dice", key=pygame.K_u, tip=tip):
+            self._begin(Scenario(random_world(UNSEEN, Random().getrandbits(32))), self.session.seed)
         if self._comparing:
             self._draw_comparison(ui)
 
@@ -124,7 +146,8 @@ class BeTheAgent(Scene):
         if not (self._comparing and episodes):
             return None
         return self._rivals.ask(
-            episodes, lambda work: train(scenario, episodes, RIVALS, seed, curves=True, work=work)
+            (scenario, episodes),
+            lambda work: train(scenario, episodes, RIVALS, seed, curves=True, work=work),
         )
 
     def _draw_comparison(self, ui: Ui) -> None:

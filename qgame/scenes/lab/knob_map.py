@@ -8,6 +8,7 @@ from qgame.base.arrays import Floats
 from qgame.learning.scenario import Scenario
 from qgame.learning.settings import KNOBS
 from qgame.learning.sweep import MEASURES, Sweep
+from qgame.learning.unused import Unused, Why, in_training
 from qgame.scenes.shared import chrome, controls
 from qgame.scenes.shared.exporting import export
 from qgame.scenes.shared.jobs import Job
@@ -102,6 +103,7 @@ class KnobMap(Scene):
         episodes = int(ui.slider(EPISODES, sweep.episodes))
         if (x, y, episodes) != (sweep.x, sweep.y, sweep.episodes):
             self._begin(*((sweep.y, sweep.x) if x == y else (x, y)), episodes)
+        self._draw_idle_axes(ui)
         row, done = ui.row(gap=14), self.sweep.done / POINTS**2
         if done == 1:
             if ui.button("Export CSV", row, icon="export", name="Job"):
@@ -111,6 +113,14 @@ class KnobMap(Scene):
         if ui.button("Start again" if stopped else "Cancel", row.cut_right(110), name="Job"):
             self._begin(x, y, episodes) if stopped else self.close()
         ui.bar(row.middle(height=8), done)
+
+    def _draw_idle_axes(self, ui: Ui) -> None:
+        sweep = self.sweep
+        middle = {sweep.x: sweep.xs[POINTS // 2], sweep.y: sweep.ys[POINTS // 2]}
+        swept = self._scenario.changed(middle)
+        if swept.settings.schedule != self._scenario.settings.schedule:
+            controls.draw_unused(ui, [Unused("schedule", Why.SWEPT)])
+        controls.draw_unused(ui, in_training(swept, middle, free=middle))
 
     def _draw_point(self, ui: Ui, point: tuple[int, int] | None) -> None:
         sweep = self.sweep

@@ -1,12 +1,15 @@
 """Value iteration, a sweep at a time: planning with a map, beside learning without one."""
 
+from functools import reduce
+
 import numpy as np
 import pygame
 
 from qgame.board import legend, shading
 from qgame.board.live_board import LiveBoard
+from qgame.board.shading import Look
 from qgame.learning.scenario import Scenario
-from qgame.scenes.shared import chrome, controls
+from qgame.scenes.shared import chrome, controls, state_picker
 from qgame.scenes.shared.scene import Scene
 from qgame.scenes.shared.services import Services
 from qgame.solving.solver import Problem
@@ -21,25 +24,28 @@ MOST_SWEEPS = 5000
 FIRST_PACE, LAST_PACE = 3, 60  # Sweeps a second.
 INTRO = (
     "A planner is given the map: it knows where each move leads and what it pays. It never walks. "
-    "Each sweep updates every cell at once, from its neighbours."
+    "Each sweep updates every state at once, from those that it leads to."
 )
 RULE = "V(s) ← max over a of Σ p [r + γ V(s′)]"
 CONTRAST = "Q-learning heads for the same values with no map, from one sampled move at a time."
 
 
 class Plan(Scene):
-    KEYS = (("N", "One sweep"), ("Space", "Play or pause"), ("R", "Reset"))
+    KEYS = (("N", "One sweep"), ("Space", "Play or pause"), ("R", "Reset"), *state_picker.KEYS)
 
     def __init__(self, services: Services, scenario: Scenario) -> None:
         super().__init__(services)
         self._live_board = LiveBoard(scenario.world.start)
         self._live_board.shows_hero = False
+        self._picker = state_picker.StatePicker()
         self._begin(scenario)
 
     def _begin(self, scenario: Scenario) -> None:
         self._scenario = scenario
         self._problem = Problem(scenario.world, scenario.settings.gamma)
         self.q = np.zeros((scenario.world.states, 4))
+        self._values = np.zeros(scenario.world.states)
+        self._look: Look | None = None
         self.changes: list[float] = []
         self._playing, self._owed = False, 0.0
 
@@ -52,9 +58,10 @@ class Plan(Scene):
         return bool(self.changes) and self.changes[-1] < SETTLED
 
     def sweep(self) -> None:
-        before = self.q.max(axis=1)
+        before, self._look = self._values, None
         self.q = self._problem.backup(before)
-        self.changes.append(float(np.abs(self.q.max(axis=1) - before).max()))
+        self._values = reduce(np.maximum, self.q.T)  # Many times faster than max(axis=1).
+        self.changes.append(float(np.abs(self._values - before).max()))
         self._playing &= not self.settled and len(self.changes) < MOST_SWEEPS
 
     def update(self, seconds: float) -> None:
@@ -69,7 +76,7 @@ class Plan(Scene):
         side, chart = chrome.side_panel(ui, body), chrome.chart_panel(ui, body)
         with ui.column(side, "controls"):
             self._draw_controls(ui)
-        problem, world, values = self._problem, self._scenario.world, self.q.max(axis=1)
+        problem, world, values = self._problem, self._scenario.world, self._values
         readings = {
             "Value of the start": theme.figure(values[world.start], 4),
             "Largest change": charts.plain(self.changes[-1]) if self.changes else "–",
@@ -78,7 +85,11 @@ class Plan(Scene):
         for title, reading in readings.items():
             ui.readout(bar.cut_right(120), title, reading)
 
-        look = shading.planned(world, FINAL, self.q, problem.stands)
+        self._picker.draw(ui, body, world)
+        if self._look is None or self._look.state != self._picker.state(world):
+            state = self._picker.state(world)
+            self._look = shading.planned(world, FINAL, self.q, problem.stands, state)
+        look = self._look
         key = body.cut_bottom(22, 2)
         legend.draw_shading(ui, key.cut_right(230), look, "V")
         legend.draw_rewards(ui, key, world)

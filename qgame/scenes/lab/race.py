@@ -12,7 +12,7 @@ from qgame.learning.learners import ALGORITHMS
 from qgame.learning.scenario import Scenario
 from qgame.learning.squad import Squad
 from qgame.learning.training import Training, train
-from qgame.scenes.shared import chrome, controls
+from qgame.scenes.shared import chrome, controls, state_picker
 from qgame.scenes.shared.exporting import export
 from qgame.scenes.shared.jobs import Latest
 from qgame.scenes.shared.scene import Scene
@@ -63,12 +63,12 @@ class Lane:
             lambda work: train(scenario, EPISODES, AGENTS, seed, curves=True, work=work),
         )
 
-    def draw(self, ui: Ui, box: Box) -> None:
+    def draw(self, ui: Ui, box: Box, state: int) -> None:
         world, squad, result = self.scenario.world, self.squad, self.result()
         ui.text(self.title, box.cut_top(24, 0), theme.HEADING.sized(17), self.colour)
         figures = box.cut_bottom(40, 2).columns(1.25, 1, 1)
         episode = max(0, squad.episode - 1)
-        look = shading.learned(world, episode, squad.table())
+        look = shading.learned(world, episode, squad.table(), state)
         self.live_board.draw(ui, box, shading.routed(look, squad.q[0]))
         readings = ("…", "…", "…")
         if result and squad.episode == EPISODES:
@@ -85,11 +85,12 @@ class Lane:
 
 
 class Race(Scene):
-    KEYS = (("R", "Race again"),)
+    KEYS = (("R", "Race again"), *state_picker.KEYS)
 
     def __init__(self, services: Services, scenario: Scenario, seed: int) -> None:
         super().__init__(services)
         self.lanes = (Lane(services, "A", theme.AMBER), Lane(services, "B", theme.CYAN))
+        self._picker = state_picker.StatePicker()
         self._seed, self._edited = seed, 1
         other = "sarsa" if scenario.settings.algorithm == "q-learning" else "q-learning"
         self._start(scenario, scenario.changed({"algorithm": other}))
@@ -129,8 +130,10 @@ class Race(Scene):
         with ui.column(chrome.side_panel(ui, body), "controls"):
             self._draw_controls(ui)
         chart = body.cut_bottom(body.h * 0.42)
+        world = self.lanes[0].scenario.world
+        self._picker.draw(ui, body, world)
         for lane, place in zip(self.lanes, body.columns(1, 1), strict=True):
-            lane.draw(ui, ui.panel(place).inset(-2))
+            lane.draw(ui, ui.panel(place).inset(-2), self._picker.state(world))
         self._draw_curves(ui, ui.panel(chart))
 
     def _draw_controls(self, ui: Ui) -> None:
@@ -150,7 +153,11 @@ class Race(Scene):
             "decay",
             *controls.knobs_of_learner(settings.algorithm),
         ):
-            changes[key] = controls.knob_slider(ui, key, getattr(settings, key))
+            changes[key] = controls.setting_slider(
+                ui, scenarios[index], key, getattr(settings, key)
+            )
+        if settings.schedule is not None and controls.schedule_switch(ui):
+            changes["schedule"] = None
         changes = {key: value for key, value in changes.items() if value != getattr(settings, key)}
         again, save = ui.row().columns(1, 1)
         if ui.button("Race again", again, icon="reset", key=pygame.K_r) or changes:

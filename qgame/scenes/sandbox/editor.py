@@ -1,48 +1,39 @@
-"""The Edit tab's tools: painting tiles, sizing the world, undo and redo."""
+"""The Edit tab: using a tool on the board, sizing the world, undo and redo."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from random import Random
 
 import pygame
 
-from qgame.base.limits import MAX_SIDE
-from qgame.board import glyphs
-from qgame.board.tile_art import tile_art
-from qgame.scenes.shared.controls import Steps
-from qgame.scenes.shared.cursor import Stroke
+from qgame.base.limits import MAX_SIDE, InputError
+from qgame.learning import placing, unused
+from qgame.learning.scenario import Scenario
+from qgame.learning.settings import PIECES
+from qgame.scenes.sandbox import brushes
+from qgame.scenes.sandbox.tools import PIECE_TOOLS, Aid, Tool, draw_tray
+from qgame.scenes.shared.controls import Steps, draw_unused
+from qgame.scenes.shared.cursor import Stroke, aimed
 from qgame.ui import theme
 from qgame.ui.inputs import CTRL, SHIFT
 from qgame.ui.widgets import Ui
-from qgame.world import editing, random_worlds
-from qgame.world.tiles import Kind, Tile, standard_tile
-from qgame.world.world import World
+from qgame.world import beats, editing, random_worlds
+from qgame.world.tiles import Kind, Tile
+from qgame.world.world import Place, World
 
-TOOL_TIPS = {
-    "Inspect": "Click a cell to see its Q-values",
-    "Floor": "Plain ground; also rubs out",
-    "Wall": "Blocks the way",
-    "Start": "Where each episode begins",
-    "Goal": "Pays, and ends the episode",
-    "Trap": "A fall, which ends the episode",
-    "Bait": "A small prize that ends the episode",
-    "Cliff": "A fall, which sends the agent back to the start",
-    "Door": "A wall until the episode in which it opens",
-}
-NEVER = 0
-_SIZES = (0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1, 1.5, 2, 3, 5, 10, 20, 50, 100)
-_EPISODES = (0, 5, 10, 20, 30, 40, 50, 60, 80, 100, 120, 150, 200, 250, 300, 400, 500, 750, 1000)
 _SIDES = tuple(range(1, MAX_SIDE + 1))
-
-
-class Rewards(Steps):
-    def text(self, value: float) -> str:
-        return glyphs.reward_text(value)
-
-
-class Closing(Steps):
-    def text(self, value: float) -> str:
-        return "never" if value == NEVER else f"{value:g}"
+ADVICE: dict[Tool, str] = {
+    Aid.INSPECT: "Click a cell.",
+    Aid.START: "Click or drag on the board.",
+    Aid.PATROL: "Drag along its beat. It goes there and back, or round if you close a loop.",
+    Aid.SPARKS: "Click to put one down, and again to pick it up. The table is kept.",
+    Aid.LANTERN: "Click or drag to aim it. Click its lamp to put it out. The table is kept.",
+    Kind.PORTAL: "Click for the portal, and then for its exit.",
+}
+ADVICE[Aid.CALM] = ADVICE[Aid.SPARKS]
+EXIT_KEPT = "A portal leads here, so this cell stays floor. Move or rub out the portal first."
+CUT_OFF = "A patrol or a piece no longer fits, and is gone. Undo brings it back."
 
 
 class Sides(Steps):
@@ -55,11 +46,6 @@ class Sides(Steps):
         return float(super().travel(value) ** 0.5)
 
 
-REWARD = Rewards(
-    "Reward", "What entering the tile pays.", (*(-s for s in _SIZES[::-1]), 0, *_SIZES)
-)
-OPENS = Steps("Opens at", "The first episode in which the door is open.", _EPISODES)
-CLOSES = Closing("Shuts at", "The episode in which the door shuts again.", _EPISODES)
 WIDTH, HEIGHT = (Sides(label, f"Up to {MAX_SIDE} cells.", _SIDES) for label in ("Width", "Height"))
 STEP_CAP = Steps(
     "Step cap", "An episode is cut after this many steps.",
@@ -68,100 +54,169 @@ STEP_CAP = Steps(
 
 
 class Editor:
-    def __init__(self, world: World, on_edit: Callable[[World], None]) -> None:
-        self.tool = "Wall"
-        self.history = editing.History(world)
-        self._on_edit = on_edit
-        self._brushes = {kind.name.title(): standard_tile(kind) for kind in Kind}
-        self._brushes["Door"] = Tile(Kind.DOOR, opens_at=40)
-        self._before_drag = world
-        self._before_sizing: World | None = None
+    """It edits a scenario's world and its pieces. The knobs are no part of its history."""
+
+    def __init__(
+        self, scenario: Scenario, on_edit: Callable[[Scenario], None], say: Callable[[str], None]
+    ) -> None:
+        self.tool: Tool = Kind.WALL
+        self.history = editing.History(scenario)
+        self.portal: int | None = None  # The cell of one that waits for its exit.
+        self._on_edit, self._say = on_edit, say
+        self._brushes = {kind: brushes.first_brush(kind, scenario.world) for kind in Kind}
+        self._before_drag = scenario.world
+        self._before_sizing: Scenario | None = None
+        self._beat: list[Place] = []  # Of the patrol that is being drawn, which is the last.
+        self._removes_patrols = self._lifting = False
         self._luck = Random()
 
-    def paint(self, world: World, stroke: Stroke) -> None:
-        if self.tool == "Start":
-            # From the world before the drag, so that the start leaves no trail of floor.
-            self._before_drag = self._before_drag if stroke.continued else world
-            painted = editing.move_start(self._before_drag, stroke.cells[-1])
-        else:
-            painted = editing.paint(world, stroke.cells, self._brushes[self.tool])
-        self._change(world, painted, stroke.continued)
+    def use(self, ui: Ui, scenario: Scenario, stroke: Stroke | None, lantern: Place | None) -> None:
+        """Apply the tool to what the player did on the board in this frame."""
+        tool, world = self.tool, scenario.world
+        with self._refusals():
+            if tool == Aid.LANTERN and (place := aimed(ui, stroke, world, lantern)) != lantern:
+                edited = placing.with_lantern(scenario, place)
+            elif stroke is None or tool == Aid.LANTERN:
+                return
+            elif tool in PIECE_TOOLS:
+                edited = self._placed(scenario, tool.name.lower(), stroke)
+            else:
+                edited = replace(scenario, world=self._painted(world, stroke))
+            self._change(scenario, edited, bool(stroke and stroke.continued))
 
-    def draw(self, ui: Ui, world: World) -> None:
-        self._draw_tools(ui)
-        self._draw_brush(ui, world)
-        self._draw_size(ui, world)
+    def draw(self, ui: Ui, scenario: Scenario) -> None:
+        before, self.tool = self.tool, draw_tray(ui, self.tool)
+        if self.tool != before:
+            self.portal, self._beat = None, []
+        world = self._draw_options(ui, scenario.world)
+        draw_unused(ui, unused.in_tiles(world) + unused.in_training(scenario, PIECES))
+        self._draw_size(ui, scenario, world)
         undo, redo, dice = ui.row().columns(1, 1, 1.6)
         history = self.history
         if ui.button("Undo", undo, icon="undo", key=CTRL + pygame.K_z, enabled=history.can_undo):
-            self._restore(world, history.undo())
+            self._restore(scenario, history.undo())
         again = ui.button(
             "Redo", redo, icon="redo", key=CTRL + pygame.K_y, enabled=history.can_redo
         )
         if again or ui.key(CTRL + SHIFT + pygame.K_z):
-            self._restore(world, history.redo())
-        if ui.button(
-            "Random world",
-            dice,
-            icon="dice",
-            tip="The same size, and always winnable",
-            enabled=world.size > 1,
-        ):
-            self._change(world, random_worlds.random_world(world, self._luck.getrandbits(32)))
+            self._restore(scenario, history.redo())
+        tip = "The same size, and always winnable"
+        if ui.button("Random world", dice, icon="dice", tip=tip, enabled=world.size > 1):
+            world = random_worlds.random_world(world, self._luck.getrandbits(32))
+            self._reshape(scenario, replace(scenario, world=world))
 
-    def _draw_tools(self, ui: Ui) -> None:
-        places = [*ui.row(52, 6).columns(*[1] * 5, gap=6), *ui.row(52).columns(*[1] * 5, gap=6)]
-        for number, (tool, tip) in enumerate(TOOL_TIPS.items()):
-            widget = ui.interact(tool, places[number], key=pygame.K_1 + number, tip=tip)
-            self.tool = tool if widget.clicked else self.tool
-            ink, inside = ui.plate(widget, chosen=tool == self.tool), widget.box.inset(3)
-            ui.text(tool, inside.cut_bottom(16, 0), theme.CAPTION, ink, "centre")
-            if tool == "Inspect":
-                ui.icon("inspect", inside.centre, 22)
-            else:
-                art = "door" if tool == "Door" else tool.lower()
-                ui.picture(tile_art(art, ui.px(28)), inside.centre)
+    @contextmanager
+    def _refusals(self) -> Iterator[None]:
+        try:
+            yield
+        except InputError as error:
+            self._say(str(error))
 
-    def _draw_brush(self, ui: Ui, world: World) -> None:
-        brush = self._brushes.get(self.tool)
-        if brush is None or brush.kind == Kind.WALL:
-            advice = "Click or drag on the board." if self.tool != "Inspect" else "Click a cell."
-            ui.text(advice, ui.row(28, 4), theme.BODY.sized(14), theme.MUTED)
-        elif brush.kind == Kind.DOOR:
-            opens = int(ui.slider(OPENS, brush.opens_at, colour=theme.CYAN))
-            closes = int(ui.slider(CLOSES, brush.closes_at or NEVER, colour=theme.CYAN))
-            if closes == brush.closes_at and closes <= opens:
-                closes = NEVER
-            elif NEVER < closes <= opens:  # Skip the times at which it has not yet opened.
-                later = [at for at in _EPISODES if at > opens]
-                closes = later[0] if later and brush.closes_at is None else NEVER
-            self._brushes[self.tool] = Tile(Kind.DOOR, None, opens, closes or None)
-        else:
-            pays = world.pays(brush)
-            if (reward := ui.slider(REWARD, pays)) != pays:
-                self._brushes[self.tool] = brush = replace(brush, reward=reward)
-            if brush.kind == Kind.FLOOR and brush.reward is not None and ui.button("Plain floor"):
-                self._brushes[self.tool] = editing.FLOOR
+    def _placed(self, scenario: Scenario, piece: str, stroke: Stroke) -> Scenario:
+        places = [scenario.world.place(cell) for cell in stroke.cells]
+        if not stroke.continued:
+            self._lifting = places[0] in scenario.settings.places[piece]
+        if self._lifting:
+            return placing.without_pieces(scenario, piece, places)
+        placed = placing.with_pieces(scenario, piece, places)
+        if placed == scenario and not stroke.continued:
+            self._say("No agent ever stands there, so a piece would have no effect.")
+        return placed
 
-    def _draw_size(self, ui: Ui, world: World) -> None:
+    def _painted(self, world: World, stroke: Stroke) -> World:
+        if self.tool == Aid.PATROL:
+            return self._patrolled(world, stroke)
+        if not isinstance(self.tool, Kind):
+            # From the world before the drag, so that the start leaves no trail of floor.
+            self._before_drag = self._before_drag if stroke.continued else world
+            return editing.move_start(self._before_drag, stroke.cells[-1])
+        brush = self._brushes[self.tool]
+        if editing.spared(world, brush) & set(stroke.cells) and self.portal is None:
+            self._say(EXIT_KEPT)
+        if "to" in brush.traits.keys:
+            return world if stroke.continued else self._linked(world, brush, stroke.cells[-1])
+        return editing.paint(world, stroke.cells, brush)
+
+    def _linked(self, world: World, brush: Tile, cell: int) -> World:
+        if self.portal is None:
+            free = cell != world.start and cell not in editing.spared(world, brush)
+            self.portal = cell if free else None
+            return world
+        if cell != self.portal:
+            world = editing.paint(world, [self.portal], replace(brush, to=world.place(cell)))
+        self.portal = None
+        return world
+
+    def _patrolled(self, world: World, stroke: Stroke) -> World:
+        places = [world.place(cell) for cell in stroke.cells]
+        if self._removes_patrols:
+            return beats.without_patrols(world, places)
+        drawing = bool(self._beat) and not beats.is_loop(self._beat)
+        goes_on = (
+            bool(self._beat)
+            if stroke.continued
+            else drawing and beats.touch(self._beat[-1], places[0])
+        )
+        beat = beats.extended(world, self._beat * goes_on, places)
+        if beat == self._beat or not beat:
+            return world
+        others = replace(world, patrols=world.patrols[:-1]) if goes_on else world
+        world, self._beat = beats.with_patrol(others, beat), beat
+        return world
+
+    def _draw_options(self, ui: Ui, world: World) -> World:
+        """Returns the world, with any change to what a bump pays."""
+        tool = self.tool
+        if tool == Aid.PATROL:
+            draw, remove = ui.row(30, 6).columns(1, 1, gap=6)
+            for place, label, removes in ((draw, "New patrol", False), (remove, "Remove", True)):
+                if ui.button(label, place, chosen=removes == self._removes_patrols):
+                    self._removes_patrols, self._beat = removes, []
+        advice = ADVICE.get(tool, "") if self.portal is None else "Now click its exit."
+        if tool == Aid.PATROL and self._removes_patrols:
+            advice = "Click any cell of a patrol's beat."
+        if advice:
+            ui.label(advice, theme.SMALL, theme.MUTED if self.portal is None else theme.AMBER)
+        if not isinstance(tool, Kind):
+            return world
+        self._brushes[tool] = brushes.draw_brush(ui, world, self._brushes[tool])
+        return brushes.draw_bump(ui, world) if tool.value.solid else world
+
+    def _draw_size(self, ui: Ui, scenario: Scenario, world: World) -> None:
         width, height = int(ui.slider(WIDTH, world.width)), int(ui.slider(HEIGHT, world.height))
         cap = int(ui.slider(STEP_CAP, world.max_steps))
-        if (width, height, cap) != (world.width, world.height, world.max_steps):
+        sized = (width, height, cap) != (world.width, world.height, world.max_steps)
+        if sized or world is not scenario.world:
             # From the world before the drag, so that shrinking and growing again loses nothing.
-            continued, original = bool(self._before_sizing), self._before_sizing or world
-            capped = replace(original, max_steps=cap) if cap != world.max_steps else original
-            self._change(world, editing.resize(capped, width, height), continued)
-            self._before_sizing = original
+            continued, original = bool(self._before_sizing), self._before_sizing or scenario
+            drawn = replace(original.world, bump_reward=world.bump_reward)
+            drawn = replace(drawn, max_steps=cap) if cap != world.max_steps else drawn
+            with self._refusals():
+                edited = placing.moved_to(original, editing.resize(drawn, width, height))
+                self._reshape(scenario, edited, continued)
+                self._before_sizing = original
+                if _movables(edited) < _movables(scenario):
+                    self._say(CUT_OFF)
         if not ui.input.mouse_held:
             self._before_sizing = None
 
-    def _change(self, world: World, edited: World, continued: bool = False) -> None:
-        self.history.push(self.history.current if edited == world else edited, continued)
-        if edited != world:
+    def _reshape(self, scenario: Scenario, edited: Scenario, continued: bool = False) -> None:
+        self.portal, self._beat = None, []
+        self._change(scenario, edited, continued)
+
+    def _change(self, scenario: Scenario, edited: Scenario, continued: bool = False) -> None:
+        self.history.push(self.history.current if edited == scenario else edited, continued)
+        if edited != scenario:
             self._on_edit(edited)
 
-    def _restore(self, world: World, earlier: World) -> None:
+    def _restore(self, scenario: Scenario, earlier: Scenario) -> None:
         """Slip and the step reward are knobs, not edits, so they stay as they are."""
-        earlier = replace(earlier, slip=world.slip, step_reward=world.step_reward)
-        if earlier != world:
-            self._on_edit(earlier)
+        self.portal, self._beat, now = None, [], scenario.world
+        world = replace(earlier.world, slip=now.slip, step_reward=now.step_reward)
+        settings = replace(scenario.settings, **placing.pieces_of(earlier))
+        if (world, settings) != (now, scenario.settings):
+            self._on_edit(replace(scenario, world=world, settings=settings))
+
+
+def _movables(scenario: Scenario) -> int:
+    return len(scenario.world.patrols) + sum(map(len, scenario.settings.places.values()))

@@ -1,11 +1,12 @@
-"""One cell's four Q-values beside the true ones, and the last update with its numbers."""
+"""One state's four Q-values beside the true ones, and the last update with its numbers."""
 
 import numpy as np
 
-from qgame.board import glyphs, shading
+from qgame.board import glyphs
 from qgame.learning.settings import Settings
 from qgame.learning.views import Step
 from qgame.scenes.sandbox.session import Session
+from qgame.scenes.shared.state_picker import key_art
 from qgame.solving.solver import Solution
 from qgame.text.tiles import TILE_WORDS
 from qgame.text.updates import afterword
@@ -22,21 +23,24 @@ DEFINITION = (
 )
 
 
-def draw(ui: Ui, box: Box, session: Session, cell: int | None, solution: Solution | None) -> None:
+def draw(ui: Ui, box: Box, session: Session, state: int | None, solution: Solution | None) -> None:
     ui.fill(box, theme.GROUND, 10)
     box = box.inset(12, 8)
     title, world = box.cut_top(22, 2), session.world
-    if cell is None:
+    if state is None:
         ui.text("What is Q?", title, theme.STRONG)
         ui.paragraph(DEFINITION, box.cut_top(100), theme.BODY.sized(14))
         advice = "Click any cell to see its four Q-values. Press Step to see one update."
         ui.paragraph(advice, box, theme.BODY.sized(14), theme.MUTED)
         return
-    row, column = divmod(cell, world.width)
-    ui.text(f"Cell ({row}, {column})", title.inset(0), theme.STRONG)
+    cell, keys, tick = world.decode(state)
+    words = f"Cell {world.place(cell)}" + f", tick {tick}" * (world.period > 1)
+    ui.text(words, title.cut_left(ui.measure(words, theme.STRONG), 4), theme.STRONG)
+    for pair in world.held(keys):
+        ui.picture(key_art(world, pair, ui.px(20)), title.cut_left(18, 0).centre)
     update = box.cut_bottom(84, 2)
-    if shading.floor_of(world, session.squad.episode)[cell]:
-        _draw_values(ui, title, box, session, cell, solution)
+    if glyphs.stamp_of(world, world.letters[cell], session.squad.episode, keys, True).is_open:
+        _draw_values(ui, title, box, session, state, solution)
     else:
         tile = world.tile(cell)
         words = TILE_WORDS[tile.kind].without_q.format(glyphs.reward_text(world.pays(tile)))
@@ -50,15 +54,21 @@ def draw(ui: Ui, box: Box, session: Session, cell: int | None, solution: Solutio
 
 
 def _draw_values(
-    ui: Ui, title: Box, box: Box, session: Session, cell: int, solution: Solution | None
+    ui: Ui, title: Box, box: Box, session: Session, state: int, solution: Solution | None
 ) -> None:
-    q = session.table.q[cell]
-    true = solution.q[cell] if solution else np.full(4, np.nan)
-    ui.text("true", title.cut_right(52, 0), theme.SMALL, theme.MUTED, "right")
+    q = session.table.q[state]
+    true = solution.q[state] if solution else np.full(4, np.nan)
+    ui.text(
+        "Q*" if session.learns_other_values else "true",
+        title.cut_right(52, 0),
+        theme.SMALL,
+        theme.MUTED,
+        "right",
+    )
     ui.text("Q", title.cut_right(56), theme.SMALL, theme.MUTED, "right")
     reach = max(1e-9, *np.abs(q), *np.abs(true[np.isfinite(true)]))
     mark = "greedy" if (q == q.max()).sum() == 1 else "tied"
-    halves = session.squad.halves[0, cell] if session.squad.halves.size else None
+    halves = session.squad.halves[0, state] if session.squad.halves.size else None
     for table in "BA" * (halves is not None):
         ui.text(table, title.cut_right(50, 0), theme.SMALL, theme.MUTED, "right")
     for action, row in enumerate(box.rows(4, 0)):

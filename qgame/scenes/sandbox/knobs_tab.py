@@ -1,15 +1,24 @@
 """The Learn tab: the knobs."""
 
+from dataclasses import replace
+
 from qgame.base.limits import COUNTS
 from qgame.learning.settings import KNOBS, Settings
 from qgame.scenes.sandbox.session import STEPS_AT_1X, TURBO, Session
-from qgame.scenes.shared.controls import Steps, knob_slider, knobs_of_learner
+from qgame.scenes.shared.controls import Steps, knobs_of_learner, schedule_switch, setting_slider
 from qgame.scenes.shared.services import Services
 from qgame.ui import theme
 from qgame.ui.widgets import Ui
 from qgame.world.world import WORLD_KEYS
 
-SPEED = Steps(
+
+class Speeds(Steps):
+    def text(self, value: float) -> str:
+        """An experiment's pace is not among the listed values."""
+        return super().text(value if value == TURBO else round(value, 0 if value > 10 else 2))
+
+
+SPEED = Speeds(
     "Speed",
     f"1× is {STEPS_AT_1X} steps a second. Turbo uses all the time that drawing leaves.",
     (0.25, 0.5, 1, 2, 4, 8, 20, 50, 200, 1000, TURBO),
@@ -20,7 +29,8 @@ SPEED = Steps(
 def draw_knob(ui: Ui, session: Session, key: str) -> None:
     value = getattr(session.world if key in WORLD_KEYS else session.settings, key)
     value = session.squad.epsilon if key == "epsilon" else value
-    if (moved := knob_slider(ui, key, value)) != value:
+    live = replace(session.scenario, settings=session.squad.settings)
+    if (moved := setting_slider(ui, live, key, value)) != value:
         session.tune(**{key: moved})
 
 
@@ -41,9 +51,13 @@ class KnobsTab:
         decaying, (left, right) = session.settings.decay < 1, ui.row(28, 4).columns(1, 1)
         self._decay = session.settings.decay if decaying else self._decay
         tip = "Shrink ε after each episode: explore first, then cash in."
-        if ui.toggle("Decay ε", decaying, left, tip=tip) != decaying:
+        if session.settings.schedule is not None:
+            if schedule_switch(ui, left):
+                session.tune(schedule=None)
+        elif ui.toggle("Decay ε", decaying, left, tip=tip) != decaying:
             session.tune(decay=1.0 if decaying else self._decay)
-        self.arrows = ui.toggle("Policy arrows", self.arrows, right, tip="Each cell's greedy move.")
+        tip = "Each cell's greedy move, in the Values and Exact views."
+        self.arrows = ui.toggle("Policy arrows", self.arrows, right, tip=tip)
         for key in ("decay", *knobs_of_learner(session.settings.algorithm)):
             draw_knob(ui, session, key)
 

@@ -83,6 +83,7 @@ class LabTab:
         settings = scenario.settings
         start = "on this schedule" if settings.schedule else f"from ε = {settings.epsilon:.2f}"
         words = f"of {ODDS_AGENTS} new agents find the best route in {DEFAULT_EPISODES} episodes"
+        start += ", if they know their keys" * self._session.key_blind
         ui.label(f"{words}, {start}.", theme.SMALL, theme.MUTED)
 
     def _draw_exports(self, ui: Ui, look: Callable[[], Look]) -> None:

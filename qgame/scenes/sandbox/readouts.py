@@ -14,7 +14,7 @@ from qgame.world.tiles import Event, Kind
 LEAST_EPISODES = 20
 MOST_POINTS = 300
 WARNING = theme.LABEL
-LINES = (("return", theme.AMBER), ("best possible mean", theme.MINT), ("ε", theme.VIOLET))
+LINES = (("return", theme.AMBER), ("best possible, undiscounted", theme.MINT), ("ε", theme.VIOLET))
 
 
 def draw_header(ui: Ui, bar: Box, session: Session, truth: Truth, ready: bool) -> None:
@@ -25,7 +25,7 @@ def draw_header(ui: Ui, bar: Box, session: Session, truth: Truth, ready: bool) -
 
     counts = {"Episodes": squad.episode, "Goals": squad.count(Event.GOAL)[0]}
     counts |= {"Bait": squad.count(Event.BAIT)[0]} if world.has(Kind.BAIT) else {}
-    counts |= {"Falls" if world.has(Kind.CLIFF) else "Traps": squad.falls[0]}
+    counts |= {"Falls" if world.has(Kind.CLIFF) or world.patrols else "Traps": squad.falls[0]}
     counts |= {"Time-outs": squad.timeouts[0]}
     for title, count in counts.items():
         width = max(50, ui.measure(title, theme.SMALL.sized(12.5)))
@@ -77,6 +77,13 @@ def draw_curve(ui: Ui, box: Box, session: Session, truth: Truth, warning: str | 
         plot.level(best, theme.MINT)
     plot.line(episodes, low + epsilons * (high - low), theme.VIOLET, 1.5)
     plot.line(episodes, returns, theme.AMBER, 1.3)
+    if truth.facts and (lesser := truth.facts.lesser_return) is not None and lesser > low:
+        plot.level(lesser, theme.TEXT)
+        caption = f"optimal at γ = {truth.facts.solution.problem.gamma:g}"
+        width = ui.measure(caption, theme.SMALL) + 8
+        place = Box(plot.area.right - width, plot.at(0, lesser)[1] + 2, width, 16)
+        ui.fill(place, theme.PANEL, 4)
+        ui.text(caption, place, theme.SMALL, align="centre")
     if not curve.episodes:
         empty = "Each finished episode adds a point."
         ui.text(empty, plot.area.middle(height=18), theme.SMALL, theme.MUTED, "centre")

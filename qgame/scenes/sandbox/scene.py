@@ -5,6 +5,7 @@ from enum import Enum, auto
 
 import pygame
 
+from qgame.board import pieces
 from qgame.learning.scenario import Scenario
 from qgame.scenes.make_level import MakeLevel
 from qgame.scenes.sandbox import inspector, readouts
@@ -13,12 +14,13 @@ from qgame.scenes.sandbox.filing import Filing
 from qgame.scenes.sandbox.knobs_tab import KnobsTab
 from qgame.scenes.sandbox.lab_tab import LabTab
 from qgame.scenes.sandbox.session import STEPS_AT_1X, Session
+from qgame.scenes.sandbox.tools import Aid
 from qgame.scenes.sandbox.truth import Truth
-from qgame.scenes.sandbox.view import View
+from qgame.scenes.sandbox.view import Shows, View
 from qgame.scenes.sandbox.watch_tab import WatchTab
-from qgame.scenes.shared import chrome
+from qgame.scenes.shared import chrome, state_picker
 from qgame.scenes.shared.cursor import Pointer, outline_cell
-from qgame.scenes.shared.dialogs import Dialog, explained
+from qgame.scenes.shared.dialogs import Dialog
 from qgame.scenes.shared.scene import Scene
 from qgame.scenes.shared.services import Services
 from qgame.scenes.world_picker import WorldPicker
@@ -30,8 +32,7 @@ from qgame.ui import theme
 from qgame.ui.inputs import CTRL
 from qgame.ui.layout import Box
 from qgame.ui.widgets import Ui
-from qgame.world.tiles import Event
-from qgame.world.world import World
+from qgame.world.tiles import Event, Kind
 
 
 class Tab(Enum):
@@ -49,6 +50,7 @@ INTRO = (
     "the amber spread back from the gem as it learns."
 )
 EDITED = "The world changed, so the Q-table, episodes, ε and curve were reset."
+OTHER_STATES = "The size, the keys or the patrols' ticks changed, so the table could not be kept."
 FRUITLESS_EPISODES = 30
 STEP_PACE = 4
 
@@ -63,7 +65,9 @@ class Sandbox(Scene):
         ("V", "Next view"),
         ("T", "Next tab"),
         ("=, −, 0", "Zoom in, out, fit"),
-        ("1 to 9", "Tools, in Edit"),
+        *state_picker.KEYS,
+        ("1 to 9, Shift+1 to 4", "Tiles, in Edit"),
+        ("P, S, C, L", "Patrol, spark, pad, lantern, in Edit"),
         ("Enter, Shift+arrows", "Paint, with the board in focus"),
         ("Ctrl+Z, Ctrl+Y", "Undo, redo, in Edit"),
         ("Ctrl+O, S, C", "Open, save, copy a world"),
@@ -78,7 +82,8 @@ class Sandbox(Scene):
         self.truth = Truth(services.jobs, session)
         self.view = View(session, self.truth, services.audio)
         self.filing = Filing(self, session, draft)
-        self.editor = Editor(session.world, self._edit)
+        self.editor = Editor(session.scenario, self._edit, services.say)
+        self.keeps_table = False  # Through an edit.
         self.pointer = Pointer()
         self.knobs, self.watch = KnobsTab(services, session), WatchTab(session)
         self.lab = LabTab(self, session)
@@ -181,7 +186,7 @@ class Sandbox(Scene):
             self.selected = None  # The inspector would crowd out the tab's own controls.
         if self.tab == Tab.LEARN or (self.selected is not None and not self._painting):
             place = side.cut_bottom(inspector.HEIGHT, 10)
-            inspector.draw(ui, place, session, self.selected, facts.solution if facts else None)
+            inspector.draw(ui, place, session, self._inspected, facts.solution if facts else None)
         if self.tab != Tab.LAB:
             self.lab.odds.cancel()
         with ui.column(side, self.tab.name):
@@ -215,7 +220,9 @@ class Sandbox(Scene):
             session.reset()
 
     def _draw_edit_tab(self, ui: Ui) -> None:
-        self.editor.draw(ui, self.session.world)
+        self.editor.draw(ui, self.session.scenario)
+        tip = "An edit then resets nothing, and you can watch the robot adapt."
+        self.keeps_table = ui.toggle("Keep the table through an edit", self.keeps_table, tip=tip)
         ui.caption("Keep and share")
         self.filing.draw(ui)
         if ui.button("Make a challenge", icon="star", tip="Turn this world into a fair level"):
@@ -223,14 +230,23 @@ class Sandbox(Scene):
 
     @property
     def _painting(self) -> bool:
-        return self.tab == Tab.EDIT and self.editor.tool != "Inspect"
+        return self.tab == Tab.EDIT and self.editor.tool != Aid.INSPECT
+
+    @property
+    def _inspected(self) -> int | None:
+        """The selected cell's state: the one that Step has just updated, or else the board's."""
+        session, view = self.session, self.view
+        if self.selected is None:
+            return None
+        if session.last_step and not (session.running or view.picker.picked):
+            stepped = session.last_step[0].state
+            if stepped % session.world.size == self.selected:
+                return stepped
+        return view.state - view.state % session.world.size + self.selected
 
     def _draw_board(self, ui: Ui, box: Box) -> None:
         self.truth.refresh()
-        live_board, look = self.view.live_board, self.view.look(self.knobs.arrows)
-        self.view.draw_keys(ui, box, look)
-        board = live_board.draw(ui, box, look)
-        self.view.draw_traces(ui, board)
+        live_board, board = self.view.live_board, self.view.draw(ui, box, self.knobs.arrows)
         world, pointer = self.session.world, self.pointer
         stroke = pointer.read(ui, board, live_board.camera, world, self._painting)
         if pointer.cursor is not None:
@@ -239,12 +255,20 @@ class Sandbox(Scene):
             )
         if self.selected is not None and not self._painting:
             outline_cell(ui, live_board, self.selected)
-        if stroke and self._painting:
-            with explained(self, "That cannot be painted"):
-                self.editor.paint(world, stroke)
+        if self._painting:
+            self._draw_aim(ui)
+            self.editor.use(ui, self.session.scenario, stroke, self.session.lantern)
         elif stroke:
             again = stroke.cells[-1] == self.selected
             self.selected = None if again else stroke.cells[-1]
+
+    def _draw_aim(self, ui: Ui) -> None:
+        session, live_board, cursor = self.session, self.view.live_board, self.pointer.cursor
+        if self.editor.portal is not None:
+            outline_cell(ui, live_board, self.editor.portal, theme.CYAN)
+        if self.editor.tool == Aid.LANTERN and cursor is not None:
+            place, reach = session.world.place(cursor), session.squad.lantern_reach
+            pieces.draw_lantern(ui.surface, live_board.camera, place, reach, False, 0)
 
     def _warning(self) -> str | None:
         squad, facts = self.session.squad, self.truth.facts
@@ -253,21 +277,25 @@ class Sandbox(Scene):
         if (
             self.tab == Tab.LEARN
             and squad.episode >= FRUITLESS_EPISODES
+            and self.session.world.has(Kind.GOAL)
             and not squad.count(Event.GOAL)[0]
         ):
             return "The goal was never reached, so no value can spread from it."
         return None
 
-    def _edit(self, world: World) -> None:
+    def _edit(self, scenario: Scenario) -> None:
         session = self.session
-        if session.squad.steps or not self.filing.edited:
-            self.services.say(EDITED)
+        before, had_learned = session.scenario, bool(session.squad.steps)
+        redrawn = scenario.world != before.world
         # A built-in's words would no longer be true. The player's own are theirs to change.
-        about = session.scenario.about if self.filing.origin.typed else ""
-        session.scenario = replace(session.scenario, world=world, about=about)
-        session.reset()
+        about = "" if redrawn and not self.filing.origin.typed else scenario.about
+        kept = session.edit(replace(scenario, about=about), self.keeps_table)
+        if not kept and self.keeps_table and had_learned:
+            self.services.say(OTHER_STATES)
+        elif not (kept or self.keeps_table) and (had_learned or not self.filing.edited):
+            self.services.say(EDITED)
         self.selected, self.filing.edited = None, True
-        self.services.audio.play("paint")
+        self.services.audio.play("paint" if redrawn else _sound_of(before, scenario))
 
     def _picked(self, scenario: Scenario, entry: Entry | None) -> None:
         self.open(scenario, self.services.library.origin_of(entry.path) if entry else Origin())
@@ -278,16 +306,24 @@ class Sandbox(Scene):
         else:
             self.services.say("That unsaved world cannot be opened just now.")
 
-    def _load(self, scenario: Scenario) -> None:
-        self.session.scenario = scenario.as_world()
+    def _load(self, scenario: Scenario, key_blind: bool = False) -> None:
+        self.session.scenario, self.session.key_blind = scenario.as_world(), key_blind
         self.session.reset()
-        self.editor, self.selected = Editor(scenario.world, self._edit), None
+        self.editor = Editor(self.session.scenario, self._edit, self.services.say)
+        self.selected = self.view.picker.picked = None
 
     def _start(self, trial: Demo) -> None:
         session = self.session
         session.seed, session.speed = trial.seed, trial.steps_per_second / STEPS_AT_1X
-        self._load(trial.scenario)
+        self._load(trial.scenario, trial.key_blind)
         self.filing.opened(Origin())
-        self.view.name = "Values"
+        self.view.shows = Shows.VALUES
         self.watch.started(trial)
         session.play(stop_at=trial.episodes)
+
+
+def _sound_of(before: Scenario, after: Scenario) -> str:
+    """Of a change to the pieces."""
+    was, now = (sum(map(len, one.settings.places.values())) for one in (before, after))
+    moved_light = before.settings.lantern != after.settings.lantern
+    return "remove" if now < was else "lantern" if moved_light else "place"

@@ -8,13 +8,15 @@ from typing import Any
 
 from qgame.base.arrays import Records
 from qgame.board.hero import strides
-from qgame.learning.exploration import epsilons
+from qgame.learning.exploration import epsilons, lantern_places
+from qgame.learning.key_blind import KeyBlindSquad
+from qgame.learning.placing import pieces_of
 from qgame.learning.scenario import Scenario
 from qgame.learning.settings import Settings
 from qgame.learning.squad import UNLIMITED, Squad
 from qgame.learning.views import Step, Table, as_steps
 from qgame.scenes.sandbox.return_history import ReturnHistory
-from qgame.world.world import World
+from qgame.world.world import Place, World
 
 STEPS_AT_1X = 6
 TURBO = math.inf
@@ -31,10 +33,12 @@ class Session:
         self.scenario, self.seed = scenario.as_world(), seed
         self.speed = 2.0
         self.resets = 0
+        self.key_blind = False  # For one experiment. A new map or learner ends it.
         self.reset()
 
     def reset(self) -> None:
-        self.squad = Squad(self.world, self.settings, 1, self.seed, log=LOGGED)
+        squad_type = KeyBlindSquad if self.key_blind else Squad
+        self.squad = squad_type(self.world, self.settings, 1, self.seed, log=LOGGED)
         self.squad.listener = self._note_episodes
         self.curve = ReturnHistory()
         self.resets += 1
@@ -62,6 +66,17 @@ class Session:
         return self.squad.standing().state
 
     @property
+    def lantern(self) -> Place | None:
+        row, column = lantern_places(self.settings.lantern, self.squad.episode, 1)[0].tolist()
+        return (row, column) if row >= 0 else None
+
+    @property
+    def learns_other_values(self) -> bool:
+        """Whether it learns the values of its own exploring, and not the optimal ones."""
+        explores = self.squad.epsilon > 0 or self.settings.sparks or self.lantern
+        return self.settings.learner.on_policy and bool(explores)
+
+    @property
     def steps_per_second(self) -> float:
         return self.speed * STEPS_AT_1X
 
@@ -78,16 +93,30 @@ class Session:
         """Turn knobs, keeping what was learned. A new initial Q waits for a fresh table."""
         squad = self.squad
         self.scenario, self.tuned = self.scenario.changed(changes), True
+        self.key_blind &= "algorithm" not in changes
         if "algorithm" in changes or ("initial_q" in changes and not squad.steps):
             self.reset()
             return
         epsilon = squad.settings.epsilon
-        if changes.keys() & {"epsilon", "decay"}:
+        if changes.keys() & {"epsilon", "decay", "schedule"}:
             epsilon, squad.decay_from = changes.get("epsilon", squad.epsilon), squad.episode
         live = replace(self.settings, epsilon=epsilon, initial_q=squad.settings.initial_q)
         squad.retune(live)
         if self.world != squad.world:
             squad.move_to(self.world)
+
+    def edit(self, scenario: Scenario, keep_table: bool) -> bool:
+        """Take a changed map, or other pieces. Returns whether the run goes on."""
+        redrawn, self.scenario, squad = scenario.world != self.world, scenario, self.squad
+        if redrawn and not (keep_table and squad.fits(self.world) and not self.key_blind):
+            self.key_blind = False
+            self.reset()
+            return False
+        self.tuned = True
+        squad.retune(replace(squad.settings, **pieces_of(scenario)))
+        if redrawn:
+            squad.move_to(self.world)
+        return True
 
     def play(self, stop_at: int = UNLIMITED) -> None:
         self.playing, self.stop_at, self._owed = True, stop_at, max(self._owed, 0.9)

@@ -3,6 +3,9 @@
 from dataclasses import dataclass
 from typing import TypeVar
 
+import numpy as np
+
+from qgame.base.arrays import Bools
 from qgame.base.cancellable import Work
 from qgame.scenes.sandbox.session import Session
 from qgame.scenes.shared.jobs import Jobs, Latest
@@ -11,14 +14,18 @@ from qgame.solving.obstacles import obstacle
 from qgame.solving.routes import Assessment
 from qgame.solving.solver import Solution, best_return, solve
 from qgame.text.routes import obstacle_words
+from qgame.world.states import StateSpace
 
+MUCH_LESS = 0.1  # Of the larger return.
 Answer = TypeVar("Answer")
 
 
 @dataclass(frozen=True)
 class Facts:
     solution: Solution
+    reachable: Bools  # By state.
     best_return: float | None
+    lesser_return: float | None  # The optimal policy's, where γ makes it settle for much less.
     obstacle: str | None
 
 
@@ -49,7 +56,13 @@ class Truth:
             work.check()
             best = best_return(world, episode, work)
             found = obstacle(world, gamma)
-            return run, Facts(solution, best, obstacle_words(found) if found else None)
+            return run, Facts(
+                solution,
+                _reachable(solution.problem.space),
+                best,
+                _lesser_return(solution, best),
+                obstacle_words(found) if found else None,
+            )
 
         def assess(work: Work) -> tuple[int, Assessment]:
             return run, routes.assess(solve(world, gamma, episode), policy)
@@ -60,3 +73,19 @@ class Truth:
 
     def _of_this_run(self, answer: tuple[int, Answer] | None) -> Answer | None:
         return answer[1] if answer and answer[0] == self._session.resets else None
+
+
+def _reachable(space: StateSpace) -> Bools:
+    to = np.where(space.outcomes["ends"], space.start, space.outcomes["to"])
+    reached, fresh = np.zeros(space.size, bool), np.array([space.start])
+    while len(fresh):
+        reached[fresh] = True
+        ahead = to[fresh]
+        fresh = np.unique(ahead[~reached[ahead]])
+    return reached
+
+
+def _lesser_return(solution: Solution, best: float | None) -> float | None:
+    problem = solution.problem
+    own = float(problem.totals(solution.policy[None], problem.outcomes["reward"])[0])
+    return own if best is not None and best - own > MUCH_LESS * max(abs(best), abs(own)) else None

@@ -47,6 +47,11 @@ class WatchTab:
         if running in experiment.trials and running:
             if session.squad.episode < running.episodes:
                 ui.bar(ui.row(6, 12), session.squad.episode / running.episodes)
-            elif session.squad.episode == running.episodes:
-                ui.note(running.outcome, theme.MINT, "check")
+            else:
+                past = session.squad.episode > running.episodes
+                ui.note(
+                    f"As it stood after {running.episodes:,} episodes: " * past + running.outcome,
+                    theme.MINT,
+                    "check",
+                )
         return chosen

@@ -1,11 +1,15 @@
 """Sliders and choices for an agent's settings, the same on every screen."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from qgame.learning.learners import ALGORITHMS, LEARNERS
+from qgame.learning.scenario import Scenario
 from qgame.learning.settings import FADING_KEYS, KNOBS
+from qgame.learning.unused import Unused, in_training
+from qgame.text.settings import unused_words
 from qgame.ui import theme
+from qgame.ui.layout import Box
 from qgame.ui.theme import Colour
 from qgame.ui.widgets import Ui
 
@@ -41,6 +45,27 @@ def knob_slider(
 ) -> float:
     colour = theme.VIOLET if key in FADING_KEYS else theme.AMBER
     return ui.slider(KNOBS[key], value, colour=colour, tall=tall, marks=marks, name=name)
+
+
+def setting_slider(ui: Ui, scenario: Scenario, key: str, value: float) -> float:
+    """A knob that says so when it has no effect. One that a schedule replaces cannot be moved."""
+    scheduled = key in FADING_KEYS and scenario.settings.schedule is not None
+    value = (
+        ui.slider(KNOBS[key], value, enabled=False) if scheduled else knob_slider(ui, key, value)
+    )
+    draw_unused(ui, in_training(scenario, [key]))
+    return value
+
+
+def draw_unused(ui: Ui, found: Iterable[Unused]) -> None:
+    for unused in found:
+        ui.label(unused_words(unused), theme.SMALL, theme.AMBER, gap=4)
+
+
+def schedule_switch(ui: Ui, box: Box | None = None) -> bool:
+    """For a scenario with a schedule. Returns whether the player turned it off."""
+    tip = "The file sets ε for each episode. Turn this off to use the sliders."
+    return not ui.toggle("ε by schedule", True, box, tip=tip)
 
 
 def learner_choice(ui: Ui, algorithm: str, name: str = "") -> str:
