@@ -3,6 +3,7 @@
 from dataclasses import replace
 from itertools import combinations
 from random import Random
+from types import SimpleNamespace
 
 import numpy as np
 import pygame
@@ -154,15 +155,11 @@ def test_a_grid_that_is_reused_draws_what_a_new_one_would():
             assert not changed(reused, fresh)
 
 
-class Ears(list):
-    play = list.append
-
-
 def test_the_hero_takes_a_key_rides_wind_leaps_and_is_caught_with_the_sounds():
     portal = ("P", Tile(Kind.PORTAL, to=(0, 7)))
     world = World(("SK>.P##..",), (portal,), patrols=(((0, 8),),))
-    heard, ui = Ears(), Ui()
-    board = LiveBoard(world.start, heard)
+    heard, ui = [], Ui()
+    board = LiveBoard(world.start, SimpleNamespace(play=heard.append))
     ui.use(pygame.Surface((1152, 720)))
     board.hero.act_out(walk(world, np.full(world.states, RIGHT), Random(0)), 10, world.start)
     cells = []
