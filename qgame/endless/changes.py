@@ -13,8 +13,9 @@ WARNING = 3 * TICKS_A_SECOND
 FIRST_CHANCE = 1 * TICKS_A_SECOND
 BETWEEN_CHANCES = (60, 50, 45, 40)  # Ticks, by wave. The last holds from then on, as below.
 TRAP_ODDS = (0.0, 0.5, 0.7, 0.9)  # Of a trap near each new door or gem.
-LIFE = range(24 * TICKS_A_SECOND, 34 * TICKS_A_SECOND)  # Of a door or a gem.
-DETOUR_AT = 125  # Ticks into each wave but the first.
+LIFE = range(24 * TICKS_A_SECOND, 38 * TICKS_A_SECOND)  # Of a door or a gem.
+DETOUR_EVERY, DETOUR_AT = 2 * WAVE, WAVE + 125
+RESPITE = 5 * TICKS_A_SECOND  # Between two losses, as far as lives allow: each has to be unlearned.
 FEWEST_STEPS = 24  # To any gem.
 LEAST_SAVING = 8
 
@@ -58,6 +59,7 @@ class Director:
         self._luck = Random(f"maze {seed}")
         self.frame = mazes.first_maze(self._luck)
         self._passing: list[Change] = []
+        self._losses: list[int] = []  # When each shortcut and gem will go.
         self._deck = list(OPENING[::-1])
         self._next_chance = FIRST_CHANCE
 
@@ -67,7 +69,7 @@ class Director:
         if tick == self._next_chance:
             self._next_chance += int(by_wave(BETWEEN_CHANCES, tick))
             news = self._offer(due)
-        if tick > WAVE and tick % WAVE == DETOUR_AT:
+        if tick % DETOUR_EVERY == DETOUR_AT:
             news += self._detour(due)
         for over in [change for change in self._passing if change.until == due]:
             self._passing.remove(over)
@@ -87,11 +89,21 @@ class Director:
             options = self._options(offer, maze, trunk, first=due == FIRST_CHANCE + WARNING)
             for cell, letter in options:
                 if _keeps_its_distance(mazes.changed(maze, {cell: letter})):
-                    chance = Change(cell, letter, due, due + self._luck.choice(LIFE))
+                    chance = Change(cell, letter, due, self._end_of(offer, due))
                     news = [chance, *self._trap_near(chance, maze, trunk)]
                     self._passing += news
                     return news
         return []
+
+    def _end_of(self, offer: Offer, due: int) -> int:
+        ends = [due + life for life in self._luck.sample(LIFE, len(LIFE))]
+        if offer == Offer.DUD:
+            return ends[0]
+        gate = due + (DETOUR_AT + WARNING - due) % DETOUR_EVERY
+        losses = [tick for tick in self._losses if tick > due]
+        end = max(ends, key=lambda end: min(RESPITE, *(abs(end - t) for t in (gate, *losses))))
+        self._losses = [*losses, end]
+        return end
 
     def _options(
         self, offer: Offer, maze: str, trunk: list[int], first: bool
@@ -142,7 +154,10 @@ class Director:
             loop = self._loop(door)
             gates = [cell for cell in loop if cell in trunk]
             if len(loop) - len(gates) == 1 and gates and self._swap(door, gates[0]):
-                return [Change(door, FLOOR, due, due + WAVE, True), Change(gates[0], WALL, due)]
+                return [
+                    Change(door, FLOOR, due, due + DETOUR_EVERY, True),
+                    Change(gates[0], WALL, due),
+                ]
         return []
 
     def _loop(self, door: int) -> list[int]:

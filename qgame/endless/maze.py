@@ -5,6 +5,7 @@ and traps take the place of walls, so that neither can ever block a way.
 """
 
 from collections.abc import Iterable, Mapping
+from functools import cache
 from random import Random
 
 from qgame.world.tiles import Kind, Tile
@@ -15,14 +16,16 @@ SIZE = WIDTH * HEIGHT
 MOVES = (-WIDTH, 1, WIDTH, -1)
 WALL, FLOOR, START, TRAP, HOME_GEM = "#.STG"
 GEMS = {HOME_GEM: 10, "a": 15, "b": 20, "c": 25, "d": 30}
-FALL_REWARD = -10
 STEP_REWARD = -0.001
+# Just worse than wandering for ever. Traces would pass a large loss back onto the route, and an
+# agent that never explores would then shun it for good.
+FALL_REWARD = -0.02
 LONGEST_TRIP = 400
 TRUNK = range(53, 66)  # Steps from the start to the home gem, with every door shut.
 
 _TILES = (
     *((letter, Tile(Kind.GOAL, float(worth))) for letter, worth in GEMS.items()),
-    (TRAP, Tile(Kind.TRAP, float(FALL_REWARD))),
+    (TRAP, Tile(Kind.TRAP, FALL_REWARD)),
 )
 ROOMS = tuple(r * WIDTH + c for r in range(1, HEIGHT, 2) for c in range(1, WIDTH, 2))
 # The two rooms that each slot joins.
@@ -49,8 +52,9 @@ def is_ground(maze: str, cell: int) -> bool:
     return maze[cell] in (FLOOR, START)
 
 
-def beside(cell: int) -> list[int]:
-    return [other for other in square(cell, 1) if other - cell in MOVES]
+@cache
+def beside(cell: int) -> tuple[int, ...]:
+    return tuple(other for other in square(cell, 1) if other - cell in MOVES)
 
 
 def square(centre: int, reach: int) -> list[int]:
@@ -77,8 +81,8 @@ def way(maze: str, source: int, target: int) -> list[int]:
     """A shortest one, with both of its ends."""
     steps, cells = distances(maze, [source]), [target]
     while cells[-1] != source:
-        nearer = (cell for cell in beside(cells[-1]) if cell in steps and is_ground(maze, cell))
-        cells.append(min(nearer, key=steps.__getitem__))
+        nearer = (cell for cell in beside(cells[-1]) if steps.get(cell) == steps[cells[-1]] - 1)
+        cells.append(next(cell for cell in nearer if is_ground(maze, cell)))
     return cells[::-1]
 
 

@@ -1,5 +1,6 @@
 """A run: the squad in its maze, the battery, and the player's inputs, from which it replays."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from enum import StrEnum
@@ -13,7 +14,7 @@ from qgame.endless import maze as mazes
 from qgame.endless import upgrades
 from qgame.endless.changes import TICKS_A_SECOND, WAVE, Change, Director
 from qgame.endless.ledger import Ledger
-from qgame.endless.maze import FALL_REWARD, GEMS, SIZE, WALL, WIDTH
+from qgame.endless.maze import GEMS, SIZE, WALL, WIDTH
 from qgame.endless.routes import Route, routes_of
 from qgame.endless.upgrades import Kit, Upgrade
 from qgame.learning.squad import Squad
@@ -21,15 +22,16 @@ from qgame.world.states import space_of
 from qgame.world.tiles import Event
 
 AGENTS = 16
-STEPS_A_TICK = 40  # For each agent, so that a shorter route earns more in a second.
-WARM_UP = 600  # Episodes in the first maze, before the clock starts.
+STEPS_A_TICK = 50  # For each agent, so that a shorter route earns more in a second.
+WARM_UP = 40_000  # Steps in the first maze, before the clock starts.
 LEARNED = 12  # Agents that must use a door or a gem for it to count as taken.
 LOOK_EVERY = 2  # Ticks between two readings of the agents' routes.
 WELL_PAID = 1.2  # Times the usual route's pay for a step.
 # Charge is in reward: the mean of what the agents are paid.
-BATTERY = 2500.0
-FIRST_DRAIN, DRAIN_RISE = 90.0, 0.15  # A second, and more with each second.
-LIGHT = 15.0  # A second.
+BATTERY = 3200.0
+FIRST_DRAIN, EARLY_RISE, LATE_RISE = 110.0, 4.5, 0.05  # A second. See `Run.drain`.
+LIGHT = 50.0  # A second.
+FALL = 30  # If the whole squad fell once.
 
 
 class Act(StrEnum):
@@ -82,12 +84,15 @@ class Run:
         self.kit = Kit()
         self.offer: tuple[Upgrade, ...] = ()  # Time stands still until one is picked.
         self.lantern: int | None = None
+        self.lit_since = 0  # The tick on which the lantern last moved.
         self.pieces: dict[Act, list[int]] = {act: [] for act in PIECES}
         self.charge, self.income = BATTERY, 0.0
         self.ledger = Ledger()
         self._learner = upgrades.learner_of(self.kit)
         world = mazes.world_of(self.maze)
-        self.squad = Squad(world, self._learner, AGENTS, seed, log=mazes.LONGEST_TRIP).run(WARM_UP)
+        self.squad = Squad(world, self._learner, AGENTS, seed, log=mazes.LONGEST_TRIP)
+        self.squad.advance(steps=WARM_UP)
+        self._step()
         self.routes = routes_of(self.maze, self.squad.policies)
         self.route: Route = tuple(mazes.trunk_of(self.maze))  # The last that most agents had.
         self._routes_before: dict[Change, Route] = {}
@@ -134,7 +139,7 @@ class Run:
     @property
     def drain(self) -> float:
         """A second, without the lantern."""
-        return FIRST_DRAIN + DRAIN_RISE * self.seconds
+        return FIRST_DRAIN + EARLY_RISE * math.sqrt(self.seconds) + LATE_RISE * self.seconds
 
     @property
     def light_cost(self) -> float:
@@ -147,6 +152,11 @@ class Run:
     @property
     def running(self) -> bool:
         return not (self.over or self.offer)
+
+    @property
+    def lost(self) -> bool:
+        """Whether half of the agents, or more, have arrows that lead to no gem."""
+        return self.routes.found <= AGENTS // 2
 
     @property
     def lit(self) -> list[int]:
@@ -171,7 +181,7 @@ class Run:
             placed = [cell for cell in placed if cell != at] if at in placed else [*placed, at]
             self.pieces[act] = placed[-self.kit[PIECES[act]] :]
         else:
-            self.lantern = None if act == Act.DARK else at
+            self.lantern, self.lit_since = None if act == Act.DARK else at, self.tick
             self.squad.lantern_reach = 2 if act == Act.WIDE_LIGHT else 1
         sparks, pads = (tuple(divmod(c, WIDTH) for c in cells) for cells in self.pieces.values())
         lantern = () if self.lantern is None else ((0, *divmod(self.lantern, WIDTH)),)
@@ -186,13 +196,19 @@ class Run:
         self._expire({change.cell for change in happened})
         if happened:
             self._change_maze(happened)
-        self.squad.traffic.fill(0)
-        self.squad.advance(steps=STEPS_A_TICK)
+        self._step()
         self._settle()
         snaps = self._look() if self.tick % LOOK_EVERY == 0 else []
         if self.tick % WAVE == 0 and not self.over:
             self.offer = upgrades.offer(self.seed, self.wave, self.kit)
         return News(warned, happened, snaps)
+
+    def arrows(self) -> dict[int, int]:
+        """Where most agents think that a move leads to a gem, the move that most of them prefer."""
+        hopeful, policies = self.squad.q.max(axis=2) > 0, self.squad.policies
+        votes = np.array([((policies == action) & hopeful).sum(axis=0) for action in range(4)])
+        cells = np.flatnonzero(hopeful.sum(axis=0) > AGENTS // 2)
+        return dict(zip(cells.tolist(), votes.argmax(axis=0)[cells].tolist(), strict=True))
 
     def better_way(self) -> list[int] | None:
         """The open way that pays most for a step, if it pays well above the squad's."""
@@ -202,8 +218,12 @@ class Run:
             cell: GEMS[self.maze[cell]] / steps[cell] for cell in steps if self.maze[cell] in GEMS
         }
         best = max(pays, key=pays.__getitem__)
-        now = GEMS.get(self.maze[self.route[-1]], 0) / (len(self.route) - 1)
+        now = 0 if self.lost else GEMS.get(self.maze[self.route[-1]], 0) / (len(self.route) - 1)
         return mazes.way(self.maze, start, best) if pays[best] >= WELL_PAID * now else None
+
+    def _step(self) -> None:
+        self.squad.traffic.fill(0)
+        self.squad.advance(steps=STEPS_A_TICK)
 
     def _take(self, upgrade: Upgrade) -> None:
         self.kit[upgrade] += 1
@@ -238,12 +258,12 @@ class Run:
     def _settle(self) -> None:
         ledger, traffic = self.ledger, self.squad.traffic
         paid, gems, fallen = (self._tally @ traffic.ravel()).tolist()
-        self.income = paid / 1000 / AGENTS * TICKS_A_SECOND
+        self.income = (paid / 1000 - fallen * FALL) / AGENTS * TICKS_A_SECOND
         gain = (self.income - self.drain - self.light_cost) / TICKS_A_SECOND
         self.charge = min(self.capacity, max(0.0, self.charge + gain))
         ledger.gems += gems / 1000 / AGENTS
         ledger.fallen += fallen
-        ledger.falls -= fallen * FALL_REWARD / AGENTS
+        ledger.falls += fallen * FALL / AGENTS
         ledger.light += self.light_cost / TICKS_A_SECOND
         if self.lantern is not None:
             ledger.lit_ticks += 1
@@ -257,7 +277,7 @@ class Run:
 
     def _look(self) -> list[Snap]:
         self.routes = routes_of(self.maze, self.squad.policies)
-        if self.routes.found > AGENTS // 2:
+        if not self.lost:
             self.route = self.routes.usual or self.route
         snaps = []
         for chance in self.chances:

@@ -4,9 +4,11 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from qgame.endless import maze as mazes
-from qgame.endless.changes import WAVE, Change
-from qgame.endless.maze import GEMS, TRAP
-from qgame.endless.run import AGENTS, Act, Run
+from qgame.endless.changes import TICKS_A_SECOND, WAVE, Change
+from qgame.endless.maze import FLOOR, GEMS, TRAP
+from qgame.endless.run import Act, Run
+
+PATIENCE = 2 * TICKS_A_SECOND
 
 
 class Remark(Enum):
@@ -18,6 +20,8 @@ class Remark(Enum):
     EMPTY_LIGHT = auto()
     TRAP_IN_LIGHT = auto()
     LEARNED = auto()
+    TURNING_BACK = auto()
+    STALLED = auto()
     DETOUR = auto()
     LOST = auto()
     QUIET = auto()
@@ -40,10 +44,9 @@ def dangers(run: Run, lit: list[int]) -> list[int]:
 
 def situation_of(run: Run) -> Situation:
     waiting = [chance for chance in run.chances if chance not in run.taken]
-    lost = run.routes.found <= AGENTS // 2
     if run.lantern is not None and (about_light := _of_the_light(run, run.lantern, waiting)):
         return about_light
-    if lost:
+    if run.lost:
         detour = next((chance for chance in waiting if chance.detour), None)
         if detour and _is_blocked(run, detour):
             return Situation(Remark.DETOUR, detour.cell)
@@ -72,15 +75,16 @@ def _of_the_light(run: Run, lantern: int, waiting: list[Change]) -> Situation | 
     near = mazes.square(lantern, run.squad.lantern_reach + 1)
     if any(c.cell in near for c in run.taken) and not any(c.cell in near for c in waiting):
         return Situation(Remark.LEARNED, lantern)
+    if run.tick - run.lit_since >= PATIENCE and not run.lost:
+        doors = [c.cell for c in waiting if c.letter == FLOOR and c.cell in near]
+        if any(door not in run.lit and run.routes.through(door) for door in doors):
+            return Situation(Remark.TURNING_BACK, lantern)
+        if run.tick - run.lit_since >= 2 * PATIENCE:
+            return Situation(Remark.STALLED, lantern)
     return None
 
 
 def _is_blocked(run: Run, detour: Change) -> bool:
-    """Whether the squad comes to this door, and has no way on without it."""
-    steps = mazes.distances(mazes.changed(run.maze, {detour.cell: mazes.WALL}), run.route[:1])
-    walked = run.squad.traffic[0, mazes.beside(detour.cell)].any()
-    return (
-        bool(walked)
-        and run.maze[run.route[-1]] in GEMS
-        and (run.route[-1] not in steps or any(run.maze[cell] == mazes.WALL for cell in run.route))
-    )
+    """Whether the squad comes to this door, and its best way lies through it."""
+    walked = run.squad.traffic[0, [*mazes.beside(detour.cell)]].any()
+    return bool(walked) and detour.cell in (run.better_way() or ())

@@ -8,8 +8,8 @@ from qgame.learning.settings import Settings
 
 GAMMA = 0.92
 ALPHAS = (0.7, 0.85, 1.0)  # By how often it has been picked, as are the next two.
-TRACE_DECAYS = (0.0, 0.5, 0.7, 0.85)
-REPLAYS = (0, 1, 2, 4)
+TRACE_DECAYS = (0.0, 0.4, 0.6)
+REPLAYS = (0, 2, 6, 16)
 CELL = 0.2  # What a spare cell adds, in first batteries.
 OFFERED = 3
 

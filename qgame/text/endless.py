@@ -37,6 +37,14 @@ REMARKS = {
         "They have learned it. Now the light only slows them and costs charge.",
         "Right-click to put it out",
     ),
+    Remark.TURNING_BACK: (
+        "Some step through and turn back. Light the doorway as well.",
+        "Light the doorway too",
+    ),
+    Remark.STALLED: (
+        "Either this way is no better, or some step of it is still dark.",
+        "The river is not moving",
+    ),
     Remark.DETOUR: (
         "A gate has cut the route. Light the detour, or wait until they find it.",
         "Light the detour",
@@ -53,6 +61,7 @@ TOOLS = {
     Act.SPARK: ("Spark", "Click a cell for the spark: ε is 1 there, at no charge"),
     Act.PAD: ("Pad", "Click a cell for the pad: ε is 0 there, even in the light"),
 }
+NO_ROUTE = "no route"
 HOLD_TO_RUN = "Hold Space to let time run."
 
 
@@ -67,12 +76,15 @@ def card(upgrade: Upgrade, kit: Kit) -> tuple[str, str]:
     return {
         Upgrade.SPARK: (
             "Spark",
-            "One cell where they always explore. It is free, and you can move it.",
+            "One cell where they always explore. It costs no charge. Key 2 moves it.",
         ),
-        Upgrade.PAD: ("Calm pad", "One cell where they never explore. Put it beside a trap."),
+        Upgrade.PAD: (
+            "Calm pad",
+            "One cell where they never explore. Put it beside a trap, with key 3.",
+        ),
         Upgrade.WIDE: (
             "Wide lantern",
-            "A 5 × 5 light, for gems far from the river. You keep the small one.",
+            "A 5 × 5 light, for gems far from the river. Keys 4 and 1 swap them.",
         ),
         Upgrade.TRACES: (
             "Traces",

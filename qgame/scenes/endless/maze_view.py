@@ -15,7 +15,7 @@ from qgame.board.live_board import LiveBoard
 from qgame.endless import maze as mazes
 from qgame.endless.changes import TICKS_A_SECOND, WARNING, Change
 from qgame.endless.maze import FLOOR, HEIGHT, TRAP, WALL, WIDTH
-from qgame.endless.run import AGENTS, Act, News, Run, Snap
+from qgame.endless.run import AGENTS, FALL, Act, News, Run, Snap
 from qgame.endless.situation import dangers
 from qgame.learning.views import Step, as_steps
 from qgame.scenes.endless import art
@@ -47,6 +47,7 @@ class MazeView:
         self._ground = Ground()
         self._rush: tuple[tuple[int, ...], float] = ((), RUSH_SECONDS)  # A new route, and its age.
         self._clock = 0.0
+        self.see(News([], [], []))
 
     def see(self, news: News) -> bool:
         """Take in a tick. Returns whether anybody fell in it."""
@@ -63,10 +64,10 @@ class MazeView:
         trips = max(self._traffic[0, run.route[0]].sum(), self._traffic.sum() / USUAL_TRIP)
         self._river.show(flow_of(squad.world, self._traffic.astype(np.int64), trips))
         self._crowd.offer([self._latest_trip(run.tick % AGENTS)])
-        self._read_arrows()
+        self._arrows = run.arrows()
         falls = np.flatnonzero(flow_of(squad.world, squad.traffic).falls_at).tolist()
         for trap in falls if run.tick % 3 == 0 else ():
-            self.effects.float_up(trap, glyphs.reward_text(mazes.FALL_REWARD), theme.RED)
+            self.effects.float_up(trap, glyphs.reward_text(-FALL), theme.RED)
             self.effects.pulse(trap, theme.RED)
         return bool(falls)
 
@@ -92,7 +93,7 @@ class MazeView:
         surface.blit(self._ground.picture(run.maze, skin_of(run.wave), camera.size), camera.origin)
         carried = self._river.carries()
         for cell, action in self._arrows.items():
-            if cell not in carried:
+            if run.maze[cell] == FLOOR and cell not in carried:
                 self._put(surface, glyphs.arrow_art(camera.size, 90 * action, True), cell)
         if run.lantern is not None:
             self.draw_light(ui, run.lantern, run.squad.lantern_reach, lit=True)
@@ -106,7 +107,8 @@ class MazeView:
         for chance in run.chances:
             self._draw_chance(surface, chance, now)
         for change in run.coming:
-            self._draw_warning(surface, change, now, clock)
+            if run.maze[change.cell] != TRAP:  # That a trap will wither needs no warning.
+                self._draw_warning(surface, change, now, clock)
         self.effects.draw(surface, camera, ui.ahead)
 
     def draw_light(self, ui: Ui, centre: int, reach: int, lit: bool) -> None:
@@ -145,15 +147,6 @@ class MazeView:
         log = self.run.squad.latest_steps(3 * USUAL_TRIP, agent)
         ends = np.flatnonzero(log["over"]) + 1
         return as_steps(log[ends[-2] : ends[-1]] if len(ends) > 1 else log[-USUAL_TRIP // 3 :])
-
-    def _read_arrows(self) -> None:
-        """Where most agents think that a move leads to a gem, the one that most of them prefer."""
-        squad = self.run.squad
-        hopeful = squad.q.max(axis=2) > 0
-        votes = np.array([((squad.policies == a) & hopeful).sum(axis=0) for a in range(4)])
-        cells = np.flatnonzero(hopeful.sum(axis=0) > AGENTS // 2).tolist()
-        best = votes.argmax(axis=0).tolist()
-        self._arrows = {cell: best[cell] for cell in cells if self.run.maze[cell] == FLOOR}
 
     def _draw_rush(self, surface: pygame.Surface) -> None:
         """A flash that runs down a route which the squad has just taken up."""

@@ -17,8 +17,8 @@ SEGMENT = 500.0  # Of charge.
 class Meters:
     """Its figures glide, since the run moves in ticks."""
 
-    def __init__(self, run: Run) -> None:
-        self._run = run
+    def __init__(self, run: Run, best: int) -> None:
+        self._run, self._best = run, best
         self._points, self._charge, self._gain = float(run.points), run.charge, 0.0
         self._since_beat = 0.0
 
@@ -47,6 +47,11 @@ class Meters:
     def draw(self, ui: Ui, bar: Box) -> None:
         run = self._run
         points = bar.cut_left(172, 16)
+        if self._best:
+            beaten, points = run.points > self._best, points.inset(0, -5)
+            best = "A new best!" if beaten else f"Best {self._best:,}"
+            ink = theme.MINT if beaten else theme.MUTED
+            ui.text(best, points.cut_bottom(16, 0), theme.SMALL, ink, "right")
         ui.text(f"{round(self._points):,}", points, theme.TITLE.sized(22), theme.AMBER, "right")
         wave = bar.cut_right(112, 16)
         ui.bar(wave.cut_bottom(6, 2), (run.tick - (run.wave - 1) * WAVE) / WAVE, theme.CYAN)

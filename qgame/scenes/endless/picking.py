@@ -41,7 +41,8 @@ class Picking(Scene):
         self._age += seconds
 
     def draw(self, ui: Ui) -> None:
-        inside = ui.panel(ui.screen.middle(800, 380)).inset(10)
+        inside = ui.panel(ui.screen.middle(800, 420)).inset(10)
+        corner = inside.cut_bottom(theme.ROW, 12).cut_left(160)
         title = f"Wave {self._wave} survived"
         ui.text(title, inside.cut_top(40, 0), theme.TITLE.sized(24), theme.AMBER, "centre")
         ui.text("Pick one to keep.", inside.cut_top(30, 12), theme.BODY, theme.MUTED, "centre")
@@ -49,6 +50,9 @@ class Picking(Scene):
             if self._draw_card(ui, box, number):
                 self._pick(number)
                 self.pop()
+                return
+        if ui.button("Save and leave", corner, icon="back", key=pygame.K_ESCAPE):
+            self.pop(2)
 
     def _draw_card(self, ui: Ui, box: Box, number: int) -> bool:
         upgrade, name, meaning = self._cards[number]

@@ -3,6 +3,7 @@
 import pygame
 
 from qgame.board.pieces import piece_art
+from qgame.board.tile_art import tile_art
 from qgame.endless.changes import TICKS_A_SECOND, WAVE
 from qgame.endless.maze import GEMS, WALL
 from qgame.endless.run import PIECES, Act, News, Run
@@ -25,6 +26,7 @@ from qgame.ui.widgets import Ui
 SAVE_EVERY = 5 * TICKS_A_SECOND
 PAYOFF_SECONDS = 1.6
 LAST_LOOK = 1.5  # Seconds between a flat battery and the score.
+BREATH = 1.0  # Seconds to look at the maze before time runs again.
 SETTLED = 4  # Ticks for which a remark must hold, so that the words do not flicker.
 # Each tool's key, and its picture.
 TOOLS = {
@@ -34,6 +36,7 @@ TOOLS = {
     Act.WIDE_LIGHT: (pygame.K_4, "lantern"),
 }
 ALARMS = (Remark.TRAP_IN_LIGHT, Remark.EMPTY_LIGHT, Remark.DETOUR)
+IDLE = (Remark.WELCOME, Remark.QUIET)
 
 
 class EndlessPlay(Scene):
@@ -49,7 +52,9 @@ class EndlessPlay(Scene):
     def __init__(self, services: Services, file: EndlessFile, name: str, run: Run) -> None:
         super().__init__(services)
         self.run, self._file, self._name = run, file, name
-        self.view, self._meters, self._pointer = MazeView(run), Meters(run), Pointer()
+        self.view, self._pointer = MazeView(run), Pointer()
+        self._meters = Meters(run, max((score.points for score in file.scores), default=0))
+        self._breath = BREATH
         self._lamp = self._tool = Act.LIGHT
         self._space_held = False
         self._unspent = self._flat_for = 0.0  # Ticks, and seconds.
@@ -66,14 +71,14 @@ class EndlessPlay(Scene):
     @property
     def _moving(self) -> bool:
         waits = self.services.profile.preferences.hold_to_run and not self._space_held
-        return self.run.running and not waits
+        return self.run.running and not waits and self._breath <= 0
 
     def suspend(self) -> None:
         self._space_held = False
         self._save()
 
     def resume(self) -> None:
-        self.memory.focus = "Board"
+        self.memory.focus, self._breath = "Board", BREATH
 
     def close(self) -> None:
         self._save()
@@ -81,6 +86,7 @@ class EndlessPlay(Scene):
 
     def update(self, seconds: float) -> None:
         run = self.run
+        self._breath -= seconds
         self._unspent += seconds * TICKS_A_SECOND * self._moving
         if self._unspent >= 1 - 1e-9:
             self._unspent = max(0.0, self._unspent - 1)
@@ -183,15 +189,18 @@ class EndlessPlay(Scene):
         if ui.key(pygame.K_r):
             self._choose(tools[(tools.index(self._tool) + 1) % len(tools)])
         gem = run.maze[run.route[-1]]
-        trip = words.trip(len(run.route) - 1, GEMS[gem]) if gem in GEMS else ""
+        ui.picture(tile_art("goal", ui.px(30)), box.cut_left(30, 2).centre)
+        trip = (
+            words.trip(len(run.route) - 1, GEMS[gem])
+            if gem in GEMS and not run.lost
+            else words.NO_ROUTE
+        )
         ui.text(trip, box.cut_left(128), theme.BIG_FIGURE, theme.AMBER)
         line = words.REMARKS[self._said.remark][0]
         if self._tool in PIECES:
             line = words.TOOLS[self._tool][1]
-        elif (
-            run.running and not self._moving and self._said.remark in (Remark.QUIET, Remark.WELCOME)
-        ):
-            line = words.HOLD_TO_RUN
+        elif self.services.profile.preferences.hold_to_run and self._said.remark in IDLE:
+            line = line if self._space_held else words.HOLD_TO_RUN
         ui.text(line, box, theme.BODY, theme.RED if self._said.remark in ALARMS else theme.TEXT)
 
     def _draw_over_the_maze(self, ui: Ui, board: Box) -> None:

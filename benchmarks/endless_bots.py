@@ -1,0 +1,81 @@
+"""Does skill pay in Endless? Four bots play the same fresh seeds to the end.
+
+Usage: python benchmarks/endless_bots.py [--runs 100] [--seed FIRST] [--json] [--upgrades]
+"""
+
+import argparse
+import copy
+import json
+import secrets
+from collections import defaultdict
+from statistics import fmean, median
+
+from common import heading, row
+from endless_players import BOTS, Planner
+
+from qgame.endless.run import Act, Run
+from qgame.endless.upgrades import Upgrade
+
+
+def compare_bots(seeds: range, as_json: bool) -> None:
+    medians = {}
+    if not as_json:
+        title = f"Endless, on seeds {seeds[0]} to {seeds[-1]}"
+        heading(title, "Bot", "Median points", "Median seconds", "Shortest", "Longest")
+    for name, bot in BOTS.items():
+        runs = (bot(Run(seed)).play() for seed in seeds)
+        points, seconds = zip(*((run.points, run.seconds) for run in runs), strict=True)
+        medians[name] = {"points": median(points), "seconds": median(seconds)}
+        if not as_json:
+            figures = (median(points), median(seconds), min(seconds), max(seconds))
+            row(name, *(f"{figure:,.0f}" for figure in figures))
+    if as_json:
+        print(json.dumps(medians))
+
+
+def outcomes_of_offers(seed: int) -> list[dict[Upgrade, int]]:
+    """For each offer that the planner meets, the points that it ends with after each pick."""
+    bot, offers = Planner(Run(seed)), []
+    while not bot.run.over:
+        if bot.run.offer:
+            others = [n for n in range(len(bot.run.offer)) if n != bot.pick()]
+            points = {bot.run.offer[n]: _points_after(bot, n) for n in others}
+            offers.append((bot.run.offer[bot.pick()], points))
+        bot.step()
+        bot.run.advance()
+    return [points | {picked: bot.run.points} for picked, points in offers]
+
+
+def _points_after(bot: Planner, pick: int) -> int:
+    twin = copy.deepcopy(bot)
+    twin.run.do(Act.PICK, pick)
+    return twin.play().points
+
+
+def compare_upgrades(seeds: range) -> None:
+    wins, worth = defaultdict(list), defaultdict(list)
+    for offer in (offer for seed in seeds for offer in outcomes_of_offers(seed)):
+        best = [upgrade for upgrade in offer if offer[upgrade] == max(offer.values())]
+        for upgrade, points in offer.items():
+            wins[upgrade].append((upgrade in best) / len(best))
+            worth[upgrade].append(points / fmean(offer.values()) - 1)
+    title = f"Upgrades, on seeds {seeds[0]} to {seeds[-1]}"
+    heading(title, "Upgrade", "Offered", "Best pick", "Points, against the offer's mean")
+    for upgrade, won in sorted(wins.items()):
+        row(upgrade, len(won), f"{fmean(won):.0%}", f"{fmean(worth[upgrade]):+.1%}")
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--runs", type=int, default=100)
+    parser.add_argument("--seed", type=int, default=secrets.randbelow(10**9), help="the first")
+    choice = parser.add_mutually_exclusive_group()
+    choice.add_argument("--json", action="store_true")
+    choice.add_argument(
+        "--upgrades", action="store_true", help="play out every pick of every offer"
+    )
+    options = parser.parse_args()
+    if options.runs < 1 or options.seed < 0:
+        parser.error("--runs must be at least 1, and --seed at least 0")
+    seeds = range(options.seed, options.seed + options.runs)
+    compare_upgrades(seeds) if options.upgrades else compare_bots(seeds, options.json)
