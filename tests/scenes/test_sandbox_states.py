@@ -75,8 +75,11 @@ def test_each_new_tile_is_painted_with_its_options_and_saved(editor):
 
 
 def test_a_patrol_is_drawn_undone_and_removed(editor):
+    editor.resize((2200, 640))  # The board's height is what limits it.
     editor.click("Patrol")
+    board = editor.widget("Board").box
     editor.drag(cell(editor, 0, 3), cell(editor, 2, 3))
+    assert editor.widget("Board").box == board
     beat = ((0, 3), (1, 3), (2, 3), (1, 3))
     assert session(editor).world.patrols == (beat,)
     use(editor, "New patrol", (1, 1), (2, 1))

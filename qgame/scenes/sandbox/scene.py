@@ -246,7 +246,8 @@ class Sandbox(Scene):
 
     def _draw_board(self, ui: Ui, box: Box) -> None:
         self.truth.refresh()
-        live_board, board = self.view.live_board, self.view.draw(ui, box, self.knobs.arrows)
+        live_board = self.view.live_board
+        board = self.view.draw(ui, box, self.knobs.arrows, self.tab == Tab.EDIT)
         world, pointer = self.session.world, self.pointer
         stroke = pointer.read(ui, board, live_board.camera, world, self._painting)
         if pointer.cursor is not None:

@@ -16,6 +16,7 @@ from qgame.solving.solver import Solution, best_return, solve
 from qgame.text.routes import obstacle_words
 from qgame.world.states import StateSpace
 
+STATES_A_FRAME = 4096  # While it learns, a larger world is judged only every few frames.
 MUCH_LESS = 0.1  # Of the larger return.
 Answer = TypeVar("Answer")
 
@@ -37,6 +38,7 @@ class Truth:
         self._facts: Latest[tuple[int, Facts]] = Latest(jobs)
         self._verdict: Latest[tuple[int, Assessment]] = Latest(jobs)
         self.current = False
+        self._frames = 0
 
     @property
     def facts(self) -> Facts | None:
@@ -47,7 +49,10 @@ class Truth:
         return self._of_this_run(self._verdict.last)
 
     def refresh(self) -> None:
-        session = self._session
+        session, self._frames = self._session, self._frames + 1
+        if session.running and self._frames % (1 + session.world.states // STATES_A_FRAME):
+            self.current = False
+            return
         world, gamma, run = session.world, session.settings.gamma, session.resets
         episode, policy = session.squad.episode, session.squad.policies[0]
 

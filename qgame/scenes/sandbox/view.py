@@ -114,12 +114,13 @@ class View:
         look = shading.wedges(*scene) if wedged else shading.learned(*scene, arrows=arrows)
         return shading.routed(look, session.table.q, verdict.route) if verdict else look
 
-    def draw(self, ui: Ui, box: Box, arrows: bool) -> Box:
+    def draw(self, ui: Ui, box: Box, arrows: bool, editing: bool) -> Box:
         """The board, with its strips above and below. Returns the room that the cells take."""
         session, live_board, look = self._session, self.live_board, self.look(arrows)
         world, robot = session.world, live_board.hero.state % session.world.states
         self._draw_keys(ui, box, look)
-        self.picker.draw(ui, box, world, robot)
+        # The board must not move under the brush as the first key or patrol is painted.
+        self.picker.draw(ui, box, world, robot, keeps_room=editing)
         live_board.shows_hero = world.layer(robot) == world.layer(look.state)
         board = live_board.draw(ui, box, look, on_floor=lambda: self._draw_pieces(ui))
         self._draw_traces(ui, board, look)

@@ -10,6 +10,7 @@ from qgame.ui.widgets import Ui
 from qgame.world.tiles import Kind, Tile
 from qgame.world.world import State, World
 
+STRIP = 32
 KEYS = (("K, comma, full stop", "Show other keys, or another tick"),)
 
 
@@ -23,12 +24,15 @@ class StatePicker:
         _, keys, tick = self.picked
         return world.encode(State(0, keys % world.key_sets, tick % world.period))
 
-    def draw(self, ui: Ui, box: Box, world: World, robot: int | None = None) -> None:
-        """Cuts a strip off the top of `box`, if there is anything to pick."""
+    def draw(
+        self, ui: Ui, box: Box, world: World, robot: int | None = None, keeps_room: bool = False
+    ) -> None:
+        """Cuts a strip off the top of `box`, if there is anything to pick or it `keeps_room`."""
         if world.states == world.size:
             self.picked = None
+            box.cut_top(STRIP * keeps_room, 0)
             return
-        row, shown = box.cut_top(28, 4), world.decode(self.state(world, robot or 0))
+        row, shown = box.cut_top(STRIP - 4, 4), world.decode(self.state(world, robot or 0))
         _, keys, tick = shown
         if robot is not None:
             follows, tip = self.picked is None, "Show the values of the state that it is in."
