@@ -36,6 +36,8 @@ class LogKnob(Knob):
         return min(1.0, math.log(max(value, self.low) / self.low, self.high / self.low))
 
     def text(self, value: float) -> str:
+        if 0 < value < 0.01:
+            return f"{value:.6f}".rstrip("0")
         return f"{value:.3f}" if value < 0.1 else f"{value:.2f}"
 
 

@@ -49,6 +49,17 @@ def below(count: Any, bits: Any) -> Any:
 
 
 @inlined
+def uniform(dice: Any, lane: Any) -> Any:
+    """From 0 up to 1."""
+    return (draw(dice, lane) >> u64(24)) / 2.0**40
+
+
+@inlined
+def has(actions: Any, action: Any) -> Any:
+    return actions >> u64(action) & u64(1) > 0
+
+
+@inlined
 def whim(epsilon: Any, bits: Any) -> Any:
     """The luck of one choice: a tie-breaker below 12, plus EXPLORES with probability ε."""
     # The top bits are set when the subtraction wraps.

@@ -10,10 +10,10 @@ from qgame.base.arrays import Records
 from qgame.base.jit import compiled, inlined
 from qgame.learning import rules
 from qgame.learning.bits import LANES, STRIDE, roll
-from qgame.learning.choosing import epsilon_greedy
+from qgame.learning.choosing import choose, count_move
 from qgame.learning.learners import LEARNERS
-from qgame.learning.memory import UNDECIDED, Agent
-from qgame.learning.rules import Update, q_learning
+from qgame.learning.memory import UNDECIDED, Agent, Update
+from qgame.learning.rules import q_learning
 from qgame.world.tiles import Event
 
 NOTHING, FALL = int(Event.NONE), int(Event.FALL)
@@ -71,19 +71,21 @@ def advance(
     tally: tuple[int, ...],
     memory: Any,
     spots: Records | None,
+    exploration: int | None,
     watch: tuple[Records, Records] | None,
 ) -> None:
     """Step each agent until it has played the episodes of `plan`, or taken `budget` steps.
 
     `watch` receives each step, and counts the uses of each outcome by agents with lives left.
     Numba compiles a loop for each set of argument types, without the branches that it cannot take.
-    So the learner's number comes as the length of `tally`, and no `memory` means Q-learning. Only
-    the watched loop holds every rule, so that a change of learner never stalls a frame.
+    So the learner's number comes as the length of `tally`, and no `memory` means Q-learning. One
+    watched loop holds every rule, so that a change of learner never stalls a frame.
     """
     run, knobs = runs[0], knob_values[0]
     alpha, gamma, slip, max_steps = knobs.alpha, knobs.gamma, run.slip, run.max_steps
     learner = len(tally) if watch is None else np.int64(run.learner)
     twice = memory is not None and ROLLS_TWICE[learner]
+    may_have_chosen = memory is not None or watch is not None
 
     for group in range(u64(len(luck))):
         dice, first = luck[group], group * u64(LANES)
@@ -100,13 +102,14 @@ def advance(
                 i = first + lane
                 progress = squad[i]
                 agent = Agent(
-                    tables[i], alpha, gamma, knobs, progress, memory, i, dice, lane, spots
-                )
+                    tables[i], alpha, gamma, knobs, progress, memory, i, dice, lane, spots,
+                    exploration, max_steps,
+                )  # fmt: skip
 
                 # Choose, unless SARSA or a player already has.
                 s = progress.state
-                a, explores = epsilon_greedy(agent, s, dice.whim[lane])
-                if memory is not None and progress.next_action != UNDECIDED:
+                a, explores = choose(exploration, agent, s, dice.whim[lane])
+                if may_have_chosen and progress.next_action != UNDECIDED:
                     a, explores = progress.next_action, progress.next_explores
                     progress.next_action = UNDECIDED
 
@@ -115,7 +118,8 @@ def advance(
                 move = (progress.now.doors + s) * u64(4) + direction
                 outcome = outcomes[move]
                 r, s2, event = outcome.reward, u64(outcome.ahead), outcome.event
-                before, future, change = learn(memory, learner, agent, s, a, r, s2)
+                count_move(exploration, agent, s, a)
+                update = learn(memory, learner, agent, s, a, r, s2)
 
                 # Keep the books.
                 steps = progress.steps + u64(1)
@@ -125,7 +129,10 @@ def advance(
                     step.state, step.entered, step.to = s, outcome.entered, outcome.to
                     step.action, step.direction, step.explored = a, direction, explores
                     step.event, step.reward, step.coin = event, r, dice.coin[lane]
-                    step.before, step.future, step.after = before, future, before + change
+                    step.updated, step.updated_action = update.state, update.action
+                    step.before, step.after = update.before, update.before + update.change
+                    step.rewards, step.discount = update.rewards, update.discount
+                    step.future = update.future
                     step.ends, step.over = outcome.ends, outcome.ends or steps >= max_steps
                     tables[i, outcome.entered].visits += u64(1)
                     traffic[move] += progress.events[FALL] < run.lives

@@ -8,7 +8,7 @@ import numpy as np
 from qgame.base.arrays import Floats, record
 from qgame.base.declaring import settings_of
 from qgame.base.limits import Limit
-from qgame.learning.learners import LISTS, TABLES, Learner
+from qgame.learning.learners import LEAST_LIST, LISTS, TABLES
 from qgame.learning.settings import Settings
 from qgame.world.tiles import Event
 
@@ -37,10 +37,12 @@ PROGRESS = record(
 ROW = record(q=("f8", 4), max_q="f8", best="u8", visits="u8", padding="u8")
 SPOT = record(row="u1", column="u1", calm="?", spark="?")  # By state.
 RESULT = record(earned="f8", steps="u8")
-# `before` and `after` are of the estimate that changed: for Double Q, in the table `coin`.
+# From `updated` on come the fields of `Update`. For Double Q that is of the table `coin`.
 STEP = record(
     state="u2", entered="u2", to="u2", action="u1", direction="u1", event="u1", coin="u1",
-    explored="?", ends="?", over="?", reward="f8", future="f8", before="f8", after="f8",
+    explored="?", ends="?", over="?", reward="f8",
+    updated="u2", updated_action="u1", before="f8", rewards="f8", discount="f8", future="f8",
+    after="f8",
 )  # fmt: skip
 
 _LAYOUTS = {name: record(**fields) for name, fields in (TABLES | LISTS).items()}
@@ -60,19 +62,33 @@ class Agent(NamedTuple):
     dice: Any  # Its group's. This agent's are at `lane`.
     lane: Any
     spots: Any  # None if ε is the same everywhere.
+    exploration: Any  # The number of its way of exploring. None is ε-greedy.
+    max_steps: Any
 
 
-def new_memory(learner: Learner, q: Floats) -> Any:
-    """For agents with these Q-values, by `[agent, state, action]`. What it never uses is empty."""
+class Update(NamedTuple):
+    """after = before + α [rewards + discount × future − before]"""
+
+    state: Any
+    action: Any  # UNDECIDED if nothing was updated.
+    before: Any
+    rewards: Any
+    discount: Any
+    future: Any
+    change: Any
+
+
+def new_memory(names: tuple[str, ...], q: Floats) -> Any:
+    """For agents with these Q-values, by `[agent, state, action]`. What is not named is empty."""
     arrays = {}
     for name, layout in _LAYOUTS.items():
-        used = q if name in learner.memory else q[:, :0]
-        array = np.zeros(used.shape, layout)
+        used = q if name in names else q[:, :0]
+        room = used[0].size and max(LEAST_LIST, used[0].size)
+        arrays[name] = array = np.zeros(used.shape if name in TABLES else (len(q), room), layout)
         if "q" in (layout.names or ()):
             array["q"].T[:] = used.T
-        arrays[name] = array if name in TABLES else array.reshape(len(q), used[0].size)
     return Memory(**arrays)
 
 
-def bytes_per_state(learner: Learner) -> int:
-    return ROW.itemsize + 4 * sum(_LAYOUTS[name].itemsize for name in learner.memory)
+def bytes_per_state(names: tuple[str, ...]) -> int:
+    return ROW.itemsize + 4 * sum(_LAYOUTS[name].itemsize for name in names)

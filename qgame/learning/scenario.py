@@ -175,6 +175,10 @@ class Scenario:
             *(format_of(part) for part in (self.world, self.settings, self.challenge) if part),
             *(tile.traits.since_format for tile in tiles),
             *(SETTINGS[knob].since_format for knob in knobs),
+            *(
+                one.learner.since_format
+                for one in (self.settings, self.solved if self.challenge else self.settings)
+            ),
             2 if self.world.patrols else 1,
         )
 

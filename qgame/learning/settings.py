@@ -16,7 +16,14 @@ from qgame.base.limits import (
     place_of,
 )
 from qgame.base.scales import CountKnob, DecayKnob, Knob, LogKnob
-from qgame.learning.learners import LEARNERS, Learner
+from qgame.learning.learners import (
+    EXPLORATIONS,
+    LEARNERS,
+    LEAST_LIST,
+    Exploration,
+    Learner,
+    readers_of,
+)
 from qgame.world.world import Place, World
 
 MAX_CHANGES = 10_000
@@ -119,7 +126,7 @@ class Settings:
     )
     planning_steps: int = setting(
         10,
-        Limit(0, 1000, "replays after each real step, for dyna-q", whole=True),
+        Limit(0, 1000, "replays after each real step, for Dyna", whole=True),
         CountKnob(
             "Planning steps", "planning", 0, 50, "Remembered moves replayed after each real one.", 0
         ),
@@ -140,6 +147,37 @@ class Settings:
         Shaped(_lantern, "episode:row:column; ε is 1 on the 3 × 3 there", "120:2:6,220:off"),
         since_format=2,
     )
+    n_steps: int = setting(
+        4,
+        Limit(1, LEAST_LIST, "steps that each update waits for, for n-step-sarsa", whole=True),
+        CountKnob("Steps n", "n", 1, 32, "How many real rewards each update waits for.", 0),
+        since_format=2,
+        too_low="news of the goal travels only n steps a trip",
+        too_high="each update takes in the luck of many later moves",
+    )
+    kappa: float = setting(
+        0.001,
+        Limit(0, 1e6, "κ, the bonus for moves long untried, for dyna-q-plus"),
+        LogKnob("Bonus κ", "κ", 1e-5, 0.1, "How fast a move that is left alone grows tempting."),
+        since_format=2,
+        too_low="old moves are hardly ever checked again",
+        too_high="checking old moves crowds out using the best",
+    )
+    exploration: str = setting(
+        "epsilon", Choice(tuple(EXPLORATIONS), "how a move is chosen"), since_format=2
+    )
+    temperature: float = setting(
+        0.1,
+        Limit(0, 1e6, "how even the odds are, for softmax; 0 is greedy"),
+        LogKnob("Temperature", "temperature", 0.01, 10, "High makes every move about as likely."),
+        since_format=2,
+    )
+    ucb_c: float = setting(
+        1.0,
+        Limit(0, 1e6, "weight of the bonus for rare moves, for ucb"),
+        Knob("Bonus c", "c", 0, 4, "How much a seldom tried move is favoured."),
+        since_format=2,
+    )
 
     def __post_init__(self) -> None:
         check_fields(self)
@@ -147,6 +185,24 @@ class Settings:
     @property
     def learner(self) -> Learner:
         return LEARNERS[self.algorithm]
+
+    @property
+    def way(self) -> Exploration:
+        return EXPLORATIONS[self.exploration]
+
+    @property
+    def is_plain(self) -> bool:
+        """Q-learning with ε, whose loop is the quickest to compile."""
+        return (self.algorithm, self.exploration) == (Settings.algorithm, Settings.exploration)
+
+    @property
+    def memories(self) -> tuple[str, ...]:
+        return self.learner.memory + self.way.memory
+
+    def reads(self, key: str) -> bool:
+        """Whether its learner and its way of exploring use this setting."""
+        readers = readers_of(key)
+        return readers is None or getattr(self, readers[0]) in readers[1]
 
     @property
     def updates_per_step(self) -> int:

@@ -9,7 +9,7 @@ from qgame.base.cancellable import Work
 from qgame.base.limits import check_memory, checked
 from qgame.learning import bits, kernel, memory
 from qgame.learning.exploration import epsilons, lantern_places
-from qgame.learning.learners import LEARNERS
+from qgame.learning.learners import EXPLORATIONS, LEARNERS
 from qgame.learning.settings import Settings
 from qgame.learning.views import Standing, Step, Table, Trace, as_steps
 from qgame.world.states import every_phase, space_of
@@ -70,12 +70,12 @@ class Squad:
     def retune(self, settings: Settings) -> None:
         """Change the knobs from the next step on. A new ε or decay starts its count afresh.
 
-        A new learner takes over the Q-table, and remembers nothing else.
+        A new learner or way of exploring takes over the Q-table, and remembers nothing else.
         """
         before, self.settings = self.settings, settings
         if (settings.epsilon, settings.decay) != (before.epsilon, before.decay):
             self.decay_from = self.episode
-        if settings.algorithm != before.algorithm:
+        if (settings.algorithm, settings.exploration) != (before.algorithm, before.exploration):
             self._load_learner()
         self._load_settings()
 
@@ -228,22 +228,23 @@ class Squad:
         self._unfilled &= ~stands
 
     def _load_learner(self) -> None:
-        self._memory = memory.new_memory(self.settings.learner, self._tables["q"])
+        self._memory = memory.new_memory(self.settings.memories, self._tables["q"])
         self._progress["listed"], self._progress["next_action"] = 0, memory.UNDECIDED
 
     def _load_settings(self) -> None:
         world, settings, watched = self.world, self.settings, bool(self.log.size)
         learner = list(LEARNERS).index(settings.algorithm)
+        way = list(EXPLORATIONS).index(settings.exploration)
         slip = 4 * round(world.slip * bits.CERTAIN / 4)
         run = (slip, world.max_steps, world.start, learner, self._lives)
         values = tuple(getattr(settings, key) for key in memory.KNOB_VALUES.names or ())
         self._run, self._knobs = np.array([run], memory.RUN), np.array([values], memory.KNOB_VALUES)
-        plain = not watched and learner == 0
         placed = watched or any(settings.places.values())
         self._extras = (
             () if watched else (0,) * learner,
-            None if plain else self._memory,
+            None if settings.is_plain else self._memory,
             _spots(world, settings) if placed else None,
+            way if way or (watched and learner) else None,
             (self.log, self.traffic.reshape(-1)) if watched else None,
         )
 
@@ -266,7 +267,7 @@ class Squad:
 
 
 def bytes_per_agent(world: World, settings: Settings) -> int:
-    return world.states * memory.bytes_per_state(settings.learner) + 64 * memory.RESULT.itemsize
+    return world.states * memory.bytes_per_state(settings.memories) + 64 * memory.RESULT.itemsize
 
 
 def _spots(world: World, settings: Settings) -> Records:

@@ -7,7 +7,7 @@ import numpy as np
 from qgame.base.arrays import Floats
 from qgame.base.cancellable import Work
 from qgame.base.limits import InputError, check_choice, checked
-from qgame.learning.learners import learners_that_read
+from qgame.learning.learners import readers_of
 from qgame.learning.scenario import Scenario
 from qgame.learning.settings import KNOBS
 from qgame.learning.training import train
@@ -27,11 +27,9 @@ class Sweep:
     ) -> None:
         for knob in (x, y):
             check_choice("knob", knob, KNOBS)
-            readers = learners_that_read(knob)
-            if readers and scenario.settings.algorithm not in readers:
-                raise InputError(
-                    f"{knob} matters only when the algorithm is {' or '.join(readers)}"
-                )
+            if (readers := readers_of(knob)) and not scenario.settings.reads(knob):
+                chooser, names = readers
+                raise InputError(f"{knob} matters only when the {chooser} is {' or '.join(names)}")
         if x == y:
             raise InputError(f"both axes are {x}; choose two different knobs")
         self.scenario, self.x, self.y, self.seed = scenario, x, y, int(checked("seed", seed))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from qgame.base.declaring import changed_fields
-from qgame.learning.learners import LEARNERS, learners_that_read
+from qgame.learning.learners import readers_of
 from qgame.learning.scenario import Scenario
 from qgame.learning.settings import AGENT_KEYS, FADING_KEYS
 from qgame.world.tiles import Kind
@@ -13,7 +13,7 @@ from qgame.world.world import World
 
 
 class Why(Enum):
-    OTHER_LEARNER = auto()
+    NOT_READ = auto()
     SCHEDULED = auto()
     NO_DECAY = auto()
     AT_FLOOR = auto()
@@ -51,13 +51,12 @@ def in_tiles(world: World) -> list[Unused]:
 def in_training(scenario: Scenario, given: Iterable[str], free: Iterable[str] = ()) -> list[Unused]:
     """Among the `given` keys, however those that are `free` are set."""
     settings, world, free = scenario.settings, scenario.world, set(free)
-    learners = set(LEARNERS) if "algorithm" in free else {settings.algorithm}
     found = []
     for key in given:
-        readers, decays = learners_that_read(key), settings.decay < 1 or "decay" in free
+        readers, decays = readers_of(key), settings.decay < 1 or "decay" in free
         floored = settings.epsilon <= settings.epsilon_min and not free & {"epsilon", "epsilon_min"}
-        if readers and not learners & set(readers):
-            found.append(Unused(key, Why.OTHER_LEARNER))
+        if readers and readers[0] not in free and not settings.reads(key):
+            found.append(Unused(key, Why.NOT_READ))
         elif key in FADING_KEYS and settings.schedule is not None:
             found.append(Unused(key, Why.SCHEDULED))
         elif key == "epsilon_min" and not decays:

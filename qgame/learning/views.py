@@ -6,6 +6,7 @@ from random import Random
 from typing import NamedTuple
 
 from qgame.base.arrays import Floats, Ints, Records
+from qgame.learning.memory import UNDECIDED
 from qgame.world.states import space_of
 from qgame.world.tiles import PRIZES, Event
 from qgame.world.world import FINAL, World
@@ -55,9 +56,17 @@ class Step(NamedTuple):
     ends: bool = False
     over: bool = False  # It ended, or ran out of steps.
     reward: float = 0.0
-    future: float = 0.0
+    updated: int = 0  # The state whose Q-value changed: with some learners, an earlier one.
+    updated_action: int = UNDECIDED
     before: float = 0.0
+    rewards: float = 0.0
+    discount: float = 0.0
+    future: float = 0.0
     after: float = 0.0
+
+    @property
+    def learned(self) -> bool:
+        return self.updated_action != UNDECIDED
 
     @property
     def slipped(self) -> bool:

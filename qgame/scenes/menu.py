@@ -5,6 +5,7 @@ import pygame
 from qgame import __version__
 from qgame.board import shading
 from qgame.board.live_board import LiveBoard
+from qgame.learning.settings import Settings
 from qgame.scenes.campaign import Campaign
 from qgame.scenes.endless.start import EndlessStart
 from qgame.scenes.my_levels import MyLevels
@@ -44,7 +45,7 @@ class Menu(Scene):
 
     def update(self, seconds: float) -> None:
         session = self.session
-        if self.services.can_learn and self.busy:
+        if self.services.can_run(Settings()) and self.busy:
             for step in session.update(seconds):
                 self._live_board.hero.act_out([step], session.steps_per_second, session.state)
                 if step.over:

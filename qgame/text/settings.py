@@ -2,13 +2,13 @@
 
 from typing import Any
 
-from qgame.learning.learners import ALGORITHMS, learners_that_read
+from qgame.learning.learners import ALGORITHMS, EXPLORATIONS, readers_of
 from qgame.learning.settings import KNOBS
 from qgame.learning.unused import Unused, Why
 
 PIECE_NAMES = {"sparks": "spark", "calm": "calm pad", "lantern": "lantern"}
 _WHY = {
-    Why.OTHER_LEARNER: "it is read only when the algorithm is {learners}",
+    Why.NOT_READ: "it is read only when the {chooser} is {readers}",
     Why.SCHEDULED: "a schedule replaces ε and its decay",
     Why.NO_DECAY: "decay is 1, so ε never falls",
     Why.AT_FLOOR: "epsilon is not above epsilon_min, so ε never falls",
@@ -34,12 +34,16 @@ def describe(key: str, value: Any) -> str:
     """A setting in a few characters, such as "ε 0.25"."""
     if key == "algorithm":
         return ALGORITHMS[value]
+    if key == "exploration":
+        return EXPLORATIONS[value].title
     if key in KNOBS:
         return f"{KNOBS[key].symbol} {KNOBS[key].text(value)}"
     return f"{key} " * (key != "schedule") + flag_value(key, value)
 
 
 def unused_words(unused: Unused) -> str:
-    learners = " or ".join(learners_that_read(unused.key))
-    why = _WHY[unused.why].format(learners=learners, detail=unused.detail)
+    chooser, readers = readers_of(unused.key) or ("", [])
+    why = _WHY[unused.why].format(
+        chooser=chooser, readers=" or ".join(readers), detail=unused.detail
+    )
     return f"{unused.key} has no effect{' there' * bool(unused.detail)}: {why}."

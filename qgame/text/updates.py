@@ -8,6 +8,12 @@ from qgame.world.tiles import ACTIONS
 
 def afterword(squad: Squad, step: Step, settings: Settings) -> str:
     """Of the latest step of agent 0, which was taken under `settings`."""
+    if step.learned and (step.updated, step.updated_action) != (step.state, step.action):
+        place = squad.world.place(squad.world.decode(step.updated).cell)
+        last = (
+            "The rest were updated too. Last: " if step.over else "This updates an earlier move: "
+        )
+        return f"{last}{ACTIONS[step.updated_action]} from {place}."
     if step.over and not settings.learner.memory:
         if step.ends:
             return "The episode ended, so nothing more is to come."

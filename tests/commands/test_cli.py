@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 from qgame.cli import main
+from qgame.learning.learners import readers_of
 from qgame.learning.settings import AGENT_KEYS
 from qgame.world.world import WORLD_KEYS
 
@@ -55,14 +56,15 @@ FLAGS = {
     "epsilon_min": 1, "initial_q": "-1e-3", "trace_decay": 0.2, "planning_steps": 1,
     "schedule": "0:1,5:0", "step_reward": -1, "slip": 0.5, "max_steps": 3, "seed": 2**64 - 1,
     "calm": "0:0,1:0", "sparks": "0:0,1:0", "lantern": "0:1:1",
-    "bump_reward": -1,
+    "bump_reward": -1, "n_steps": 2, "kappa": 0.1, "exploration": "ucb", "temperature": 3,
+    "ucb_c": 3,
 }  # fmt: skip
 
 
 @pytest.mark.parametrize("key", [*AGENT_KEYS, *WORLD_KEYS, "seed"])
 def test_every_key_is_a_flag_that_matters(figures, key):
-    learner = {"trace_decay": "q-lambda", "planning_steps": "dyna-q"}.get(key, "q-learning")
-    command = f"train plain-maze.toml --episodes 30 --epsilon 0.6 --algorithm {learner}"
+    chooser, (reader, *_) = readers_of(key) or ("algorithm", ["q-learning"])
+    command = f"train plain-maze.toml --episodes 30 --epsilon 0.6 --{chooser} {reader}"
     assert (
         figures(f"{command} --{key.replace('_', '-')} {FLAGS[key]}")["q"] != figures(command)["q"]
     )

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from qgame.learning.exploration import epsilons
-from qgame.learning.learners import ALGORITHMS, trace_life
+from qgame.learning.learners import LEARNERS, trace_life
 from qgame.learning.settings import Settings
 from qgame.learning.squad import Squad
 from qgame.solving.solver import solve
@@ -115,7 +115,84 @@ def test_dyna_q_remembers_the_last_outcome():
     assert [walk(squad, RIGHT).q[0, 0, RIGHT] for _ in range(2)] == pytest.approx([-0.1, 0.3])
 
 
-@pytest.mark.parametrize("algorithm", ALGORITHMS)
+def test_dyna_q_plus_pays_the_bonus_in_planning_for_moves_that_it_never_tried():
+    squad = squad_of("dyna-q-plus", World(("S.G",)), 2000, alpha=1, gamma=0, planning_steps=1)
+    walk(squad, RIGHT)
+    assert shares(squad.q[:, 0, UP]) == pytest.approx({0.001: 0.25, 0: 0.75}, abs=0.03)
+    assert squad.q[:, 0, RIGHT] == pytest.approx(-0.04)
+
+
+def test_dyna_q_plus_bonus_is_the_root_of_the_wait():
+    knobs = {"alpha": 1, "gamma": 0, "planning_steps": 200, "kappa": 0.5}
+    squad = walk(squad_of("dyna-q-plus", **knobs), UP, *[LEFT] * 9)
+    assert squad.q[0, 0] == pytest.approx([-0.1 + 0.5 * 3, 0.5 * 10**0.5, 0.5 * 10**0.5, -0.1])
+
+
+def test_monte_carlo_waits_for_the_end_and_uses_first_visits():
+    squad = walk(squad_of("monte-carlo"), UP, UP, RIGHT)
+    assert not squad.q.any()
+    walk(squad, RIGHT)
+    after_right = -0.1 + 0.9 * 1
+    assert squad.q[0, :2, RIGHT] == pytest.approx([0.5 * after_right, 0.5])
+    assert squad.q[0, 0, UP] == pytest.approx(0.5 * (-0.1 - 0.09 + 0.81 * after_right))
+
+
+def test_monte_carlo_does_not_look_past_a_time_out():
+    squad = squad_of("monte-carlo", World(("S.G",), max_steps=1), alpha=1, initial_q=5)
+    assert walk(squad, RIGHT).q[0, 0, RIGHT] == pytest.approx(-0.04)
+
+
+def test_n_step_sarsa_on_paper():
+    world = World(("S..G",), step_reward=-0.1)
+    squad = walk(squad_of("n-step-sarsa", world, n_steps=2, initial_q=2), RIGHT)
+    assert squad.q[0, 0, RIGHT] == 2
+    walk(squad, RIGHT, RIGHT)
+    targets = np.array([-0.1 - 0.09 + 0.81 * 2, -0.1 + 0.9 * 1, 1])
+    assert squad.q[0, :3, RIGHT] == pytest.approx(2 + 0.5 * (targets - 2))
+
+
+def test_one_step_sarsa_is_sarsa():
+    tables = [
+        Squad(MAZE, Settings(name, n_steps=1), 8).run(50).q for name in ("sarsa", "n-step-sarsa")
+    ]
+    assert np.array_equal(*tables)
+
+
+def first_moves_after(actions, **knobs):
+    world = World(
+        ("aSb", "#c#"),
+        tuple((x, Tile(Kind.GOAL, r)) for x, r in zip("abc", (1, 2, 0), strict=True)),
+    )
+    squad = walk(squad_of(world=world, size=4000, alpha=1, gamma=0, **knobs), *actions)
+    squad.advance(steps=1)
+    return shares(squad.log[:, len(actions)]["action"])
+
+
+def test_softmax_chooses_by_the_exponential_of_q():
+    odds = np.exp(np.array([0, 2, 0, 1]) / 2)
+    chosen = first_moves_after([LEFT, RIGHT], exploration="softmax", temperature=2)
+    assert chosen == pytest.approx(dict(enumerate(odds / odds.sum())), abs=0.03)
+    assert first_moves_after([LEFT, RIGHT], exploration="softmax", temperature=0) == {RIGHT: 1}
+
+
+def test_ucb_tries_every_move_and_then_adds_its_bonus():
+    untried = first_moves_after([LEFT, RIGHT], exploration="ucb")
+    assert untried == pytest.approx({UP: 0.5, DOWN: 0.5}, abs=0.03)
+    # Left is worth 1 + c √(ln 7), and right 2 + c √(ln 7 / 4). They cross at c = 1.434.
+    tried = [UP, DOWN, LEFT, *[RIGHT] * 4]
+    assert first_moves_after(tried, exploration="ucb", ucb_c=1.4) == {RIGHT: 1}
+    assert first_moves_after(tried, exploration="ucb", ucb_c=1.5) == {LEFT: 1}
+
+
+@pytest.mark.parametrize("exploration", ["softmax", "ucb"])
+def test_pieces_overrule_softmax_and_ucb(exploration):
+    calm = first_moves_after([RIGHT], exploration=exploration, temperature=9, calm=((0, 1),))
+    sparked = first_moves_after([RIGHT], exploration=exploration, sparks=((0, 1),))
+    assert calm == {RIGHT: 1}
+    assert sparked == pytest.approx(dict.fromkeys(range(4), 0.25), abs=0.03)
+
+
+@pytest.mark.parametrize("algorithm", [name for name in LEARNERS if LEARNERS[name].bootstraps])
 def test_an_ending_is_worth_nothing_but_a_time_out_bootstraps(algorithm):
     def after(world):
         squad = squad_of(algorithm, world, alpha=1, initial_q=5, planning_steps=0)

@@ -35,6 +35,9 @@ def exported(game, name):
         ("double-q", "made Q₁ table"),
         ("q-lambda", "by their traces: 2"),
         ("dyna-q", "10 remembered moves"),
+        ("monte-carlo", "No update yet"),
+        ("n-step-sarsa", "updated 4 steps late"),
+        ("dyna-q-plus", "a bonus of κ√τ"),
     ],
 )
 def test_the_inspector_shows_each_learners_own_update(lab, algorithm, words):
@@ -43,6 +46,20 @@ def test_the_inspector_shows_each_learners_own_update(lab, algorithm, words):
     for _ in range(3):
         lab.click("Step")
     assert lab.shows(words)
+
+
+def test_an_update_of_an_earlier_move_names_that_move(lab):
+    lab.click("n-step SARSA")
+    for _ in range(4):
+        lab.click("Step")
+    assert lab.shows("This updates an earlier move")
+
+
+def test_softmax_puts_its_own_knob_in_place_of_epsilon(lab):
+    lab.click("Softmax")
+    assert lab.shows("Temperature") and not lab.shows("Exploration ε")
+    lab.click("Learn")
+    assert lab.shows("Temperature") and not lab.shows("Decay ε")
 
 
 def test_the_odds_follow_the_sliders(lab):

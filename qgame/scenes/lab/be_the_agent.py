@@ -9,6 +9,7 @@ import pygame
 from qgame.board import glyphs, shading
 from qgame.board.live_board import LiveBoard
 from qgame.learning.scenario import Scenario
+from qgame.learning.settings import Settings
 from qgame.learning.training import Training, train
 from qgame.learning.views import Step, as_steps
 from qgame.scenes.sandbox.session import Session
@@ -115,7 +116,7 @@ class BeTheAgent(Scene):
                 key=ARROW_KEYS[action],
                 style=theme.HEADING,
             )
-            if pressed and self.services.can_learn:
+            if pressed and self.services.can_run(Settings()):
                 self._walk(action)
         ui.row(2)
         compare, again = ui.row().columns(1, 1)

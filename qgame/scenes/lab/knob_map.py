@@ -92,7 +92,7 @@ class KnobMap(Scene):
     def _draw_controls(self, ui: Ui) -> None:
         sweep, learner_knobs = (
             self.sweep,
-            controls.knobs_of_learner(self._scenario.settings.algorithm),
+            self._scenario.settings.learner.knobs,
         )
         axes = {key: KNOBS[key].symbol for key in (*AXES, *learner_knobs)}
         self._measure = ui.tabs({m: m.title() for m in MEASURES}, self._measure, ui.row())

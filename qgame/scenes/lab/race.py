@@ -112,7 +112,9 @@ class Race(Scene):
         self._clock = 0.0
 
     def update(self, seconds: float) -> None:
-        self._clock += seconds * self.services.can_learn
+        self._clock += seconds * all(
+            self.services.can_run(lane.scenario.settings) for lane in self.lanes
+        )
         for lane in self.lanes:
             lane.live_board.update(seconds)
             if lane.squad.episode < self._due:
@@ -146,13 +148,8 @@ class Race(Scene):
         scenarios = [lane.scenario for lane in self.lanes]
         settings = scenarios[index].settings
         changes: dict[str, object] = {"algorithm": controls.learner_choice(ui, settings.algorithm)}
-        for key in (
-            "alpha",
-            "gamma",
-            "epsilon",
-            "decay",
-            *controls.knobs_of_learner(settings.algorithm),
-        ):
+        changes["exploration"] = controls.exploration_choice(ui, settings)
+        for key in controls.knobs_of(settings):
             changes[key] = controls.setting_slider(
                 ui, scenarios[index], key, getattr(settings, key)
             )

@@ -105,7 +105,7 @@ class LevelScene(Scene):
         return self._unaided.result if self._unaided and self._unaided.done else None
 
     def update(self, seconds: float) -> None:
-        if self.paused or not self.services.can_learn:
+        if self.paused or not self.services.can_run(self.plan.settings):
             return
         if self._unaided is None:
             level = self.level

@@ -9,6 +9,7 @@ from qgame.board import glyphs, shading
 from qgame.board.live_board import LiveBoard
 from qgame.board.skins import SKINS
 from qgame.learning.scenario import Scenario
+from qgame.learning.settings import Settings
 from qgame.levels.warm_ups import FogWalk, NextLight
 from qgame.scenes.shared import chrome
 from qgame.scenes.shared.cursor import Pointer, outline_cell
@@ -70,7 +71,7 @@ class FogScene(WarmUp):
         board = self.live_board.draw(
             ui, body, replace(look, hidden=None if walk.done else walk.hidden)
         )
-        if walk.done or not self.services.can_learn:
+        if walk.done or not self.services.can_run(Settings()):
             return
         action = next((n for n, key in enumerate(ARROW_KEYS) if ui.key(key)), None)
         stroke = self._pointer.read(ui, board, self.live_board.camera, world, painting=False)
@@ -99,7 +100,7 @@ class NextLightScene(WarmUp):
 
     def update(self, seconds: float) -> None:
         super().update(seconds)
-        if not self.services.can_learn:
+        if not self.services.can_run(Settings()):
             return
         game, hero = self.game or NextLight(self._level), self.live_board.hero
         self.game = game

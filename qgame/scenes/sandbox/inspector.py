@@ -109,7 +109,12 @@ def _draw_update(ui: Ui, box: Box, session: Session, step: Step, settings: Setti
     def term(value: float) -> str:
         return f"({figure(value, 3)})" if round(value, 3) < 0 else figure(value, 3)
 
-    target = f"{figure(step.reward)} + {settings.gamma:.2f}×{term(step.future)}"
+    target = figure(step.rewards) + f" + {step.discount:.2f}×{term(step.future)}" * (
+        settings.learner.bootstraps
+    )
     total = f"{figure(step.before, 3)} + {settings.alpha:.2g} [{target} − {term(step.before)}]"
-    ui.text(f"{figure(step.after, 3)} ← {total}", numbers, theme.FIGURE.sized(13), theme.AMBER)
+    if step.learned:
+        ui.text(f"{figure(step.after, 3)} ← {total}", numbers, theme.FIGURE.sized(13), theme.AMBER)
+    else:
+        ui.text(f"Paid {figure(step.reward)}. No update yet.", numbers, theme.LABEL.sized(13))
     ui.text(afterword(session.squad, step, settings), extra, theme.SMALL, theme.MUTED)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from qgame.base.limits import COUNTS
 from qgame.learning.settings import KNOBS, Settings
 from qgame.scenes.sandbox.session import STEPS_AT_1X, TURBO, Session
-from qgame.scenes.shared.controls import Steps, knobs_of_learner, schedule_switch, setting_slider
+from qgame.scenes.shared.controls import Steps, knobs_of, schedule_switch, setting_slider
 from qgame.scenes.shared.services import Services
 from qgame.ui import theme
 from qgame.ui.widgets import Ui
@@ -44,21 +44,24 @@ class KnobsTab:
     def draw(self, ui: Ui) -> bool:
         """Returns whether to walk the route."""
         session = self._session
-        for key in ("alpha", "gamma", "epsilon", "slip"):
+        first, later = knobs_of(session.settings)[:3], knobs_of(session.settings)[3:]
+        for key in (*first, "slip"):
             draw_knob(ui, session, key)
         session.speed = ui.slider(SPEED, session.speed, colour=theme.MUTED)
 
         decaying, (left, right) = session.settings.decay < 1, ui.row(28, 4).columns(1, 1)
         self._decay = session.settings.decay if decaying else self._decay
         tip = "Shrink ε after each episode: explore first, then cash in."
-        if session.settings.schedule is not None:
+        if not session.settings.reads("epsilon"):
+            ui.text(session.settings.way.title, left, theme.LABEL, theme.VIOLET)
+        elif session.settings.schedule is not None:
             if schedule_switch(ui, left):
                 session.tune(schedule=None)
         elif ui.toggle("Decay ε", decaying, left, tip=tip) != decaying:
             session.tune(decay=1.0 if decaying else self._decay)
         tip = "Each cell's greedy move, in the Values and Exact views."
         self.arrows = ui.toggle("Policy arrows", self.arrows, right, tip=tip)
-        for key in ("decay", *knobs_of_learner(session.settings.algorithm)):
+        for key in later:
             draw_knob(ui, session, key)
 
         left, right = ui.row().columns(1.3, 1)

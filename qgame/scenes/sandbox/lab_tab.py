@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from qgame.board.picture import as_png
 from qgame.board.shading import Look
-from qgame.learning.learners import ALGORITHMS, LEARNERS
+from qgame.learning.learners import ALGORITHMS, EXPLORATIONS, LEARNERS
 from qgame.learning.training import DEFAULT_EPISODES, train
 from qgame.scenes.lab.be_the_agent import BeTheAgent
 from qgame.scenes.lab.knob_map import KnobMap
@@ -39,7 +39,12 @@ class LabTab:
             session.tune(algorithm=algorithm)
             self._scene.services.say(f"{ALGORITHMS[algorithm]} starts from an empty table.")
         ui.paragraph(LEARNERS[algorithm].note, ui.row(36, 2), theme.SMALL, theme.MUTED)
-        for key in ("alpha", "gamma", "epsilon", "decay", *controls.knobs_of_learner(algorithm)):
+        if (
+            way := controls.exploration_choice(ui, session.settings)
+        ) != session.settings.exploration:
+            session.tune(exploration=way)
+            self._scene.services.say(f"{EXPLORATIONS[way].note} {EXPLORATIONS[way].formula}")
+        for key in controls.knobs_of(session.settings):
             draw_knob(ui, session, key)
         self._draw_odds(ui)
         self._draw_exports(ui, look)
@@ -83,6 +88,7 @@ class LabTab:
         settings = scenario.settings
         start = "on this schedule" if settings.schedule else f"from ε = {settings.epsilon:.2f}"
         words = f"of {ODDS_AGENTS} new agents find the best route in {DEFAULT_EPISODES} episodes"
+        start = start if settings.reads("epsilon") else f"with {settings.way.title}"
         start += ", if they know their keys" * self._session.key_blind
         ui.label(f"{words}, {start}.", theme.SMALL, theme.MUTED)
 

@@ -126,7 +126,7 @@ class Sandbox(Scene):
 
     def update(self, seconds: float) -> None:
         session = self.session
-        if self.services.can_learn:
+        if self.services.can_run(self.session.settings):
             if self._steps_asked:
                 self._steps_asked -= 1
                 step = session.step()
@@ -138,7 +138,7 @@ class Sandbox(Scene):
         self.filing.update(seconds)
 
     def use_spare_time(self, deadline: float) -> None:
-        if self.services.can_learn:
+        if self.services.can_run(self.session.settings):
             self.session.use_spare_time(deadline)
 
     def draw(self, ui: Ui) -> None:
@@ -162,7 +162,7 @@ class Sandbox(Scene):
         self.filing.read_keys(ui)
         chart = chrome.chart_panel(ui, body)
         self._draw_board(ui, body)
-        readouts.draw_header(ui, bar, session, truth, self.services.can_learn)
+        readouts.draw_header(ui, bar, session, truth, self.services.can_run(self.session.settings))
         readouts.draw_curve(ui, chart, session, truth, self._warning())
 
     def _leave_for_good(self) -> None:

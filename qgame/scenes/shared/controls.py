@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from qgame.learning.learners import ALGORITHMS, LEARNERS
+from qgame.learning.learners import ALGORITHMS, EXPLORATIONS
 from qgame.learning.scenario import Scenario
-from qgame.learning.settings import FADING_KEYS, KNOBS
+from qgame.learning.settings import FADING_KEYS, KNOBS, Settings
 from qgame.learning.unused import Unused, in_training
 from qgame.text.settings import unused_words
 from qgame.ui import theme
@@ -72,5 +72,13 @@ def learner_choice(ui: Ui, algorithm: str, name: str = "") -> str:
     return ui.choice(ALGORITHMS, algorithm, 3, name)
 
 
-def knobs_of_learner(algorithm: str) -> list[str]:
-    return list(LEARNERS[algorithm].knobs)
+def exploration_choice(ui: Ui, settings: Settings) -> str:
+    return ui.choice(
+        {name: way.title for name, way in EXPLORATIONS.items()}, settings.exploration, 3
+    )
+
+
+def knobs_of(settings: Settings) -> list[str]:
+    """The sliders that this learner, and its way of exploring, have a use for."""
+    exploring = (key for key in settings.way.knobs if key in KNOBS and key != "epsilon_min")
+    return ["alpha", "gamma", *exploring, *settings.learner.knobs]

@@ -35,36 +35,38 @@ class Services:
         self.audio = Audio()
         self.jobs: Jobs = _JobsThatSave(self.profile)
         self.toast = ("", 0.0)  # A passing message, and the seconds that it has left.
-        self._learner: Job[None] | None = None
+        self._loading: list[Job[None]] = []  # The loop of plain Q-learning, and all the rest.
 
     def say(self, message: str) -> None:
         self.toast = (message, 2 + len(message) / 25)
 
     def warm_up(self) -> None:
         """Load the compiled code behind the first frames. The very first run compiles it."""
-        if self._learner is None:
-            self._learner = self.jobs.start(_load_learner)
-            self.jobs.start(self._load_the_rest)
+        if not self._loading:
+            first = self.jobs.start(_load_q_learning)
+            self._loading = [first, self.jobs.start(lambda work: _load_the_rest(first, work))]
 
-    @property
-    def can_learn(self) -> bool:
+    def can_run(self, settings: Settings) -> bool:
         """Until then, a step on the window's thread would freeze it."""
-        return bool(self._learner and self._learner.done and self._learner.result is None)
-
-    def _load_the_rest(self, work: Work) -> None:
-        assert self._learner
-        try:
-            self._learner.future.result()
-            solve(World(("SG",)), 0.5)
-            work.check()
-            Squad(World(("SG",)), Settings()).run(1)
-            for name in catalog.levels():
-                catalog.built_in(name)
-        finally:
-            gc.freeze()
-            gc.enable()
+        needed = self._loading[: 1 if settings.is_plain else 2]
+        return bool(needed) and all(job.done and job.result is None for job in needed)
 
 
-def _load_learner(work: Work) -> None:
+def _load_q_learning(work: Work) -> None:
     gc.disable()  # Numba makes so many objects that one collection would cost several frames.
     Squad(World(("SG",)), Settings(), log=1).run(1)
+
+
+def _load_the_rest(first: Job[None], work: Work) -> None:
+    try:
+        first.future.result()
+        world = World(("SG",))
+        solve(world, 0.5)
+        for settings, log in ((Settings(), 0), (Settings("sarsa"), 1)):
+            work.check()
+            Squad(world, settings, log=log).run(1)
+        for name in catalog.levels():
+            catalog.built_in(name)
+    finally:
+        gc.freeze()
+        gc.enable()
