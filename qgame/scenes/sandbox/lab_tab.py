@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 
-from qgame.board.picture import as_png
 from qgame.board.shading import Look
 from qgame.learning.learners import ALGORITHMS, EXPLORATIONS, LEARNERS
 from qgame.learning.training import DEFAULT_EPISODES, train
@@ -10,14 +9,12 @@ from qgame.scenes.lab.be_the_agent import BeTheAgent
 from qgame.scenes.lab.knob_map import KnobMap
 from qgame.scenes.lab.plan import Plan
 from qgame.scenes.lab.race import Race
+from qgame.scenes.sandbox import exports
 from qgame.scenes.sandbox.knobs_tab import draw_knob
-from qgame.scenes.sandbox.return_history import COLUMNS
 from qgame.scenes.sandbox.session import Session
 from qgame.scenes.shared import controls
-from qgame.scenes.shared.exporting import export
 from qgame.scenes.shared.jobs import Latest
 from qgame.scenes.shared.scene import Scene
-from qgame.storage import tables
 from qgame.ui import charts, theme
 from qgame.ui.widgets import Ui
 
@@ -47,7 +44,7 @@ class LabTab:
         for key in controls.knobs_of(session.settings):
             draw_knob(ui, session, key)
         self._draw_odds(ui)
-        self._draw_exports(ui, look)
+        exports.draw(ui, self._scene, session, look)
 
     def _draw_instruments(self, ui: Ui) -> None:
         scene, session = self._scene, self._session
@@ -91,17 +88,3 @@ class LabTab:
         start = start if settings.reads("epsilon") else f"with {settings.way.title}"
         start += ", if they know their keys" * self._session.key_blind
         ui.label(f"{words}, {start}.", theme.SMALL, theme.MUTED)
-
-    def _draw_exports(self, ui: Ui, look: Callable[[], Look]) -> None:
-        scene, session, curve = self._scene, self._session, self._session.curve
-        subject = f"{session.scenario.name} {session.settings.algorithm}"
-        ui.caption("Export")
-        board, table, line = ui.row(30).columns(1, 1, 1, gap=6)
-        if ui.button("Board PNG", board):
-            export(scene, subject, "board.png", as_png(look()))
-        if ui.button("Q-table CSV", table):
-            export(scene, subject, "q-table.csv", tables.q_table(session.world, session.table.q))
-        if ui.button("Curve CSV", line):
-            columns = {name: curve.means(name) for name in COLUMNS}
-            firsts = range(0, curve.episodes - curve.width + 1, curve.width)
-            export(scene, subject, "curve.csv", tables.curves(firsts, columns))
