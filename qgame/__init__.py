@@ -1,11 +1,11 @@
-"""An arcade game that teaches Q-learning. `load`, `train` and `solve` work with no window."""
+"""An arcade game that teaches Q-learning. The names in `__all__` work with no window."""
 
 TYPE_CHECKING = False  # Importing `typing` would take longer than all the rest.
 if TYPE_CHECKING:
-    from qgame.api import InputError, load, solve, train
+    from qgame.api import InputError, attempt, load, solve, train
 
 __version__ = "1.0.0"
-__all__ = ["InputError", "load", "solve", "train"]
+__all__ = ["InputError", "attempt", "load", "solve", "train"]
 
 
 def __getattr__(name: str) -> object:

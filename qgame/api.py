@@ -1,4 +1,4 @@
-"""The Python interface: `qgame.load`, `qgame.train` and `qgame.solve`.
+"""The Python interface: `qgame.load`, `qgame.train`, `qgame.solve` and `qgame.attempt`.
 
     import qgame
 
@@ -25,12 +25,15 @@ from qgame.base.cancellable import Work
 from qgame.base.limits import InputError, brief, check_choice, checked
 from qgame.learning import training, unused
 from qgame.learning.scenario import Scenario
+from qgame.levels.attempts import Attempt, attempt_with
+from qgame.levels.judge import SQUAD_SIZE
 from qgame.solving import solver
 from qgame.storage import catalog, reader
+from qgame.text.levels import breach_words
 from qgame.text.settings import unused_words
 from qgame.world.world import FINAL
 
-__all__ = ["InputError", "Solved", "Source", "load", "solve", "train"]
+__all__ = ["Attempt", "InputError", "Solved", "Source", "attempt", "load", "solve", "train"]
 
 Source: TypeAlias = str | PathLike[str] | Scenario | Sequence[Any] | NDArray[Any]
 
@@ -114,3 +117,25 @@ def solve(
         grid(q),
         q,
     )
+
+
+def attempt(
+    level: Source,
+    *,
+    agents: int = SQUAD_SIZE,
+    seed: int | None = None,
+    threads: int | None = None,
+    **settings: Any,
+) -> Attempt:
+    """Judge one try at a level, from the level's seed unless given another.
+
+    The result has `stars`, `share`, `failures` (agents by cause) and `verdict` (arrays by agent).
+    A setting that is not a knob, or is past its stock, warns and earns no star: see `breaches`.
+    """
+    work = Work(None if threads is None else checked("threads", threads))
+    scenario = load(level)
+    result = attempt_with(scenario, settings, agents, seed, work)
+    for breach in result.breaches:
+        warnings.warn(breach_words(breach, scenario.rules), stacklevel=2)
+    warn_of(unused.in_training(scenario.changed(settings), settings))
+    return result

@@ -25,23 +25,15 @@ COLUMNS = (
 
 
 def attempt(options: Namespace) -> None:
-    from qgame.levels import fairness, judge
-    from qgame.levels.breaches import breaches
+    from qgame.levels.attempts import attempt_with
     from qgame.text.levels import breach_words
 
     level, tried = catalog.load(options.file), scenario_of(options)
-    with about(options.file):
-        why = [breach_words(breach, level.rules) for breach in breaches(level, tried)]
-        chose_epsilon = {"epsilon", "decay"} & set(flags_of(options))
-        settings = tried.settings if chose_epsilon else fairness.starting(tried)
-        with progress(options, "Judging") as work:
-            verdict = judge.attempt(tried, settings, options.agents, options.seed, work)
-    earned, warnings = 0 if why else verdict.stars, why + ignored(options, tried)
-    failures = {
-        "not_optimal": int((~verdict.optimal).sum()),
-        "out_of_lives": int((~verdict.alive).sum()),
-        "scored_too_little": int((~verdict.scored).sum()),
-    }
+    with about(options.file), progress(options, "Judging") as work:
+        result = attempt_with(level, flags_of(options), options.agents, options.seed, work)
+    why = [breach_words(breach, level.rules) for breach in result.breaches]
+    verdict, earned, failures = result.verdict, result.stars, result.failures
+    warnings = why + ignored(options, tried)
     if options.json:
         print_json({"share": verdict.share, "stars": earned} | failures | {"warnings": warnings})
         warn(warnings)
