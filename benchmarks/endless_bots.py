@@ -39,8 +39,8 @@ def outcomes_of_offers(seed: int) -> list[dict[Upgrade, int]]:
     while not bot.run.over:
         if bot.run.offer:
             others = [n for n in range(len(bot.run.offer)) if n != bot.pick()]
-            points = {bot.run.offer[n]: _points_after(bot, n) for n in others}
-            offers.append((bot.run.offer[bot.pick()], points))
+            points = {bot.run.offer[n].upgrade: _points_after(bot, n) for n in others}
+            offers.append((bot.run.offer[bot.pick()].upgrade, points))
         bot.step()
         bot.run.advance()
     return [points | {picked: bot.run.points} for picked, points in offers]

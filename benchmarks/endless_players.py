@@ -8,12 +8,12 @@ from random import Random
 from qgame.endless import maze as mazes
 from qgame.endless.changes import FIRST_CHANCE, TICKS_A_SECOND, WARNING, Change
 from qgame.endless.maze import FLOOR, GEMS, MOVES, WALL, WIDTH
-from qgame.endless.run import AGENTS, STEPS_A_TICK, Act, Run
+from qgame.endless.run import AGENTS, BATTERY, STEPS_A_TICK, Act, Run
 from qgame.endless.situation import Remark, dangers, situation_of
-from qgame.endless.upgrades import GAMMA, Upgrade
+from qgame.endless.upgrades import GAMMA, RECHARGE, Upgrade
 
 REACTION = 5  # Ticks from seeing to doing. Nothing else is decided meanwhile.
-FAVOURITES = ("replay", "alpha", "spark", "cell", "traces", "pad", "wide")
+FAVOURITES = ("replay", "alpha", "traces", "spark", "pad", "wide")
 
 Move = tuple[Act, int]
 
@@ -30,8 +30,6 @@ class Layout:
 class Bot:
     """It does nothing but pick upgrades, which the game insists on."""
 
-    favourites: tuple[str, ...] = ("cell", *FAVOURITES)
-
     def __init__(self, run: Run) -> None:
         self.run = run
         self._light: Move = Layout().light
@@ -41,7 +39,10 @@ class Bot:
         return Layout()
 
     def pick(self) -> int:
-        return self.run.offer.index(min(self.run.offer, key=self.favourites.index))
+        """The charged card if the battery has room for most of it, and else by taste."""
+        needy = self.run.charge < BATTERY * (1 - 0.8 * RECHARGE)
+        ranks = [(not (needy and c.charged), FAVOURITES.index(c.upgrade)) for c in self.run.offer]
+        return ranks.index(min(ranks))
 
     def play(self, until: float = float("inf")) -> Run:
         """To the end, or to a tick."""
@@ -113,7 +114,6 @@ class Chaser(Bot):
     change is worth, nor where the traps are.
     """
 
-    favourites = FAVOURITES
     patience = 6
 
     def __init__(self, run: Run) -> None:
@@ -143,7 +143,6 @@ class Chaser(Bot):
 class Planner(Bot):
     """It lights the chance that will add the most, if any repays the light, and keeps off traps."""
 
-    favourites = FAVOURITES
     patience, rest, least_gain = 15, 30, 1.5
     enough, fear = AGENTS - 4, 2
 
@@ -197,7 +196,9 @@ class Planner(Bot):
         layout = layout_for(run, way, chance, wary=True) if gain > self.least_gain * now else None
         if not layout:
             return None
-        gain -= self.fear * now * len(risks(run, layout))
+        gain -= now * (
+            self.fear * len(risks(run, layout)) + 6 * (layout.light[0] == Act.WIDE_LIGHT)
+        )
         return (gain, chance, layout) if gain > self.least_gain * now else None
 
 
@@ -220,9 +221,7 @@ def pay_of(run: Run, way: list[int] | tuple[int, ...]) -> float:
 def known_maze(run: Run, but: Change | None = None) -> str:
     """Without the doors and gems that the squad does not use."""
     unused = [c for c in chances_of(run) if c != but and c.cell not in run.route]
-    # While one door is weighed, a detour that is still to be learned counts as open.
-    shut = [c for c in unused if not (c.detour and but)]
-    return mazes.changed(maze_soon(run), {c.cell: WALL for c in shut})
+    return mazes.changed(maze_soon(run), {c.cell: WALL for c in unused})
 
 
 def known_way(run: Run) -> list[int] | None:
@@ -274,6 +273,7 @@ def layout_for(run: Run, way: list[int], chance: Change, wary: bool) -> Layout |
         layout = Layout(light, sparks, frozenset(risky[: run.kit[Upgrade.PAD]]))
         walked = sum(mazes.is_ground(run.maze, cell) for cell in lit - astray - layout.pads)
         cost = walked + len(lit & set(run.route)) + 1.5 * len(sparks) + len(layout.pads)
+        cost += 6 * (light[0] == Act.WIDE_LIGHT)
         options.append((cost + 12 * wary * len(risks(run, layout)), layout))
     return min(options, key=lambda option: option[0])[1] if options else None
 

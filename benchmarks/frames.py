@@ -1,27 +1,32 @@
 """Frame times, idle load and memory, in a real window. Needs a 1920 × 1080 display, such as Xvfb.
 
-Usage: python benchmarks/frames.py [--turbo-minutes M] [SCENE ...]
+Usage: python benchmarks/frames.py [--turbo-minutes M] [--endless-minutes M] [SCENE ...]
 
 Work is a frame's input, update, drawing and flip, without what turbo adds. A whole frame is from
 the start of one to the start of the next, which is 16.7 ms at 60 frames a second.
 """
 
 import argparse
+import itertools
 import os
+import secrets
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
 import pygame
 from common import SIDES, fresh_world, heading, row
+from endless_players import Planner
 
 from qgame.app import App
+from qgame.endless.run import Run
 from qgame.learning.scenario import Scenario
+from qgame.scenes.endless.start import EndlessStart
 from qgame.scenes.menu import Menu
 from qgame.scenes.sandbox.scene import Sandbox
 from qgame.scenes.shared.services import Services
@@ -31,6 +36,7 @@ from qgame.window import Window, open_display
 
 FULL_HD = (1920, 1080)
 SECONDS = 3.0
+FIGURES = ("Work, median", "Work, 99 %", "Whole, 99 %", "Whole, longest")
 Moves = tuple[scene_paths.Move, ...]
 
 
@@ -53,7 +59,9 @@ def opened(moves: Moves, size: tuple[int, int], last: str | None = None) -> Iter
             window.window.destroy()
 
 
-def measure(window: Window, seconds: float = SECONDS) -> list[str]:
+def measure(
+    window: Window, seconds: float = SECONDS, between: Callable[[], None] = lambda: None
+) -> list[str]:
     works, starts = [], []
 
     def note(work: float) -> None:
@@ -64,6 +72,7 @@ def measure(window: Window, seconds: float = SECONDS) -> list[str]:
     while time.perf_counter() < end:
         pygame.event.post(pygame.event.Event(pygame.USEREVENT))  # Keeps a still scene from resting.
         window.step()
+        between()
     wholes = np.diff(starts)
     figures = (np.median(works), np.quantile(works, 0.99), np.quantile(wholes, 0.99), wholes.max())
     return [f"{figure:.1f}" for figure in figures]
@@ -117,7 +126,7 @@ def time_first_run() -> None:
 
 
 def time_frames(scenes: list[str]) -> None:
-    heading("Frames, in ms", "", "Work, median", "Work, 99 %", "Whole, 99 %", "Whole, longest")
+    heading("Frames, in ms", "", *FIGURES)
     for name in scenes or scene_paths.SCENES:
         with opened(scene_paths.SCENES[name], FULL_HD) as window:
             row(name, *measure(window))
@@ -144,11 +153,38 @@ def time_frames(scenes: list[str]) -> None:
             row(f"{side} × {side}, while the map is computed", *measure(window))
 
 
-def main(scenes: list[str], turbo_minutes: float) -> None:
+def time_endless(minutes: float) -> None:
+    """The planner's inputs, worked out beforehand, are played back in a window."""
+    runs = (Planner(Run(seed)).play() for seed in itertools.count(secrets.randbelow(10**9)))
+    played = next(run for run in runs if run.seconds > 60 * minutes + 10)
+    moves = (lambda player: player.app.scene.push(EndlessStart(player.services, played.seed)), 0.2)
+    with opened((*moves, "Start", 0.2), FULL_HD) as window:
+        run, readings = window.app.scene.run, []
+
+        def play_back() -> None:
+            scene = window.app.scene
+            if scene.OVERLAY and not scene.busy:
+                key = pygame.K_1 + played.inputs[len(run.inputs)].at
+                for kind in (pygame.KEYDOWN, pygame.KEYUP):
+                    pygame.event.post(pygame.event.Event(kind, key=key, mod=0))
+            for tick, act, at in played.inputs[len(run.inputs) :]:
+                if tick > run.tick or run.offer:
+                    break
+                run.do(act, at)
+            if run.seconds >= len(readings) * minutes * 15 + 10:
+                readings.append(f"{resident_megabytes():.0f}")
+
+        heading(f"Endless for {minutes:g} minutes, in ms", "", *FIGURES, "MB, along the way")
+        row("Endless", *measure(window, 60 * minutes, play_back), ", ".join(readings))
+
+
+def main(scenes: list[str], turbo_minutes: float, endless_minutes: float) -> None:
     open_display()
     if not scenes:
         time_memory(turbo_minutes)  # First, before the other scenes have used any.
         time_rest()
+    if not scenes or "endless" in scenes:
+        time_endless(endless_minutes)
     time_frames(scenes)
 
 
@@ -156,4 +192,5 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("scenes", nargs="*")
     parser.add_argument("--turbo-minutes", type=float, default=10)
+    parser.add_argument("--endless-minutes", type=float, default=5)
     main(**vars(parser.parse_args()))

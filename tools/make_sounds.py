@@ -174,6 +174,12 @@ def effects() -> dict[str, tuple[Samples, float]]:
             ),
             0.28,
         ),
+        "pulse": (
+            mix((0, tone((52, 40), 0.11, ROUND)), (0.12, 0.6 * tone((47, 38), 0.11, ROUND))),
+            0.2,
+        ),
+        "alarm": (mix((0, tone((52, 40), 0.11, ROUND)), (0, 0.3 * tone(83, 0.09, SQUARE))), 0.3),
+        "warning": (run((81, 81), 0.09, 0.06, TRIANGLE), 0.12),
         "shortcut": (
             mix(
                 (0, echo(run((67, 72, 76, 79, 84, 88), 0.05, 0.24, BELL))),

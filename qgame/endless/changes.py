@@ -38,11 +38,11 @@ class Change:
     letter: str
     due: int
     until: int = 0
-    detour: bool = False  # A door that replaces a passage. It stays open, and is only unmarked.
 
     @property
     def is_chance(self) -> bool:
-        return self.letter == FLOOR or self.letter in GEMS
+        """Whether it is a door or a gem. A detour is neither: it stays, and they must find it."""
+        return bool(self.until) and self.letter != TRAP
 
 
 def by_wave(figures: tuple[float, ...], tick: int) -> float:
@@ -155,7 +155,7 @@ class Director:
             gates = [cell for cell in loop if cell in trunk]
             if len(loop) - len(gates) == 1 and gates and self._swap(door, gates[0]):
                 return [
-                    Change(door, FLOOR, due, due + DETOUR_EVERY, True),
+                    Change(door, FLOOR, due),
                     Change(gates[0], WALL, due),
                 ]
         return []

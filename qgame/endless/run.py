@@ -14,9 +14,9 @@ from qgame.endless import maze as mazes
 from qgame.endless import upgrades
 from qgame.endless.changes import TICKS_A_SECOND, WAVE, Change, Director
 from qgame.endless.ledger import Ledger
-from qgame.endless.maze import GEMS, SIZE, WALL, WIDTH
+from qgame.endless.maze import GEMS, SIZE, WIDTH
 from qgame.endless.routes import Route, routes_of
-from qgame.endless.upgrades import Kit, Upgrade
+from qgame.endless.upgrades import Card, Kit, Upgrade
 from qgame.learning.squad import Squad
 from qgame.world.states import space_of
 from qgame.world.tiles import Event
@@ -82,7 +82,7 @@ class Run:
         self.taken: set[Change] = set()
         self._well_paid: set[Change] = set()
         self.kit = Kit()
-        self.offer: tuple[Upgrade, ...] = ()  # Time stands still until one is picked.
+        self.offer: tuple[Card, ...] = ()  # Time stands still until one is picked.
         self.lantern: int | None = None
         self.lit_since = 0  # The tick on which the lantern last moved.
         self.pieces: dict[Act, list[int]] = {act: [] for act in PIECES}
@@ -131,10 +131,6 @@ class Run:
     @property
     def points(self) -> int:
         return int(self.ledger.gems)
-
-    @property
-    def capacity(self) -> float:
-        return BATTERY * (1 + upgrades.CELL * self.kit[Upgrade.CELL])
 
     @property
     def drain(self) -> float:
@@ -193,7 +189,7 @@ class Run:
         warned = self._director.announce(self.tick)
         happened = [change for change in self.coming if change.due == self.tick]
         self.coming = [change for change in self.coming if change.due > self.tick] + warned
-        self._expire({change.cell for change in happened})
+        self._expire()
         if happened:
             self._change_maze(happened)
         self._step()
@@ -225,14 +221,13 @@ class Run:
         self.squad.traffic.fill(0)
         self.squad.advance(steps=STEPS_A_TICK)
 
-    def _take(self, upgrade: Upgrade) -> None:
-        self.kit[upgrade] += 1
+    def _take(self, card: Card) -> None:
+        self.kit[card.upgrade] += 1
         self.offer, self._learner = (), upgrades.learner_of(self.kit)
-        if upgrade == Upgrade.CELL:
-            self.charge += BATTERY * upgrades.CELL
+        self.charge = min(BATTERY, self.charge + BATTERY * upgrades.RECHARGE * card.charged)
 
-    def _expire(self, cells: set[int]) -> None:
-        for ended in [c for c in self.passing.values() if c.until == self.tick or c.cell in cells]:
+    def _expire(self) -> None:
+        for ended in [c for c in self.passing.values() if c.until == self.tick]:
             self.ledger.missed += ended in self._well_paid and ended not in self.taken
             del self.passing[ended.cell]
             self.taken.discard(ended)
@@ -240,7 +235,7 @@ class Run:
             self._routes_before.pop(ended, None)
 
     def _change_maze(self, changes: list[Change]) -> None:
-        self.passing |= {change.cell: change for change in changes if change.letter != WALL}
+        self.passing |= {change.cell: change for change in changes if change.until}
         self.maze = mazes.changed(self.maze, {change.cell: change.letter for change in changes})
         better = self.better_way() or ()
         self._well_paid |= {c for c in changes if c.is_chance and c.cell in better}
@@ -260,7 +255,7 @@ class Run:
         paid, gems, fallen = (self._tally @ traffic.ravel()).tolist()
         self.income = (paid / 1000 - fallen * FALL) / AGENTS * TICKS_A_SECOND
         gain = (self.income - self.drain - self.light_cost) / TICKS_A_SECOND
-        self.charge = min(self.capacity, max(0.0, self.charge + gain))
+        self.charge = min(BATTERY, max(0.0, self.charge + gain))
         ledger.gems += gems / 1000 / AGENTS
         ledger.fallen += fallen
         ledger.falls += fallen * FALL / AGENTS
@@ -273,7 +268,7 @@ class Run:
             elif not any(c.cell in near and c not in self.taken for c in self.chances):
                 ledger.stale_ticks += 1
         if self.tick % TICKS_A_SECOND == 0 or self.over:
-            ledger.charges.append(self.charge / self.capacity)
+            ledger.charges.append(self.charge / BATTERY)
 
     def _look(self) -> list[Snap]:
         self.routes = routes_of(self.maze, self.squad.policies)

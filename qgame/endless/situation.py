@@ -22,7 +22,6 @@ class Remark(Enum):
     LEARNED = auto()
     TURNING_BACK = auto()
     STALLED = auto()
-    DETOUR = auto()
     LOST = auto()
     QUIET = auto()
 
@@ -47,9 +46,6 @@ def situation_of(run: Run) -> Situation:
     if run.lantern is not None and (about_light := _of_the_light(run, run.lantern, waiting)):
         return about_light
     if run.lost:
-        detour = next((chance for chance in waiting if chance.detour), None)
-        if detour and _is_blocked(run, detour):
-            return Situation(Remark.DETOUR, detour.cell)
         return Situation(Remark.LOST)
     if run.lantern is not None:
         return Situation(Remark.EXPLORING)
@@ -82,9 +78,3 @@ def _of_the_light(run: Run, lantern: int, waiting: list[Change]) -> Situation | 
         if run.tick - run.lit_since >= 2 * PATIENCE:
             return Situation(Remark.STALLED, lantern)
     return None
-
-
-def _is_blocked(run: Run, detour: Change) -> bool:
-    """Whether the squad comes to this door, and its best way lies through it."""
-    walked = run.squad.traffic[0, [*mazes.beside(detour.cell)]].any()
-    return bool(walked) and detour.cell in (run.better_way() or ())

@@ -3,14 +3,15 @@
 from collections import Counter
 from enum import StrEnum
 from random import Random
+from typing import NamedTuple
 
 from qgame.learning.settings import Settings
 
 GAMMA = 0.92
-ALPHAS = (0.7, 0.85, 1.0)  # By how often it has been picked, as are the next two.
-TRACE_DECAYS = (0.0, 0.4, 0.6)
-REPLAYS = (0, 2, 6, 16)
-CELL = 0.2  # What a spare cell adds, in first batteries.
+ALPHAS = (0.7, 0.85, 1.0)  # By how often it has been picked, as is the next.
+TRACE_DECAYS = (0.0, 0.45, 0.6)
+REPLAYS, MOST_REPLAYS = 2, 100  # For each pick, and in all.
+RECHARGE = 0.3  # Of the battery. One card of each offer comes with it.
 OFFERED = 3
 
 
@@ -21,35 +22,37 @@ class Upgrade(StrEnum):
     TRACES = "traces"
     REPLAY = "replay"
     ALPHA = "alpha"
-    CELL = "cell"
 
 
 Kit = Counter[Upgrade]
-MOST = {
-    Upgrade.WIDE: 1,
-    Upgrade.TRACES: len(TRACE_DECAYS) - 1,
-    Upgrade.REPLAY: len(REPLAYS) - 1,
-    Upgrade.ALPHA: len(ALPHAS) - 1,
-}
-RIVALS = {Upgrade.TRACES: Upgrade.REPLAY, Upgrade.REPLAY: Upgrade.TRACES}  # A squad has one rule.
+MOST = {Upgrade.WIDE: 1, Upgrade.TRACES: len(TRACE_DECAYS) - 1, Upgrade.ALPHA: len(ALPHAS) - 1}
+# How likely a card is to be the charged one: the less it does by itself, the likelier.
+CHARGE_ODDS = {Upgrade.WIDE: 12, Upgrade.PAD: 8, Upgrade.SPARK: 5, Upgrade.TRACES: 3}
 
 
-def offer(seed: int, wave: int, kit: Kit) -> tuple[Upgrade, ...]:
-    shuffled = Random(f"offer {seed} {wave}").sample(list(Upgrade), len(Upgrade))
-    barred = {RIVALS[owned] for owned in RIVALS if kit[owned]}
-    barred |= {upgrade for upgrade, most in MOST.items() if kit[upgrade] >= most}
-    return tuple(upgrade for upgrade in shuffled if upgrade not in barred)[:OFFERED]
+class Card(NamedTuple):
+    upgrade: Upgrade
+    charged: bool = False
+
+
+def offer(seed: int, wave: int, kit: Kit) -> tuple[Card, ...]:
+    luck = Random(f"offer {seed} {wave}")
+    barred = {upgrade for upgrade, most in MOST.items() if kit[upgrade] >= most}
+    barred |= {Upgrade.TRACES} if kit[Upgrade.REPLAY] else set()  # A squad has one rule.
+    dealt = [one for one in luck.sample(list(Upgrade), len(Upgrade)) if one not in barred][:OFFERED]
+    (charged,) = luck.choices(dealt, [CHARGE_ODDS.get(upgrade, 0) for upgrade in dealt])
+    return tuple(Card(upgrade, upgrade == charged) for upgrade in dealt)
 
 
 def learner_of(kit: Kit) -> Settings:
     """It never explores, but for where the player says."""
     traces, replay = kit[Upgrade.TRACES], kit[Upgrade.REPLAY]
     return Settings(
-        "q-lambda" if traces else "dyna-q" if replay else "q-learning",
+        "dyna-q" if replay else "q-lambda" if traces else "q-learning",
         alpha=ALPHAS[kit[Upgrade.ALPHA]],
         gamma=GAMMA,
         epsilon=0.0,
         decay=1.0,
         trace_decay=TRACE_DECAYS[traces],
-        planning_steps=REPLAYS[replay],
+        planning_steps=min(MOST_REPLAYS, REPLAYS * replay),
     )

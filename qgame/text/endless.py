@@ -45,10 +45,6 @@ REMARKS = {
         "Either this way is no better, or some step of it is still dark.",
         "The river is not moving",
     ),
-    Remark.DETOUR: (
-        "A gate has cut the route. Light the detour, or wait until they find it.",
-        "Light the detour",
-    ),
     Remark.LOST: ("What they counted on has gone. They are unlearning it.", ""),
     Remark.QUIET: (
         "Fewer steps and richer gems charge faster. Not every door is worth the light.",
@@ -62,6 +58,7 @@ TOOLS = {
     Act.PAD: ("Pad", "Click a cell for the pad: ε is 0 there, even in the light"),
 }
 NO_ROUTE = "no route"
+CHARGED = f"Also charges {percent(upgrades.RECHARGE)}"
 HOLD_TO_RUN = "Hold Space to let time run."
 
 
@@ -88,25 +85,16 @@ def card(upgrade: Upgrade, kit: Kit) -> tuple[str, str]:
         ),
         Upgrade.TRACES: (
             "Traces",
-            (
-                f"Each surprise is passed back along the path, with λ = {then.trace_decay:g}. "
-                "Rules out replay."
-            ),
+            f"Each surprise is passed back along the path, with λ = {then.trace_decay:g}.",
         ),
         Upgrade.REPLAY: (
             "Dyna's replay",
-            (
-                f"After each step they relearn {counted(then.planning_steps, 'remembered move')}. "
-                "Rules out traces."
-            ),
+            f"After each step they relearn {then.planning_steps} remembered moves."
+            + " It replaces your traces." * (now.algorithm == "q-lambda"),
         ),
         Upgrade.ALPHA: (
             "Higher α",
             f"Each step teaches more: α goes from {now.alpha:g} to {then.alpha:g}.",
-        ),
-        Upgrade.CELL: (
-            "Spare cell",
-            f"The battery holds {percent(upgrades.CELL)} more, and the new cell comes charged.",
         ),
     }[upgrade]
 

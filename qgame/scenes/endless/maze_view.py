@@ -163,11 +163,9 @@ class MazeView:
     def _draw_chance(self, surface: pygame.Surface, chance: Change, now: float) -> None:
         """A ring that runs down with its time, and how many agents have taken it up."""
         size, taken = self.camera.size, chance in self.run.taken
-        if chance.detour and taken:
-            return
         if chance.letter == FLOOR:
             self._put(surface, art.door(size, chance.cell // WIDTH % 2 == 1), chance.cell)
-        left = 1 if chance.detour else (chance.until - now) / (chance.until - chance.due)
+        left = (chance.until - now) / (chance.until - chance.due)
         tint = theme.AMBER if taken else tint_of(chance)
         self._put(surface, art.ring(size, math.ceil(left * art.RING_STEPS), tint), chance.cell)
         if not taken and (count := self.run.routes.through(chance.cell)):
@@ -179,7 +177,7 @@ class MazeView:
         """What is coming shows through, in a frame that blinks, over the seconds that are left."""
         size, near = self.camera.size, 1 - (change.due - now) / WARNING
         ghost = art.cell(change.letter, skin_of(self.run.wave), size).copy()
-        if change.letter == FLOOR:
+        if change.letter == FLOOR and change.is_chance:
             ghost.blit(art.door(size, change.cell // WIDTH % 2 == 1))
         ghost.set_alpha(round(110 + 70 * near + 50 * math.sin(clock * 9)))
         self._put(surface, ghost, change.cell)

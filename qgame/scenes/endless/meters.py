@@ -3,7 +3,7 @@
 import math
 
 from qgame.endless.changes import WAVE
-from qgame.endless.run import Run
+from qgame.endless.run import BATTERY, Run
 from qgame.text import endless as words
 from qgame.ui import theme
 from qgame.ui.layout import Box
@@ -11,7 +11,7 @@ from qgame.ui.widgets import Ui
 
 LOW, VERY_LOW = 0.5, 0.25  # Of the battery.
 SLOWEST_PULSE, FASTEST_PULSE = 1.5, 0.3  # Seconds between beats, when full and when flat.
-SEGMENT = 500.0  # Of charge.
+SEGMENTS = 8
 
 
 class Meters:
@@ -24,7 +24,7 @@ class Meters:
 
     @property
     def share(self) -> float:
-        return self._charge / self._run.capacity
+        return self._charge / BATTERY
 
     @property
     def throb(self) -> float:
@@ -74,8 +74,8 @@ class Meters:
         if share > 0.002:
             level = Box(inside.x, inside.y, inside.w * share, inside.h)
             ui.fill(level, theme.mix(tint, theme.TEXT, 0.6 * glow), 4)
-        for n in range(1, math.ceil(self._run.capacity / SEGMENT)):
-            x = inside.x + inside.w * n * SEGMENT / self._run.capacity
+        for n in range(1, SEGMENTS):
+            x = inside.x + inside.w * n / SEGMENTS
             ui.fill(Box(x - 1, inside.y, 2, inside.h), theme.GROUND, 0)
         ink = theme.GROUND if inside.w * share > 24 else tint
         ui.icon("bolt", (inside.x + 14, inside.centre[1]), 18, ink)

@@ -5,11 +5,12 @@ from collections.abc import Callable
 import pygame
 
 from qgame.board.pieces import piece_art
-from qgame.endless.run import Run
+from qgame.endless.run import BATTERY, Run
 from qgame.endless.upgrades import Upgrade
 from qgame.scenes.shared.scene import Scene
 from qgame.scenes.shared.services import Services
 from qgame.text import endless as words
+from qgame.text.basics import percent
 from qgame.ui import theme
 from qgame.ui.layout import Box
 from qgame.ui.widgets import Ui
@@ -20,7 +21,6 @@ ICONS = {
     Upgrade.TRACES: ("walk", theme.AMBER),
     Upgrade.REPLAY: ("reset", theme.CYAN),
     Upgrade.ALPHA: ("skip", theme.PINK),
-    Upgrade.CELL: ("bolt", theme.MINT),
 }
 
 
@@ -30,7 +30,8 @@ class Picking(Scene):
     def __init__(self, services: Services, run: Run, pick: Callable[[int], None]) -> None:
         super().__init__(services)
         self._pick, self._wave, self._age = pick, run.wave, 0.0
-        self._cards = [(upgrade, *words.card(upgrade, run.kit)) for upgrade in run.offer]
+        self._cards = [(card, *words.card(card.upgrade, run.kit)) for card in run.offer]
+        self._share = run.charge / BATTERY
         self.memory.focus = self._cards[0][1]
 
     @property
@@ -41,11 +42,12 @@ class Picking(Scene):
         self._age += seconds
 
     def draw(self, ui: Ui) -> None:
-        inside = ui.panel(ui.screen.middle(800, 420)).inset(10)
+        inside = ui.panel(ui.screen.middle(800, 440)).inset(10)
         corner = inside.cut_bottom(theme.ROW, 12).cut_left(160)
         title = f"Wave {self._wave} survived"
         ui.text(title, inside.cut_top(40, 0), theme.TITLE.sized(24), theme.AMBER, "centre")
-        ui.text("Pick one to keep.", inside.cut_top(30, 12), theme.BODY, theme.MUTED, "centre")
+        prompt = f"Pick one to keep. The battery is at {percent(self._share)}."
+        ui.text(prompt, inside.cut_top(30, 12), theme.BODY, theme.MUTED, "centre")
         for number, box in enumerate(inside.columns(*[1] * len(self._cards), gap=14)):
             if self._draw_card(ui, box, number):
                 self._pick(number)
@@ -55,7 +57,7 @@ class Picking(Scene):
             self.pop(2)
 
     def _draw_card(self, ui: Ui, box: Box, number: int) -> bool:
-        upgrade, name, meaning = self._cards[number]
+        (upgrade, charged), name, meaning = self._cards[number]
         widget = ui.interact(name, box, key=pygame.K_1 + number, enabled=not self.busy)
         ink = ui.plate(widget)
         inside = box.inset(14, 10)
@@ -66,5 +68,10 @@ class Picking(Scene):
         else:
             ui.icon(ICONS[upgrade][0], centre, 60, ICONS[upgrade][1])
         ui.text(name, inside.cut_top(28), theme.HEADING, ink, "centre")
+        if charged:
+            badge = inside.cut_bottom(28, 0)
+            ui.fill(badge, theme.MINT)
+            ui.icon("bolt", badge.cut_left(34, -14).centre, 16, theme.GROUND)
+            ui.text(words.CHARGED, badge, theme.LABEL, theme.GROUND, "centre")
         ui.paragraph(meaning, inside, theme.BODY, ink, "centre")
         return widget.clicked

@@ -5,7 +5,7 @@ import pygame
 from qgame.board.pieces import piece_art
 from qgame.board.tile_art import tile_art
 from qgame.endless.changes import TICKS_A_SECOND, WAVE
-from qgame.endless.maze import GEMS, WALL
+from qgame.endless.maze import GEMS, TRAP, WALL
 from qgame.endless.run import PIECES, Act, News, Run
 from qgame.endless.situation import Remark, Situation, situation_of
 from qgame.scenes.endless.game_over import GameOver
@@ -35,7 +35,7 @@ TOOLS = {
     Act.PAD: (pygame.K_3, "calm"),
     Act.WIDE_LIGHT: (pygame.K_4, "lantern"),
 }
-ALARMS = (Remark.TRAP_IN_LIGHT, Remark.EMPTY_LIGHT, Remark.DETOUR)
+ALARMS = (Remark.TRAP_IN_LIGHT, Remark.EMPTY_LIGHT)
 IDLE = (Remark.WELCOME, Remark.QUIET)
 
 
@@ -61,7 +61,7 @@ class EndlessPlay(Scene):
         self._payoff = (0, "", PAYOFF_SECONDS)  # A cell, the words, and their age.
         self._said = self._seen = situation_of(run)
         self._seen_since = run.tick
-        self._finished = False
+        self._finished = self._picking = False
         self.memory.focus = "Board"
 
     @property
@@ -94,8 +94,13 @@ class EndlessPlay(Scene):
         self.view.update(seconds, self._moving)
         self._payoff = (*self._payoff[:2], self._payoff[2] + seconds)
         if self._meters.update(seconds, self._moving):
-            self.services.audio.play("bump")
+            self.services.audio.play("pulse" if self._meters.share > VERY_LOW else "alarm")
         self._flat_for += seconds * run.over
+        if self._flat_for >= LAST_LOOK and not self._finished:
+            self._end()
+        elif run.offer and not self._picking:
+            self._picking = True
+            self.push(Picking(self.services, run, self._pick))
 
     def draw(self, ui: Ui) -> None:
         run = self.run
@@ -111,11 +116,7 @@ class EndlessPlay(Scene):
         self.view.draw(ui, self._moving, self._unspent)
         self._draw_over_the_maze(ui, board)
 
-        if self._flat_for >= LAST_LOOK:
-            self._end()
-        elif run.offer:
-            self.push(Picking(self.services, run, self._pick))
-        elif (pausing or ui.key(pygame.K_p) or ui.input.lost_focus) and not run.over:
+        if (pausing or ui.key(pygame.K_p) or ui.input.lost_focus) and run.running:
             choices = {"Go on": None, "Save and leave": self.pop, "End the run": self._end}
             self.push(
                 Dialog(self.services, "Paused", "A saved run waits until you come back.", choices)
@@ -125,8 +126,8 @@ class EndlessPlay(Scene):
         run, play = self.run, self.services.audio.play
         if self.view.see(news):
             play("fall")
-        if news.warned:
-            play("paint")
+        if any(run.maze[change.cell] != TRAP for change in news.warned):
+            play("warning")
         for change in news.happened:
             if change.is_chance or (change.letter == WALL and change.cell in run.route):
                 play("key" if change.letter in GEMS else "door")
@@ -171,6 +172,7 @@ class EndlessPlay(Scene):
 
     def _pick(self, number: int) -> None:
         self.run.do(Act.PICK, number)
+        self._picking = False
         self._save()
 
     def _draw_footer(self, ui: Ui, box: Box) -> None:
