@@ -1,8 +1,10 @@
 """Whether a level is fair: winnable by skill, and not by doing nothing or by luck."""
 
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
+from math import ceil
 from typing import Any
 
 from qgame.base.cancellable import Work
@@ -16,7 +18,7 @@ from qgame.levels.careless import FIXED_EPSILONS as FIXED_EPSILONS
 from qgame.levels.careless import held as held
 from qgame.levels.faults import Fault, Rule
 from qgame.levels.judge import STAR_SHARES, attempt
-from qgame.levels.screening import best_of, reaches
+from qgame.levels.screening import best_of, reaches, share
 from qgame.world.tiles import Event, Kind, Tile
 
 ONE_STAR, _, THREE_STARS = STAR_SHARES
@@ -24,6 +26,7 @@ OTHER_SEEDS, SEEDS_NEEDED = 20, 19
 CURVE_POINTS = 51
 NARROWEST, WIDEST, WIDEST_GENTLE = 0.08, 0.35, 0.5
 LEAST_SECONDS = 1.5
+CLEAR_LOSS = 0.35  # Far enough below a star that luck is not the cause.
 PLACINGS, MOST_LUCK = 300, 0.02
 SHIFT_SECONDS, LONGEST_SHIFT = 0.25, 2.0
 
@@ -42,7 +45,7 @@ class Curve:
     @property
     def window(self) -> float:
         """The share of the knob's travel that earns three stars."""
-        return sum(share >= THREE_STARS for share in self.shares) / len(self.shares)
+        return sum(one >= THREE_STARS for one in self.shares) / len(self.shares)
 
 
 @dataclass(frozen=True)
@@ -71,10 +74,10 @@ def starting(level: Scenario) -> Settings:
 
 
 def shares(level: Scenario, tries: Sequence[Settings], work: Work) -> list[float]:
-    def share(settings: Settings) -> float:
+    def judged(settings: Settings) -> float:
         return attempt(level, settings, work=work.part()).share
 
-    return list(work.map(share, tries))
+    return list(work.map(judged, tries))
 
 
 def success_curve(
@@ -117,18 +120,19 @@ def acting_window(level: Scenario, work: Work) -> float:
             timed[key][index + 1 :],
         )
         low, high = before[-1][0] if before else -1, after[0][0] if after else rules.episodes
-        shift = 0
-        while (
-            shift < LONGEST_SHIFT * pace and low < (at := episode + way * (shift + stride)) < high
-        ):
+        shifts = range(stride, ceil(LONGEST_SHIFT * pace) + stride, stride)
+
+        def loses(at: int) -> bool:
             change: dict[str, Any] = {key: (*before, (at, *what), *after)}
             moved = replace(solved, **change)
             if key == "lantern":
                 moved = replace(moved, lantern=careless.drained(level, moved.lantern))
-            if attempt(level, moved, work=work.part()).share < THREE_STARS:
-                break
-            shift += stride
-        return shift
+            return not reaches(level, moved, THREE_STARS, work)
+
+        times = [at for shift in shifts if low < (at := episode + way * shift) < high]
+        if times and loses(times[-1]):
+            return stride * bisect_left(times[:-1], True, key=loses)
+        return stride * len(times)
 
     moves = [
         (key, n, way)
@@ -191,18 +195,18 @@ def _basic_faults(level: Scenario, report: Report) -> Iterator[Fault]:
 
 def _check_ends(level: Scenario, report: Report, work: Work) -> Report:
     at_zero, at_one = shares(level, [held(level.solved, end) for end in (0.0, 1.0)], work)
-    for end, epsilon, share in (("zero", 0, at_zero), ("one", 1, at_one)):
-        broken = share >= ONE_STAR and level.rules.waive != end
+    for end, epsilon, found in (("zero", 0, at_zero), ("one", 1, at_one)):
+        broken = found >= ONE_STAR and level.rules.waive != end
         report = _with(report, broken, Fault(Rule.END_WINS, epsilon))
     return replace(report, at_zero=at_zero, at_one=at_one)
 
 
 def _check_fixed(level: Scenario, report: Report, work: Work) -> Report:
     tries = careless.held_everywhere(level)
-    found = shares(level, tries, work)
-    best = max(found)
-    report = replace(report, at_zero=found[0], at_one=found[-1], best_fixed=best)
-    return _with(report, best >= ONE_STAR, Fault(Rule.FIXED_WINS, tried=tries[found.index(best)]))
+    at_zero, at_one = (share(level, tries[end], work) for end in (0, -1))
+    best, tried = best_of(level, tries, ONE_STAR, work)
+    report = replace(report, at_zero=at_zero, at_one=at_one, best_fixed=best)
+    return _with(report, best >= ONE_STAR, Fault(Rule.FIXED_WINS, tried=tried))
 
 
 def _check_decay(level: Scenario, report: Report, work: Work) -> Report:
@@ -273,6 +277,6 @@ def traps_matter(level: Scenario, work: Work) -> bool:
         (settings for _, settings in careless.recipes(level)),
     )
     return any(
-        reaches(safe, settings, ONE_STAR, work) and not reaches(level, settings, ONE_STAR, work)
+        reaches(safe, settings, ONE_STAR, work) and not reaches(level, settings, CLEAR_LOSS, work)
         for settings in tries
     )

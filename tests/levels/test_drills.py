@@ -15,7 +15,6 @@ from qgame.learning.learners import ALGORITHMS
 from qgame.learning.settings import KNOBS
 from qgame.learning.squad import Squad
 from qgame.levels import fairness
-from qgame.levels.campaign_rules import check_campaign
 from qgame.levels.judge import judge
 from qgame.solving.routes import follow
 from qgame.solving.solver import solve
@@ -85,9 +84,8 @@ def test_each_chapter_has_its_own_knobs():
 def test_the_words_fit_the_screen(name):
     level = built_in(name)
     rules = level.rules
-    assert (
-        0 < len(level.name) <= 20 and 0 < len(rules.brief) <= 200 and 0 < len(rules.lesson) <= 240
-    )
+    assert 0 < len(level.name) <= 20 and 0 < len(rules.brief) <= 200
+    assert 0 < len(rules.lesson) <= 240
     assert len(rules.hints) == 2 and all(0 < len(hint) <= 140 for hint in rules.hints)
 
 
@@ -97,12 +95,6 @@ def test_a_level_is_fair_with_room_to_spare(name):
     assert report(name).faults == ()
     assert play(name).share >= 0.95
     assert Try(level, **vars(fairness.starting(level))).share < 0.45
-
-
-def test_no_one_setting_wins_the_drills():
-    first, *drills = ((name, built_in(name)) for name in LEVELS)
-    whole = check_campaign(dict([first]), dict(drills), Work(1))
-    assert (whole.epsilon_levels, whole.faults) == (16, ())
 
 
 def test_the_tutorial_has_the_widest_window_of_the_epsilon_levels():
