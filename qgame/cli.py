@@ -117,7 +117,11 @@ def build_parser() -> Parser:
     _add_numbers(sub, agents=100, seed=None, threads=None)
     sub = command("levels.check", "check that levels are fair", file=False)
     sub.add_argument(
-        "files", metavar="FILE", type=flags.path, nargs="*", help="default: the campaign"
+        "files",
+        metavar="FILE",
+        type=flags.path,
+        nargs="*",
+        help="default: the campaign and the drills",
     )
     _add_numbers(sub, threads=None)
 
@@ -128,7 +132,12 @@ def build_parser() -> Parser:
         type=flags.output(".toml"),
         help="where to save it; must not exist",
     )
-    sub.add_argument("--knobs", default="epsilon", help="with commas between (default epsilon)")
+    sub.add_argument(
+        "--knobs",
+        default="epsilon",
+        help="one or two of epsilon (the default), decay, schedule, alpha, gamma and initial_q, "
+        "with a comma between; or sparks, calm or lantern",
+    )
     sub.add_argument("--brief", default="", help="what the player is told")
     sub.add_argument("--name", help="default: the world's")
     command("levels.list_", "list the built-in worlds and levels", file=False)

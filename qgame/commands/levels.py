@@ -12,6 +12,7 @@ from qgame.commands.common import about, flags_of, ignored, progress, scenario_o
 from qgame.commands.terminal import plain, print_json, warn
 from qgame.learning.scenario import Scenario
 from qgame.storage import catalog
+from qgame.text.basics import counted
 from qgame.text.settings import describe
 
 if TYPE_CHECKING:
@@ -151,7 +152,7 @@ def make(options: Namespace) -> int:
         print_json({"fair": bool(made.level), "advice": made.advice, "curve": curve})
     elif made.level:
         rules = made.level.rules
-        lives = f", {rules.lives} lives" * bool(rules.lives)
+        lives = f", {counted(rules.lives, 'life', 'lives')}" if rules.lives else ""
         solution = ", ".join(describe(key, value) for key, value in rules.solution)
         print(f"Saved {plain(str(out))}: {rules.episodes} episodes{lives}. A solution: {solution}.")
     else:

@@ -7,10 +7,10 @@ import pygame
 
 from qgame.base.cancellable import Work
 from qgame.base.limits import InputError
-from qgame.board import shading
+from qgame.board import pieces, shading
 from qgame.board.live_board import LiveBoard
 from qgame.learning.scenario import Scenario
-from qgame.learning.settings import KNOBS
+from qgame.learning.settings import KNOBS, Settings
 from qgame.levels.making import maker
 from qgame.scenes.level import success_curve
 from qgame.scenes.shared import chrome
@@ -27,9 +27,10 @@ from qgame.ui import clipboard, theme
 from qgame.ui.layout import Box
 from qgame.ui.widgets import Ui
 
-LABELS = {"epsilon": "ε", "decay": "ε half-life", "schedule": "Steer ε live"} | {
-    key: KNOBS[key].label for key in ("alpha", "gamma", "initial_q")
-}
+LABELS = {
+    "sparks": "Sparks", "calm": "Calm pads", "lantern": "Lantern",
+    "epsilon": "ε", "decay": "ε half-life", "schedule": "Steer ε live",
+} | {key: KNOBS[key].label for key in ("alpha", "gamma", "initial_q")}  # fmt: skip
 
 
 class MakeLevel(Scene):
@@ -40,6 +41,8 @@ class MakeLevel(Scene):
         self._name, self._brief = f"{scenario.name} challenge"[:MAX_NAME], ""
         self._knobs = ["epsilon"]
         self._search: Job[Made] | None = None
+        if placed := [piece for piece, places in scenario.settings.places.items() if places]:
+            self._toggle(placed[0])
 
     def close(self) -> None:
         """The window is closing, unless the player has saved the level or given it up."""
@@ -68,8 +71,8 @@ class MakeLevel(Scene):
     def draw(self, ui: Ui) -> None:
         _, body, leaving = chrome.header(ui, self, "Make a challenge")
         side, chart = chrome.side_panel(ui, body), chrome.chart_panel(ui, body)
-        self._live_board.draw(ui, body, shading.bare(self._scenario.world))
         made = self._search.result if self._search and self._search.done else None
+        self._draw_board(ui, body, made.level.solved if made and made.level else None)
         if leaving:
             self._leave(made)
         buttons = side.cut_bottom(44, 10)
@@ -87,9 +90,23 @@ class MakeLevel(Scene):
                 success_curve.curve_title(made.curve), chart.cut_top(24, 2), theme.LABEL.sized(13)
             )
             success_curve.draw_success(ui, chart, made.curve)
+        elif made and made.level:
+            ui.paragraph(made.level.rules.lesson, chart, theme.BODY.sized(14), theme.MUTED)
         else:
             words = "The game searches for episodes, lives and a solution that make the level fair."
             ui.text(words, chart, theme.BODY.sized(14), theme.MUTED, "centre")
+
+    def _draw_board(self, ui: Ui, box: Box, solved: Settings | None) -> None:
+        """With the player's pieces until there is a solution, and then with its."""
+        settings, camera = solved or self._scenario.settings, self._live_board.camera
+
+        def draw_pieces() -> None:
+            clock = 0 if ui.calm else ui.clock
+            for place in settings.places["lantern"]:
+                pieces.draw_lantern(ui.surface, camera, place, 1, True, clock)
+            pieces.draw_pieces(ui.surface, camera, settings.sparks, settings.calm, clock)
+
+        self._live_board.draw(ui, box, shading.bare(self._scenario.world), on_floor=draw_pieces)
 
     def _leave(self, made: Made | None) -> None:
         if not (self._brief or (made and made.level)):
@@ -100,7 +117,7 @@ class MakeLevel(Scene):
 
     def _draw_form(self, ui: Ui) -> None:
         ui.caption("The player's knobs: one or two")
-        places = [box for _ in range(2) for box in ui.row(30, 6).columns(1, 1, 1, gap=6)]
+        places = [box for _ in range(3) for box in ui.row(30, 6).columns(1, 1, 1, gap=6)]
         for (key, label), place in zip(LABELS.items(), places, strict=True):
             if ui.button(label, place, chosen=key in self._knobs, style=theme.LABEL.sized(13)):
                 self._toggle(key)
@@ -112,19 +129,12 @@ class MakeLevel(Scene):
     def _toggle(self, key: str) -> None:
         self._forget_search()
         if key in self._knobs:
-            self._knobs = [knob for knob in self._knobs if knob != key] or self._knobs
-            return
-        # Steering replaces ε and its decay.
-        clashes = (
-            {"epsilon", "decay"}
-            if key == "schedule"
-            else {"schedule"} & {*self._knobs}
-            if key in ("epsilon", "decay")
-            else set()
-        )
-        self._knobs = [*(knob for knob in self._knobs if knob not in clashes), key][
-            -maker.MOST_KNOBS :
-        ]
+            knobs = [knob for knob in self._knobs if knob != key] or self._knobs
+        else:
+            knobs = [*(knob for knob in self._knobs if maker.go_together(knob, key)), key]
+        self._knobs = knobs[-maker.MOST_KNOBS :]
+        if self._knobs == ["calm"]:  # Pads do nothing without ε.
+            self._knobs = ["calm", "epsilon"] if key == "calm" else ["epsilon"]
 
     def _draw_buttons(self, ui: Ui, box: Box, made: Made | None) -> None:
         if made and made.level:

@@ -10,13 +10,19 @@ from typing import Any
 
 from qgame.base.cancellable import Work
 from qgame.learning.scenario import Scenario
-from qgame.learning.settings import KNOBS, Settings
-from qgame.levels import fairness
+from qgame.learning.settings import KNOBS, PIECES, SETTINGS, Settings
+from qgame.levels import careless, fairness
+from qgame.levels.breaches import used
 from qgame.levels.fairness import ONE_STAR, THREE_STARS, Curve
+from qgame.levels.faults import Rule
 from qgame.levels.judge import SQUAD_SIZE, Verdict, attempt
 from qgame.levels.making import maker
 from qgame.levels.making.pass_marks import HOPELESS, SURE, Sighting, Tuned, with_rules
+from qgame.levels.making.placing_search import NoPlacing, Placed
+from qgame.text import placing
 from qgame.text.basics import counted, listed, percent
+from qgame.text.fairness import fault_words
+from qgame.text.levels import amount
 from qgame.text.routes import obstacle_words
 from qgame.text.settings import describe
 from qgame.world.tiles import Kind
@@ -46,6 +52,11 @@ def make(scenario: Scenario, knobs: tuple[str, ...], brief: str, work: Work) -> 
         case Tuned():
             level = explained(found, brief, work)
             made = Made(level, found.curve, summary(level, original))
+        case Placed():
+            level = placing_explained(found.level, brief, work)
+            made = Made(level, None, summary(level, original))
+        case NoPlacing():
+            made = Made(None, None, placing_advice(found, original))
         case maker.NearMiss():
             made = Made(
                 None, found.curve, advice(found.sighting, found.curve, found.ends, original)
@@ -69,34 +80,57 @@ def explained(tuned: Tuned, brief: str, work: Work) -> Scenario:
     def outcome(settings: Settings) -> str:
         return _cause(attempt(level, settings, work=work))
 
-    nudge, answer = _steering_hints(level) if level.rules.steered else _slider_hints(level)
     low, high = (_value(curve.knob, value) for value in _longest_win(curve))
     choice = "letting go at an episode" if level.rules.steered else f"setting {_name(curve.knob)}"
     lesson = f"You earn three stars by {choice} from {low} to {high}"
     for knob, value in level.rules.solution[1:]:
-        answer += f" Set {_name(knob)} to {_value(knob, value)}."
         lesson += f", with {_name(knob)} at {_value(knob, value)}"
-    lesson += "." + "".join(f" {case}, {outcome(one)}." for case, one in _extremes(tuned).items())
-    hints = (f"If nothing is touched, {outcome(fairness.starting(level))}.", nudge, answer)
+    lesson += "." + "".join(f" {case} {outcome(one)}." for case, one in _extremes(tuned).items())
+    return _worded(level, brief, lesson, work)
+
+
+def placing_explained(level: Scenario, brief: str, work: Work) -> Scenario:
+    """Its lesson sets the solution against the ε that teaches most when it is held everywhere."""
+    (piece,), solved = level.rules.pieces, attempt(level, level.solved, work=work)
+    held = {one.epsilon: attempt(level, one, work=work) for one in careless.held_everywhere(level)}
+    epsilon = max(held, key=lambda e: min(held[e].optimal.mean(), THREE_STARS))
+    pieces = amount(piece, used(piece, level.solved, level.rules.episodes))
+    lesson = (
+        f"Where a squad explores decides what it learns and what it risks. With {pieces}, "
+        f"{solved.passed.sum()} of {SQUAD_SIZE} succeed. With ε = {epsilon:g} everywhere instead, "
+        f"{_cause(held[epsilon])}."
+    )
+    return _worded(level, brief, lesson, work)
+
+
+def _worded(level: Scenario, brief: str, lesson: str, work: Work) -> Scenario:
+    untouched = _cause(attempt(level, fairness.starting(level), work=work))
+    hints = (f"If nothing is touched, {untouched}.", _nudge(level))
     return with_rules(level, brief=brief.strip() or _brief(level), hints=hints, lesson=lesson)
 
 
-def _steering_hints(level: Scenario) -> tuple[str, str]:
-    schedule = level.solved.schedule or ()
-    throttle = schedule[0][1]
-    strength = "" if throttle == 1 else f" at about ε = {throttle:g}"
-    bursts = zip(schedule[::2], schedule[1::2], strict=True)
-    spans = [f"from episode {press} to {release}" for (press, _), (release, _) in bursts]
-    return (
-        "Explore until the squad holds the best route, then let go so that it can use it.",
-        f"Explore{strength} {listed(spans)}.",
-    )
+def _nudge(level: Scenario) -> str:
+    if level.rules.pieces:
+        return placing.NUDGES[level.rules.pieces[0]]
+    steer = "Explore until the squad holds the best route, then let go so that it can use it."
+    ways = [
+        f"{'Raise' if value > getattr(level.settings, knob) else 'Lower'} {_name(knob)}."
+        for knob, value in level.rules.solution
+        if knob in KNOBS and value != getattr(level.settings, knob)
+    ]
+    return " ".join([steer] * level.rules.steered + ways)
 
 
-def _slider_hints(level: Scenario) -> tuple[str, str]:
-    knob, value = level.rules.solution[0]
-    way = "Raise" if value > getattr(level.settings, knob) else "Lower"
-    return f"{way} {_name(knob)}.", f"Set {_name(knob)} to {_value(knob, value)}."
+def _answer(level: Scenario) -> str:
+    if level.rules.pieces:
+        return placing.answer(level.rules, level.solved)
+    steps = [f"Set {_name(k)} to {_value(k, v)}." for k, v in level.rules.solution if k in KNOBS]
+    if schedule := level.solved.schedule:
+        strength = "" if schedule[0][1] == 1 else f" at about ε = {schedule[0][1]:g}"
+        bursts = zip(schedule[::2], schedule[1::2], strict=True)
+        spans = [f"from episode {press} to {release}" for (press, _), (release, _) in bursts]
+        steps.insert(0, f"Explore{strength} {listed(spans)}.")
+    return " ".join(steps)
 
 
 def _longest_win(curve: Curve) -> tuple[Any, Any]:
@@ -112,22 +146,24 @@ def _extremes(tuned: Tuned) -> dict[str, Settings]:
     solved, curve = tuned.level.solved, tuned.curve
     if curve.knob == "schedule":
         return {
-            "With no exploring": fairness.held(solved, 0.0),
-            "With ε held at 1": fairness.held(solved, 1.0),
+            "With no exploring,": fairness.held(solved, 0.0),
+            "With ε held at 1,": fairness.held(solved, 1.0),
         }
-    return {
-        f"At {_value(curve.knob, curve.values[end])}": replace(
-            solved, **{curve.knob: curve.values[end]}
-        )
-        for end in (0, -1)
-        if curve.shares[end] < THREE_STARS
-    }
+    knob, cases = curve.knob, {}
+    for end, reason in ((0, SETTINGS[knob].too_low), (-1, SETTINGS[knob].too_high)):
+        value = curve.values[end]
+        taught = tuned.taught and tuned.taught[end]
+        why = f" {reason.format(left=100 * value**10)}, and" if taught else ""
+        if curve.shares[end] < THREE_STARS:
+            at = "With no decay" if (knob, value) == ("decay", 1) else f"At {_value(knob, value)}"
+            cases[f"{at},{why}"] = replace(solved, **{knob: value})
+    return cases
 
 
 def summary(level: Scenario, original: Scenario) -> str:
     cap = level.world.max_steps
     cut = f" Episodes are cut at {cap:,} steps." * (cap != original.world.max_steps)
-    answer = level.rules.hints[-1]
+    answer = _answer(level)
     return f"This level is fair{_changes(level, original)}. {_brief(level)}{cut} To win: {answer}"
 
 
@@ -137,16 +173,11 @@ def advice(sighting: Sighting, curve: Curve, ends: Sequence[float], original: Sc
     `curve` and `ends` (ε held at 0 and 1) are shares of a full squad that learned the best route.
     """
     draft, knob, peak = sighting.draft, curve.knob, max(curve.shares)
-    world, (at_zero, at_one) = draft.world, ends or (0.0, 0.0)
+    world, (at_zero, at_one, *fixed) = draft.world, ends or (0.0, 0.0)
     learn = f"the best route in {counted(sighting.episodes, 'episode')}{_changes(draft, original)}"
     deadly = world.has(Kind.TRAP) or world.has(Kind.CLIFF)
     if at_zero >= HOPELESS:
-        does = "wins" if at_zero >= THREE_STARS else "does too well"
-        cure = "a lower initial Q" if draft.settings.initial_q > 0 else _against_greed(world)
-        return (
-            f"ε = 0 already {does}: try {cure}. "
-            f"With no exploring, {percent(at_zero)} learn {learn}."
-        )
+        return _greed_wins(draft, at_zero, learn)
     if peak < SURE and not sighting.promising:
         return (
             f"The squad never learns this world well enough: at best {percent(peak)} "
@@ -159,14 +190,48 @@ def advice(sighting: Sighting, curve: Curve, ends: Sequence[float], original: Sc
             f"With steering, {percent(peak)} learn {learn}. But no pass mark was found that "
             f"leaves time to act and still stops every fixed ε. Try {_against_greed(world)}."
         )
+    if max(fixed, default=0) >= THREE_STARS:
+        return (
+            f"With a fixed ε, {percent(max(fixed))} learn {learn}, and no pass mark was found "
+            "that only a fading one meets. Try traps beside the best route."
+        )
     if curve.window > fairness.widest_window(knob):
         return (
             f"Too many settings win: over {percent(curve.window)} of the slider, the squad learns "
             f"{learn}. Try {DEVICES.get(knob, 'more traps')}."
         )
+    if knob in DEVICES:
+        return (
+            f"At best {percent(peak)} learn {learn}. But no stretch of the slider was found that "
+            f"wins reliably for what {_name(knob)} does. Try {DEVICES[knob]}."
+        )
     return (
         f"At best {percent(peak)} learn {learn}. But no stretch of the slider was found that wins "
         f"reliably while the rest fails. Try {_easier(world)}."
+    )
+
+
+def _greed_wins(draft: Scenario, share: float, learn: str) -> str:
+    does = "wins" if share >= THREE_STARS else "does too well"
+    cure = "a lower initial Q" if draft.settings.initial_q > 0 else _against_greed(draft.world)
+    return f"ε = 0 already {does}: try {cure}. With no exploring, {percent(share)} learn {learn}."
+
+
+def placing_advice(miss: NoPlacing, original: Scenario) -> str:
+    draft = miss.draft
+    episodes = counted(draft.rules.episodes, "episode")
+    learn = f"the best route in {episodes}{_changes(draft, original)}"
+    if miss.unaided >= HOPELESS:
+        return _greed_wins(draft, miss.unaided, learn)
+    if miss.fault:
+        lazy = miss.fault.rule in (Rule.RECIPE_WINS, Rule.LUCK_WINS)
+        cure = "a second shortcut, or more traps" if lazy else "more traps along the squad's route"
+        cure = "a shortcut that is slower to learn" if miss.fault.rule == Rule.HURRIED else cure
+        return f"A placing wins, but {fault_words(miss.fault)}. Try {cure}."
+    return (
+        f"No placing was found that wins reliably: at best {percent(miss.peak)} learn {learn}. "
+        "Try a shortcut that begins beside the squad's route, or place pieces that win, and the "
+        "search will start from them."
     )
 
 
@@ -220,8 +285,12 @@ def _changes(level: Scenario, original: Scenario) -> str:
     changes = [describe(key, getattr(now, key)) for key in keys if key in changed - {"epsilon"}]
     if not rules.about_epsilon and changed & {"epsilon", "decay"}:
         changes.append(f"ε held at {now.epsilon:g}")
-    elif "decay" in rules.knobs and "epsilon" in changed and now.epsilon < 1:
+    elif "decay" in rules.knobs and "epsilon" in keys and "epsilon" in changed and now.epsilon < 1:
         changes.append(f"ε starting at {now.epsilon:g}")
+    if "exploration" in changed:
+        changes.append("exploring by ε")
+    if rules.pieces and any(getattr(original.settings, p) for p in {*PIECES} - {*rules.knobs}):
+        changes.append("your other pieces taken off")
     if rules.tolerance != original.tolerance:
         changes.append("a wider margin for near-best routes")
     return ", with " * bool(changes) + listed(changes)
@@ -229,8 +298,9 @@ def _changes(level: Scenario, original: Scenario) -> str:
 
 def _brief(level: Scenario) -> str:
     rules = level.rules
-    names = [_name(knob) for knob in rules.knobs if knob != "schedule"]
+    names = [_name(knob) for knob in rules.knobs if knob in KNOBS]
     task = " and set ".join(["Steer ε", *names]) if rules.steered else f"Set {listed(names)}"
+    task = placing.task(rules) if rules.pieces else task
     demands = []
     if rules.lives:
         demands.append(

@@ -4,16 +4,20 @@ from functools import cache
 from pathlib import Path
 
 import pytest
+from levels.tries import Try
 
 from qgame.base.cancellable import CancelledError, Work
 from qgame.base.limits import InputError
 from qgame.learning.scenario import Scenario
-from qgame.learning.settings import KNOBS, Settings
+from qgame.learning.settings import KNOBS, SETTINGS, Settings
 from qgame.levels import fairness
 from qgame.levels.judge import attempt
+from qgame.levels.making.pass_marks import with_rules
+from qgame.solving.routes import optimal_route
+from qgame.solving.solver import solve
 from qgame.storage import catalog, reader, writer
 from qgame.text import making
-from qgame.world.tiles import Kind, Tile
+from qgame.world.tiles import Event, Kind, Tile
 from qgame.world.world import World
 
 CASES = [
@@ -70,6 +74,53 @@ def test_the_first_hint_quotes_the_judge(name, knobs):
     count, cause = re.search(r"(\d+) of 100 (\w+)", level.rules.hints[0]).groups()
     fine = {"end": verdict.optimal, "run": verdict.alive, "score": verdict.scored}[cause]
     assert int(count) == (~fine).sum() > 0
+
+
+@every_case
+def test_the_marks_are_plain_and_no_hint_gives_the_answer(name, knobs):
+    rules = made(name, knobs).level.rules
+    assert rules.lives is None or rules.lives % 5 == 0
+    assert rules.min_return is None or rules.min_return > 0
+    assert not re.search(r"\d", rules.hints[-1])
+
+
+def test_no_fixed_epsilon_wins_a_made_decay_level():
+    level = made("bait-decay", ("decay",)).level
+    for epsilon in fairness.FIXED_EPSILONS:
+        assert attempt(level, fairness.held(level.solved, epsilon), 300, seed=7).stars < 3
+
+
+@pytest.mark.parametrize("knob", ["gamma", "alpha", "initial_q"])
+@pytest.mark.parametrize("name", ["bait", "pilot", "gamma-far-prize", "alpha-ice"])
+def test_no_pass_mark_decides_a_level_about_learning(name, knob):
+    result = made(name, (knob,))
+    if level := result.level:
+        reasons = (SETTINGS[knob].too_low.partition("{")[0], SETTINGS[knob].too_high)
+        assert (level.rules.lives, level.rules.min_return) == (None, None)
+        assert any(reason in level.rules.lesson for reason in reasons)
+    else:
+        assert "Try " in result.advice
+
+
+def test_a_low_gamma_loses_because_the_bait_is_then_worth_more():
+    level = made("gamma-far-prize", ("gamma",)).level
+    start, solved = level.settings.gamma, level.solved.gamma
+    endings = [optimal_route(solve(level.world, gamma)).ending for gamma in (start, solved)]
+    assert start < solved and endings == [Event.BAIT, Event.GOAL]
+    assert Try(level, gamma=start).ending_on("B") > 0.9 and Try(level, gamma=0.95).wins
+
+
+def test_a_high_alpha_loses_only_on_ice_and_a_low_one_only_for_want_of_time():
+    level = made("alpha-ice", ("alpha",)).level
+    dry = replace(level, world=level.world.without_slip())
+    assert Try(level, alpha=1.0).loses and Try(dry, alpha=1.0).wins
+    assert Try(level, alpha=0.01).loses and Try(with_rules(level, episodes=5000), alpha=0.01).wins
+
+
+def test_an_epsilon_level_explores_by_epsilon_and_says_so():
+    softmax = study("pilot").changed({"exploration": "softmax"})
+    result = making.make(softmax, ("epsilon",), "", Work(1))
+    assert result.level == made("pilot", ("epsilon",)).level and "exploring by ε" in result.advice
 
 
 def test_the_curve_is_what_the_judge_would_say():
@@ -148,7 +199,7 @@ def test_a_knob_that_changes_nothing_is_refused():
 @pytest.mark.parametrize(
     "knobs",
     [(), ("slip",), ("algorithm",), ("alpha", "alpha"), ("alpha", "gamma", "epsilon"),
-     ("schedule", "epsilon")],
+     ("schedule", "epsilon"), ("sparks", "calm"), ("lantern", "epsilon"), ("calm", "alpha")],
 )  # fmt: skip
 def test_other_knobs_are_bad_input(knobs):
     with pytest.raises(InputError):

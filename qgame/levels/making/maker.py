@@ -7,12 +7,12 @@ from typing import Any
 from qgame.base.cancellable import Work
 from qgame.base.limits import InputError, check_choice
 from qgame.learning.scenario import EPSILON_KNOBS, Challenge, Scenario
-from qgame.learning.settings import KNOBS, Schedule, Settings
+from qgame.learning.settings import KNOBS, PIECES, Schedule, Settings
 from qgame.learning.squad import bytes_per_agent
 from qgame.levels import fairness
 from qgame.levels.fairness import Curve
 from qgame.levels.judge import SQUAD_SIZE
-from qgame.levels.making import slider_search, steering_search
+from qgame.levels.making import placing_search, slider_search, steering_search
 from qgame.levels.making.pass_marks import (
     HOPELESS,
     Budget,
@@ -22,16 +22,19 @@ from qgame.levels.making.pass_marks import (
     judging_cost,
     most_episodes,
 )
+from qgame.levels.making.placing_search import NoPlacing, Placed
 from qgame.solving.obstacles import Obstacle, obstacle
 from qgame.solving.routes import optimal_route, steps_to_goal
 from qgame.solving.solver import solve
 from qgame.world.tiles import Event
+from qgame.world.world import FINAL
 
 # Of two knobs, the earlier one here is searched along its whole travel.
-MAKEABLE = ("schedule", "decay", "epsilon", "gamma", "initial_q", "alpha")
+MAKEABLE = (*PIECES, "schedule", "decay", "epsilon", "gamma", "initial_q", "alpha")
 MOST_KNOBS = 2
 EFFORT = 350e6  # In steps, for a world of up to 100 cells,
 MOST_EFFORT = 4 * EFFORT  # and in proportion above that.
+PLACING_EFFORT = 6 * EFFORT  # A check of a placing level tries far more.
 MOST_BYTES = 1 << 28
 LOOSE_TOLERANCE = 0.05
 STEERING = steering_search.Wish(
@@ -61,25 +64,31 @@ class NearMiss:
 
     sighting: Sighting
     curve: Curve
-    ends: tuple[float, ...]  # With ε held at 0 and at 1, on an ε level.
+    ends: tuple[float, ...]  # With ε held at 0 and at 1 on an ε level, and between for a decay.
 
 
-Found = Tuned | Obstacle | TooBig | BaitIsBest | LateDoor | NearMiss
+Found = Tuned | Placed | NoPlacing | Obstacle | TooBig | BaitIsBest | LateDoor | NearMiss
 
 
 def search(scenario: Scenario, knobs: tuple[str, ...], work: Work) -> Found:
     """A level on the map of `scenario` that passes `fairness.check`, or why there is none."""
     knobs = _in_order(knobs)
     rules = Challenge(1, knobs)
-    budget = Budget(work, min(MOST_EFFORT, EFFORT * max(1, scenario.world.size / 100)))
+    effort = min(MOST_EFFORT, EFFORT * max(1, scenario.world.size / 100))
+    budget = Budget(work, PLACING_EFFORT if rules.pieces else effort)
     judging = judging_cost(scenario.world) * SQUAD_SIZE * slider_search.CHECK_TRIES
-    memory = bytes_per_agent(scenario.world, scenario.settings) * SQUAD_SIZE * slider_search.POINTS
+    squads = 1 if rules.pieces else slider_search.POINTS
+    memory = bytes_per_agent(scenario.world, scenario.settings) * SQUAD_SIZE * squads
     if judging > budget.left / 4 or memory > MOST_BYTES:
         return TooBig(scenario)
     if scenario.challenge:
         scenario = replace(scenario, settings=scenario.solved)
     base = _base(scenario, rules)
-    return obstacle(base.world, base.judge_gamma) or _pointless(base) or _search(base, budget)
+    if why_not := obstacle(base.world, base.judge_gamma) or _pointless(base):
+        return why_not
+    if rules.pieces:
+        return placing_search.search(base, scenario.settings, budget) or TooBig(base)
+    return _search(base, budget)
 
 
 def _search(base: Scenario, budget: Budget) -> Found:
@@ -102,11 +111,22 @@ def _search(base: Scenario, budget: Budget) -> Found:
     return NearMiss(best, curve, tuple(learned[len(best.values) :]))
 
 
+def go_together(one: str, other: str) -> bool:
+    pair = {one, other}
+    if pair & set(PIECES):
+        return pair == {"calm", "epsilon"}
+    return not ("schedule" in pair and pair < set(EPSILON_KNOBS))
+
+
 def _in_order(knobs: tuple[str, ...]) -> tuple[str, ...]:
     for knob in knobs:
         check_choice("knob", knob, MAKEABLE, "knobs")
     if not 1 <= len(knobs) <= MOST_KNOBS or len(set(knobs)) < len(knobs):
         raise InputError("choose one knob, or two different ones", "knobs")
+    if len(knobs) > 1 and set(knobs) & set(PIECES) and not go_together(*knobs):
+        raise InputError("choose sparks alone, the lantern alone, or calm with epsilon", "knobs")
+    if "calm" in knobs:
+        return ("calm", "epsilon")
     return tuple(sorted(knobs, key=MAKEABLE.index))
 
 
@@ -117,12 +137,18 @@ def _base(scenario: Scenario, rules: Challenge) -> Scenario:
     if "gamma" in knobs:
         gamma = max(gamma, rules.judge_gamma)
     settings = replace(settings, gamma=gamma, schedule=None)
-    if knobs[0] == "decay":
+    if rules.pieces or rules.about_epsilon:
+        settings = replace(settings, exploration="epsilon")
+    if rules.pieces:
+        settings = replace(fairness.held(settings, 0.0), sparks=(), calm=(), lantern=())
+    elif knobs[0] == "decay":
         settings = replace(settings, epsilon=1.0)
     elif rules.about_epsilon:
         settings = replace(settings, decay=1.0)
     # Long episodes cost effort, and are dull to watch.
-    enough = max(60, round(6 * (steps_to_goal(world) or 0) * (1 + 2 * world.slip), -1))
+    phases = (FINAL, 0) if rules.pieces else (FINAL,)
+    steps = max(steps_to_goal(world, episode) or 0 for episode in phases)
+    enough = max(60, round(6 * steps * (1 + 2 * world.slip), -1))
     world = replace(world, max_steps=min(world.max_steps, int(enough)))
     rules = replace(rules, judge_gamma=gamma, tolerance=scenario.tolerance)
     return replace(scenario, world=world, settings=settings, challenge=rules)

@@ -25,6 +25,9 @@ SURE = 0.965  # A share that earns three stars on nearly every seed.
 HOPELESS = 0.4  # A share that earns a star on hardly any.
 MARK_QUANTILE = 0.03
 TRIAL_AGENTS = 400
+ROUND_LIVES = np.union1d(
+    [1, 2, 3, 5], np.outer(10 ** np.arange(7), [10, 15, 20, 25, 30, 40, 50, 60, 80])
+)
 EPISODE_COST = 4  # In steps, as are all costs.
 
 
@@ -65,6 +68,18 @@ def most_episodes(draft: Scenario) -> int:
     return bisect_left(range(1, MAX_LEVEL_EPISODES + 1), True, key=too_many)
 
 
+def round_lives(needed: Floats) -> Floats:
+    """The next numbers that a person can reason about."""
+    rounded: Floats = np.append(ROUND_LIVES, np.inf)[np.searchsorted(ROUND_LIVES, needed)]
+    return rounded
+
+
+def round_scores(earned: Floats) -> Floats:
+    """Rounded down. A negative pass mark means nothing to a player, so it is no mark."""
+    step = np.where(earned < 50, 1, 5)
+    return np.where(earned >= 1, earned // step * step, -np.inf)
+
+
 def with_rules(level: Scenario, **rules: Any) -> Scenario:
     return replace(level, challenge=replace(level.rules, **rules))
 
@@ -76,7 +91,7 @@ class Sighting:
     draft: Scenario
     episodes: int = 0
     values: tuple[Any, ...] = ()  # Of the first knob.
-    tries: tuple[Settings, ...] = ()  # One for each value; on an ε level, then ε held at 0 and 1.
+    tries: tuple[Settings, ...] = ()  # One for each value; on an ε level, then ε held.
     peak: float = 0.0  # The largest share that learned the best route.
     promising: bool = False
 
@@ -85,6 +100,7 @@ class Sighting:
 class Tuned:
     level: Scenario
     curve: fairness.Curve
+    taught: tuple[bool, ...] = ()  # Whether each end, low and high, fails for its knob's reason.
 
 
 @dataclass(frozen=True)
@@ -119,7 +135,7 @@ class Standings:
         able = np.flatnonzero(self.learned[:contenders] >= fairness.ONE_STAR)
         spare = int(MARK_QUANTILE * self.optimal.shape[1])
         lives = np.sort(self.falls[able])[:, -1 - spare] + (1.0 if self.falls.any() else np.inf)
-        return lives.astype(float), np.floor(np.sort(self.earned[able])[:, spare])
+        return round_lives(lives.astype(float)), round_scores(np.sort(self.earned[able])[:, spare])
 
     def under(self, lives: Floats, min_returns: Floats) -> Marks:
         """How the tries fare under each pair of marks."""

@@ -10,7 +10,15 @@ from qgame.base.arrays import Floats
 from qgame.learning.scenario import Scenario
 from qgame.learning.settings import KNOBS, Settings
 from qgame.levels import fairness
-from qgame.levels.fairness import CURVE_POINTS, NARROWEST, ONE_STAR, THREE_STARS, Curve
+from qgame.levels.fairness import (
+    CURVE_POINTS,
+    FIXED_EPSILONS,
+    NARROWEST,
+    ONE_STAR,
+    THREE_STARS,
+    Curve,
+)
+from qgame.levels.making import reasons
 from qgame.levels.making.pass_marks import (
     HOPELESS,
     SURE,
@@ -51,17 +59,19 @@ class Slider:
 
     @cached_property
     def tries(self) -> tuple[Settings, ...]:
-        """The positions and then, on an ε level, ε held at 0 and at 1."""
-        ends = (0.0, 1.0) if self.draft.rules.about_epsilon else ()
+        """The positions and then, on an ε level, ε held: at 0, at 1 and, for a decay, between."""
+        rules = self.draft.rules
+        ends = [0.0, 1.0] * rules.about_epsilon + [*FIXED_EPSILONS[1:-1]] * ("decay" in rules.knobs)
         tries = [self.draft.changed({self.knob: value}).settings for value in self.values]
         return (*tries, *(fairness.held(self.draft.settings, end) for end in ends))
 
     def weigh(self, standings: Standings) -> tuple[Marks, Floats]:
         """Choices of marks, and how good a level each makes: −∞ where it would not be fair."""
-        lives, scores = standings.limits(self.points)
+        # With a mark, α, γ or the initial Q could win through how often it happens to fall.
+        lives, scores = standings.limits(self.points * self.draft.rules.about_epsilon)
         pairs = np.meshgrid(np.union1d(lives, [np.inf]), np.union1d(scores, [-np.inf]))
         marks = standings.under(*map(np.ravel, pairs))
-        shares, ends = np.split(marks.shares, [self.points], axis=1)
+        shares, ends, fixed = np.split(marks.shares, [self.points, self.points + 2], axis=1)
         window, widest = (shares >= THREE_STARS).mean(axis=1), fairness.widest_window(self.knob)
         peak = peaks(shares)
         fair = (
@@ -70,9 +80,11 @@ class Slider:
             & (window <= widest - 0.5 / POINTS)
         )
         fair &= (shares.min(axis=1) < HOPELESS) & (ends < ONE_STAR - 0.05).all(axis=1)
+        fair &= (fixed < THREE_STARS - 0.03).all(axis=1)
         # A level is plainer without a mark, and lives are easier to follow than a score.
         fuss = 0.008 * np.isfinite(marks.lives) + 0.012 * np.isfinite(marks.min_returns)
         merit = peak - fuss - 0.1 * abs(window - 0.65 * widest) - 0.02 * ends.max(axis=1, initial=0)
+        merit -= 0.05 * fixed.max(axis=1, initial=0)
         return marks, np.where(fair, merit, -np.inf)
 
 
@@ -119,14 +131,15 @@ def tune(sighting: Sighting, budget: Budget) -> Tuned | None:
         cost = standings.costs.mean()
         if cost * CHECK_TRIES > budget.left:
             break
-        if (found := _best_fit(slider, standings)) and holds_up(found.level, cost, budget, SURE):
+        found = _best_fit(slider, standings, budget)
+        if found and holds_up(found.level, cost, budget, SURE):
             budget.spend(cost * CHECK_TRIES)
             if not fairness.check(found.level, budget.work).faults:
                 return found
     return None
 
 
-def _best_fit(slider: Slider, standings: Standings) -> Tuned | None:
+def _best_fit(slider: Slider, standings: Standings, budget: Budget) -> Tuned | None:
     marks, merits = slider.weigh(standings)
     choice = int(merits.argmax())
     if np.isinf(merits[choice]):
@@ -134,12 +147,27 @@ def _best_fit(slider: Slider, standings: Standings) -> Tuned | None:
     draft, knob, values = slider.draft, slider.knob, slider.values
     shares = marks.shares[choice, : slider.points]
     solution = surest(shares)
-    # The slider starts where it clearly fails, and well away from the answer.
-    start = int(np.argmin(shares - 0.2 * abs(np.arange(len(shares)) - solution) / len(shares)))
     level = with_rules(
-        draft.changed({knob: values[start]}),
+        draft,
         episodes=standings.episodes,
         solution=((knob, values[solution]), *draft.rules.solution),
         **marks.rules(choice),
     )
-    return Tuned(level, Curve(knob, values, tuple(shares.tolist())))
+    # The slider starts where it clearly fails, and well away from the answer.
+    away = np.arange(len(shares)) - solution
+    starts = shares - 0.2 * abs(away) / len(shares)
+    taught: tuple[bool, ...] = ()
+    if not draft.rules.about_epsilon:
+        taught = tuple(
+            bool(share < THREE_STARS) and reasons.fails_as_taught(level, high, budget)
+            for high, share in ((False, shares[0]), (True, shares[-1]))
+        )
+        starts = np.where(np.where(away < 0, *taught), starts, np.inf)
+        winners = np.array(values)[shares >= THREE_STARS]
+        if knob == "gamma" and reasons.discounting_spoils(level, float(winners[0])):
+            return None
+    start = int(np.argmin(starts))
+    if np.isinf(starts[start]) or shares[start] >= HOPELESS:
+        return None
+    level = level.changed({knob: values[start]})
+    return Tuned(level, Curve(knob, values, tuple(shares.tolist())), taught)
