@@ -9,6 +9,7 @@ import numpy as np
 from qgame.base.arrays import Bools, Floats, Ints, Records
 from qgame.base.cancellable import Work
 from qgame.base.limits import check_memory, checked
+from qgame.learning.curves import running_totals
 from qgame.learning.scenario import Scenario
 from qgame.learning.squad import Squad, bytes_per_agent
 from qgame.solving.solver import solve
@@ -34,7 +35,8 @@ class Training:
     steps: int
     epsilon: float  # For the next episode.
     episodes: int
-    # By episode, if asked for: mean_return, its standard error return_error, and mean_steps.
+    # By episode, if asked for: mean_return and mean_steps, their standard errors return_error and
+    # steps_error, and their running totals cumulative_reward and cumulative_steps.
     curves: dict[str, Floats]
 
     @property
@@ -92,17 +94,17 @@ def train(
     work = work or Work()
     length = episodes if curves else 0
     batches_held = min(agents // SMALLEST_BATCH, 2 * work.threads)
-    check_memory(f"curves of {episodes:,} episodes", length * (200 + 24 * batches_held))
+    check_memory(f"curves of {episodes:,} episodes", length * (400 + 32 * batches_held))
     solution = solve(world, scenario.judge_gamma, last_of(episodes))
     played = 0
 
     def finish(squad: Squad) -> tuple[Squad, Floats, Bools]:
         nonlocal played
-        sums = np.zeros((3, length))
+        sums = np.zeros((4, length))
 
         def add(first: int, results: Records) -> None:
-            earned = results["earned"]
-            for row, figures in zip(sums, (earned, earned**2, results["steps"]), strict=True):
+            earned, taken = results["earned"], results["steps"].astype(float)
+            for row, figures in zip(sums, (earned, taken, earned**2, taken**2), strict=True):
                 row[first : first + earned.shape[1]] = figures.cumsum(axis=0)[-1]
 
         squad.listener = add if curves else None
@@ -112,7 +114,7 @@ def train(
             work.report(played / (episodes * agents))
         return squad, sums, solution.are_optimal(squad.policies, scenario.tolerance, work)
 
-    sums, steps = np.zeros((3, length)), 0
+    sums, steps = np.zeros((4, length)), 0
     by_agent: list[tuple[Bools, Ints, Ints, Floats]] = []
     for squad, batch_sums, optimal in in_batches(scenario, agents, seed, finish, work):
         if not by_agent:
@@ -121,8 +123,18 @@ def train(
         steps += squad.steps
         by_agent.append((optimal, squad.falls, squad.count(Event.GOAL), squad.earned))
     optimal, falls, goals, earned = map(np.concatenate, zip(*by_agent, strict=True))
-    mean, mean_square, mean_steps = sums / agents
-    error = np.sqrt(np.maximum(0, mean_square - mean**2) / max(1, agents - 1))
-    lines = {"mean_return": mean, "return_error": error, "mean_steps": mean_steps} if curves else {}
+    lines = _curves(sums, agents) if curves else {}
     grid = q[: world.size].reshape(world.height, world.width, 4)
     return Training(grid, q, optimal, falls, goals, earned, steps, epsilon, episodes, lines)
+
+
+def _curves(sums: Floats, agents: int) -> dict[str, Floats]:
+    """From each episode's sums of return and of steps, and then of their squares."""
+    means, squares = np.split(sums / agents, 2)
+    errors = np.sqrt(np.maximum(0, squares - means**2) / max(1, agents - 1))
+    return {
+        "mean_return": means[0],
+        "return_error": errors[0],
+        "mean_steps": means[1],
+        "steps_error": errors[1],
+    } | running_totals(*means)

@@ -21,6 +21,7 @@ WORLDS = {
     "Textbook": (
         "four-by-three", "cliff-walk", "dyna-maze", "shortcut-maze", "frozen-lake-4x4",
         "frozen-lake-8x8", "jumps", "windy", "four-by-four", "bridge-grid", "discount-grid",
+        "open-field",
     ),
 }  # fmt: skip
 

@@ -55,6 +55,15 @@ def thinned(values: NDArray[np.float64], most: int) -> tuple[NDArray[np.float64]
     return np.arange(whole, dtype=np.float64) * run + (run - 1) / 2, means
 
 
+def spread(count: int, most: int) -> NDArray[np.intp]:
+    """At most `most` of the indices below `count`, evenly apart, with the first and the last."""
+    return np.linspace(0, count - 1, min(count, most)).round().astype(np.intp)
+
+
+def padded(low: float, high: float) -> Span:
+    return low - (high - low) * 0.04, high + (high - low) * 0.04
+
+
 def ramp(stops: Sequence[Colour], shares: ArrayLike) -> NDArray[np.uint8]:
     """The colours at `shares`, from 0 to 1, along evenly spaced stops."""
     places = np.linspace(0, 1, len(stops))
