@@ -2,10 +2,10 @@
 
 TYPE_CHECKING = False  # Importing `typing` would take longer than all the rest.
 if TYPE_CHECKING:
-    from qgame.api import InputError, attempt, load, solve, train
+    from qgame.api import InputError, attempt, load, solve, sweep, train
 
 __version__ = "1.0.0"
-__all__ = ["InputError", "attempt", "load", "solve", "train"]
+__all__ = ["InputError", "attempt", "load", "solve", "sweep", "train"]
 
 
 def __getattr__(name: str) -> object:

@@ -25,6 +25,7 @@ from qgame.base.cancellable import Work
 from qgame.base.limits import InputError, brief, check_choice, checked
 from qgame.learning import training, unused
 from qgame.learning.scenario import Scenario
+from qgame.learning.sweep import Sweep, usual_axes
 from qgame.levels.attempts import Attempt, attempt_with
 from qgame.levels.judge import SQUAD_SIZE
 from qgame.solving import solver
@@ -33,7 +34,17 @@ from qgame.text.levels import breach_words
 from qgame.text.settings import unused_words
 from qgame.world.world import FINAL
 
-__all__ = ["Attempt", "InputError", "Solved", "Source", "attempt", "load", "solve", "train"]
+__all__ = [
+    "Attempt",
+    "InputError",
+    "Solved",
+    "Source",
+    "attempt",
+    "load",
+    "solve",
+    "sweep",
+    "train",
+]
 
 Source: TypeAlias = str | PathLike[str] | Scenario | Sequence[Any] | NDArray[Any]
 
@@ -80,13 +91,41 @@ def train(
     """Train independent agents: for 500 episodes from seed 0, unless a level has its own.
 
     The result has `q` (of agent 0, by [row, column, action]), `optimal_share`, `mean_falls`,
-    `curves` (`mean_return`, `return_error` and `mean_steps`, by episode), and `optimal`, `falls`,
+    `curves` (by episode: `mean_return`, `mean_steps`, `return_error`, `steps_error`,
+    `cumulative_reward` and `cumulative_steps`), and `optimal`, `falls`,
     `goals` and `total_return` by agent. It does not depend on `threads`.
     """
     work = Work(None if threads is None else int(checked("threads", threads)))
     scenario = load(source, **settings)
     warn_of(unused.in_tiles(scenario.world) + unused.in_training(scenario, settings))
     return training.train(scenario, episodes, agents, seed, curves=curves, work=work)
+
+
+def sweep(
+    source: Source,
+    x: str | None = None,
+    y: str | None = None,
+    *,
+    xs: Sequence[Any] | None = None,
+    ys: Sequence[Any] | None = None,
+    points: int = 21,
+    agents: int = 50,
+    episodes: int = 200,
+    seed: int = 0,
+    threads: int | None = None,
+    **settings: Any,
+) -> Sweep:
+    """Train a squad at each pair of values of two knobs, or of "algorithm" or "exploration".
+
+    An axis with no values given gets every name, or `points` along its slider. The result has `xs`
+    and `ys`, and `result["success"]`, "return", "falls" and "steps" are arrays by [y, x].
+    """
+    work = Work(None if threads is None else checked("threads", threads))
+    scenario = load(source, **settings)
+    axes = usual_axes(scenario.settings, x, y)
+    result = Sweep(scenario, *axes, points, agents, episodes, seed, xs, ys)
+    warn_of(result.unused(settings) + unused.in_training(result.middle, settings, axes))
+    return result.run(work)
 
 
 def solve(

@@ -95,9 +95,11 @@ def build_parser() -> Parser:
         "--policy", choices=("best", "random"), default="best", help="whose values (default best)"
     )
 
-    sub = command("learning.sweep", "map success over two knobs")
-    sub.add_argument("--x", default="epsilon", metavar="KNOB", help="across (default epsilon)")
-    sub.add_argument("--y", default="decay", metavar="KNOB", help="up (default decay)")
+    sub = command("learning.sweep", "map success over two knobs, or over learners")
+    for axis, way, usual in (("x", "across", "epsilon"), ("y", "up", "decay")):
+        meaning = f"{way}: a knob, algorithm or exploration (with ε-greedy, default {usual})"
+        sub.add_argument(f"--{axis}", metavar="KNOB", help=meaning)
+        sub.add_argument(f"--{axis}s", metavar="A,B,C", help="its values, in place of --points")
     sub.add_argument("--csv", metavar="OUT.csv", type=flags.output(".csv"), help="save the map")
     _add_numbers(sub, points=21, agents=50, episodes=200, seed=0, threads=None)
 

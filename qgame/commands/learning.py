@@ -6,15 +6,16 @@ from typing import Any
 
 import numpy as np
 
-from qgame.base.limits import InputError
+from qgame.base.limits import InputError, check_choice
+from qgame.commands import flags
 from qgame.commands.common import about, check_outputs, flags_of, ignored, progress, scenario_of
 from qgame.commands.terminal import plain, print_json, warn
-from qgame.commands.text_pictures import arrow_maps, shaded_map
+from qgame.commands.text_pictures import arrow_maps, map_tables, shaded_map
 from qgame.learning import training, unused
 from qgame.learning.learners import ALGORITHMS
 from qgame.learning.scenario import Scenario
-from qgame.learning.settings import KNOBS
-from qgame.learning.sweep import MEASURES, Sweep
+from qgame.learning.settings import SETTINGS
+from qgame.learning.sweep import AXES, MEASURES, NAMED, Sweep, usual_axes
 from qgame.solving import routes, solver
 from qgame.solving.obstacles import obstacle
 from qgame.text.basics import counted
@@ -137,23 +138,31 @@ def sweep(options: Namespace) -> None:
     from qgame.storage import files, tables
 
     sizes = (options.points, options.agents, options.episodes, options.seed)
-    scenario, axes = scenario_of(options), {options.x, options.y}
-    result = Sweep(scenario, options.x, options.y, *sizes)
+    scenario = scenario_of(options)
+    x, y = usual_axes(scenario.settings, options.x, options.y)
+    xs, ys = _given_values("--xs", x, options.xs), _given_values("--ys", y, options.ys)
+    result, axes = Sweep(scenario, x, y, *sizes, xs, ys), {x, y}
     check_outputs(options, "csv")
-    middle = scenario.changed({axis: KNOBS[axis].value(0.5) for axis in axes})
-    replaced = axes | ({"schedule"} if middle.settings.schedule is None else set())
-    idle = [unused.Unused(key, unused.Why.SWEPT) for key in flags_of(options) if key in replaced]
-    idle += unused.in_training(middle, sorted(axes), axes)
-    warn([*map(unused_words, idle), *ignored(options, middle, axes)])
+    idle = result.unused(flags_of(options))
+    warn([*map(unused_words, idle), *ignored(options, result.middle, axes)])
     with progress(options, "Mapping", always=not options.json) as work:
         result.run(work)
     if options.json:
         grid = {"x": result.x, "y": result.y, "xs": result.xs, "ys": result.ys}
         print_json(grid | dict(zip(MEASURES, result.figures.tolist(), strict=True)))
     else:
-        print(shaded_map(result), flush=True)
+        in_figures = xs or ys or axes & NAMED.keys()
+        print((map_tables if in_figures else shaded_map)(result), flush=True)
     if options.csv:
         files.write(Path(options.csv), tables.sweep_map(result))
+
+
+def _given_values(flag: str, key: str, text: str | None) -> list[Any] | None:
+    if text is None:
+        return None
+    allowed = SETTINGS[check_choice("knob", key, AXES)].allowed
+    with about(flag):
+        return [flags.value(key, allowed, part.strip()) for part in text.split(",")]
 
 
 def export(options: Namespace) -> None:

@@ -67,4 +67,4 @@ def test_each_point_of_a_map_is_what_training_there_gives():
         tuned = scenario.changed({"epsilon": sweep.xs[column], "alpha": sweep.ys[row]})
         result = train(tuned, 30, 20, 5)
         expected = [result.optimal_share, result.total_return.mean() / 30, result.mean_falls]
-        assert sweep.figures[:, row, column].tolist() == expected
+        assert sweep.figures[:, row, column].tolist() == [*expected, result.steps / 20 / 30]

@@ -1,6 +1,7 @@
 """The Lab tab: the learners, the odds, the way to the other instruments, and exports."""
 
 from collections.abc import Callable
+from typing import Any
 
 from qgame.board.shading import Look
 from qgame.learning.learners import ALGORITHMS, EXPLORATIONS, LEARNERS
@@ -55,10 +56,10 @@ class LabTab:
             scene.push(Race(scene.services, session.scenario, session.seed))
         if ui.button("Be the agent", places[2], icon="walk", tip="Walk this world in fog yourself"):
             scene.push(BeTheAgent(scene.services, session.scenario, session.seed))
-        if ui.button("Plan", places[3], icon="bolt", tip="Value iteration, a sweep at a time"):
+        if ui.button("Plan", places[3], icon="bolt", tip="Work the values out from the map"):
             scene.push(Plan(scene.services, session.scenario))
 
-    def _adopt(self, values: dict[str, float]) -> None:
+    def _adopt(self, values: dict[str, Any]) -> None:
         self._session.tune(**values)
         self._session.reset()
 
