@@ -96,7 +96,8 @@ def lantern_spots(world: World, lighting: Cells) -> Cells:
 
 
 def held_everywhere(level: Scenario) -> list[Settings]:
-    return [held(bare(level), epsilon) for epsilon in FIXED_EPSILONS]
+    plain = bare(level)
+    return [held(plain, epsilon) for epsilon in FIXED_EPSILONS]
 
 
 def _starts(level: Scenario, spread: int) -> list[int]:
@@ -112,10 +113,11 @@ def bursts(level: Scenario) -> Iterator[Settings]:
         yield replace(plain, schedule=((start, strength), (end, 0.0)))
 
 
-def random_placings(level: Scenario, count: int) -> Iterator[Settings]:
+def random_placings(level: Scenario, placings: int) -> Iterator[Settings]:
     """The whole stock, with any other knob as in the solution."""
     random, floor = np.random.default_rng(level.rules.seed), ground(level.world)
-    episodes = level.rules.episodes
+    episodes, solved = level.rules.episodes, level.solved
+    stock = {piece: stock_of(level, piece) for piece in level.rules.pieces}
 
     def cells(most: int) -> Cells:
         return tuple(floor[n] for n in random.permutation(len(floor))[:most])
@@ -127,12 +129,11 @@ def random_placings(level: Scenario, count: int) -> Iterator[Settings]:
         moves = ((start + light * n // len(stops), *place) for n, place in enumerate(stops))
         return (*moves, (start + light,))
 
-    for _ in range(count):
+    for _ in range(placings):
         placed: dict[str, Any] = {
-            piece: (sweep if piece == "lantern" else cells)(stock_of(level, piece))
-            for piece in level.rules.pieces
+            piece: (sweep if piece == "lantern" else cells)(count) for piece, count in stock.items()
         }
-        yield replace(level.solved, **placed)
+        yield replace(solved, **placed)
 
 
 def _spark_recipes(level: Scenario) -> Iterator[tuple[Recipe, Cells]]:
