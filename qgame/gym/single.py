@@ -1,28 +1,19 @@
-"""Any world as a Gymnasium environment, on the states and outcomes that the game itself uses.
-
-env = qgame.gym.GridEnv("cliff-walk", slip=0.1)
-env = gymnasium.make("qgame.gym:qgame/Grid-v0", source="cliff-walk", slip=0.1)
-"""
+"""One agent in one world."""
 
 import math
 from typing import Any, TypeAlias
 
+import gymnasium
+
 from qgame.api import Source, load, warn_of
 from qgame.base.limits import InputError, brief, check_choice, checked
+from qgame.gym.ansi import board_text
 from qgame.learning import unused
 from qgame.storage.catalog import DEFAULT_WORLD
 from qgame.storage.reader import from_rows
 from qgame.world.states import space_of
 from qgame.world.tiles import ACTIONS
 from qgame.world.world import WORLD_KEYS, World
-
-try:
-    import gymnasium
-except ModuleNotFoundError as error:
-    raise ModuleNotFoundError(
-        "qgame.gym needs Gymnasium: run `pip install gymnasium`, or install with the `gym` extra",
-        name=error.name,
-    ) from error
 
 Outcome: TypeAlias = tuple[float, int, float, bool]  # Probability, next state, reward, terminated.
 Transitions: TypeAlias = dict[int, dict[int, list[Outcome]]]
@@ -37,7 +28,7 @@ class GridEnv(gymnasium.Env[Any, Any]):
     with a seed. `reset(options={"episode": 40})` sets it.
     """
 
-    metadata = {"render_modes": ["rgb_array"], "render_fps": 6}  # noqa: RUF012
+    metadata = {"render_modes": ["ansi", "rgb_array"], "render_fps": 6}  # noqa: RUF012
 
     def __init__(
         self,
@@ -105,12 +96,16 @@ class GridEnv(gymnasium.Env[Any, Any]):
         return self.s, reward, terminated, truncated, {"prob": chance}
 
     def render(self) -> Any:
-        """Pixels by `[y, x, channel]`, if the render mode is `rgb_array`."""
-        if self.render_mode is None:
-            return None
-        from qgame.board.picture import board_pixels
+        return rendered(self.render_mode, self.world, int(self.s), self.episode)
 
-        return board_pixels(self.world, int(self.s), self.episode)
+
+def rendered(mode: str | None, world: World, state: int, episode: int) -> Any:
+    """Text for `ansi`, and pixels by `[y, x, channel]` for `rgb_array`."""
+    if mode != "rgb_array":
+        return board_text(world, state, episode) if mode else None
+    from qgame.board.picture import board_pixels
+
+    return board_pixels(world, state, episode)
 
 
 def transitions(world: World, episode: int) -> Transitions:
@@ -138,8 +133,3 @@ class StepCap(gymnasium.Wrapper[Any, Any, Any, Any], gymnasium.utils.RecordConst
         gymnasium.Wrapper.__init__(self, env)
         if env.spec and env.spec.max_episode_steps and isinstance(env.unwrapped, GridEnv):
             env.unwrapped.yield_step_cap()
-
-
-gymnasium.register(
-    "qgame/Grid-v0", entry_point="qgame.gym:GridEnv", additional_wrappers=(StepCap.wrapper_spec(),)
-)
