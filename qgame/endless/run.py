@@ -14,7 +14,7 @@ from qgame.endless import maze as mazes
 from qgame.endless import upgrades
 from qgame.endless.changes import TICKS_A_SECOND, WAVE, Change, Director
 from qgame.endless.ledger import Ledger
-from qgame.endless.maze import GEMS, SIZE, WIDTH
+from qgame.endless.maze import GEMS, SIZE, WALL, WIDTH
 from qgame.endless.routes import Route, routes_of
 from qgame.endless.upgrades import Card, Kit, Upgrade
 from qgame.learning.squad import Squad
@@ -26,6 +26,7 @@ STEPS_A_TICK = 50  # For each agent, so that a shorter route earns more in a sec
 WARM_UP = 40_000  # Steps in the first maze, before the clock starts.
 LEARNED = 12  # Agents that must use a door or a gem for it to count as taken.
 LOOK_EVERY = 2  # Ticks between two readings of the agents' routes.
+IN_REACH = 3  # Steps from the route.
 WELL_PAID = 1.2  # Times the usual route's pay for a step.
 # Charge is in reward: the mean of what the agents are paid.
 BATTERY = 3200.0
@@ -207,15 +208,15 @@ class Run:
         return dict(zip(cells.tolist(), votes.argmax(axis=0)[cells].tolist(), strict=True))
 
     def better_way(self) -> list[int] | None:
-        """The open way that pays most for a step, if it pays well above the squad's."""
-        start = self.route[0]
-        steps = mazes.distances(self.maze, [start])
-        pays = {
-            cell: GEMS[self.maze[cell]] / steps[cell] for cell in steps if self.maze[cell] in GEMS
-        }
-        best = max(pays, key=pays.__getitem__)
-        now = 0 if self.lost else GEMS.get(self.maze[self.route[-1]], 0) / (len(self.route) - 1)
-        return mazes.way(self.maze, start, best) if pays[best] >= WELL_PAID * now else None
+        """Of the ways in the lantern's reach, the best paid, if it pays well above the squad's."""
+        start, walked = self.route[0], [c for c in self.route if mazes.is_ground(self.maze, c)]
+        apart = mazes.distances(self.maze, walked)
+        maze = mazes.changed(self.maze, {cell: WALL for cell in apart if apart[cell] > IN_REACH})
+        steps = mazes.distances(maze, [start])
+        pays = {cell: GEMS[maze[cell]] / steps[cell] for cell in steps if maze[cell] in GEMS}
+        best = max(pays, key=pays.__getitem__, default=None)
+        now = 0 if self.lost else GEMS.get(maze[self.route[-1]], 0) / (len(self.route) - 1)
+        return mazes.way(maze, start, best) if best and pays[best] >= WELL_PAID * now else None
 
     def _step(self) -> None:
         self.squad.traffic.fill(0)

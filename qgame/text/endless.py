@@ -9,11 +9,12 @@ from qgame.endless.situation import Remark
 from qgame.endless.upgrades import Kit, Upgrade
 from qgame.text.basics import counted, percent
 
+WELCOME = "The gold river is your squad, running to the gem. Every trip charges the battery."
 # For the line under the board, and for a label on the board.
 REMARKS = {
-    Remark.WELCOME: ("The squad runs to the gem. Every trip charges the battery.", ""),
+    Remark.WELCOME: (WELCOME, ""),
     Remark.DOOR_COMING: (
-        "The squad runs to the gem. Every trip charges the battery.",
+        WELCOME,
         "A door is opening",
     ),
     Remark.FIRST_DOOR: (
@@ -85,12 +86,15 @@ def card(upgrade: Upgrade, kit: Kit) -> tuple[str, str]:
         ),
         Upgrade.TRACES: (
             "Traces",
-            f"Each surprise is passed back along the path, with λ = {then.trace_decay:g}.",
+            f"Each surprise is passed back along the path, with λ = {then.trace_decay:g}, "
+            "so they get over a loss sooner.",
         ),
         Upgrade.REPLAY: (
             "Dyna's replay",
-            f"After each step they relearn {then.planning_steps} remembered moves."
-            + " It replaces your traces." * (now.algorithm == "q-lambda"),
+            f"After each step they relearn {then.planning_steps} remembered moves, "
+            "so they get over a loss sooner."
+            + " It replaces your traces."
+            * (now.algorithm == "q-lambda"),
         ),
         Upgrade.ALPHA: (
             "Higher α",

@@ -74,9 +74,10 @@ def cell(letter: str, skin: str, size: int) -> pygame.Surface:
     return picture
 
 
-@lru_cache(maxsize=4)
-def door(size: int, sideways: bool) -> pygame.Surface:
-    return pygame.transform.rotate(face_art(Face(standard_tile(Kind.DOOR)), size), 90 * sideways)
+@lru_cache(maxsize=8)
+def door(size: int, sideways: bool, shut: bool = False) -> pygame.Surface:
+    picture = face_art(Face(standard_tile(Kind.DOOR), shut), size)
+    return pygame.transform.rotate(picture, 90 * sideways)
 
 
 @lru_cache(maxsize=3 * (RING_STEPS + 1))

@@ -62,14 +62,14 @@ class GameOver(Scene):
         ui.text("THE BATTERY, WAVE BY WAVE", box.cut_top(14, 6), theme.CAPTION, theme.MUTED)
         shares = [1.0, *self._run.ledger.charges]
         pitch = box.w / max(1, len(shares) - 1)
-        for second in range(0, len(shares), WAVE // TICKS_A_SECOND):
-            ui.fill(Box(box.x + second * pitch, box.y, 1, box.h), theme.LINE, 0)
         line = [
             (ui.px(box.x + n * pitch), ui.px(box.bottom - share * box.h))
             for n, share in enumerate(shares)
         ]
         floor = [(line[-1][0], ui.px(box.bottom)), (ui.px(box.x), ui.px(box.bottom))]
         pygame.draw.polygon(ui.surface, theme.mix(theme.PANEL, theme.MINT, 0.25), line + floor)
+        for second in range(0, len(shares), WAVE // TICKS_A_SECOND):
+            ui.fill(Box(box.x + second * pitch, box.y, 1, box.h), theme.FAINT, 0)
         pygame.draw.aalines(ui.surface, theme.MINT, False, line[:1] + line)
 
     def _draw_score(self, ui: Ui, box: Box) -> None:

@@ -176,9 +176,11 @@ class MazeView:
     ) -> None:
         """What is coming shows through, in a frame that blinks, over the seconds that are left."""
         size, near = self.camera.size, 1 - (change.due - now) / WARNING
-        ghost = art.cell(change.letter, skin_of(self.run.wave), size).copy()
-        if change.letter == FLOOR and change.is_chance:
-            ghost.blit(art.door(size, change.cell // WIDTH % 2 == 1))
+        sideways = change.cell // WIDTH % 2 == 1
+        is_gate = change.letter == WALL and self.run.maze[change.cell] == FLOOR
+        ghost = art.cell(FLOOR if is_gate else change.letter, skin_of(self.run.wave), size).copy()
+        if is_gate or (change.letter == FLOOR and change.is_chance):
+            ghost.blit(art.door(size, sideways, shut=is_gate))
         ghost.set_alpha(round(110 + 70 * near + 50 * math.sin(clock * 9)))
         self._put(surface, ghost, change.cell)
         rect = self.camera.rect_of(change.cell).inflate([size * 0.5 * (1 - near)] * 2)

@@ -203,7 +203,11 @@ class EndlessPlay(Scene):
             line = words.TOOLS[self._tool][1]
         elif self.services.profile.preferences.hold_to_run and self._said.remark in IDLE:
             line = line if self._space_held else words.HOLD_TO_RUN
-        ui.text(line, box, theme.BODY, theme.RED if self._said.remark in ALARMS else theme.TEXT)
+        ink = theme.RED if self._said.remark in ALARMS else theme.TEXT
+        if ui.measure(line) <= box.w:
+            ui.text(line, box, colour=ink)
+        else:
+            ui.paragraph(line, box.inset(0, -1), theme.SMALL, ink)
 
     def _draw_over_the_maze(self, ui: Ui, board: Box) -> None:
         run, view, cursor = self.run, self.view, self._pointer.cursor
