@@ -1,10 +1,10 @@
-"""What most needs saying about a run as it stands. It never says which chance is the best."""
+"""What most needs saying about a run as it stands. Only the first wave points out what to light."""
 
 from enum import Enum, auto
 from typing import NamedTuple
 
 from qgame.endless import maze as mazes
-from qgame.endless.changes import TICKS_A_SECOND, WAVE, Change
+from qgame.endless.changes import FIRST_CHANCE, TICKS_A_SECOND, WARNING, WAVE, Change
 from qgame.endless.maze import FLOOR, GEMS, TRAP
 from qgame.endless.run import Act, Run
 
@@ -51,11 +51,12 @@ def situation_of(run: Run) -> Situation:
         return Situation(Remark.EXPLORING)
     if run.tick >= WAVE or run.ledger.taken > 1:
         return Situation(Remark.QUIET)
-    if not run.ledger.taken and waiting:
+    if not run.ledger.taken and waiting and waiting[0].due == FIRST_CHANCE + WARNING:
         return Situation(Remark.FIRST_DOOR, waiting[0].cell)
-    if gem := next((chance for chance in waiting if chance.letter in GEMS), None):
+    way = run.better_way() or ()
+    if gem := next((c for c in waiting if c.letter in GEMS and c.cell in way), None):
         return Situation(Remark.FIRST_GEM, gem.cell)
-    if run.ledger.taken:
+    if run.tick >= FIRST_CHANCE + WARNING:
         return Situation(Remark.QUIET)
     if run.coming:
         return Situation(Remark.DOOR_COMING, run.coming[0].cell)

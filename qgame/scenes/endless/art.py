@@ -61,8 +61,6 @@ def cell(letter: str, skin: str, size: int) -> pygame.Surface:
     picture.fill(skins.SKINS[skin].floor if letter not in (TRAP, *GEMS) else skins.SKINS[skin].wall)
     if letter in GEMS:
         picture.blit(face_art(Face(standard_tile(Kind.GOAL), variant=GEM_GRADES[letter]), size))
-        worth = tag(str(GEMS[letter]), size, theme.TEXT)
-        picture.blit(worth, worth.get_rect(midbottom=(size / 2, size)))
     elif letter == WALL:
         picture.blit(tile_art("wall", size))
     elif letter == TRAP:

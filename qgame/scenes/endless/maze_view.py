@@ -1,6 +1,7 @@
 """The maze on the screen: its cells, the river, the warnings, and the player's pieces."""
 
 import math
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
@@ -14,7 +15,7 @@ from qgame.board.flow import FlowView
 from qgame.board.live_board import LiveBoard
 from qgame.endless import maze as mazes
 from qgame.endless.changes import TICKS_A_SECOND, WARNING, Change
-from qgame.endless.maze import FLOOR, HEIGHT, TRAP, WALL, WIDTH
+from qgame.endless.maze import FLOOR, GEMS, HEIGHT, TRAP, WALL, WIDTH
 from qgame.endless.run import AGENTS, FALL, Act, News, Run, Snap
 from qgame.endless.situation import dangers
 from qgame.learning.views import Step, as_steps
@@ -24,12 +25,13 @@ from qgame.ui import theme
 from qgame.ui.layout import Box, around
 from qgame.ui.theme import Colour
 from qgame.ui.widgets import Ui
-from qgame.world.flow import flow_of
+from qgame.world.flow import Flow, flow_of
 
 MEMORY = 0.72  # How much of the river is left from the tick before.
 USUAL_TRIP = 70  # Steps. A squad that finishes no trip is drawn as if it took so many.
 ROBOT_PACE = 15.0
 RUSH_SECONDS = 0.9
+CHEER_GAP = 0.7  # Seconds between two rewards that float up, so that each can be read.
 TINTS = {FLOOR: theme.CYAN, WALL: theme.TERRACOTTA, TRAP: theme.RED}
 
 
@@ -46,7 +48,7 @@ class MazeView:
         self._arrows: dict[int, int] = {}
         self._ground = Ground()
         self._rush: tuple[tuple[int, ...], float] = ((), RUSH_SECONDS)  # A new route, and its age.
-        self._clock = 0.0
+        self._clock = self._next_cheer = 0.0
         self.see(News([], [], []))
 
     def see(self, news: News) -> bool:
@@ -62,7 +64,7 @@ class MazeView:
             self._celebrate(snap)
         self._traffic = np.floor(self._traffic * MEMORY) + 16 * squad.traffic
         trips = max(self._traffic[0, run.route[0]].sum(), self._traffic.sum() / USUAL_TRIP)
-        self._river.show(flow_of(squad.world, self._traffic.astype(np.int64), trips))
+        self._river.show(self._as_learned(flow_of(squad.world, self._traffic.astype(int), trips)))
         self._crowd.offer([self._latest_trip(run.tick % AGENTS)])
         self._arrows = run.arrows()
         falls = np.flatnonzero(flow_of(squad.world, squad.traffic).falls_at).tolist()
@@ -77,7 +79,8 @@ class MazeView:
         self.effects.update(seconds)
         self._river.update(seconds)
         for step in self._crowd.update(seconds * moving, self.run.squad.world):
-            if step.won:
+            if step.won and self._clock >= self._next_cheer:
+                self._next_cheer = self._clock + CHEER_GAP
                 self.effects.float_up(step.entered, glyphs.reward_text(step.reward), theme.MINT)
 
     def frame(self, ui: Ui, box: Box) -> Box:
@@ -109,6 +112,10 @@ class MazeView:
         for change in run.coming:
             if run.maze[change.cell] != TRAP:  # That a trap will wither needs no warning.
                 self._draw_warning(surface, change, now, clock)
+        gems = {cell: letter for cell, letter in enumerate(run.maze) if letter in GEMS}
+        gems |= {change.cell: change.letter for change in run.coming if change.letter in GEMS}
+        for cell, letter in gems.items():
+            self._put(surface, art.tag(str(GEMS[letter]), camera.size, theme.TEXT), cell, 0.32)
         self.effects.draw(surface, camera, ui.ahead)
 
     def draw_light(self, ui: Ui, centre: int, reach: int, lit: bool) -> None:
@@ -137,6 +144,16 @@ class MazeView:
         pygame.draw.polygon(ui.surface, colour, [(ui.px(a), ui.px(b)) for a, b in corners])
         ui.fill(tag, colour)
         ui.text(words, tag, theme.HEADING, theme.GROUND, "centre")
+
+    def _as_learned(self, walked: Flow) -> Flow:
+        """The gold follows the agents' routes, which in the light their steps would hide."""
+        routes = self.run.routes
+        astray = 1 - routes.found / AGENTS
+        onward = {link: share * astray for link, share in walked.onward.items()}
+        for route, agents in routes.agents.items():
+            for link in pairwise(route):
+                onward[link] = onward.get(link, 0.0) + agents / AGENTS
+        return replace(walked, onward=onward)
 
     def _celebrate(self, snap: Snap) -> None:
         self._rush = (snap.after, 0.0)
