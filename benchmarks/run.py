@@ -7,5 +7,13 @@ import subprocess
 import sys
 from pathlib import Path
 
-for script in ("learning", "interfaces", "states", "vector_env", "frames", "endless_bots"):
+for script in (
+    "learning",
+    "interfaces",
+    "states",
+    "vector_env",
+    "frames",
+    "exports",
+    "endless_bots",
+):
     subprocess.run([sys.executable, Path(__file__).with_name(f"{script}.py")], check=True)

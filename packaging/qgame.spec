@@ -23,7 +23,8 @@ ICON = str(ROOT / "assets" / "icon.png")
 UNUSED_MODULES = """
     _bz2 _decimal _hashlib _lzma _ssl _uuid curses readline sqlite3 ssl tkinter pyexpat xml xmlrpc
     pydoc_data pkg_resources setuptools distutils
-    PIL gymnasium hypothesis mypy psutil pygments pytest yaml
+    PIL._avif PIL._webp PIL._imagingcms PIL._imagingft PIL._imagingtk PIL.ImageTk PIL.ImageQt
+    gymnasium hypothesis mypy psutil pygments pytest yaml
     numba.tests numba.testing numba.pycc numba.np.ufunc.omppool numba.np.ufunc.tbbpool
     numpy.f2py numpy.distutils numpy.testing numpy.fft
     pygame.freetype pygame._freetype pygame.ftfont

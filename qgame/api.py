@@ -1,4 +1,4 @@
-"""The Python interface: `qgame.load`, `qgame.train`, `qgame.solve` and `qgame.attempt`.
+"""The Python interface: `qgame.load`, `train`, `solve`, `sweep` and `attempt`.
 
     import qgame
 
@@ -13,21 +13,21 @@ down, left, from 0. Bad input raises `qgame.InputError`, which is a `ValueError`
 
 import warnings
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import fields
 from os import PathLike, fspath
 from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from qgame.base.arrays import Floats, Ints
 from qgame.base.cancellable import Work
 from qgame.base.limits import InputError, brief, check_choice, checked
 from qgame.learning import training, unused
 from qgame.learning.scenario import Scenario
-from qgame.learning.sweep import Sweep, usual_axes
+from qgame.learning.sweep import usual_axes
 from qgame.levels.attempts import Attempt, attempt_with
 from qgame.levels.judge import SQUAD_SIZE
+from qgame.results import Loaded, Run, Solved, Swept, Tried
 from qgame.solving import solver
 from qgame.storage import catalog, reader
 from qgame.text.levels import breach_words
@@ -49,18 +49,7 @@ __all__ = [
 Source: TypeAlias = str | PathLike[str] | Scenario | Sequence[Any] | NDArray[Any]
 
 
-@dataclass(frozen=True)
-class Solved:
-    """The exact solution. Where no agent can stand, values are NaN and the policy is −1."""
-
-    start_value: float
-    values: Floats  # By [row, column].
-    policy: Ints  # By [row, column]: the first of the best actions.
-    q: Floats  # By [row, column, action].
-    state_q: Floats  # By [state, action]. The three above are for no key and tick 0.
-
-
-def load(source: Source, **settings: Any) -> Scenario:
+def load(source: Source, **settings: Any) -> Loaded:
     """A world with its agent's settings, as `.world` and `.settings`."""
     if isinstance(source, PathLike) or (isinstance(source, str) and "\n" not in source):
         source = catalog.load(fspath(source))
@@ -70,7 +59,8 @@ def load(source: Source, **settings: Any) -> Scenario:
         raise InputError(
             f"expected a name, a path, a map or what qgame.load gives, not {brief(source)}"
         )
-    return source.changed(settings)
+    changed = source.changed(settings)
+    return Loaded(**{one.name: getattr(changed, one.name) for one in fields(changed)})
 
 
 def warn_of(found: list[unused.Unused]) -> None:
@@ -87,7 +77,7 @@ def train(
     curves: bool = True,
     threads: int | None = None,
     **settings: Any,
-) -> training.Training:
+) -> Run:
     """Train independent agents: for 500 episodes from seed 0, unless a level has its own.
 
     The result has `q` (of agent 0, by [row, column, action]), `optimal_share`, `mean_falls`,
@@ -98,7 +88,8 @@ def train(
     work = Work(None if threads is None else int(checked("threads", threads)))
     scenario = load(source, **settings)
     warn_of(unused.in_tiles(scenario.world) + unused.in_training(scenario, settings))
-    return training.train(scenario, episodes, agents, seed, curves=curves, work=work)
+    result = training.train(scenario, episodes, agents, seed, curves=curves, work=work)
+    return Run(**vars(result), scenario=scenario)
 
 
 def sweep(
@@ -114,7 +105,7 @@ def sweep(
     seed: int = 0,
     threads: int | None = None,
     **settings: Any,
-) -> Sweep:
+) -> Swept:
     """Train a squad at each pair of values of two knobs, or of "algorithm" or "exploration".
 
     An axis with no values given gets every name, or `points` along its slider. The result has `xs`
@@ -123,9 +114,10 @@ def sweep(
     work = Work(None if threads is None else checked("threads", threads))
     scenario = load(source, **settings)
     axes = usual_axes(scenario.settings, x, y)
-    result = Sweep(scenario, *axes, points, agents, episodes, seed, xs, ys)
+    result = Swept(scenario, *axes, points, agents, episodes, seed, xs, ys)
     warn_of(result.unused(settings) + unused.in_training(result.middle, settings, axes))
-    return result.run(work)
+    result.run(work)
+    return result
 
 
 def solve(
@@ -149,12 +141,11 @@ def solve(
         return by_state[: world.size].reshape(world.height, world.width, *by_state.shape[1:])
 
     q = np.where(stands[:, None], solution.q, np.nan)
+    values = np.where(stands, solution.values, np.nan)
+    moves = np.where(stands, solution.policy.astype(np.int64), -1)
+    grids = grid(values), grid(moves), grid(q)
     return Solved(
-        solution.start_value,
-        grid(np.where(stands, solution.values, np.nan)),
-        grid(np.where(stands, solution.policy.astype(np.int64), -1)),
-        grid(q),
-        q,
+        solution.start_value, *grids, q, values, moves, scenario, episode, policy == "random"
     )
 
 
@@ -165,7 +156,7 @@ def attempt(
     seed: int | None = None,
     threads: int | None = None,
     **settings: Any,
-) -> Attempt:
+) -> Tried:
     """Judge one try at a level, from the level's seed unless given another.
 
     The result has `stars`, `share`, `failures` (agents by cause) and `verdict` (arrays by agent).
@@ -177,4 +168,4 @@ def attempt(
     for breach in result.breaches:
         warnings.warn(breach_words(breach, scenario.rules), stacklevel=2)
     warn_of(unused.in_training(scenario.changed(settings), settings))
-    return result
+    return Tried(**vars(result), scenario=scenario.changed(settings))

@@ -14,7 +14,7 @@ from importlib import import_module
 from typing import Any, NoReturn
 
 from qgame import __version__
-from qgame.base.limits import COUNTS, Allowed, InputError
+from qgame.base.limits import COUNTS, Allowed, InputError, Limit
 from qgame.commands import flags
 from qgame.commands.terminal import warn
 from qgame.learning.settings import SETTINGS
@@ -103,10 +103,17 @@ def build_parser() -> Parser:
     sub.add_argument("--csv", metavar="OUT.csv", type=flags.output(".csv"), help="save the map")
     _add_numbers(sub, points=21, agents=50, episodes=200, seed=0, threads=None)
 
-    sub = command("learning.export", "train, then save the board, table or curves", json=False)
+    sub = command("learning.export", "train, then save pictures, the table or curves", json=False)
     sub.add_argument(
         "--board", metavar="OUT.png", type=flags.output(".png"), help="the board of agent 0"
     )
+    sub.add_argument(
+        "--chart", metavar="OUT.png", type=flags.output(".png"), help="return and steps, by episode"
+    )
+    sub.add_argument(
+        "--gif", metavar="OUT.gif", type=flags.output(".gif"), help="agent 0 as it learns"
+    )
+    sub.add_argument("--white", action="store_true", help="pictures on white, for print")
     sub.add_argument(
         "--q", metavar="OUT.csv", type=flags.output(".csv"), help="the Q-table of agent 0"
     )
@@ -150,6 +157,7 @@ def build_parser() -> Parser:
     sub.add_argument(
         "--size", type=flags.argument(flags.size), default=(1280, 720), metavar="1280x720"
     )
+    _add_flag(sub, "text_size", Limit(1, 2, "times the usual size of text"), 1)
     return parser
 
 

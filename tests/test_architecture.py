@@ -9,14 +9,16 @@ import qgame
 
 PACKAGE = Path(qgame.__file__).parent
 LAYERS = [
-    "__main__", "cli", "commands", "gym", "api", "scripted", "window", "app", "scenes", "board",
-    "ui", "storage", "text", "endless", "levels", "learning", "solving", "world", "base",
+    "__main__", "cli", "commands", "gym", "api", "results", "figures", "scripted", "window", "app",
+    "scenes", "board", "ui", "storage", "text", "endless", "levels", "learning", "solving", "world",
+    "base",
 ]  # fmt: skip
 ENGINE = LAYERS[LAYERS.index("storage") + 1 :]
 FORBIDDEN = {
     "ui": tuple(f"qgame.{layer}" for layer in ENGINE),
     "storage": ("pygame",),
-    "api": ("pygame", "qgame.ui", "qgame.board"),
+    "api": ("pygame", "qgame.ui", "qgame.board", "qgame.figures"),
+    "results": ("pygame", "qgame.ui", "qgame.board"),
     **dict.fromkeys(ENGINE, ("pygame", "pathlib", "time", "datetime", "io")),
 }
 FILES = [path for path in PACKAGE.rglob("*.py") if path != PACKAGE / "__init__.py"]

@@ -18,6 +18,7 @@ class Camera:
         self.size = 1  # Of a cell.
         self.origin = (0, 0)
         self.zoom = 1.0
+        self.text_size = 1.0  # Figures grow by this much, as far as a cell has room.
         self._most_zoom = 1.0
         self._fitted = 1.0
         self._centre: Point = (0.5, 0.5)  # In cells.

@@ -55,6 +55,7 @@ class Style(NamedTuple):
     skin: str
     wedged: bool
     still: bool  # Nothing will draw a tile's moving part over it.
+    text_size: float = 1.0
 
 
 def reward_text(reward: float) -> str:
@@ -92,10 +93,10 @@ def glyph(stamp: Stamp, arrow: int, marked: bool, style: Style) -> pygame.Surfac
     elif face and (stamp.start or not stamp.has_choice):
         picture.fill(tint_of(face))
     if arrow and size >= SMALLEST_ARROW:
-        pointer = arrow_art(size, 90 * ((arrow - FIRM) % 4), arrow >= TIED)
+        pointer = arrow_art(size, 90 * ((arrow - FIRM) % 4), arrow >= TIED, skin.ink)
         picture.blit(pointer, pointer.get_rect(center=(size / 2, size * arrow_height(size))))
     if style.still or not (face and ARTS[face.tile.kind].stir):
-        _write_label(picture, stamp)
+        _write_label(picture, stamp, style.text_size)
     if marked:
         _mark(picture)
     picture.set_alpha(None)
@@ -117,18 +118,22 @@ def arrow_height(size: int) -> float:
     return 0.41 if size >= LEGIBLE else 0.5
 
 
-def figure_size(size: int) -> int:
-    return round(6 + size * 0.115)
+def figure_size(size: int, text_size: float = 1.0, room: float = 0.26) -> int:
+    """Larger text stops at `room`, a share of the cell."""
+    usual = 6 + size * 0.115
+    return round(max(usual, min(usual * text_size, size * room)))
 
 
 @lru_cache(maxsize=256)
-def arrow_art(size: int, degrees: int, faint: bool = False) -> pygame.Surface:
+def arrow_art(
+    size: int, degrees: int, faint: bool = False, ink: Colour = theme.TEXT
+) -> pygame.Surface:
     side = max(4, round(size * (0.38 if size >= LEGIBLE else 0.62)))
     edge = max(1, side // 18) if size >= 16 else 0
     picture = pygame.Surface((side + 2 * edge, side + 2 * edge), pygame.SRCALPHA)
     for corner in ((0, edge), (2 * edge, edge), (edge, 0), (edge, 2 * edge)) * bool(edge):
         picture.blit(icon("arrow", side, (0x24, 0x1E, 0x1C)), corner)
-    picture.blit(icon("arrow", side, theme.TEXT), (edge, edge))
+    picture.blit(icon("arrow", side, ink), (edge, edge))
     if faint:
         picture.fill((255, 255, 255, 80), special_flags=pygame.BLEND_RGBA_MULT)
     if degrees % 90:
@@ -170,15 +175,19 @@ def _grout(size: int, crossed: bool, joint: Colour) -> pygame.Surface:
     canvas.polygon([(0, 0), (1, 0), (1, 1), (0, 1)], joint)
     canvas.rounded_rect(gap, gap, 1 - gap, 1 - gap, 0.11, ERASE)
     for top, bottom in ((0, 1), (1, 0)) * crossed:
-        canvas.line([(0, top), (1, bottom)], min(0.06, 2 / size), faded(GROUT, 0.85))
+        canvas.line(
+            [(0, top), (1, bottom)],
+            min(0.06, 2 / size),
+            faded(joint if sum(joint) > 400 else GROUT, 0.85),
+        )
     return canvas.finish()
 
 
-def _write_label(picture: pygame.Surface, stamp: Stamp) -> None:
+def _write_label(picture: pygame.Surface, stamp: Stamp, text_size: float = 1.0) -> None:
     face, size = stamp.face, picture.width
     if not (face and stamp.label and size >= LEGIBLE):
         return
-    file, pixels = theme.FIGURE.file, figure_size(size)
+    file, pixels = theme.FIGURE.file, figure_size(size, text_size, 0.2)
     fits = text.width(stamp.label, file, pixels - 1) <= size - 6
     lines = [stamp.label] if fits else stamp.label.split(" ", 1)[-2 if face.shut else -1 :]
     height = 0.15 if stamp.is_open else 0.5 if ARTS[face.tile.kind].fills else 0.82

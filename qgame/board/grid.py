@@ -44,7 +44,8 @@ class Grid:
         """With a `clock`, the tiles move."""
         world, window, size = look.world, camera.window, camera.size
         skin, keys = skins.SKINS[look.skin], world.decode(look.state).keys
-        style = Style(size, look.skin, look.wedged, clock is None or size < glyphs.LIVELY)
+        still = clock is None or size < glyphs.LIVELY
+        style = Style(size, look.skin, look.wedged, still, camera.text_size)
 
         def shown(cells: NDArray[Any]) -> NDArray[Any]:
             return cells.reshape(world.height, world.width, *cells.shape[1:])[window]
@@ -96,7 +97,7 @@ class Grid:
                 self._outline(route, look.route.ending in PRIZES, window, size)
             if figures is not None:
                 # A portal is dark, whatever the colour under it.
-                self._write(figures, (colours.T * has_choice.T).T, size, look.counts)
+                self._write(figures, (colours.T * has_choice.T).T, style, look.counts)
         left, top = camera.to_pixels((window[1].start, window[0].start))
         surface.blit(self._picture, camera.board, camera.board.move(-left, -top))
         with camera.clipping(surface):
@@ -146,10 +147,11 @@ class Grid:
         )
 
     def _write(
-        self, figures: NDArray[np.float64], colours: NDArray[np.uint8], size: int, counts: bool
+        self, figures: NDArray[np.float64], colours: NDArray[np.uint8], style: Style, counts: bool
     ) -> None:
-        wedged = figures.ndim == 3
-        pixels = round(glyphs.figure_size(size) * (0.78 if wedged else 1.1 if counts else 1))
+        wedged, size = figures.ndim == 3, style.size
+        usual = glyphs.figure_size(size, style.text_size, 0.2 if wedged else 0.26)
+        pixels = round(usual * (0.78 if wedged else 1.1 if counts else 1))
         bright = colours @ np.array([0.3, 0.6, 0.1]) > 125
         for place in np.argwhere(~np.isnan(figures)).tolist():
             value = float(figures[*place])

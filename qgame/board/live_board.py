@@ -63,6 +63,7 @@ class LiveBoard:
         """Aim the camera, and return the part of the box that the board covers."""
         room = box.inset(BEZEL)
         room.x += self.effects.jolt
+        self.camera.text_size = ui.text_size
         self.camera.frame(ui.pixels(room), look.world.width, look.world.height, ui.scale)
         return self.units(ui, self.camera.board)
 

@@ -1,32 +1,47 @@
 """Still pictures of a board: thumbnails, exports and Gymnasium's frames. They need no display."""
 
-import io
-
 import numpy as np
 import pygame
 from numpy.typing import NDArray
 
-from qgame.board import glyphs, patrols, shading
+from qgame.board import glyphs, patrols, pieces, shading
 from qgame.board.camera import Camera
 from qgame.board.grid import Grid
 from qgame.board.hero import Hero
+from qgame.board.paper import on_paper
 from qgame.board.shading import Look
 from qgame.board.skins import PLAIN
+from qgame.learning.settings import Settings
 from qgame.world.world import World
 
 EXPORT_SIDE = 1600
 EXPORT_GAP = 40
 FRAME_SIDE = 512
+PRINT_TEXT = 1.6  # A page shrinks a board more than a screen does.
 
 
-def picture(look: Look, room: tuple[int, int], state: int | None = None) -> pygame.Surface:
-    """The whole board, as large as fits in `room`, with the robot if it is given a `state`."""
+def picture(
+    look: Look,
+    room: tuple[int, int],
+    state: int | None = None,
+    *,
+    white: bool = False,
+    settings: Settings | None = None,
+) -> pygame.Surface:
+    """The whole board, as large as fits in `room`.
+
+    It has the robot if it is given a `state`, and the sparks and pads of any `settings`.
+    """
     world, camera = look.world, Camera()
+    if white:
+        look, camera.text_size = on_paper(look), PRINT_TEXT
     size = max(1, min(room[0] // world.width, room[1] // world.height, 160))
     surface = pygame.Surface((size * world.width, size * world.height), depth=32)
     surface.fill(glyphs.GROUT)
     camera.frame(surface.get_rect(), world.width, world.height, scale=2)
     Grid().draw(surface, camera, look)
+    if settings:
+        pieces.draw_pieces(surface, camera, settings.sparks, settings.calm, 0)
     patrols.draw_patrols(surface, camera, look, world.decode(look.state).tick, 0)
     if state is not None:
         Hero(state).draw(surface, camera, 0)
@@ -41,19 +56,13 @@ def thumbnail(world: World, room: tuple[int, int], skin: str = PLAIN) -> pygame.
     return pygame.transform.smoothscale(image, (max(1, fitted.w), max(1, fitted.h)))
 
 
-def as_png(*looks: Look) -> bytes:
+def as_png(*looks: Look, white: bool = False, settings: Settings | None = None) -> bytes:
     """One board under another."""
-    boards = [picture(look, (EXPORT_SIDE, EXPORT_SIDE)) for look in looks]
-    pitch = boards[0].height + EXPORT_GAP
-    sheet = pygame.Surface((boards[0].width, pitch * len(boards) - EXPORT_GAP), depth=32)
-    sheet.fblits((board, (0, pitch * number)) for number, board in enumerate(boards))
-    return png_of(sheet)
+    from qgame.ui import images  # Pillow would delay the first frame.
 
-
-def png_of(surface: pygame.Surface) -> bytes:
-    file = io.BytesIO()
-    pygame.image.save(surface, file, "png")
-    return file.getvalue()
+    room = (EXPORT_SIDE, EXPORT_SIDE)
+    boards = [picture(look, room, white=white, settings=settings) for look in looks]
+    return images.png_of(images.stacked(boards, EXPORT_GAP, "white" if white else "black"))
 
 
 def board_pixels(world: World, state: int, episode: int) -> NDArray[np.uint8]:

@@ -19,9 +19,10 @@ from qgame.world.world import World
 SHADES = 256
 _SIGNED = np.linspace(-1, 1, 2 * SHADES + 1)
 # Bent, so that the first faint trace of value can be seen.
+VALUE_SHARES = (np.sign(_SIGNED) * np.abs(_SIGNED) ** 0.7 + 1) / 2
 VALUE_RAMP = ramp(
     ((0x2F, 0x6C, 0xD4), (0x27, 0x45, 0x80), NEUTRAL, (0x8C, 0x66, 0x30), theme.AMBER),
-    (np.sign(_SIGNED) * np.abs(_SIGNED) ** 0.7 + 1) / 2,
+    VALUE_SHARES,
 )
 VISIT_RAMP = ramp((NEUTRAL, (0x1F, 0x6F, 0x78), (0x9F, 0xE8, 0xE0)), np.linspace(0, 1, SHADES + 1))
 NO_ARROW, FIRM, TIED = 0, 1, 5  # Add the action to FIRM or TIED.

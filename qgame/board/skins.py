@@ -1,6 +1,6 @@
 """The look of each chapter: its floor, and the scenery into which its walls merge.
 
-A floor is always lighter than its walls, and dark enough for bright lines to show on it.
+A floor is always lighter than its walls. But for paper, it is dark enough for bright lines to show.
 """
 
 from collections.abc import Callable
@@ -17,7 +17,7 @@ from qgame.ui import theme
 from qgame.ui.canvas import CENTRE, Canvas, Point, arc, ellipse, faded, pairs, polar, rounded, star
 from qgame.ui.theme import Colour, mix
 
-PLAIN = "plain"
+PLAIN, PAPER = "plain", "paper"
 UNVISITED = (0x1B, 0x1E, 0x2B)
 NEUTRAL = (0x2F, 0x33, 0x44)
 TINT_REACH = 150  # A colour this far from neutral is left as it is.
@@ -46,6 +46,7 @@ class Skin:
     accent: Colour  # For the screen round the board,
     backdrop: Colour  # as is this.
     scenery: Scenery | None = None  # Without it, each wall is a block.
+    ink: Colour = theme.TEXT  # Of the arrows.
 
     def lit(self, share: float) -> Colour:
         """The wall, in a little of the accent's light."""
@@ -289,6 +290,7 @@ def _snowbank(canvas: Canvas, skin: Skin, luck: Random) -> None:
 
 SKINS = {
     PLAIN: Skin(NEUTRAL, (0x0D, 0x0F, 0x16), (0x4A, 0x50, 0x68), theme.AMBER, theme.GROUND),
+    PAPER: Skin(WHITE, (168, 173, 186), (74, 80, 104), theme.AMBER, WHITE, ink=theme.GROUND),
     "meadow": Skin(
         (112, 98, 72), (92, 80, 58), (19, 42, 31), (140, 214, 110), (13, 24, 20),
         Scenery(_pebbles, _bushes, _flowers, _grass),

@@ -168,17 +168,22 @@ def _given_values(flag: str, key: str, text: str | None) -> list[Any] | None:
 def export(options: Namespace) -> None:
     from qgame.storage import files, tables
 
-    if not (options.board or options.q or options.curves):
-        raise InputError("nothing to export; give --board, --q or --curves")
+    pictured = options.board or options.chart or options.gif
+    if not (pictured or options.q or options.curves):
+        raise InputError("nothing to export; give --board, --chart, --gif, --q or --curves")
+    if options.white and not pictured:
+        warn(["--white has no effect without --board, --chart or --gif"])
     scenario = scenario_of(options)
-    check_outputs(options, "board", "q", "curves")
+    check_outputs(options, "board", "chart", "gif", "q", "curves")
     warn(ignored(options, scenario))
-    result = _trained(scenario, options, bool(options.curves))
+    result = _trained(scenario, options, bool(options.curves or options.chart))
     if options.q:
         files.write(Path(options.q), tables.q_table(scenario.world, result.state_q))
     if options.curves:
         files.write(Path(options.curves), tables.curves(range(result.episodes), result.curves))
-    if options.board:
-        from qgame.commands.window import board_png
-
-        files.write(Path(options.board), board_png(scenario, result))
+    if pictured:
+        try:
+            from qgame.commands import pictures
+        except ImportError as error:  # pygame-ce is missing, or plain pygame has replaced it.
+            raise InputError(str(error)) from None
+        pictures.save(options, scenario, result)

@@ -4,10 +4,9 @@ import json
 import sys
 from collections.abc import Iterable
 
+from qgame.text.basics import plain
 
-def plain(text: str) -> str:
-    """On one line, with each control character spelled out and not obeyed."""
-    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
+__all__ = ["plain", "print_json", "warn"]
 
 
 def print_json(value: object) -> None:

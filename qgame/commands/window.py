@@ -14,11 +14,9 @@ except ImportError as error:  # pygame-ce is missing, or plain pygame has replac
     raise InputError(str(error)) from None
 
 from qgame.app import App
-from qgame.board import picture, shading
 from qgame.commands.common import about, flags_of, ignored, scenario_of
 from qgame.commands.terminal import warn
 from qgame.learning.scenario import Scenario
-from qgame.learning.training import Training
 from qgame.scenes.campaign import PACKS, Campaign
 from qgame.scenes.endless.start import EndlessStart
 from qgame.scenes.level.course import Course
@@ -86,16 +84,11 @@ def endless(options: Namespace) -> int:
 
 
 def screenshot(options: Namespace) -> None:
+    from qgame.ui.images import png_of  # Pillow would delay the first frame of the other commands.
+
     check_choice("scene", options.scene, scene_paths.SCENES)
     with tempfile.TemporaryDirectory() as folder:  # The player's own files are left alone.
-        surface = scene_paths.picture_of(options.scene, options.size, Path(folder))
-    files.write(Path(options.out), picture.png_of(surface))
-
-
-def board_png(scenario: Scenario, result: Training) -> bytes:
-    """A board for each set of keys, at tick 0."""
-    world, episode = scenario.world, max(0, result.episodes - 1)
-    q = result.state_q
-    tried = (q != scenario.settings.initial_q).any(axis=1)
-    firsts = range(0, world.states, world.period * world.size)
-    return picture.as_png(*(shading.planned(world, episode, q, tried, state) for state in firsts))
+        surface = scene_paths.picture_of(
+            options.scene, options.size, Path(folder), options.text_size
+        )
+    files.write(Path(options.out), png_of(surface))

@@ -81,11 +81,6 @@ class Sweep:
         figures: Floats = self.figures[MEASURES.index(check_choice("measure", measure, MEASURES))]
         return figures
 
-    def __repr__(self) -> str:
-        return (
-            f"<Sweep of {len(self.xs)} {self.x} by {len(self.ys)} {self.y}: {', '.join(MEASURES)}>"
-        )
-
     @property
     def progress(self) -> float:
         return self.done / (len(self.xs) * len(self.ys))

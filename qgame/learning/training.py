@@ -53,6 +53,10 @@ def last_of(episodes: int) -> int:
     return max(0, episodes - 1)
 
 
+def seed_of(scenario: Scenario, given: int | None) -> int:
+    return given if given is not None else scenario.challenge.seed if scenario.challenge else 0
+
+
 def in_batches(
     scenario: Scenario,
     agents: int,
@@ -88,8 +92,7 @@ def train(
     world, challenge = scenario.world, scenario.challenge
     if episodes is None:
         episodes = challenge.episodes if challenge else DEFAULT_EPISODES
-    if seed is None:
-        seed = challenge.seed if challenge else 0
+    seed = seed_of(scenario, seed)
     episodes, agents = int(checked("episodes", episodes)), int(checked("agents", agents))
     work = work or Work()
     length = episodes if curves else 0

@@ -162,10 +162,14 @@ def perform(player: Player, moves: tuple[Move, ...]) -> None:
     player.wait(0.3)
 
 
-def picture_of(scene: str, size: tuple[int, int], folder: Path) -> pygame.Surface:
+def picture_of(
+    scene: str, size: tuple[int, int], folder: Path, text_size: float = 1.0
+) -> pygame.Surface:
     player = Player(folder, size)
     try:
         perform(player, SCENES[scene])
+        player.services.profile.set_preferences(text_size=text_size)
+        player.wait(1.0, pace=0.05)
         return player.surface
     finally:
         player.close()

@@ -16,7 +16,7 @@ from qgame.storage.document import Document, Table
 
 TRIES_KEPT = 30
 SCORES_KEPT = 10
-RANGES = {"sound_volume": (0.0, 1.0), "music_volume": (0.0, 1.0), "text_size": (1.0, 1.2)}
+RANGES = {"sound_volume": (0.0, 1.0), "music_volume": (0.0, 1.0), "text_size": (1.0, 2.0)}
 
 Stored = TypeVar("Stored", bound=Struct)
 Count = Annotated[int, Meta(ge=0)]
@@ -34,6 +34,7 @@ class Preferences(Struct, frozen=True):
     seen_intro: bool = False
     hold_to_run: bool = False
     initials: str = "AAA"
+    white_exports: bool = False
 
     def __post_init__(self) -> None:
         for key, (low, high) in RANGES.items():

@@ -47,5 +47,6 @@ def _csv(header: Sequence[str], lines: Iterable[Sequence[object]]) -> bytes:
     text = io.StringIO()
     writer = csv.writer(text)
     writer.writerow(header)
-    writer.writerows(lines)
+    for line in lines:  # `writerows` would keep every other thread waiting.
+        writer.writerow(line)
     return text.getvalue().encode()

@@ -17,3 +17,8 @@ def listed(words: Sequence[str]) -> str:
 
 def whole(value: float) -> str:
     return f"{round(value):,}".replace("-", "−")
+
+
+def plain(text: str) -> str:
+    """On one line, with each control character spelled out and not obeyed."""
+    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)

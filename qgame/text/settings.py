@@ -47,3 +47,8 @@ def unused_words(unused: Unused) -> str:
         chooser=chooser, readers=" or ".join(readers), detail=unused.detail
     )
     return f"{unused.key} has no effect{' there' * bool(unused.detail)}: {why}."
+
+
+def axis_text(value: float | str) -> str:
+    """A value along a sweep's axis, as it would be typed."""
+    return value if isinstance(value, str) else f"{value:.4g}"

@@ -20,7 +20,7 @@ Align = Literal["left", "centre", "right"]
 class Painter:
     def __init__(self) -> None:
         self.surface = pygame.Surface((1, 1))
-        self.scale = 1.0
+        self.scale = self.text_size = 1.0
         self.written: list[str] = []  # This frame's text, so that a test can read the screen.
         self.shortened: list[str] = []
 

@@ -1,5 +1,7 @@
 """Rendering, fitting and wrapping text, in pixels. Everything is cached."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import lru_cache
 
 import pygame
@@ -17,6 +19,18 @@ def font(file: str, pixels: int) -> pygame.font.Font:
         pygame.font.init()
         pygame.register_quit(_font.cache_clear)
     return _font(file, pixels)
+
+
+@contextmanager
+def borrowed_fonts() -> Iterator[None]:
+    """For drawing inside someone else's program: pygame's fonts are left on or off, as found."""
+    was_on = pygame.font.get_init()
+    try:
+        yield
+    finally:
+        _font.cache_clear()
+        if not was_on:
+            pygame.font.quit()
 
 
 @lru_cache(maxsize=96)

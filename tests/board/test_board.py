@@ -106,7 +106,7 @@ def test_a_door_says_when_it_next_moves():
     assert labels == ["opens 40", "till 90", ""]
 
 
-@pytest.mark.parametrize("skin", sorted(SKINS.keys() - {PLAIN}))
+@pytest.mark.parametrize("skin", [name for name, skin in SKINS.items() if skin.scenery])
 def test_in_a_skin_every_floor_cell_is_lighter_than_every_wall(skin):
     world = World(("#########", "S...#...#", "###...#.#", "#########"))
     light = (by_cell(drawn(shading.bare(world, skin=skin))) @ (0.3, 0.6, 0.1)).mean(axis=(2, 3))

@@ -63,13 +63,13 @@ def test_the_top_ten_scores_are_kept_and_the_earlier_wins_a_tie(tmp_path):
 
 def test_a_value_that_would_spoil_a_file_never_reaches_it(tmp_path):
     profile = Profile(tmp_path)
-    profile.set_preferences(text_size=1.1 + 0.1, sound_volume=-1)
+    profile.set_preferences(text_size=2.1, sound_volume=-1)
     with pytest.raises(msgspec.ValidationError):
         profile.set_preferences(muted="yes")
     with pytest.raises(msgspec.ValidationError):
         profile.add_try("level", Try({}, float("nan"), 0))
     again = Profile(tmp_path)
-    assert (again.preferences, again.notices) == (Preferences(sound_volume=0, text_size=1.2), [])
+    assert (again.preferences, again.notices) == (Preferences(sound_volume=0, text_size=2), [])
 
 
 @pytest.mark.parametrize(

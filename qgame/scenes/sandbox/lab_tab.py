@@ -17,6 +17,7 @@ from qgame.scenes.shared import controls
 from qgame.scenes.shared.jobs import Latest
 from qgame.scenes.shared.scene import Scene
 from qgame.ui import charts, theme
+from qgame.ui.sheet import Drawing
 from qgame.ui.widgets import Ui
 
 ODDS_AGENTS = 200
@@ -28,7 +29,7 @@ class LabTab:
         self.odds: Latest[float] = Latest(scene.services.jobs)
         self._wants_odds = True
 
-    def draw(self, ui: Ui, look: Callable[[], Look]) -> None:
+    def draw(self, ui: Ui, look: Callable[[], Look], chart: Drawing) -> None:
         self._draw_instruments(ui)
         session = self._session
         ui.caption("Learner")
@@ -45,7 +46,7 @@ class LabTab:
         for key in controls.knobs_of(session.settings):
             draw_knob(ui, session, key)
         self._draw_odds(ui)
-        exports.draw(ui, self._scene, session, look)
+        exports.draw(ui, self._scene, session, look, chart)
 
     def _draw_instruments(self, ui: Ui) -> None:
         scene, session = self._scene, self._session

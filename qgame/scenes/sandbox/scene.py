@@ -163,7 +163,10 @@ class Sandbox(Scene):
         chart = chrome.chart_panel(ui, body)
         self._draw_board(ui, body)
         readouts.draw_header(ui, bar, session, truth, self.services.can_run(self.session.settings))
-        readouts.draw_curve(ui, chart, session, truth, self._warning())
+        self._draw_chart(ui, chart, self._warning())
+
+    def _draw_chart(self, ui: Ui, box: Box, warning: str | None = None) -> None:
+        readouts.draw_curve(ui, box, self.session, self.truth, warning)
 
     def _leave_for_good(self) -> None:
         self.filing.opened(Origin())
@@ -198,7 +201,7 @@ class Sandbox(Scene):
             elif self.tab == Tab.WATCH and (trial := self.watch.draw(ui)):
                 self.filing.before_leaving(lambda: self._start(trial))
             elif self.tab == Tab.LAB:
-                self.lab.draw(ui, lambda: self.view.look(self.knobs.arrows))
+                self.lab.draw(ui, lambda: self.view.look(self.knobs.arrows), self._draw_chart)
 
     def _draw_transport(self, ui: Ui, row: Box) -> None:
         session = self.session

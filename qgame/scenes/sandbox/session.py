@@ -36,9 +36,12 @@ class Session:
         self.key_blind = False  # For one experiment. A new map or learner ends it.
         self.reset()
 
-    def reset(self) -> None:
+    def new_squad(self) -> Squad:
         squad_type = KeyBlindSquad if self.key_blind else Squad
-        self.squad = squad_type(self.world, self.settings, 1, self.seed, log=LOGGED)
+        return squad_type(self.world, self.settings, 1, self.seed, log=LOGGED)
+
+    def reset(self) -> None:
+        self.squad = self.new_squad()
         self.squad.listener = self._note_episodes
         self.curve = ReturnHistory()
         self.resets += 1

@@ -1,14 +1,97 @@
-from qgame.scenes.shared.dialogs import Dialog, explained
+"""Saving a file among the player's exports, while frames keep coming."""
+
+from collections.abc import Callable
+from concurrent.futures import wait
+from pathlib import Path
+
+import pygame
+
+from qgame.base.cancellable import CancelledError, Work
+from qgame.base.limits import InputError
+from qgame.scenes.shared.dialogs import Card, Dialog
+from qgame.scenes.shared.jobs import Job
 from qgame.scenes.shared.scene import Scene
+from qgame.scenes.shared.services import Services
 from qgame.storage import files
 from qgame.storage.library import slug
-from qgame.ui import clipboard
+from qgame.ui import clipboard, sheet
+from qgame.ui.layout import Box
+from qgame.ui.widgets import Ui
+
+Maker = Callable[[Work], bytes]
 
 
-def export(scene: Scene, subject: str, ending: str, data: bytes) -> None:
-    """Save a new file among the player's exports, and say where it is."""
-    with explained(scene, "The export failed"):
-        path = files.unused(scene.services.folder / "exports" / f"{slug(subject)}-{ending}")
+def export(scene: Scene, subject: str, ending: str, data: bytes | Maker, note: str = "") -> None:
+    """Save a new file, and say where it is.
+
+    A `Maker` runs on another thread. The scene stands still meanwhile, so it may read the scene.
+    """
+    path = scene.services.folder / "exports" / f"{slug(subject)}-{ending}"
+    scene.push(Exporting(scene.services, path, data, note))
+
+
+def export_chart(
+    scene: Scene,
+    subject: str,
+    ending: str,
+    draw: sheet.Drawing,
+    size: tuple[float, float] = sheet.CHART,
+) -> None:
+    """Whatever `draw` puts in a box, as a PNG."""
+    white = scene.services.profile.preferences.white_exports
+
+    def make(work: Work) -> bytes:
+        from qgame.ui.images import png_of  # Pillow would delay the first frame.
+
+        return png_of(sheet.drawn(draw, size, white=white))
+
+    export(scene, subject, ending, make)
+
+
+def white_toggle(ui: Ui, services: Services, box: Box | None = None) -> None:
+    was, tip = services.profile.preferences.white_exports, "For print. It holds for every export."
+    if ui.toggle("Pictures on white", was, box, tip=tip) != was:
+        services.profile.set_preferences(white_exports=not was)
+
+
+class Exporting(Card):
+    def __init__(self, services: Services, path: Path, data: bytes | Maker, note: str) -> None:
+        super().__init__(services)
+        self._path, self._data, self._note = path, data, note
+        self._job: Job[Path] | None = None
+
+    def close(self) -> None:
+        """The job draws, so it must end before pygame does."""
+        if self._job:
+            self._job.cancel()
+            wait([self._job.future])
+
+    def draw(self, ui: Ui) -> None:
+        # Not sooner: the scene below has just been drawn, from pictures that the job may share.
+        job = self._job = self._job or self.services.jobs.start(self._save)
+        with self.card(ui, "Exporting", Dialog.WIDTH, 12) as buttons:
+            ui.bar(ui.row(8), job.work.progress)
+        if ui.button("Cancel", buttons.cut_right(96), key=pygame.K_ESCAPE):
+            job.cancel()
+        if job.done:
+            self._finish(job)
+
+    def _save(self, work: Work) -> Path:
+        data = self._data if isinstance(self._data, bytes) else self._data(work)
+        work.check()
+        with files.reported(self._path):
+            path = files.unused(self._path)
         files.write(path, data)
-        choices = {"Copy the path": lambda: clipboard.write(str(path)), "Close": None}
-        scene.push(Dialog(scene.services, "Exported", str(path), choices))
+        return path
+
+    def _finish(self, job: Job[Path]) -> None:
+        try:
+            path = str(job.result)
+        except CancelledError:
+            self.pop()
+        except InputError as error:
+            self.replace(Dialog(self.services, "The export failed", str(error)))
+        else:
+            choices = {"Copy the path": lambda: clipboard.write(path), "Close": None}
+            text = f"{path}\n\n{self._note}".strip()
+            self.replace(Dialog(self.services, "Exported", text, choices))
