@@ -18,7 +18,7 @@ FAINTEST = 0.02  # Of the squad.
 EASING = 7.0
 CURRENT = 1.4  # Cells a second.
 MOST_LINKS = 700
-LONG_JUMP = 3.2  # Cells. A longer link is a portal's, and is dotted.
+LONG_JUMP = 1.5  # Cells. A longer link is a portal's or the wind's, and is dotted.
 
 
 class FlowView:
@@ -91,7 +91,7 @@ class FlowView:
             dots = round(2 * math.dist(start, end) / camera.size)
             for dot in range(dots):
                 place = pygame.Vector2(start).lerp(end, (dot + drift) / dots)
-                pygame.draw.aacircle(surface, RIVER, place, max(1.0, pixels / 4))
+                pygame.draw.aacircle(surface, RIVER, place, max(1.0, pixels / 3))
 
 
 def pen(camera: Camera) -> float:

@@ -19,13 +19,14 @@ from qgame.solving.routes import Route
 from qgame.ui import text, theme
 from qgame.ui.canvas import Point
 from qgame.world.states import letter_numbers
-from qgame.world.tiles import OFFSETS, PRIZES
+from qgame.world.tiles import OFFSETS, PRIZES, Kind
 from qgame.world.world import Place, State, World
 
 ARROW_CODES = 9
 WEDGE_FIGURES = 56  # The smallest cell, in pixels, with room for four figures.
 MOST_FIGURES = 600
 BEATS_A_SECOND = 15
+PLAIN_KINDS = (Kind.FLOOR, Kind.WALL, Kind.CLIFF, Kind.TRAP)
 
 
 class Grid:
@@ -37,6 +38,7 @@ class Grid:
         self._content: object = None
         self._stamps: tuple[Stamp, ...] = ()
         self._stamped: Ints = np.zeros(0, int)
+        self._numbers: Ints = np.zeros((0, 0), int)  # Of the stamps on view.
 
     def draw(
         self, surface: pygame.Surface, camera: Camera, look: Look, clock: float | None = None
@@ -54,7 +56,7 @@ class Grid:
         stamps, numbers = _stamps(world, episode, keys, look.labels, bool(skin.scenery))
         if look.hidden is not None:
             numbers = np.where(look.hidden, len(stamps) - 1, numbers)
-        numbers = shown(numbers)
+        numbers = self._numbers = shown(numbers)
 
         def where(holds: Callable[[Stamp], object]) -> Bools:
             cells: Bools = np.array([bool(holds(stamp)) for stamp in stamps])[numbers]
@@ -105,6 +107,19 @@ class Grid:
             links.draw_links(surface, camera, look, clock or 0)
             if not style.still:
                 self._stir(surface, numbers, (left, top), size, clock or 0)
+
+    def uncover(self, surface: pygame.Surface, camera: Camera, clock: float) -> None:
+        """Draw the prizes, doors, keys and wind again, over whatever has been laid on the floor."""
+        size, (rows, columns) = camera.size, camera.window
+        corner = camera.to_pixels((columns.start, rows.start))
+        hidden = [bool(s.face and s.face.tile.kind not in PLAIN_KINDS) for s in self._stamps]
+        for row, column in np.argwhere(np.array(hidden)[self._numbers])[:MOST_FIGURES].tolist():
+            area = pygame.Rect(column * size, row * size, size, size).inflate(
+                -size // 6, -size // 6
+            )
+            surface.blit(self._overlay, area.move(corner), area)
+        if size >= glyphs.LIVELY:
+            self._stir(surface, self._numbers, corner, size, clock)
 
     def _stamp(self, codes: Ints, style: Style) -> None:
         rows, columns = np.nonzero(codes != self._stamped)

@@ -93,6 +93,9 @@ class LiveBoard:
                 self.hero.draw(ui.surface, self.camera, ui.ahead, raised=raised)
         return board
 
+    def uncover_tiles(self, ui: Ui) -> None:
+        self._grid.uncover(ui.surface, self.camera, 0 if ui.calm else ui.clock)
+
     @staticmethod
     def units(ui: Ui, rect: pygame.Rect) -> Box:
         return Box(*(length / ui.scale for length in rect))

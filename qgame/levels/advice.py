@@ -38,6 +38,7 @@ class Tip(Enum):
     SPARK_BY_DANGER = auto()
     LIGHT_BY_DANGER = auto()
     UNGUARDED = auto()
+    TOO_MUCH_RISK = auto()
     STRAYED_INTO_DANGER = auto()
     OLD_ROAD_COSTS = auto()
     IDLE_SPARKS = auto()
@@ -146,13 +147,16 @@ def _on_danger(trial: Trial, routes: Sequence[Route]) -> Advice:
     level, settings, world = trial.level, trial.settings, trial.level.world
     cell = int(flow_of(world, trial.squad.traffic).falls_from.argmax())
     place, knobs = world.place(cell), level.rules.knobs
+    solved = level.solved  # It may take that very risk, and then the fault is another.
     if place not in settings.calm:
-        if place in settings.sparks and "sparks" in knobs:
+        if place in settings.sparks and "sparks" in knobs and place not in solved.sparks:
             return Advice(Tip.SPARK_BY_DANGER, "sparks", cell)
         if any(_shines_on(centre, place) for centre in settings.places["lantern"]):
             return Advice(Tip.LIGHT_BY_DANGER, "lantern", cell)
         explores = place in settings.sparks or epsilons(settings, 0, level.rules.episodes).any()
-        if "calm" in knobs and explores:
+        if "epsilon" in knobs and place not in solved.calm and extra_exploring(level, settings) > 0:
+            return Advice(Tip.TOO_MUCH_RISK, "epsilon", cell)
+        if "calm" in knobs and explores and (place in solved.calm or not solved.calm):
             return Advice(Tip.UNGUARDED, "calm", cell)
     on_the_road = cell in _usual_cells(routes)
     return Advice(Tip.OLD_ROAD_COSTS if on_the_road else Tip.STRAYED_INTO_DANGER, "", cell)
@@ -166,7 +170,9 @@ def _on_placing(
     if len(unplaced) == len(level.rules.pieces):
         return Advice(Tip.PLACE_SOME, unplaced[0])
     if verdict.optimal.mean() >= NEARLY:
-        return Advice(Tip.NEARLY_THERE, "lantern" if "lantern" in level.rules.knobs else "")
+        if "lantern" in level.rules.knobs:
+            return Advice(Tip.NEARLY_THERE, "lantern")
+        return Advice(Tip.NEARLY_THERE, "", _weak_link(trial, verdict))
     if "lantern" in level.rules.knobs and (
         light := light_used(settings.lantern, level.rules.episodes)
     ):
@@ -199,6 +205,18 @@ def _on_placing(
     beyond = best[fork : fork + 2]
     tried = all(late.departures[cell] >= TRODDEN for cell in beyond)
     return Advice(Tip.NOT_LEARNED if tried else Tip.LOOK_ELSEWHERE)
+
+
+def _weak_link(trial: Trial, verdict: Verdict) -> int | None:
+    """The cell without a spark at which most of those that failed first leave the best route."""
+    world, squad, solution = trial.level.world, trial.squad, judge.best_at_the_end(trial.level)
+    sparked = set(map(world.cell, trial.settings.sparks))
+    states = [s for s in optimal_route(solution).states[:-1] if s % world.size not in sparked]
+    chosen = solution.q[states, squad.policies[:, states]]
+    wrong = chosen < solution.q[states].max(axis=1) - NOTICEABLE
+    wrong = (wrong & (squad.visits[:, states] > 0))[~verdict.optimal]
+    firsts = wrong.argmax(axis=1)[wrong.any(axis=1)]
+    return states[np.bincount(firsts).argmax()] % world.size if len(firsts) else None
 
 
 def _usual_cells(routes: Sequence[Route]) -> set[int]:

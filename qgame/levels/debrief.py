@@ -11,7 +11,7 @@ from qgame.base.cancellable import Work
 from qgame.learning.scenario import Scenario
 from qgame.learning.settings import Settings
 from qgame.levels import bests, judge
-from qgame.levels.advice import Advice, Marked, advise, extra_exploring, marked
+from qgame.levels.advice import Advice, Marked, Tip, advise, extra_exploring, marked
 from qgame.levels.judge import Verdict
 from qgame.levels.snapshot import Snapshot
 from qgame.levels.trial import Trial
@@ -91,6 +91,8 @@ def debrief(trial: Trial, last: Snapshot, work: Work) -> Debrief:
     marks = marked(level, settings, late, living or routes)
     won = verdict.stars == len(judge.STAR_SHARES)
     by_lives = bool(findings) and findings[0].cause == Cause.LIVES
+    advice = None if won else advise(trial, verdict, marks, late, living or routes, by_lives)
+    blamed = advice.cell if advice and advice.tip == Tip.TURNED_BACK else None
     return Debrief(
         level,
         settings,
@@ -98,8 +100,8 @@ def debrief(trial: Trial, last: Snapshot, work: Work) -> Debrief:
         last,
         best,
         findings,
-        replace(marks, turned_back=()) if won else marks,
-        None if won else advise(trial, verdict, marks, late, living or routes, by_lives),
+        Marked(() if blamed is None else (blamed,), () if won else marks.idle),
+        advice,
         _final_flow(level, settings, last, late, living),
         bests.measures_of(level, squad, trial.marks[1:]) if won else {},
     )

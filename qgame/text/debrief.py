@@ -13,6 +13,7 @@ _TIPS = {
     Tip.SPARK_BY_DANGER: "Most fell from the ringed spark: a random move there can be fatal.",
     Tip.LIGHT_BY_DANGER: "Most fell from the ringed cell, which the lantern lit. Keep it dark.",
     Tip.UNGUARDED: "Most fell from the ringed cell, where nothing keeps them calm.",
+    Tip.TOO_MUCH_RISK: "Most fell from the ringed cell. A lower ε would take that risk less often.",
     Tip.STRAYED_INTO_DANGER: (
         "Most fell from the ringed cell, which they were led or left to stray to."
     ),
@@ -102,10 +103,11 @@ def advice_words(advice: Advice, result: Debrief) -> str:
             return f"They need {'more' if more else 'fewer'} random moves."
         case Tip.PLACE_SOME:
             return _PLACE_SOME[advice.key]
+        case Tip.NEARLY_THERE if advice.key:
+            return "Some found the way; the rest need more light on it."
         case Tip.NEARLY_THERE:
-            return "Some found the way; the rest need more " + (
-                "light on it." if advice.key else "help."
-            )
+            where = " Most of the rest go wrong at the ringed cell." * (advice.cell is not None)
+            return f"Some found the way.{where}"
     return _TIPS[advice.tip]
 
 

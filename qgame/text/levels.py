@@ -17,8 +17,14 @@ from qgame.world.tiles import Event, Kind
 from qgame.world.world import World
 
 BEST_NAMES = {"pieces": "Pieces", "light": "Light", "falls": "Falls", "learned": "Learned by"}
+BEST_TIPS = {
+    "pieces": "The sparks and pads that you placed.",
+    "light": "The episodes for which the lantern burned.",
+    "falls": "A robot's falls, on average.",
+    "learned": "The episode from which nine in ten held the best route.",
+}
 REFUSALS = {
-    Placed.NO_GROUND: "A piece works only where an agent can stand.",
+    Placed.NO_GROUND: "A piece works only where a robot can stand.",
     Placed.FIXED: "That pad is part of the level, and a spark would do nothing on it.",
     Placed.NONE_LEFT: "None left. Click a piece to take it back.",
 }
@@ -46,7 +52,10 @@ def breach_words(breach: Breach, rules: Challenge) -> str:
 
 def how_to_play(rules: Challenge) -> str:
     how = [_HOW[knob] for knob in rules.knobs if knob in _HOW]
-    return " ".join(how) or "The gold stream is where the squad walks with no help from you."
+    return " ".join(how) or (
+        "The gold stream is where your 100 robots walk with no help. A heart counts a robot's "
+        "falls into that trap."
+    )
 
 
 def running_words(run: Run, held: bool) -> str:
@@ -65,12 +74,12 @@ def running_words(run: Run, held: bool) -> str:
         return rules.brief
     if now and now.pioneer:
         return (
-            f"By episode {now.pioneer[0]}, the first agent had learned the best route. "
+            f"By episode {now.pioneer[0]}, the first robot had learned the best route. "
             "Will the rest?"
         )
     return (
         "The stream is thick where many walk, and violet where they go to and fro. A heart "
-        "counts an agent's falls there."
+        "counts a robot's falls there."
     )
 
 
@@ -99,7 +108,9 @@ def conditions(level: Scenario) -> str:
         unusual.append(describe("slip", world.slip))
     if settings.initial_q and "initial_q" not in knobs:
         outlook = "good" if settings.initial_q > 0 else "bad"
-        unusual.append(f"untried moves look {outlook}: {describe('initial_q', settings.initial_q)}")
+        unusual.append(
+            f"Untried moves look {outlook}: each counts as {settings.initial_q:g}, not 0"
+        )
     idle = in_training(level, knobs, knobs)
     return " · ".join([*unusual, *map(unused_words, idle)])
 

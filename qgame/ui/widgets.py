@@ -157,13 +157,17 @@ class Ui(Context):
         marks: Sequence[tuple[float, Colour]] = (),
         enabled: bool = True,
         name: str | None = None,
+        symbol: str = "",
     ) -> float:
-        """Returns `value` itself unless the player moved it. A tall one has its words above."""
+        """Returns `value` itself unless the player moved it. A tall one has its words above.
+
+        A `symbol` stands in for its label, and leaves more room for the track.
+        """
         rest = self.row(60 if tall else SLIDER_ROW, 4)
         whole, words = rest.inset(0), rest.cut_top(24, 0) if tall else rest
         title, reading = (
-            words.cut_left(words.w - 90 if tall else 116, 0),
-            words.cut_right(90 if tall else 62, 0),
+            words.cut_left(words.w - 90 if tall else 16 if symbol else 116, 0),
+            words.cut_right(90 if tall else 42 if symbol else 62, 0),
         )
         widget = self.interact(
             scale.label, rest.inset(0), name=name, enabled=enabled, tip=scale.tip, takes_enter=False
@@ -172,7 +176,7 @@ class Ui(Context):
         value = self._slide(widget, scale, value, track)
 
         ink = theme.TEXT if enabled else theme.FAINT
-        self.text(scale.label, title, theme.STRONG if tall else theme.BODY.sized(14), ink)
+        self.text(symbol or scale.label, title, theme.STRONG if tall else theme.BODY.sized(14), ink)
         digits = theme.BIG_FIGURE if tall else theme.FIGURE.sized(14)
         self.text(scale.text(value), reading, digits, ink, "right")
         self.fill(track, theme.LINE)

@@ -1,24 +1,34 @@
 """What each level of "Sparks" tells the player is true of it."""
 
+from dataclasses import replace
+
 import numpy as np
 from levels.tries import AGENTS, SEED, play
 
 from qgame.learning.squad import Squad
 from qgame.storage.catalog import built_in
-from qgame.world.tiles import ACTIONS
+from qgame.world.tiles import ACTIONS, Event
 
 
 def down(column, first, last):
     return tuple((row, column) for row in range(first, last + 1))
 
 
+def along(row, first, last):
+    return tuple((row, column) for column in range(first, last + 1))
+
+
+def value_at(squad, place):
+    return squad.q[:, squad.world.cell(place)].max(axis=1)
+
+
 def pointing(squad, place, way):
     return np.mean(squad.policies[:, squad.world.cell(place)] == ACTIONS.index(way))
 
 
-def solved_until(name, episode):
+def solved_until(name, episode, **changes):
     level = built_in(name)
-    return Squad(level.world, level.solved, AGENTS, SEED).run(episode)
+    return Squad(level.world, replace(level.solved, **changes), AGENTS, SEED).run(episode)
 
 
 def test_foot_in_the_door_needs_a_trail_to_known_ground():
@@ -30,46 +40,47 @@ def test_foot_in_the_door_needs_a_trail_to_known_ground():
     assert play("foot-in-the-door", sparks=down(4, 1, 7)).arriving_in(15) > 0.5
 
 
-def test_twin_gems_are_equal_to_walk_but_not_to_explore():
-    north, south = play("twin-gems"), play("twin-gems", sparks=down(9, 4, 6))
-    assert north.arriving_in(12) > 0.95 and south.arriving_in(12) > 0.95
-    assert north.wins and south.learned > 0.95 and south.alive < 0.01
+def test_sweet_tooth_loses_the_explorers_of_the_short_way_to_its_sweets():
+    assert play("sweet-tooth").arriving_in(14) > 0.95
+    south = play("sweet-tooth", sparks=down(8, 4, 9))
+    assert south.loses and south.alive == 1 and south.ending_on("B") > 0.7
+    assert south.squad.count(Event.GOAL).mean() < 3
+
+
+def test_the_narrows_are_learned_by_the_side_door_before_the_top_one_opens():
+    assert play("the-narrows").wins
+    assert pointing(solved_until("the-narrows", 220), (3, 5), "down") > 0.9
+    assert play("the-narrows", sparks=down(5, 1, 6)).alive < 0.01
+    assert play("the-narrows", sparks=down(5, 1, 2) + down(5, 4, 7)).alive < 0.01
+    from_the_top = play("the-narrows", sparks=down(5, 1, 2) + down(5, 4, 6))
+    assert from_the_top.loses and pointing(from_the_top.squad, (3, 5), "up") > 0.6
+    side_only = play("the-narrows", sparks=along(5, 5, 7) + down(5, 6, 6))
+    assert side_only.arriving_in(32) == play("the-narrows", sparks=()).arriving_in(32) == 1
+
+
+def test_cold_ground_needs_one_spark_and_warm_ground_a_trail():
+    before = solved_until("cold-ground", 200)
+    assert (value_at(before, (2, 1)) < 0).all() and (value_at(before, (3, 12)) > 0).all()
+    assert play("cold-ground", sparks=((2, 1),)).arriving_in(33) > 0.95
+    assert play("cold-ground", sparks=((3, 12),)).arriving_in(43) > 0.9
+    assert play("cold-ground", sparks=along(2, 1, 5) + along(3, 12, 14)).loses
+    assert play("cold-ground").wins
 
 
 def test_upstream_needs_the_old_arrows_overruled():
     assert play("upstream", sparks=()).arriving_in(50) > 0.95
     assert play("upstream").arriving_in(22) > 0.95
-    assert play("upstream", sparks=down(8, 4, 6)).arriving_in(36) > 0.95
+    assert (value_at(solved_until("upstream", 150), (1, 6)) < 0).all()
     doors_only = play("upstream", sparks=down(6, 1, 3) + down(8, 4, 6))
     assert doors_only.arriving_in(32) > 0.95 and pointing(doors_only.squad, (4, 6), "left") > 0.95
 
 
-def test_the_narrows_are_learned_from_behind_before_the_door_opens():
-    assert play("the-narrows").wins
-    assert pointing(solved_until("the-narrows", 150), (3, 5), "down") > 0.9
-    assert play("the-narrows", sparks=down(5, 1, 6)).alive < 0.01
-    from_the_door = play("the-narrows", sparks=down(5, 1, 2) + down(5, 4, 5))
-    assert from_the_door.loses and pointing(from_the_door.squad, (3, 5), "up") > 0.6
-
-
-def test_closing_time_leaves_the_old_road_its_values():
-    unaided = play("closing-time", sparks=())
-    assert unaided.ending_on("B") > 0.95
-    assert all(pointing(unaided.squad, (1, column), "right") > 0.95 for column in range(6, 15))
-    assert play("closing-time").wins
-    assert play("closing-time", sparks=down(6, 4, 7)).ending_on("B") > 0.95
-
-
-def test_the_foundry_needs_all_three_ideas():
-    trail = built_in("the-foundry").solved.sparks
-
-    def without(*places):
-        return tuple(place for place in trail if place not in places)
-
-    assert play("the-foundry", sparks=()).arriving_in(64) > 0.95
-    solved = play("the-foundry")
-    assert solved.wins and solved.arriving_in(28) > 0.95
-    twin = play("the-foundry", sparks=without(*down(5, 1, 4), (4, 6)) + down(7, 1, 3))
-    assert twin.learned > 0.95 and twin.alive < 0.01
-    assert play("the-foundry", sparks=without((4, 5), (4, 6), (4, 7))).learned < 0.05
-    assert play("the-foundry", sparks=without((9, 8))).loses
+def test_in_the_foundry_the_first_shortcut_warms_the_ground_of_the_second():
+    shaft, gallery = (1, 10), (2, 1)
+    assert play("the-foundry", sparks=()).arriving_in(57) > 0.95
+    assert play("the-foundry").arriving_in(19) > 0.95
+    early, late = (solved_until("the-foundry", episode) for episode in (200, 320))
+    assert (value_at(early, shaft) < 0).all() and (value_at(early, gallery) < 0).all()
+    assert (value_at(late, gallery) > 0).mean() > 0.95
+    assert play("the-foundry", sparks=(gallery,)).arriving_in(49) > 0.9
+    assert play("the-foundry", sparks=(gallery, *down(10, 1, 4))).arriving_in(27) > 0.95

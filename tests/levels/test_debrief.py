@@ -6,15 +6,31 @@ import pytest
 
 from qgame.base.cancellable import Work
 from qgame.learning.settings import KNOBS
-from qgame.levels.advice import Tip
+from qgame.levels.advice import Advice, Tip
 from qgame.levels.careless import held
 from qgame.levels.debrief import Cause
 from qgame.levels.fairness import starting
 from qgame.levels.judge import attempt
 from qgame.levels.run import at_once
 from qgame.levels.trial import Trial
-from qgame.storage import catalog
+from qgame.storage import catalog, reader
 from qgame.text.debrief import advice_words, findings_words
+
+TOLL_GATE = """format = 2
+map = '''
+#T#T#
+S...G
+#T###
+'''
+[agent]
+decay = 1.0
+[challenge]
+episodes = 300
+lives = 20
+knobs = ["epsilon", "calm"]
+stock = { calm = 1 }
+solution = { epsilon = 0.15, calm = [[1, 1]] }
+"""
 
 ONE_SLIDER = [
     n for n in catalog.levels() if catalog.built_in(n).rules.knobs in [(k,) for k in KNOBS]
@@ -124,6 +140,21 @@ def test_advice_on_a_knob_says_which_way_and_why(name, change, words):
     result = played(level, replace(level.solved, **change))
     assert words in advice_words(result.advice, result)
     assert played(level, level.solved).advice is None
+
+
+def test_the_advice_never_asks_for_a_pad_where_the_solution_takes_a_risk():
+    level = reader.parse(TOLL_GATE, "toll gate")
+    bold = at_once(level, replace(level.solved, epsilon=0.4), Work(1))
+    assert bold.advice == Advice(Tip.TOO_MUCH_RISK, "epsilon", level.world.cell((1, 3)))
+    unguarded = at_once(level, replace(level.solved, calm=()), Work(1))
+    assert unguarded.advice == Advice(Tip.UNGUARDED, "calm", level.world.cell((1, 1)))
+
+
+def test_a_near_miss_rings_the_dark_cell_where_the_rest_turn_back():
+    level = catalog.built_in("cold-ground")
+    short = replace(level.solved, sparks=level.solved.sparks[:-2])
+    advice = at_once(level, short, Work(1)).advice
+    assert advice == Advice(Tip.NEARLY_THERE, "", level.world.cell((3, 17)))
 
 
 def test_the_counts_on_the_traps_add_up_to_the_falls(request):

@@ -94,7 +94,7 @@ def test_pieces_come_from_a_stock_and_go_back_to_it(game):
     world, stock = scene.level.world, dict(scene.rules.stock)["sparks"]
     floor = [world.place(cell) for cell, letter in enumerate(world.letters) if letter == "."]
     game.drag(cell_pixel(game, world.place(world.letters.index("T"))))
-    assert not placed(scene) and game.shows("only where an agent can stand")
+    assert not placed(scene) and game.shows("only where a robot can stand")
     set_knobs(game, [("sparks", floor[: stock + 1])])
     assert placed(scene) == tuple(floor[:stock]) and game.shows("None left")
     game.drag(cell_pixel(game, floor[0]))
@@ -124,11 +124,11 @@ def test_a_failed_try_shows_its_cause_and_is_there_another_day(game, launch):
 
 
 def test_a_win_shows_the_route_shrinking_and_keeps_the_best_of_each_measure(game):
-    scene = open_level(game, "upstream")
+    scene = open_level(game, "foot-in-the-door")
     play(game, scene.rules.solution)
-    assert game.shows("50 → ") and game.shows("→ 22") and game.shows("Pieces 8")
-    assert play(game, [("sparks", [(7, 8)])]).stars == 3
-    assert game.shows("Pieces 9 · your best 8") and scene.record.bests["pieces"] == 8
+    assert game.shows("29 → 15") and game.shows("Pieces 3")
+    assert play(game, [("sparks", [(4, 6)])]).stars == 3
+    assert game.shows("Pieces 4 · your best 3") and scene.record.bests["pieces"] == 3
 
 
 def test_hints_come_after_failed_tries_and_the_success_curve_after_a_pass(game):

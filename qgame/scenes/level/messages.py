@@ -69,19 +69,19 @@ class Messages:
         """Each failed try earns a hint. The card repeats the brief, which the debrief hides."""
         rules = self._level.rules
         earned = min(len(rules.hints), failures)
-        label, tip = "Hint" if earned else "Brief", "A failed try earns a hint" * bool(rules.hints)
+        label = "Hint" if earned else "Brief"
         if ui.button(
             label,
             box,
             icon="help",
             name="Hint",
             key=pygame.K_h,
-            tip=tip,
             style=theme.LABEL.sized(13),
         ):
             self._hints_shown = min(earned, self._hints_shown + 1)
             hints = (
                 f"Hint {n}: {hint}" for n, hint in enumerate(rules.hints[: self._hints_shown], 1)
             )
-            text = "\n\n".join([rules.brief or NO_BRIEF, how_to_play(rules), *hints])
+            more = ["A failed try earns a hint."] * (earned < len(rules.hints))
+            text = "\n\n".join([rules.brief or NO_BRIEF, how_to_play(rules), *hints, *more])
             self._scene.push(Dialog(self._scene.services, self._level.name, text))

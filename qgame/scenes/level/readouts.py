@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,53 +11,67 @@ from qgame.levels.judge import SQUAD_SIZE, STAR_SHARES
 from qgame.levels.snapshot import Snapshot
 from qgame.solving.routes import Route
 from qgame.text.basics import counted, whole
-from qgame.text.levels import BEST_NAMES, routes_words
+from qgame.text.levels import BEST_NAMES, BEST_TIPS, routes_words
 from qgame.ui import theme
 from qgame.ui.layout import Box, around
+from qgame.ui.theme import Colour
 from qgame.ui.widgets import Ui
 
 TIMELINE_HEIGHT = 22
 SLICES = 160
 
 
+class Figure(NamedTuple):
+    title: str
+    value: str
+    tip: str
+    colour: Colour
+    width: float = 1.1
+
+
 def draw_figures(
-    ui: Ui, bar: Box, level: Scenario, now: Snapshot | None, best: Route | None
+    ui: Ui, bar: Box, level: Scenario, now: Snapshot | None, best: Route | None, unaided: bool
 ) -> None:
     rules, mark = level.rules, now.marks[-1] if now else None
     out = round((1 - mark.alive) * SQUAD_SIZE) if mark else 0
     on_best = round(mark.on_best * SQUAD_SIZE) if mark else 0
     needed = round(STAR_SHARES[-1] * SQUAD_SIZE)
     figures = [
-        ("Their route", routes_words(now.routes) if now else "–", theme.AMBER, 1.25),
-        ("Best route", counted(best.steps, "step") if best else "–", theme.TEXT, 0.9),
-        (
-            "Agents on it",
-            f"{on_best}, need {needed}",
+        Figure(
+            "With no help" if unaided else "Their route",
+            routes_words(now.routes) if now else "–",
+            "The steps of the route that most of the squad has learned, and of those before it.",
+            theme.AMBER,
+            1.3,
+        ),
+        Figure("Best route", counted(best.steps, "step") if best else "–", "", theme.TEXT, 0.9),
+        Figure(
+            f"On it (pass {needed})",
+            f"{on_best} of {SQUAD_SIZE}",
+            "Robots that know the best route and have a life left. Each learns by itself.",
             theme.MINT if on_best >= needed else theme.TEXT,
-            1.1,
         ),
     ]
     if rules.lives:
-        left = (
-            max(0, rules.lives - now.falls)
-            if now and out < SQUAD_SIZE
-            else 0
-            if now
-            else rules.lives
-        )
-        title = f"Lives · {out} out" if out else "Lives left"
+        lost = rules.lives if out == SQUAD_SIZE else min(rules.lives, now.falls) if now else 0
         figures.append(
-            (title, f"{left:.0f} of {rules.lives:,}", theme.RED if out else theme.TEXT, 1.1)
+            Figure(
+                f"{out} robots out" if out else "Lives lost",
+                f"{lost:.0f} of {rules.lives:,}",
+                f"Each robot starts every try with {rules.lives:,} lives, and a fall costs one. "
+                "The heart on a trap is what it cost a robot, on average.",
+                theme.RED if out else theme.TEXT,
+            )
         )
     if rules.min_return is not None:
         words = f"{whole(now.earned if now else 0)}, need {whole(rules.min_return)}"
-        figures.append(("Score", words, theme.TEXT, 1.3))
-    weights = [weight for *_, weight in figures]
+        figures.append(Figure("Score", words, "All of a robot's rewards.", theme.TEXT, 1.3))
+    weights = [figure.width for figure in figures]
     room = bar.cut_right(min(bar.w, 112 * sum(weights)))
-    for (title, value, colour, _), place in zip(
-        figures, room.columns(*weights, gap=4), strict=True
-    ):
-        ui.readout(place, title, value, colour)
+    for figure, place in zip(figures, room.columns(*weights, gap=4), strict=True):
+        if place.holds(ui.input.mouse):
+            ui.tip_at(figure.tip, place)
+        ui.readout(place, figure.title, figure.value, figure.colour)
 
 
 def draw_timeline(ui: Ui, box: Box, level: Scenario, now: Snapshot | None, caption: str) -> None:
@@ -106,11 +121,13 @@ def draw_bests(
         words = f"{BEST_NAMES[measure]} {figure}"
         words += f" · your best {bests[measure]}" if bests.get(measure, figure) < figure else ""
         words += f" · par {par[measure]}" if measure in par else ""
-        chips.append((words, figure <= par.get(measure, -1)))
+        chips.append((words, figure <= par.get(measure, -1), BEST_TIPS[measure]))
     style = theme.LABEL.sized(13)
-    widths = [ui.measure(words, style) + 40 for words, _ in chips]
+    widths = [ui.measure(words, style) + 40 for words, *_ in chips]
     row = box.middle(min(box.w, sum(widths) + theme.GAP * (len(chips) - 1)))
-    for (words, at_par), place in zip(chips, row.columns(*widths), strict=True):
+    for (words, at_par, tip), place in zip(chips, row.columns(*widths), strict=True):
+        if place.holds(ui.input.mouse):
+            ui.tip_at(f"{tip} Match par to light the star." if par else tip, place)
         ui.fill(place, theme.mix(theme.PANEL, theme.AMBER, 0.2 * at_par), 11)
         place = place.inset(10, 0)
         ui.icon("star", place.cut_left(14, 5).centre, 13, theme.AMBER if at_par else theme.LINE)

@@ -157,9 +157,8 @@ class LevelScene(Scene):
         earned = self.record.stars * (not self._messages.counting)
         ui.stars(bar.cut_right(70, 10), earned, 20)
         shown = self.result or self._unaided_result
-        readouts.draw_figures(
-            ui, bar, self.level, self.board.snapshot, shown.best_route if shown else None
-        )
+        best, unaided = shown.best_route if shown else None, not (run or self.result)
+        readouts.draw_figures(ui, bar, self.level, self.board.snapshot, best, unaided)
 
         body = body.inset(0, -4)
         dock = body.cut_bottom(DOCK_HEIGHT, 4)

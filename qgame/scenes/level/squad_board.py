@@ -112,6 +112,7 @@ class SquadBoard:
             if not self.shows_values:
                 self._draw_old_roads(ui)
                 self._flow.draw(ui.surface, camera, ui.calm)
+                live_board.uncover_tiles(ui)
             pieces.draw_pieces(ui.surface, camera, settings.sparks, settings.calm, clock)
             if marked and not self.shows_values:
                 self._draw_arrows(ui)
@@ -122,6 +123,8 @@ class SquadBoard:
                 self._crowd.draw(ui.surface, camera, ui.ahead)
             if live_board.hero.busy:
                 live_board.hero.draw(ui.surface, camera, ui.ahead)
+            if self._result and self._result.advice and self._result.advice.cell is not None:
+                self._draw_ring(ui, self._result.advice.cell)
             if marked:
                 self._draw_counts(ui)
             if marked and self._result:
@@ -153,7 +156,9 @@ class SquadBoard:
         camera, arrows = self.live_board.camera, self.snapshot.opinion.arrows
         river = self._flow.carries()
         for cell in np.flatnonzero(arrows != NO_ARROW)[:MOST_MARKS].tolist():
-            if cell not in river and self._world.tile(cell).kind in (Kind.FLOOR, Kind.DOOR):
+            tile = self._world.tile(cell)
+            bare = tile.kind in (Kind.FLOOR, Kind.DOOR) and not tile.blocks(self._episode)
+            if bare and cell not in river:
                 centre, way = (
                     pygame.Vector2(camera.rect_of(cell).center),
                     OFFSETS[arrows[cell]][::-1],
@@ -193,11 +198,12 @@ class SquadBoard:
         for place in result.marked.idle[:MOST_MARKS]:
             if place in settings.sparks:
                 self._badge(ui, self._world.cell(place), "unused", theme.LINE, theme.TEXT)
-        if result.advice and result.advice.cell is not None:
-            rect = self.live_board.camera.rect_of(result.advice.cell)
-            for reach, ink, width in ((0.6, theme.GROUND, 7), (0.6, theme.TEXT, 3)):
-                radius = rect.w * reach + ui.px(width) / 2
-                pygame.draw.aacircle(ui.surface, ink, rect.center, radius, ui.px(width))
+
+    def _draw_ring(self, ui: Ui, cell: int) -> None:
+        rect = self.live_board.camera.rect_of(cell)
+        for ink, width in ((theme.GROUND, 7), (theme.TEXT, 3)):
+            radius = rect.w * 0.6 + ui.px(width) / 2
+            pygame.draw.aacircle(ui.surface, ink, rect.center, radius, ui.px(width))
 
     def _badge(
         self, ui: Ui, cell: int, words: str, face: Colour, ink: Colour, icon: str = "",

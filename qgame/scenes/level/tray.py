@@ -55,7 +55,10 @@ class Tray:
                 chosen: str | float = controls.learner_choice(ui, value)
             elif key in KNOBS:
                 marks = [(setting, STAR_COLOURS[one.stars]) for setting, one in tried]
-                chosen = controls.knob_slider(ui, key, value, tall=len(knobs) == 1, marks=marks)
+                symbol = KNOBS[key].symbol * (key == "epsilon" and bool(self._rules.pieces))
+                chosen = controls.knob_slider(
+                    ui, key, value, tall=len(knobs) == 1, marks=marks, symbol=symbol
+                )
             else:
                 continue
             if chosen != value:

@@ -42,9 +42,12 @@ def knob_slider(
     tall: bool = False,
     marks: Sequence[tuple[float, Colour]] = (),
     name: str | None = None,
+    symbol: str = "",
 ) -> float:
     colour = theme.VIOLET if key in FADING_KEYS else theme.AMBER
-    return ui.slider(KNOBS[key], value, colour=colour, tall=tall, marks=marks, name=name)
+    return ui.slider(
+        KNOBS[key], value, colour=colour, tall=tall, marks=marks, name=name, symbol=symbol
+    )
 
 
 def setting_slider(ui: Ui, scenario: Scenario, key: str, value: float) -> float:
