@@ -1,5 +1,7 @@
 """Still pictures of a board: thumbnails, exports and Gymnasium's frames. They need no display."""
 
+from dataclasses import replace
+
 import numpy as np
 import pygame
 from numpy.typing import NDArray
@@ -17,6 +19,7 @@ from qgame.world.world import World
 EXPORT_SIDE = 1600
 EXPORT_GAP = 40
 FRAME_SIDE = 512
+THUMBNAIL_CELL, MOST_SHRUNK_CELLS = 24, 400
 PRINT_TEXT = 1.6  # A page shrinks a board more than a screen does.
 
 
@@ -49,7 +52,10 @@ def picture(
 
 
 def thumbnail(world: World, room: tuple[int, int], skin: str = PLAIN) -> pygame.Surface:
-    image = picture(shading.bare(world, skin=skin), room)
+    """A small world is drawn with its art, and then shrunk."""
+    cell = THUMBNAIL_CELL * (world.size <= MOST_SHRUNK_CELLS)
+    canvas = (max(room[0], cell * world.width), max(room[1], cell * world.height))
+    image = picture(replace(shading.bare(world, skin=skin), labels=False), canvas)
     fitted = image.get_rect().fit(((0, 0), room))
     if image.width <= room[0] and image.height <= room[1]:
         return image

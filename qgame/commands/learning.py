@@ -9,7 +9,7 @@ import numpy as np
 from qgame.base.limits import InputError, check_choice
 from qgame.commands import flags
 from qgame.commands.common import about, check_outputs, flags_of, ignored, progress, scenario_of
-from qgame.commands.terminal import plain, print_json, warn
+from qgame.commands.terminal import print_json, warn
 from qgame.commands.text_pictures import arrow_maps, map_tables, shaded_map
 from qgame.learning import training, unused
 from qgame.learning.learners import ALGORITHMS

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from qgame.base.limits import InputError
 from qgame.commands.common import about, flags_of, ignored, progress, scenario_of
-from qgame.commands.terminal import plain, print_json, warn
+from qgame.commands.terminal import print_json, warn
 from qgame.learning.scenario import Scenario
 from qgame.storage import catalog
 from qgame.text.basics import counted

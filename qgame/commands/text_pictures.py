@@ -3,7 +3,6 @@
 import math
 
 from qgame.base.arrays import Ints
-from qgame.commands.terminal import plain
 from qgame.learning.curves import Chart, chart_for
 from qgame.learning.settings import KNOBS
 from qgame.learning.sweep import Sweep

@@ -131,8 +131,8 @@ def test_advice_on_placing_points_at_the_cell_to_blame(request, name, change, ti
         ("long-view", {"gamma": 1.0}, "γ = 1.00 is high"),
         ("bright-side", {"initial_q": 1.0}, "is high"),
         ("glacier", {"alpha": 0.7, "gamma": 0.95}, "α = 0.70 is high"),
-        ("night-watch", {"decay": 0.5 ** (1 / 130)}, "fades too soon"),
-        ("night-watch", {"decay": 0.5 ** (1 / 200)}, "fades too soon"),
+        ("night-watch", {"decay": 0.5 ** (1 / 60)}, "fades too soon"),
+        ("night-watch", {"decay": 0.5 ** (1 / 900)}, "fades too slowly"),
     ],
 )
 def test_advice_on_a_knob_says_which_way_and_why(name, change, words):

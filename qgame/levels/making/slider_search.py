@@ -10,14 +10,8 @@ from qgame.base.arrays import Floats
 from qgame.learning.scenario import Scenario
 from qgame.learning.settings import KNOBS, Settings
 from qgame.levels import fairness
-from qgame.levels.fairness import (
-    CURVE_POINTS,
-    FIXED_EPSILONS,
-    NARROWEST,
-    ONE_STAR,
-    THREE_STARS,
-    Curve,
-)
+from qgame.levels.careless import FIXED_EPSILONS
+from qgame.levels.fairness import CURVE_POINTS, NARROWEST, ONE_STAR, THREE_STARS, Curve
 from qgame.levels.making import reasons
 from qgame.levels.making.pass_marks import (
     HOPELESS,
