@@ -18,7 +18,7 @@ from qgame.learning.settings import SETTINGS
 from qgame.learning.sweep import AXES, MEASURES, NAMED, Sweep, usual_axes
 from qgame.solving import routes, solver
 from qgame.solving.obstacles import obstacle
-from qgame.text.basics import counted
+from qgame.text.basics import counted, plain
 from qgame.text.routes import obstacle_words, policy_words
 from qgame.text.settings import unused_words
 from qgame.world.tiles import ACTIONS

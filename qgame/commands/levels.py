@@ -12,7 +12,7 @@ from qgame.commands.common import about, flags_of, ignored, progress, scenario_o
 from qgame.commands.terminal import print_json, warn
 from qgame.learning.scenario import Scenario
 from qgame.storage import catalog
-from qgame.text.basics import counted
+from qgame.text.basics import counted, plain
 from qgame.text.settings import describe
 
 if TYPE_CHECKING:

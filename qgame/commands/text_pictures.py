@@ -8,6 +8,7 @@ from qgame.learning.settings import KNOBS
 from qgame.learning.sweep import Sweep
 from qgame.solving.routes import follow
 from qgame.solving.solver import Problem
+from qgame.text.basics import plain
 from qgame.text.sweeps import TITLES
 from qgame.text.tiles import keys_words
 from qgame.world.tiles import ARROWS

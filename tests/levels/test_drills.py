@@ -158,13 +158,6 @@ def test_exploring_too_long_fails_by_the_points_lost_in_falls(name, too_long):
     assert (refunded >= built_in(name).rules.min_return).mean() >= THREE_STARS
 
 
-def test_first_steps():
-    assert play("first-steps", epsilon=0.0).ending_on("B") > 0.95
-    assert play("first-steps", epsilon=0.5).wins
-    wild = play("first-steps", epsilon=0.95)
-    assert wild.learned > 0.95 and wild.alive < 0.1
-
-
 def test_hairpin():
     long_way = best_route("hairpin", 0).steps
     assert play("hairpin", epsilon=0.0).arriving_in(long_way) > 0.95

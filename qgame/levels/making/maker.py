@@ -37,9 +37,6 @@ MOST_EFFORT = 4 * EFFORT  # and in proportion above that.
 PLACING_EFFORT = 6 * EFFORT  # A check of a placing level tries far more.
 MOST_BYTES = 1 << 28
 LOOSE_TOLERANCE = 0.05
-STEERING = steering_search.Wish(
-    burst=6, window=2.5, least_window=1.75, shortest=10, longest=60, fastest_pace=100
-)
 
 
 @dataclass(frozen=True)
@@ -221,7 +218,7 @@ def _openings(base: Scenario) -> Iterator[Schedule]:
 def _tune(sighting: Sighting, budget: Budget) -> Tuned | None:
     draft = sighting.draft
     if draft.rules.steered:
-        return steering_search.tune(draft, draft.settings.schedule or (), STEERING, budget)
+        return steering_search.tune(draft, draft.settings.schedule or (), budget)
     return slider_search.tune(sighting, budget)
 
 

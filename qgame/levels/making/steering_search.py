@@ -1,6 +1,6 @@
 """Turning a world into a steered level: the episodes, the marks, the pace and when to let go."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
@@ -28,27 +28,15 @@ from qgame.levels.making.pass_marks import (
 RELEASES = (0.5, 0.65, 0.8, 0.9, 1.0, 1.1, 1.2, 1.35, 1.5, 1.65, 1.8, 2.0, 2.25, 2.5, 2.8)
 RUN_LENGTHS = (2.2, 2.7, 3.3, 4.0, 5.0, 6.5, 8.5, 11.0, 15.0)
 SLOWEST_PACE = 2.0
-GRACE_SECONDS = 0.9  # The window stays open this long after a cue.
+FASTEST_PACE = 100.0
+# What the level should feel like, in seconds: its last burst, the time in which to let go, its run.
+BURST, WINDOW, LEAST_WINDOW, SHORTEST, LONGEST = 6, 2.5, 1.75, 10, 60
 FIRM = 0.96  # The mean share across a window. One that barely wins is narrow on other seeds.
 MOST_CHECKS = 2
 BURSTS = (8, 12, 18, 27, 40, 60, 90, 135, 200, 300, 450, 675, 1000)
 SETTLING = 2.5
 SCOUT_AGENTS = 48
 TUNING_TRIES = 80
-
-
-@dataclass(frozen=True)
-class Wish:
-    """What the level should feel like. Times are in seconds."""
-
-    burst: float  # The last one.
-    window: float
-    least_window: float
-    shortest: float
-    longest: float
-    fastest_pace: float
-    run_lengths: tuple[float, ...] = RUN_LENGTHS
-    cued: bool = False  # The burst ends on a sign that the player sees, so leave time to react.
 
 
 def last_burst(schedule: Schedule) -> int:
@@ -81,7 +69,7 @@ def scout(draft: Scenario, budget: Budget) -> Sighting:
     return best
 
 
-def tune(draft: Scenario, rough: Schedule, wish: Wish, budget: Budget) -> Tuned | None:
+def tune(draft: Scenario, rough: Schedule, budget: Budget) -> Tuned | None:
     """A fair level whose solution is `rough` with its last release moved, if one is found."""
     *lead, (release, _) = rough
     press, burst = lead[-1][0], last_burst(rough)
@@ -92,9 +80,9 @@ def tune(draft: Scenario, rough: Schedule, wish: Wish, budget: Budget) -> Tuned 
     draft = replace(draft, settings=fairness.held(draft.settings, 0.0))
     survey, checks = Survey(draft, tries, budget), 0
 
-    for length in wish.run_lengths:
+    for length in RUN_LENGTHS:
         episodes = 5 * round((press + burst * length) / 5)
-        if episodes > min(most_episodes(draft), wish.longest * wish.fastest_pace):
+        if episodes > min(most_episodes(draft), LONGEST * FASTEST_PACE):
             break
         standings = survey.play_to(episodes)
         steered, fixed = np.split(standings.costs, [len(releases)])
@@ -102,13 +90,13 @@ def tune(draft: Scenario, rough: Schedule, wish: Wish, budget: Budget) -> Tuned 
         check_cost = 1.3 * fixed.sum() + steered.mean() * (fairness.OTHER_SEEDS + 0.7 * shifts)
         if check_cost > budget.left or standings.learned[: len(releases)].max() < THREE_STARS:
             break
-        if not (found := _best_fit(draft, standings, schedules, release, wish)):
+        if not (found := _best_fit(draft, standings, schedules, release)):
             continue
         if not holds_up(found.level, steered.mean(), budget, SURE):
             continue
         budget.spend(check_cost)
         report = fairness.check(found.level, budget.work)
-        if not report.faults and (report.seconds or 0) >= wish.least_window:
+        if not report.faults and (report.seconds or 0) >= LEAST_WINDOW:
             return found
         if (checks := checks + 1) == MOST_CHECKS:
             break
@@ -116,9 +104,9 @@ def tune(draft: Scenario, rough: Schedule, wish: Wish, budget: Budget) -> Tuned 
 
 
 def _best_fit(
-    draft: Scenario, standings: Standings, schedules: list[Schedule], cue: int, wish: Wish
+    draft: Scenario, standings: Standings, schedules: list[Schedule], cue: int
 ) -> Tuned | None:
-    """The pass marks and the pace that come nearest to the wish."""
+    """The pass marks and the pace that feel best."""
     episodes = standings.episodes
     releases = np.array([at for *_, (at, _) in schedules if at < episodes])
     # Lives and score give out at about the same release, so that either can be watched.
@@ -127,19 +115,17 @@ def _best_fit(
     wins, peak = shares >= THREE_STARS, peaks(shares)
     first, last = releases[wins.argmax(axis=1)], releases[::-1][wins[:, ::-1].argmax(axis=1)]
 
-    slowest = max(SLOWEST_PACE, np.ceil(2 * episodes / wish.longest) / 2)
-    fastest = min(wish.fastest_pace, np.floor(2 * episodes / wish.shortest) / 2)
-    pace = np.clip(np.floor(2 * (last - first) / wish.window) / 2, slowest, fastest)
+    slowest = max(SLOWEST_PACE, np.ceil(2 * episodes / LONGEST) / 2)
+    fastest = min(FASTEST_PACE, np.floor(2 * episodes / SHORTEST) / 2)
+    pace = np.clip(np.floor(2 * (last - first) / WINDOW) / 2, slowest, fastest)
     window = (last - first) / pace
-    fits = (peak >= SURE) & (fixed < HOPELESS) & (window >= wish.window) & (slowest <= fastest)
+    fits = (peak >= SURE) & (fixed < HOPELESS) & (window >= WINDOW) & (slowest <= fastest)
     fits &= ~wins[:, -1]  # Letting go too late must cost something.
     fits &= (shares * wins).sum(axis=1) >= FIRM * wins.sum(axis=1)
-    if wish.cued:
-        fits &= (first <= cue) & (last >= cue + GRACE_SECONDS * pace)
     if not fits.any():
         return None
-    merit = peak - 0.02 * (window - wish.window) - 0.03 * fixed
-    merit -= 0.015 * abs((cue - schedules[0][-2][0]) / pace - wish.burst)
+    merit = peak - 0.02 * (window - WINDOW) - 0.03 * fixed
+    merit -= 0.015 * abs((cue - schedules[0][-2][0]) / pace - BURST)
     choice = int(np.argmax(np.where(fits, merit, -np.inf)))
     level = with_rules(
         draft,
