@@ -8,6 +8,7 @@ import pytest
 from playing import cell, paste, reading
 
 import qgame
+from qgame.commands.window import board_png
 from qgame.learning.training import train
 from qgame.storage import catalog
 from qgame.storage.experiments import experiments
