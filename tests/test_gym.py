@@ -10,7 +10,7 @@ from gymnasium.utils.env_checker import check_env
 
 import qgame
 from qgame import InputError
-from qgame.gym.single import GridEnv
+from qgame.gym import GridEnv
 from qgame.storage.catalog import WORLDS
 from qgame.world.world import World
 

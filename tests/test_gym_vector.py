@@ -7,8 +7,7 @@ from gymnasium.utils.env_checker import data_equivalence
 from gymnasium.vector import AutoresetMode
 
 from qgame import InputError
-from qgame.gym.single import GridEnv
-from qgame.gym.vector import GridVectorEnv
+from qgame.gym import GridEnv, GridVectorEnv
 
 GRID, COPIES = "qgame.gym:qgame/Grid-v0", 5
 UP, RIGHT, DOWN, LEFT = range(4)
