@@ -16,7 +16,7 @@ DEFAULT_WORLD = "two-ways"
 WORLDS = {
     "Worlds": (
         DEFAULT_WORLD, "corridor", "sweet-tooth", "near-and-far", "trap-garden", "late-gate",
-        "ice-rink", "labyrinth", "key-errand", "crab-keep", "tide-pools",
+        "ice-rink", "labyrinth", "key-errand", "crab-keep", "tide-pools", "coin",
     ),
     "Textbook": (
         "four-by-three", "cliff-walk", "dyna-maze", "shortcut-maze", "frozen-lake-4x4",

@@ -1,13 +1,14 @@
 """The sandbox's "What to watch for": one-click experiments, each of a few trials."""
 
 import tomllib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
 
 from qgame.learning.scenario import Scenario
 from qgame.storage.catalog import built_in
 from qgame.storage.paths import bundled
+from qgame.world.tiles import KINDS, Tile
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,13 @@ def experiments() -> tuple[Experiment, ...]:
 
 def _trial(entry: dict[str, Any]) -> Demo:
     scenario = built_in(entry["world"]).changed(entry.get("settings", {}))
+    if "tiles" in entry:
+        changed = {
+            letter: Tile(KINDS[tile["kind"]], tile["reward"])
+            for letter, tile in entry["tiles"].items()
+        }
+        world = replace(scenario.world, tiles=(*scenario.world.tiles, *changed.items()))
+        scenario = replace(scenario, world=world, about="")
     pace = float(entry["steps_per_second"])
     return Demo(
         entry["label"],

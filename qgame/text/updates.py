@@ -1,19 +1,42 @@
-"""What is said under a worked update."""
+"""What is said around a worked update."""
 
+from qgame.learning.exploration import lantern_places
 from qgame.learning.settings import Settings
 from qgame.learning.squad import Squad
 from qgame.learning.views import Step
 from qgame.world.tiles import ACTIONS
+from qgame.world.world import World
+
+
+def choice_formula(squad: Squad, step: Step, settings: Settings, ahead: bool = False) -> str:
+    """How the move of agent 0's latest step was chosen, or of the one just `ahead`."""
+    place = squad.world.place(squad.world.decode(step.state).cell)
+    episode = squad.episode - (step.over and not ahead)
+    lamp = lantern_places(settings.lantern, episode, 1)[0]
+    if place in settings.calm:
+        return "On a calm pad, a = argmax Q(s,·)"
+    if place in settings.sparks:
+        return "On a spark, a = any move"
+    if lamp[0] >= 0 and abs(lamp - place).max() <= squad.lantern_reach:
+        return "In the lantern's light, a = any move"
+    return settings.way.formula
+
+
+def question_words(world: World, step: Step) -> str:
+    return f"Q of {_updated(world, step)}? Step again for the answer."
+
+
+def _updated(world: World, step: Step) -> str:
+    return f"{ACTIONS[step.updated_action]} from {world.place(world.decode(step.updated).cell)}"
 
 
 def afterword(squad: Squad, step: Step, settings: Settings) -> str:
     """Of the latest step of agent 0, which was taken under `settings`."""
     if step.learned and (step.updated, step.updated_action) != (step.state, step.action):
-        place = squad.world.place(squad.world.decode(step.updated).cell)
         last = (
             "The rest were updated too. Last: " if step.over else "This updates an earlier move: "
         )
-        return f"{last}{ACTIONS[step.updated_action]} from {place}."
+        return f"{last}{_updated(squad.world, step)}."
     if step.over and not settings.learner.memory:
         if step.ends:
             return "The episode ended, so nothing more is to come."

@@ -34,6 +34,8 @@ def ticks(span: Span, most: float, least_step: float = 0) -> list[float]:
 
 def plain(value: float) -> str:
     size = theme.short_count(abs(value)) if abs(value) >= 1000 else f"{abs(value):.3g}"
+    if 1e4 <= abs(value) < 1e5:  # With a minus, these would not fit beside an axis.
+        size = f"{abs(value) / 1000:.3g} k"
     return "−" * (value < 0) + size
 
 
@@ -47,9 +49,13 @@ def percent(share: float) -> str:
     return f"{share * 100:.0f} %"
 
 
+def run_length(count: int, most: int) -> int:
+    return max(1, math.ceil(count / most))
+
+
 def thinned(values: NDArray[np.float64], most: int) -> tuple[NDArray[np.float64], ...]:
     """At most `most` points, each the mean of a run of values: their places, and the means."""
-    run = max(1, math.ceil(len(values) / most))
+    run = run_length(len(values), most)
     whole = len(values) // run
     means = values[: whole * run].reshape(whole, run).mean(axis=1)
     return np.arange(whole, dtype=np.float64) * run + (run - 1) / 2, means

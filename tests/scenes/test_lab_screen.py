@@ -36,7 +36,7 @@ def exported(game, name):
         ("q-lambda", "by their traces: 2"),
         ("dyna-q", "10 remembered moves"),
         ("monte-carlo", "No update yet"),
-        ("n-step-sarsa", "updated 4 steps late"),
+        ("n-step-sarsa", "waits for n = 4 rewards"),
         ("dyna-q-plus", "a bonus of κ√τ"),
     ],
 )

@@ -4,10 +4,11 @@ from functools import cache
 
 import numpy as np
 import pytest
-from test_worlds import ends_on, optimal
+from test_worlds import best, ends_on, optimal, routes
 
 from qgame.learning.key_blind import KeyBlindSquad
 from qgame.learning.squad import Squad
+from qgame.solving.routes import follow
 from qgame.storage.experiments import experiments
 from qgame.world.tiles import ACTIONS, Event
 
@@ -31,8 +32,8 @@ def assert_typical(holds, share):
     assert holds.mean() >= share
 
 
-def test_there_are_five_and_their_words_fit_the_panel():
-    assert len(experiments()) == 5
+def test_there_are_six_and_their_words_fit_the_panel():
+    assert len(experiments()) == 6
     assert len(TRIALS) == sum(len(experiment.trials) for experiment in experiments())
     for experiment in experiments():
         assert len(experiment.title) <= 34
@@ -124,3 +125,24 @@ def test_without_it_no_arrows_lead_to_the_goal_though_every_agent_has_been_there
     without, holding = squad.q.reshape(squad.size, 2, -1).swapaxes(0, 1)
     assert np.array_equal(without, holding)
     assert squad.count(Event.GOAL).all() and not ends_on(squad, Event.GOAL).any()
+
+
+def test_a_reward_paid_every_time_is_farmed_by_agents_that_have_seen_the_goal():
+    squad = played("Every time")
+    prize, solution = squad.world.letters.index("K"), best(squad)
+
+    def farms(route):
+        return route.ending == Event.NONE and prize in route.cells[-3:]
+
+    assert_typical(np.array([*map(farms, routes(squad))]) & (squad.count(Event.GOAL) > 0), 0.98)
+    assert farms(follow(solution.problem.space, solution.policy))
+    late = squad.timeouts - fresh("Every time").run(squad.episode - 20).timeouts
+    assert_typical(late >= 19, 0.98)
+
+
+@pytest.mark.parametrize("label", ["Only once", "Too small"])
+def test_a_reward_that_no_loop_gains_from_is_taken_on_the_way_to_the_goal(label):
+    squad = played(label)
+    prize = squad.world.letters.index("K")
+    passes = np.array([prize in route.cells for route in routes(squad)])
+    assert_typical(passes & ends_on(squad, Event.GOAL, 6), 0.95)

@@ -149,7 +149,9 @@ class KnobMap(Scene):
         )
         below, beside = box.cut_bottom(18, 2), box.cut_left(104 if sweep.y in NAMED else 62)
 
-        colours = charts.ramp(RAMPS[self._measure], np.nan_to_num((picture - low) / (high - low)))
+        bend = np.log if self._measure == "steps" else np.asarray  # Lost agents take thousands.
+        shares = (bend(picture) - bend(low)) / (bend(high) - bend(low))
+        colours = charts.ramp(RAMPS[self._measure], np.nan_to_num(shares))
         colours[np.isnan(picture)] = theme.GROUND
         charts.draw_pixels(ui, box, colours[::-1])
         width, height = box.w / len(sweep.xs), box.h / len(sweep.ys)
@@ -197,7 +199,7 @@ class KnobMap(Scene):
 def _span(measure: str, picture: Floats) -> tuple[float, float]:
     known = picture[~np.isnan(picture)]
     if measure == "success" or not len(known):
-        return 0.0, 1.0
+        return (1.0, 10.0) if measure == "steps" else (0.0, 1.0)
     return float(known.min()), max(float(known.max()), float(known.min()) + 0.01)
 
 

@@ -35,7 +35,7 @@ def draw(ui: Ui, scene: Scene, session: Session, look: Callable[[], Look], chart
 
     def curve_csv(work: Work) -> bytes:
         firsts = range(0, curve.episodes - curve.width + 1, curve.width)
-        return tables.curves(firsts, {name: curve.means(name) for name in COLUMNS})
+        return tables.curves(firsts, {name: curve.means(name) for name in COLUMNS} | curve.totals())
 
     ui.caption("Export")
     places = [*ui.row(30, 6).columns(1, 1, 1, gap=6), *ui.row(30, 6).columns(1, 1, gap=6)]

@@ -9,14 +9,14 @@ from qgame.scenes.sandbox.session import Session
 from qgame.scenes.shared.state_picker import key_art
 from qgame.solving.solver import Solution
 from qgame.text.tiles import TILE_WORDS
-from qgame.text.updates import afterword
+from qgame.text.updates import afterword, choice_formula, question_words
 from qgame.ui import theme
 from qgame.ui.layout import Box
 from qgame.ui.theme import figure
 from qgame.ui.widgets import Ui
 from qgame.world.tiles import ACTIONS, ARROWS
 
-HEIGHT = 212
+HEIGHT = 228
 DEFINITION = (
     "Q(s, a) is the agent's estimate of all the reward to come if it takes move a from cell s and "
     "then does its best. Reward that comes later counts for less."
@@ -38,7 +38,7 @@ def draw(ui: Ui, box: Box, session: Session, state: int | None, solution: Soluti
     ui.text(words, title.cut_left(ui.measure(words, theme.STRONG), 4), theme.STRONG)
     for pair in world.held(keys):
         ui.picture(key_art(world, pair, ui.px(20)), title.cut_left(18, 0).centre)
-    update = box.cut_bottom(84, 2)
+    update = box.cut_bottom(100, 2)
     if glyphs.stamp_of(world, world.letters[cell], session.squad.episode, keys, True).is_open:
         _draw_values(ui, title, box, session, state, solution)
     else:
@@ -46,7 +46,9 @@ def draw(ui: Ui, box: Box, session: Session, state: int | None, solution: Soluti
         words = TILE_WORDS[tile.kind].without_q.format(glyphs.reward_text(world.pays(tile)))
         ui.paragraph(words, box, theme.BODY.sized(14), theme.MUTED)
     ui.fill(update.cut_top(1, 4), theme.RAISED, 0)
-    if session.last_step and (not session.playing or session.steps_per_second <= 6):
+    if question := session.quiz.question(session.squad):
+        _draw_update(ui, update, session, question, session.squad.settings, hidden=True)
+    elif session.last_step and (not session.playing or session.steps_per_second <= 6):
         _draw_update(ui, update, session, *session.last_step)
     else:
         advice = "Press Step, or slow to 1×, to see each update with its numbers."
@@ -93,8 +95,10 @@ def _draw_values(
             ui.fill(tick, theme.TEXT, 0)
 
 
-def _draw_update(ui: Ui, box: Box, session: Session, step: Step, settings: Settings) -> None:
-    what, rule, numbers, extra = box.rows(4, 0)
+def _draw_update(
+    ui: Ui, box: Box, session: Session, step: Step, settings: Settings, hidden: bool = False
+) -> None:
+    what, choice, rule, numbers, extra = box.rows(5, 0)
     manner, place = (
         "Exploring" if step.explored else "Greedy",
         session.world.place(session.world.decode(step.state).cell),
@@ -104,17 +108,24 @@ def _draw_update(ui: Ui, box: Box, session: Session, step: Step, settings: Setti
         words += f", but slipped {ACTIONS[step.direction]}"
     colour = theme.CYAN if step.slipped else theme.VIOLET if step.explored else theme.TEXT
     ui.text(words, what, theme.LABEL.sized(13), colour)
+    ui.text(choice_formula(session.squad, step, settings, hidden), choice, theme.SMALL, theme.MUTED)
     ui.text(settings.learner.formula, rule, theme.SMALL, theme.MUTED)
+    if step.learned:
+        answer = "?" if hidden else figure(step.after, 3)
+        ui.text(f"{answer} ← {_sum(step, settings)}", numbers, theme.FIGURE.sized(13), theme.AMBER)
+    else:
+        ui.text(f"Paid {figure(step.reward)}. No update yet.", numbers, theme.LABEL.sized(13))
+    if hidden:
+        ui.text(question_words(session.world, step), extra, theme.SMALL, theme.TEXT)
+    else:
+        ui.text(afterword(session.squad, step, settings), extra, theme.SMALL, theme.MUTED)
 
+
+def _sum(step: Step, settings: Settings) -> str:
     def term(value: float) -> str:
         return f"({figure(value, 3)})" if round(value, 3) < 0 else figure(value, 3)
 
-    target = figure(step.rewards) + f" + {step.discount:.2f}×{term(step.future)}" * (
-        settings.learner.bootstraps
-    )
-    total = f"{figure(step.before, 3)} + {settings.alpha:.2g} [{target} − {term(step.before)}]"
-    if step.learned:
-        ui.text(f"{figure(step.after, 3)} ← {total}", numbers, theme.FIGURE.sized(13), theme.AMBER)
-    else:
-        ui.text(f"Paid {figure(step.reward)}. No update yet.", numbers, theme.LABEL.sized(13))
-    ui.text(afterword(session.squad, step, settings), extra, theme.SMALL, theme.MUTED)
+    target = figure(step.rewards, 2 if round(step.rewards, 2) == round(step.rewards, 3) else 3)
+    if settings.learner.bootstraps:
+        target += f" + {step.discount:.4g}×{term(step.future)}"
+    return f"{figure(step.before, 3)} + {settings.alpha:.4g} [{target} − {term(step.before)}]"

@@ -37,20 +37,25 @@ class LabTab:
         if algorithm != session.settings.algorithm:
             session.tune(algorithm=algorithm)
             self._scene.services.say(f"{ALGORITHMS[algorithm]} starts from an empty table.")
-        ui.paragraph(LEARNERS[algorithm].note, ui.row(36, 2), theme.SMALL, theme.MUTED)
-        if (
-            way := controls.exploration_choice(ui, session.settings)
-        ) != session.settings.exploration:
-            session.tune(exploration=way)
-            self._scene.services.say(f"{EXPLORATIONS[way].note} {EXPLORATIONS[way].formula}")
-        for key in controls.knobs_of(session.settings):
+        ui.label(LEARNERS[algorithm].note, theme.SMALL, theme.MUTED, gap=4)
+        for key in LEARNERS[algorithm].knobs:
             draw_knob(ui, session, key)
+        ui.caption("Way of exploring")
+        way = controls.exploration_choice(ui, session.settings)
+        if way != session.settings.exploration:
+            session.tune(exploration=way)
+        ui.label(EXPLORATIONS[way].note, theme.SMALL, theme.MUTED, gap=4)
+        for key in controls.knobs_of(session.settings):
+            if key not in LEARNERS[algorithm].knobs:
+                draw_knob(ui, session, key)
         self._draw_odds(ui)
+        tip = "For a class: one press shows the numbers, and the next gives the result."
+        session.quiz.on = ui.toggle("Step hides its answer", session.quiz.on, tip=tip)
         exports.draw(ui, self._scene, session, look, chart)
 
     def _draw_instruments(self, ui: Ui) -> None:
         scene, session = self._scene, self._session
-        places = [*ui.row(gap=6).columns(1, 1, gap=6), *ui.row().columns(1, 1, gap=6)]
+        places = ui.row().columns(68, 72, 122, 68, gap=4)
         if ui.button("Map", places[0], icon="grid", tip="Success over any two knobs"):
             scene.push(KnobMap(scene.services, session.scenario, session.seed, self._adopt))
         if ui.button("Race", places[1], icon="flag", tip="Two learners or settings side by side"):

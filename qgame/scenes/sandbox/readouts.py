@@ -1,25 +1,34 @@
-"""How the run is going: the figures in the header, and the curve of return."""
+"""How the run is going: the figures in the header, and its chart."""
 
 import numpy as np
+import pygame
 
+from qgame.learning.curves import Chart
+from qgame.learning.settings import KNOBS
 from qgame.scenes.sandbox.session import Session
 from qgame.scenes.sandbox.truth import Truth
+from qgame.text.curves import CHARTS
 from qgame.text.routes import policy_words
 from qgame.ui import charts, theme
 from qgame.ui.layout import Box
 from qgame.ui.theme import short_count
 from qgame.ui.widgets import Ui
-from qgame.world.tiles import Event, Kind
+from qgame.world.tiles import PRIZES, Event, Kind
 
-LEAST_EPISODES = 20
+LEAST_EPISODES, LEAST_STEPS = 20, 100
 MOST_POINTS = 300
 WARNING = theme.LABEL
-LINES = (("return", theme.AMBER), ("best possible, undiscounted", theme.MINT), ("ε", theme.VIOLET))
+BEST = {Chart.RETURN: "best possible, undiscounted", Chart.STEPS: "best route"}
 
 
 def draw_header(ui: Ui, bar: Box, session: Session, truth: Truth, ready: bool) -> None:
     squad, world, verdict = session.squad, session.world, truth.verdict
-    ui.readout(bar.cut_right(46), "ε now", f"{squad.epsilon:.2f}", theme.VIOLET)
+    if session.settings.reads("epsilon"):
+        ui.readout(bar.cut_right(46), "ε now", f"{squad.epsilon:.2f}", theme.VIOLET)
+    else:
+        way = session.settings.way
+        value = KNOBS[way.knobs[0]].text(getattr(session.settings, way.knobs[0]))
+        ui.readout(bar.cut_right(54), way.title, value, theme.VIOLET)
     last = session.curve.last_return
     ui.readout(bar.cut_right(78), "Last return", "–" if last is None else theme.signed(last))
 
@@ -46,44 +55,100 @@ def draw_header(ui: Ui, bar: Box, session: Session, truth: Truth, ready: bool) -
 
 
 def draw_curve(ui: Ui, box: Box, session: Session, truth: Truth, warning: str | None) -> None:
-    curve, best = session.curve, truth.facts.best_return if truth.facts else None
-    places, returns = charts.thinned(curve.means("return"), MOST_POINTS)
-    _, epsilons = charts.thinned(curve.means("epsilon"), MOST_POINTS)
-    episodes = places * curve.width
-
     if warning:
-        words = box.cut_top(ui.paragraph_height(warning, box.w - 24, WARNING) + 2, 2)
+        height = max(20, ui.paragraph_height(warning, box.w - 56, WARNING) + 2)
+        words = box.cut_top(height, 2)
+        _draw_switch(ui, words.cut_right(24).cut_top(20), session)
         ui.icon("warning", (words.cut_left(16).centre[0], words.y + 10), 16, theme.RED)
         ui.paragraph(warning, words, WARNING, theme.mix(theme.RED, theme.TEXT, 0.35))
     else:
-        title, averaged = box.cut_top(20, 2), round(np.ptp(episodes[:2])) if len(episodes) else 1
-        charts.draw_key(ui, title, LINES)
-        heading = "Return per episode" + f", mean of {short_count(averaged)}" * (averaged > 1)
-        ui.text(heading, title, theme.LABEL.sized(13))
-    epsilon_axis = box.cut_right(26, 6)
+        title = box.cut_top(20, 2)
+        _draw_switch(ui, title.cut_right(24), session)
+        _draw_title(ui, title, session, truth)
+    if session.chart == Chart.CUMULATIVE:
+        plot = _draw_totals(ui, box, session)
+    else:
+        plot = _draw_episodes(ui, box, session, truth)
+    if not session.curve.episodes:
+        empty = "Each finished episode adds a point."
+        ui.text(empty, plot.area.middle(height=18), theme.SMALL, theme.MUTED, "centre")
+
+
+def _draw_switch(ui: Ui, box: Box, session: Session) -> None:
+    order = list(Chart)
+    following = order[(order.index(session.chart) + 1) % len(order)]
+    tip = f"{CHARTS[session.chart].title}. Next: {CHARTS[following].title.lower()}."
+    if ui.button("Next chart", box, icon="next", bare=True, key=pygame.K_g, tip=tip):
+        session.chart = following
+
+
+def _draw_title(ui: Ui, box: Box, session: Session, truth: Truth) -> None:
+    chart, curve = session.chart, session.curve
+    heading = CHARTS[chart].title
+    if chart != Chart.CUMULATIVE:
+        key = [(CHARTS[chart].label.lower(), theme.AMBER)]
+        key += [(BEST[chart], theme.MINT)] * (_best(session, truth) is not None)
+        key += [("ε", theme.VIOLET)] * session.settings.reads("epsilon")
+        charts.draw_key(ui, box, key)
+        averaged = curve.width * charts.run_length(curve.episodes // curve.width, MOST_POINTS)
+        heading += f", mean of {short_count(averaged)}" * (averaged > 1)
+    ui.text(heading, box, theme.LABEL.sized(13))
+
+
+def _best(session: Session, truth: Truth) -> float | None:
+    if session.chart == Chart.RETURN:
+        return truth.facts.best_return if truth.facts else None
+    route = truth.verdict.best_route if truth.verdict and not session.world.slip else None
+    return route.steps if route and route.ending in PRIZES else None
+
+
+def _draw_episodes(ui: Ui, box: Box, session: Session, truth: Truth) -> charts.Plot:
+    curve, best = session.curve, _best(session, truth)
+    places, figures = charts.thinned(curve.means(session.chart), MOST_POINTS)
+    episodes, epsilon_axis = places * curve.width, box.cut_right(26, 6)
 
     # A few early disasters would flatten all the rest.
-    low = float(np.quantile(returns, 0.02)) if len(returns) else -1.0
-    high = max(float(returns.max(initial=low)), 1.0 if best is None else best)
-    low = min(low, high - 0.5)
-    low, high = low - (high - low) * 0.06, high + (high - low) * 0.1
+    if session.chart == Chart.STEPS:
+        usual = float(np.quantile(figures, 0.98)) if len(figures) else 0.0
+        low, high = 0.0, 1.1 * max(usual, 2 * (best or 5))
+    else:
+        low = float(np.quantile(figures, 0.02)) if len(figures) else -1.0
+        high = max(float(figures.max(initial=low)), 1.0 if best is None else best)
+        low = min(low, high - 0.5)
+        low, high = low - (high - low) * 0.06, high + (high - low) * 0.1
     plot = charts.Plot(ui, box, (0, max(LEAST_EPISODES, curve.episodes)), (low, high))
     plot.y_axis()
     plot.x_axis()
-    for end, height in (("ε 0", plot.area.bottom - 2), ("ε 1", plot.area.y + 2)):
-        place = Box(epsilon_axis.x, height - 8, epsilon_axis.w, 16)
-        ui.text(end, place, theme.SMALL_FIGURE, theme.VIOLET)
     if best is not None:
         plot.level(best, theme.MINT)
-    plot.line(episodes, low + epsilons * (high - low), theme.VIOLET, 1.5)
-    plot.line(episodes, returns, theme.AMBER, 1.3)
-    if truth.facts and (lesser := truth.facts.lesser_return) is not None and lesser > low:
+    if session.settings.reads("epsilon"):
+        for end, height in (("ε 0", plot.area.bottom - 2), ("ε 1", plot.area.y + 2)):
+            place = Box(epsilon_axis.x, height - 8, epsilon_axis.w, 16)
+            ui.text(end, place, theme.SMALL_FIGURE, theme.VIOLET)
+        _, epsilons = charts.thinned(curve.means("epsilon"), MOST_POINTS)
+        plot.line(episodes, low + epsilons * (high - low), theme.VIOLET, 1.5)
+    plot.line(episodes, figures, theme.AMBER, 1.3)
+    if session.chart == Chart.RETURN:
+        _mark_lesser_return(ui, plot, truth)
+    return plot
+
+
+def _mark_lesser_return(ui: Ui, plot: charts.Plot, truth: Truth) -> None:
+    if truth.facts and (lesser := truth.facts.lesser_return) is not None and lesser > plot.ys[0]:
         plot.level(lesser, theme.TEXT)
         caption = f"optimal at γ = {truth.facts.solution.problem.gamma:g}"
         width = ui.measure(caption, theme.SMALL) + 8
         place = Box(plot.area.right - width, plot.at(0, lesser)[1] + 2, width, 16)
         ui.fill(place, theme.PANEL, 4)
         ui.text(caption, place, theme.SMALL, align="centre")
-    if not curve.episodes:
-        empty = "Each finished episode adds a point."
-        ui.text(empty, plot.area.middle(height=18), theme.SMALL, theme.MUTED, "centre")
+
+
+def _draw_totals(ui: Ui, box: Box, session: Session) -> charts.Plot:
+    earned, steps = (np.r_[0, total] for total in session.curve.totals().values())
+    shown = charts.spread(len(steps), MOST_POINTS)
+    span = charts.padded(float(earned.min()), float(earned.max()))
+    plot = charts.Plot(ui, box, (0, max(LEAST_STEPS, float(steps[-1]))), span)
+    plot.y_axis()
+    plot.x_axis()
+    plot.line(steps[shown], earned[shown], theme.AMBER)
+    return plot

@@ -3,6 +3,7 @@
 import numpy as np
 
 from qgame.base.arrays import Floats
+from qgame.learning.curves import running_totals
 
 BUCKETS = 1 << 16
 COLUMNS = ("return", "steps", "epsilon")
@@ -32,3 +33,8 @@ class ReturnHistory:
     def means(self, column: str) -> Floats:
         """For each full bucket."""
         return self._sums[COLUMNS.index(column), : self.episodes // self.width] / self.width
+
+    def totals(self) -> dict[str, Floats]:
+        """At the end of each full bucket."""
+        returns, steps, _ = self._sums[:, : self.episodes // self.width]
+        return running_totals(returns, steps)

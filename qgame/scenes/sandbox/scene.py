@@ -63,7 +63,7 @@ class Sandbox(Scene):
         ("R", "Reset"),
         ("W", "Walk the route"),
         ("V", "Next view"),
-        ("T", "Next tab"),
+        ("T, G", "Next tab, next chart"),
         ("=, −, 0", "Zoom in, out, fit"),
         *state_picker.KEYS,
         ("1 to 9, Shift+1 to 4", "Tiles, in Edit"),
@@ -129,13 +129,20 @@ class Sandbox(Scene):
         if self.services.can_run(self.session.settings):
             if self._steps_asked:
                 self._steps_asked -= 1
-                step = session.step()
-                self.selected = step.state % session.world.size
-                self.view.act_out(step, STEP_PACE)
+                self._step()
             for step in session.update(seconds):
                 self.view.act_out(step, session.steps_per_second)
         self.view.update(seconds)
         self.filing.update(seconds)
+
+    def _step(self) -> None:
+        session = self.session
+        if step := session.quiz.ask(session.squad):
+            session.last_step = None
+        else:
+            step = session.step()
+            self.view.act_out(step, STEP_PACE)
+        self.selected = step.state % session.world.size
 
     def use_spare_time(self, deadline: float) -> None:
         if self.services.can_run(self.session.settings):
@@ -241,10 +248,10 @@ class Sandbox(Scene):
         session, view = self.session, self.view
         if self.selected is None:
             return None
-        if session.last_step and not (session.running or view.picker.picked):
-            stepped = session.last_step[0].state
-            if stepped % session.world.size == self.selected:
-                return stepped
+        step = session.last_step[0] if session.last_step else session.quiz.question(session.squad)
+        follows = not (session.running or view.picker.picked)
+        if step and follows and step.state % session.world.size == self.selected:
+            return step.state
         return view.state - view.state % session.world.size + self.selected
 
     def _draw_board(self, ui: Ui, box: Box) -> None:

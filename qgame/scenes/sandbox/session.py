@@ -8,6 +8,7 @@ from typing import Any
 
 from qgame.base.arrays import Records
 from qgame.board.hero import strides
+from qgame.learning.curves import Chart, chart_for
 from qgame.learning.exploration import epsilons, lantern_places
 from qgame.learning.key_blind import KeyBlindSquad
 from qgame.learning.placing import pieces_of
@@ -15,6 +16,7 @@ from qgame.learning.scenario import Scenario
 from qgame.learning.settings import Settings
 from qgame.learning.squad import UNLIMITED, Squad
 from qgame.learning.views import Step, Table, as_steps
+from qgame.scenes.sandbox.quiz import Quiz
 from qgame.scenes.sandbox.return_history import ReturnHistory
 from qgame.world.world import Place, World
 
@@ -34,6 +36,8 @@ class Session:
         self.speed = 2.0
         self.resets = 0
         self.key_blind = False  # For one experiment. A new map or learner ends it.
+        self.quiz = Quiz()
+        self._charts: dict[Chart, Chart] = {}  # What the player put in place of a world's own.
         self.reset()
 
     def new_squad(self) -> Squad:
@@ -65,6 +69,15 @@ class Session:
         return self.squad.table()
 
     @property
+    def chart(self) -> Chart:
+        suited = chart_for(self.world)
+        return self._charts.get(suited, suited)
+
+    @chart.setter
+    def chart(self, chart: Chart) -> None:
+        self._charts[chart_for(self.world)] = chart
+
+    @property
     def state(self) -> int:
         return self.squad.standing().state
 
@@ -76,7 +89,10 @@ class Session:
     @property
     def learns_other_values(self) -> bool:
         """Whether it learns the values of its own exploring, and not the optimal ones."""
-        explores = self.squad.epsilon > 0 or self.settings.sparks or self.lantern
+        settings = self.settings
+        knob = settings.way.knobs[0]
+        everywhere = self.squad.epsilon if knob == "epsilon" else getattr(settings, knob)
+        explores = everywhere or settings.sparks or self.lantern
         return self.settings.learner.on_policy and bool(explores)
 
     @property

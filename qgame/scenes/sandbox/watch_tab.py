@@ -23,7 +23,7 @@ class WatchTab:
                 "One click sets up a world and its knobs, and plays.", theme.SMALL, theme.MUTED
             )
         for number, experiment in enumerate(experiments(), 1):
-            widget = ui.interact(experiment.title, ui.row(36, 6))
+            widget = ui.interact(experiment.title, ui.row(30, 4))
             ink, inside = ui.plate(widget, chosen=experiment is self._open), widget.box.inset(12, 0)
             ui.text(str(number), inside.cut_left(16), theme.TITLE.sized(12), theme.AMBER)
             ui.text(experiment.title, inside, theme.LABEL, ink)
