@@ -12,8 +12,9 @@ for script in (
     "interfaces",
     "states",
     "vector_env",
-    "frames",
     "exports",
+    "marking",
+    "frames",
     "endless_bots",
 ):
     subprocess.run([sys.executable, Path(__file__).with_name(f"{script}.py")], check=True)

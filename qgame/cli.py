@@ -82,7 +82,7 @@ def build_parser() -> Parser:
     sub.add_argument("file", metavar="FILE", type=flags.path, nargs="?", help=FILE_HELP)
     _add_settings(sub)
     _add_numbers(sub, seed=0)
-    command("window.play", "play a level, or a folder of levels", json=False)
+    command("window.play", "play a level, a pack, or a folder of levels", json=False)
     sub = command("window.endless", "play Endless", file=False, json=False)
     _add_numbers(sub, seed=None)
 
@@ -149,6 +149,19 @@ def build_parser() -> Parser:
     )
     sub.add_argument("--brief", default="", help="what the player is told")
     sub.add_argument("--name", help="default: the world's")
+
+    sub = command("marking.mark", "judge a folder of hand-ins again, into one CSV", file=False)
+    sub.add_argument("folder", metavar="FOLDER", type=flags.path, help="the students' files")
+    sub.add_argument(
+        "--pack",
+        type=flags.path,
+        help="what was set: a pack, a folder, a level, campaign or drills",
+    )
+    sub.add_argument(
+        "--csv", metavar="OUT.csv", type=flags.output(".csv"), help="default: a new marks.csv"
+    )
+    _add_flag(sub, "seconds", Limit(0.01, 86_400, "the most time to spend on one hand-in"), 60)
+    _add_numbers(sub, threads=None)
     command("levels.list_", "list the built-in worlds and levels", file=False)
 
     sub = command("window.screenshot", "draw a scene, with no display", file=False, json=False)

@@ -55,12 +55,12 @@ def check_outputs(options: Namespace, *flags: str) -> None:
         if (out := getattr(options, flag)) is None:
             continue
         for other, path in taken.items():
-            if _same_file(out, path):
+            if same_file(out, path):
                 raise InputError(f"--{flag} {out} would overwrite {other}; choose another name")
         taken[f"--{flag}"] = out
 
 
-def _same_file(one: str, other: str) -> bool:
+def same_file(one: str, other: str) -> bool:
     try:
         return Path(one).samefile(other) and Path(one).is_file() and not one.startswith("/dev/")
     except OSError:  # One of them is new. Many disks ignore case.

@@ -24,11 +24,12 @@ from qgame.scenes.level.scene import LevelScene
 from qgame.scenes.menu import Menu
 from qgame.scenes.my_levels import MyLevels
 from qgame.scenes.opening import sandbox_on_file
+from qgame.scenes.packs.scene import open_pack
 from qgame.scenes.sandbox.scene import Sandbox
 from qgame.scenes.shared.scene import Scene
 from qgame.scenes.shared.services import Services
 from qgame.scripted import scene_paths
-from qgame.storage import catalog, files
+from qgame.storage import catalog, files, packs
 from qgame.storage.maps import UnknownLetters
 from qgame.storage.paths import data_folder
 from qgame.window import Window
@@ -63,7 +64,12 @@ def sandbox(options: Namespace) -> int:
 
 def play(options: Namespace) -> int:
     if os.path.isdir(options.file):  # noqa: PTH112 (Path.is_dir raises on a name that is too long)
-        return _run(lambda services: [MyLevels(services, Path(options.file))])
+        return _run(lambda services: [open_pack(services, Path(options.file))])
+    if packs.is_pack(path := Path(options.file)):
+        if flags_of(options):
+            raise InputError(f"{path}: a pack plays as it is; leave out the settings")
+        packs.read(path)  # So that a bad one is refused before a window opens.
+        return _run(lambda services: [MyLevels(services), open_pack(services, path)])
     level = scenario_of(options)
     with about(options.file):
         _ = level.rules

@@ -106,13 +106,18 @@ def advise(
     by_lives: bool,
 ) -> Advice | None:
     level, settings = trial.level, trial.settings
+    has_answer = bool(level.rules.solution)  # A pack may leave it out.
     if not level.rules.pieces:
-        return _on_knobs(level, settings)
+        return _on_knobs(level, settings) if has_answer else None
     if by_lives:
         return _on_danger(trial, routes)
-    if "epsilon" in level.rules.knobs and settings.epsilon < 0.6 * level.solved.epsilon:
+    if (
+        has_answer
+        and "epsilon" in level.rules.knobs
+        and settings.epsilon < 0.6 * level.solved.epsilon
+    ):
         return Advice(Tip.EXPLORE_MORE, "epsilon")
-    if settings.algorithm != level.solved.algorithm:
+    if has_answer and settings.algorithm != level.solved.algorithm:
         return Advice(Tip.OTHER_LEARNER, "algorithm")
     return _on_placing(trial, verdict, marks, late, routes)
 

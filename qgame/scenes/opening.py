@@ -9,27 +9,30 @@ from qgame.learning.scenario import Scenario
 from qgame.scenes.letter_picker import LetterPicker
 from qgame.scenes.level.course import Course
 from qgame.scenes.level.scene import LevelScene
-from qgame.scenes.my_levels import MyLevels
+from qgame.scenes.packs.scene import open_pack
 from qgame.scenes.sandbox.scene import Sandbox
 from qgame.scenes.shared.dialogs import explained
 from qgame.scenes.shared.scene import Scene
 from qgame.scenes.shared.services import Services
-from qgame.storage import reader
+from qgame.storage import hand_ins, packs, reader
 from qgame.storage.library import Origin
 from qgame.storage.maps import UnknownLetters
 from qgame.storage.world_toml import MAX_NAME
 from qgame.world.world import World
 
 PASTED = "Pasted world"
+HOW_TO_MARK = "This is a hand-in. To mark it, put it in a folder and run: qgame mark FOLDER"
 MOST_LETTERS = 16  # With more, or in one line, it is likelier to be prose than a map.
 
 
 def drop(scene: Scene, file: str) -> None:
     with explained(scene, "This file cannot be opened"):
         path = Path(file)
-        if path.is_dir():
-            scene.push(MyLevels(scene.services, path))
+        if path.is_dir() or packs.is_pack(path):
+            scene.push(open_pack(scene.services, path))
             return
+        if path.suffix.lower() == hand_ins.ENDING:
+            raise InputError(HOW_TO_MARK)
         try:
             _open(scene, reader.read(path), scene.services.library.origin_of(path))
         except UnknownLetters as foreign:

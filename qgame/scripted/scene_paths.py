@@ -14,6 +14,7 @@ from qgame.scenes.level.scene import LevelScene
 from qgame.scenes.sandbox.scene import Sandbox
 from qgame.scripted.player import Player
 from qgame.storage import catalog
+from qgame.storage.packs import Pack
 from qgame.ui.canvas import Point
 from qgame.world.world import Place
 
@@ -58,6 +59,11 @@ def cell_pixel(player: Player, place: Place) -> Point:
 def _keep_some_levels(player: Player) -> None:
     for name in catalog.levels()[:3]:
         player.services.library.save(catalog.built_in(name))
+
+
+def _keep_a_pack(player: Player) -> None:
+    levels = tuple(map(catalog.built_in, catalog.levels()[:8]))
+    player.services.library.keep_pack(Pack("Week 1", levels))
 
 
 def _play_endless(seconds: float) -> Move:
@@ -146,6 +152,13 @@ SCENES: dict[str, tuple[Move, ...]] = {
     "upgrades": (*_ENDLESS, _play_endless(40), 0.5),
     "game-over": (*_ENDLESS, _play_endless(3600), 2.5),
     "my-levels": (_keep_some_levels, "My levels", 0.5),
+    "make-pack": (_keep_a_pack, "My levels", "Week 1", "Edit a copy", 1.0),
+    "pack": (_keep_a_pack, "My levels", "Week 1", 0.5),
+    "open-pack": (_keep_a_pack, "My levels", "Open a pack"),
+    "hand-in": (
+        *(_keep_a_pack, "My levels", "Week 1", "Play level 1", 1.5, _solve_first_level),
+        *("Run", "Skip", 3.0, "Back", 0.5, "Hand in"),
+    ),
     "settings": ("Settings",),
 }
 

@@ -14,6 +14,8 @@ from qgame.learning.scenario import Scenario
 from qgame.storage import files
 from qgame.storage.amending import amended
 from qgame.storage.catalog import files_in
+from qgame.storage.packs import ENDING, Pack, encoded
+from qgame.storage.packs import read as read_pack
 from qgame.storage.reader import parse, read, text_of
 
 LONGEST_SLUG = 40
@@ -67,10 +69,21 @@ class Library:
         return entries_in(self.folder)
 
     def packs(self) -> list[Path]:
+        """Pack files, and folders of levels."""
         try:
-            return sorted(p for p in self.folder.iterdir() if p.is_dir() and p.name[0] != ".")
+            visible = (path for path in self.folder.iterdir() if path.name[0] != ".")
+            return sorted(p for p in visible if p.is_dir() or p.suffix.lower() == ENDING)
         except OSError:
             return []
+
+    def keep_pack(self, pack: Pack) -> bool:
+        """As a new file, unless it is here already. Returns whether it was added."""
+        if any(pack_at(path) == pack for path in self.packs() if path.is_file()):
+            return False
+        path = self.folder / f"{slug(pack.name)}{ENDING}"
+        with self._locked(path):
+            files.write(files.unused(path), encoded(pack))
+        return True
 
     def find(self, name: str) -> Entry | None:
         return next((entry for entry in self.entries() if entry.name == name), None)
@@ -125,7 +138,8 @@ class Library:
         return Deleted(entry, self._move(entry.path, self.bin / entry.path.name, "deleted"))
 
     def restore(self, deleted: Deleted) -> Entry:
-        return entry_at(self._move(deleted.binned, deleted.entry.path, "restored"))
+        path = self._move(deleted.binned, deleted.entry.path, "restored")
+        return replace(deleted.entry, path=path) if path in self.packs() else entry_at(path)
 
     def _locked(self, about: Path) -> AbstractContextManager[None]:
         """These saves answer the player at once, so they do not wait for a lock."""
@@ -179,6 +193,19 @@ _entry = lru_cache(maxsize=2048)(_read_entry)
 
 def entry_at(path: Path) -> Entry:
     return _read_entry(path, _stamp(path))
+
+
+def pack_at(path: Path) -> Pack | str:
+    """The pack in a file, or why it cannot be opened."""
+    return _pack(path, _stamp(path))
+
+
+@lru_cache(maxsize=128)
+def _pack(path: Path, stamp: tuple[int, ...]) -> Pack | str:
+    try:
+        return read_pack(path)
+    except InputError as error:
+        return str(error)
 
 
 def _check_unchanged(entry: Entry) -> None:

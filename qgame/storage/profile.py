@@ -35,6 +35,7 @@ class Preferences(Struct, frozen=True):
     hold_to_run: bool = False
     initials: str = "AAA"
     white_exports: bool = False
+    name: str = ""  # On the last hand-in.
 
     def __post_init__(self) -> None:
         for key, (low, high) in RANGES.items():

@@ -20,14 +20,14 @@ def read(path: Path) -> Scenario:
     return scenario if scenario.name else replace(scenario, name=path.stem[:MAX_NAME])
 
 
-def text_of(path: Path) -> str:
+def text_of(path: Path, megabytes: int = MAX_BYTES >> 20) -> str:
     try:
         if path.exists() and not path.is_file():
             raise InputError(f"{path}: this is not a file")
         with path.open("rb") as file:
-            data = file.read(MAX_BYTES + 1)
-        if len(data) > MAX_BYTES:
-            raise InputError(f"{path}: the file is larger than the limit of 1 MB")
+            data = file.read((megabytes << 20) + 1)
+        if len(data) > megabytes << 20:
+            raise InputError(f"{path}: the file is larger than the limit of {megabytes} MB")
         return data.decode("utf-8-sig")
     except OSError as error:
         raise InputError(f"{path}: cannot be read: {error.strerror}") from None

@@ -85,6 +85,7 @@ GLYPHS: dict[str, list[PenPath]] = {
     "back": [_line(15, 5, 8, 12, 15, 19, pen=2.8)],
     "next": [_line(9, 5, 16, 12, 9, 19, pen=2.8)],
     "down": [_line(5, 9, 12, 16, 19, 9, pen=2.8)],
+    "up": [_line(5, 15, 12, 8, 19, 15, pen=2.8)],
     "close": [_line(6, 6, 18, 18, pen=2.8), _line(18, 6, 6, 18, pen=2.8)],
     "check": [_line(4.5, 12.5, 9.5, 17.5, 19.5, 6.5, pen=3)],
     "plus": [_line(12, 5, 12, 19, pen=2.8), _line(5, 12, 19, 12, pen=2.8)],

@@ -51,12 +51,11 @@ class Shelf:
         ui: Ui,
         entries: list[Entry],
         stars: Callable[[Entry], int | None],
-        editable: bool = True,
     ) -> Entry | None:
         """Returns a sound file that the player chose. A bad one explains itself."""
-        chosen, places = None, card_places(ui, len(entries), CARD_HEIGHT + 32 * editable)
+        chosen, places = None, card_places(ui, len(entries), CARD_HEIGHT + 32)
         for entry, place in zip(entries, places, strict=True):
-            tools = place.cut_bottom(28, 4) if editable else None
+            tools = place.cut_bottom(28, 4)
             widget = ui.interact(entry.name, place, name=str(entry.path))
             self.thumbnails.card(
                 ui, widget, entry.scenario.world if entry.scenario else None, stars(entry)
@@ -67,8 +66,7 @@ class Shelf:
                 )
             elif widget.clicked:
                 chosen = entry
-            if tools:
-                self._draw_tools(ui, tools, entry)
+            self._draw_tools(ui, tools, entry)
         return chosen
 
     def _draw_tools(self, ui: Ui, box: Box, entry: Entry) -> None:
@@ -83,7 +81,11 @@ class Shelf:
                     lambda name: self._rename(entry, name),
                 )
             )
-        if ui.button("Delete", right, icon="bin", name=f"Delete {entry.name}", style=style):
+        self.draw_delete(ui, right, entry)
+
+    def draw_delete(self, ui: Ui, box: Box, entry: Entry) -> None:
+        scene, name = self._scene, f"Delete {entry.name}"
+        if ui.button("Delete", box, icon="bin", name=name, style=theme.CAPTION):
             with explained(scene, "It could not be deleted"):
                 self._deleted.append(self._library.delete(entry))
                 self._changed(entry, None)

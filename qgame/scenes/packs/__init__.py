@@ -1,0 +1,1 @@
+"""Packs: playing, making and finding one, and handing in the tries at it."""
