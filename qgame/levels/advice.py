@@ -66,9 +66,11 @@ class Marked:
 
 
 def extra_exploring(level: Scenario, settings: Settings) -> int:
-    """The sign of the run's mean ε, less that of the level's solution."""
+    """The sign of the run's mean ε, less that of the level's solution. With no solution, 0."""
+    if not level.rules.solution:
+        return 0
     episodes = level.rules.episodes
-    needed = epsilons(level.solved, 0, episodes).mean() if level.rules.solution else 0.8
+    needed = epsilons(level.solved, 0, episodes).mean()
     extra = epsilons(settings, 0, episodes).mean() - needed
     return int(np.sign(extra)) if level.rules.about_epsilon and abs(extra) > NOTICEABLE else 0
 
