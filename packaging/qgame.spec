@@ -29,6 +29,11 @@ UNUSED_MODULES = """
     numpy.f2py numpy.distutils numpy.testing numpy.fft
     pygame.freetype pygame._freetype pygame.ftfont
 """.split()
+# A player's own learner can import only what is in the executable.
+FOR_LEARNERS = """
+    bisect collections copy csv dataclasses enum functools heapq itertools json math operator pickle
+    random statistics time typing numpy.linalg numpy.random numpy.typing
+""".split()
 # Every system has its own. An old libstdc++ or libgcc would break a newer system's drivers.
 SYSTEM_LIBRARIES = ("libstdc++.so", "libgcc_s.so", "libz.so", "api-ms-win-", "ucrtbase")
 UNUSED_FILES = ("freesansbold.ttf",)
@@ -50,7 +55,7 @@ commands = [f"qgame.commands.{path.stem}" for path in ROOT.glob("qgame/commands/
 found = Analysis(
     [str(HERE / "entry.py")],
     pathex=[str(ROOT)],
-    hiddenimports=[*commands, "build_cache"],
+    hiddenimports=[*commands, "build_cache", *FOR_LEARNERS],
     excludes=UNUSED_MODULES,
     datas=[
         (str(ROOT / "assets"), "qgame/data/assets"),

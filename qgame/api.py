@@ -12,8 +12,9 @@ down, left, from 0. Bad input raises `qgame.InputError`, which is a `ValueError`
 """
 
 import warnings
-from collections.abc import Sequence
-from dataclasses import fields
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import fields, replace
 from os import PathLike, fspath
 from typing import Any, TypeAlias
 
@@ -23,10 +24,12 @@ from numpy.typing import NDArray
 from qgame.base.cancellable import Work
 from qgame.base.limits import InputError, brief, check_choice, checked
 from qgame.learning import training, unused
-from qgame.learning.scenario import Scenario
+from qgame.learning.scenario import OwnLearner, Scenario
 from qgame.learning.sweep import usual_axes
 from qgame.levels.attempts import Attempt, attempt_with
 from qgame.levels.judge import SQUAD_SIZE
+from qgame.own.learners import Given, LearnerClass, learner_of
+from qgame.progress import shown_work
 from qgame.results import Loaded, Run, Solved, Swept, Tried
 from qgame.solving import solver
 from qgame.storage import catalog, reader
@@ -68,6 +71,23 @@ def warn_of(found: list[unused.Unused]) -> None:
         warnings.warn(unused_words(one), stacklevel=3)
 
 
+def _with_learner(scenario: Scenario, learner: Given | None) -> Scenario:
+    return scenario if learner is None else replace(scenario, learner=learner_of(learner))
+
+
+@contextmanager
+def _work(label: str, threads: int | None, learner: OwnLearner | None) -> Iterator[Work]:
+    """Python is slow enough to need a bar. A class runs here, where threads would only queue."""
+    threads = None if threads is None else int(checked("threads", threads))
+    threads = 1 if isinstance(learner, LearnerClass) else threads
+    try:
+        with shown_work(label, threads, learner is not None) as work:
+            yield work
+    finally:
+        if learner:
+            learner.rest()
+
+
 def train(
     source: Source,
     episodes: int | None = None,
@@ -76,6 +96,7 @@ def train(
     seed: int | None = None,
     curves: bool = True,
     threads: int | None = None,
+    learner: Given | None = None,
     **settings: Any,
 ) -> Run:
     """Train independent agents: for 500 episodes from seed 0, unless a level has its own.
@@ -84,11 +105,13 @@ def train(
     `curves` (by episode: `mean_return`, `mean_steps`, `return_error`, `steps_error`,
     `cumulative_reward` and `cumulative_steps`), and `optimal`, `falls`,
     `goals` and `total_return` by agent. It does not depend on `threads`.
+
+    `learner` is a class of your own, or the path of its file, in place of the game's learner.
     """
-    work = Work(None if threads is None else int(checked("threads", threads)))
-    scenario = load(source, **settings)
+    scenario = _with_learner(load(source, **settings), learner)
     warn_of(unused.in_tiles(scenario.world) + unused.in_training(scenario, settings))
-    result = training.train(scenario, episodes, agents, seed, curves=curves, work=work)
+    with _work("Training", threads, scenario.learner) as work:
+        result = training.train(scenario, episodes, agents, seed, curves=curves, work=work)
     return Run(**vars(result), scenario=scenario)
 
 
@@ -155,16 +178,18 @@ def attempt(
     agents: int = SQUAD_SIZE,
     seed: int | None = None,
     threads: int | None = None,
+    learner: Given | None = None,
     **settings: Any,
 ) -> Tried:
     """Judge one try at a level, from the level's seed unless given another.
 
     The result has `stars`, `share`, `failures` (agents by cause) and `verdict` (arrays by agent).
     A setting that is not a knob, or is past its stock, warns and earns no star: see `breaches`.
+    `learner` is as for `train`.
     """
-    work = Work(None if threads is None else checked("threads", threads))
-    scenario = load(level)
-    result = attempt_with(scenario, settings, agents, seed, work)
+    scenario = _with_learner(load(level), learner)
+    with _work("Judging", threads, scenario.learner) as work:
+        result = attempt_with(scenario, settings, agents, seed, work)
     for breach in result.breaches:
         warnings.warn(breach_words(breach, scenario.rules), stacklevel=2)
     warn_of(unused.in_training(scenario.changed(settings), settings))

@@ -50,6 +50,8 @@ class App:
         """`density` is the surface's pixels for each point in which events are measured."""
         ui, scene, preferences = self.ui, self.scene, self.services.profile.preferences
         old_toast = self.services.toast[0]
+        if learner := self.services.own.reloaded(seconds):
+            self.services.say(f"{learner.name} was saved, and starts again.")
         self._unspent += min(seconds, LONGEST_FRAME)
         while self._unspent >= TICK:
             scene.update(TICK)

@@ -20,6 +20,7 @@ from qgame.commands.terminal import warn
 from qgame.learning.settings import SETTINGS
 
 FILE_HELP = "a .toml or .txt file, or the name of a built-in world or level"
+WITH_OWN_LEARNER = ("sandbox", "play", "train", "export", "attempt")
 
 
 class Parser(argparse.ArgumentParser):
@@ -74,6 +75,9 @@ def build_parser() -> Parser:
         if file:
             sub.add_argument("file", metavar="FILE", type=flags.path, help=FILE_HELP)
             _add_settings(sub)
+        if name in WITH_OWN_LEARNER:
+            meaning = "your own learner, in place of the game's; `qgame starter` writes one"
+            sub.add_argument("--learner", metavar="FILE.py", type=flags.path, help=meaning)
         if json:
             sub.add_argument("--json", action="store_true", help="print JSON, for scripts")
         return sub
@@ -89,6 +93,11 @@ def build_parser() -> Parser:
     sub = command("learning.train", "train agents, with no window")
     _add_numbers(sub, episodes=None, agents=1, seed=None, threads=None)
     sub.add_argument("--curves", action="store_true", help="add the mean of each episode")
+    sub = command("learning.starter", "write a learner of your own to edit", file=False, json=False)
+    sub.add_argument(
+        "out", metavar="OUT.py", type=flags.path, nargs="?", default="my_learner.py",
+        help="must not exist (default my_learner.py)",
+    )  # fmt: skip
     sub = command("learning.solve", "print the exact solution")
     _add_numbers(sub, episode=None)
     sub.add_argument(

@@ -79,7 +79,7 @@ class Run(Shown, Training):
     def _lines(self) -> list[str]:
         sizes = f"{counted(len(self.optimal), 'agent')}, {counted(self.episodes, 'episode')}"
         return [
-            f"{_name(self.scenario)}: {ALGORITHMS[self.scenario.settings.algorithm]}, {sizes}",
+            f"{_name(self.scenario)}: {self.scenario.learner_title}, {sizes}",
             f"{percent(self.optimal_share)} optimal, {self.mean_falls:,.1f} falls an agent, "
             + counted(self.steps, "step"),
         ]

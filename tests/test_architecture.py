@@ -10,8 +10,8 @@ import qgame
 PACKAGE = Path(qgame.__file__).parent
 LAYERS = [
     "__main__", "cli", "commands", "gym", "api", "results", "figures", "scripted", "window", "app",
-    "scenes", "board", "ui", "storage", "text", "endless", "levels", "learning", "solving", "world",
-    "base",
+    "scenes", "board", "ui", "progress", "own", "storage", "text", "endless", "levels", "learning",
+    "solving", "world", "base",
 ]  # fmt: skip
 ENGINE = LAYERS[LAYERS.index("storage") + 1 :]
 FORBIDDEN = {

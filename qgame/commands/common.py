@@ -4,7 +4,8 @@ import os
 import sys
 from argparse import Namespace
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,8 @@ from qgame.base.limits import InputError
 from qgame.learning import unused
 from qgame.learning.scenario import Scenario
 from qgame.learning.settings import AGENT_KEYS
+from qgame.own.faults import LearnerError
+from qgame.progress import shown_work
 from qgame.storage import catalog
 from qgame.text.settings import unused_words
 from qgame.world.world import WORLD_KEYS
@@ -28,6 +31,8 @@ def about(file: str) -> Iterator[None]:
     """Name the file in a complaint about what it holds."""
     try:
         yield
+    except LearnerError:
+        raise
     except InputError as error:
         raise InputError(f"{file}: {error}") from None
 
@@ -39,11 +44,19 @@ def scenario_of(options: Namespace) -> Scenario:
         return scenario.changed(flags_of(options))
 
 
+def with_learner(options: Namespace, scenario: Scenario) -> Scenario:
+    if options.learner is None:
+        return scenario
+    from qgame.own.learners import LearnerFile
+
+    return replace(scenario, learner=LearnerFile.read(options.learner))
+
+
 def ignored(options: Namespace, scenario: Scenario, free: Iterable[str] = ()) -> list[str]:
     """Words for each setting of FILE, or flag, that will have no effect on training."""
     found = unused.in_training(scenario, flags_of(options), free)
     if not catalog.is_built_in(options.file or catalog.DEFAULT_WORLD):
-        own = unused.in_file(catalog.load(options.file))
+        own = unused.in_file(replace(catalog.load(options.file), learner=scenario.learner))
         found += [one for one in own if one in unused.in_file(scenario)]
     return list(dict.fromkeys(map(unused_words, found)))
 
@@ -51,6 +64,7 @@ def ignored(options: Namespace, scenario: Scenario, free: Iterable[str] = ()) ->
 def check_outputs(options: Namespace, *flags: str) -> None:
     """Refuse, before any work, to write over the input or twice to one file."""
     taken = {} if catalog.is_built_in(options.file) else {"the input": options.file}
+    taken |= {"the learner": options.learner} if getattr(options, "learner", None) else {}
     for flag in flags:
         if (out := getattr(options, flag)) is None:
             continue
@@ -67,19 +81,9 @@ def same_file(one: str, other: str) -> bool:
         return os.path.realpath(one).casefold() == os.path.realpath(other).casefold()
 
 
-@contextmanager
-def progress(options: Namespace, label: str, *, always: bool = False) -> Iterator[Work]:
-    """Work that shows a bar on a terminal, once it has taken half a second."""
-    threads = getattr(options, "threads", None)
-    if not (sys.stderr and (always or sys.stderr.isatty())):
-        yield Work(threads)
-        return
-    from tqdm import tqdm
-
-    look = "{desc} {percentage:3.0f}% |{bar}| {elapsed}<{remaining}"
-    with tqdm(desc=label, total=1.0, bar_format=look, delay=0.5, leave=False) as bar:
-
-        def show(done: float) -> None:
-            bar.update(max(0.0, min(1.0, done) - bar.n))
-
-        yield Work(threads, show)
+def progress(
+    options: Namespace, label: str, *, always: bool = False
+) -> AbstractContextManager[Work]:
+    """A bar is shown on a terminal."""
+    shown = always or bool(sys.stderr and sys.stderr.isatty())
+    return shown_work(label, getattr(options, "threads", None), shown)

@@ -8,11 +8,18 @@ import numpy as np
 
 from qgame.base.limits import InputError, check_choice
 from qgame.commands import flags
-from qgame.commands.common import about, check_outputs, flags_of, ignored, progress, scenario_of
+from qgame.commands.common import (
+    about,
+    check_outputs,
+    flags_of,
+    ignored,
+    progress,
+    scenario_of,
+    with_learner,
+)
 from qgame.commands.terminal import print_json, warn
 from qgame.commands.text_pictures import arrow_maps, map_tables, shaded_map
 from qgame.learning import training, unused
-from qgame.learning.learners import ALGORITHMS
 from qgame.learning.scenario import Scenario
 from qgame.learning.settings import SETTINGS
 from qgame.learning.sweep import AXES, MEASURES, NAMED, Sweep, usual_axes
@@ -33,7 +40,7 @@ def _trained(scenario: Scenario, options: Namespace, curves: bool) -> training.T
 
 
 def train(options: Namespace) -> None:
-    scenario = scenario_of(options)
+    scenario = with_learner(options, scenario_of(options))
     world, result = scenario.world, _trained(scenario, options, options.curves)
     episode = training.last_of(result.episodes)
     warnings = ignored(options, scenario) + _obstacles(world, scenario.judge_gamma, episode)
@@ -55,15 +62,14 @@ def train(options: Namespace) -> None:
     verdict = routes.assess(solution, policy, scenario.tolerance)
     agents = counted(options.agents, "agent")
     episodes = counted(result.episodes, "episode")
-    print(
-        f"{plain(scenario.name)}: {ALGORITHMS[scenario.settings.algorithm]}, {agents}, {episodes}\n"
-    )
+    print(plain(f"{scenario.name}: {scenario.learner_title}, {agents}, {episodes}"), end="\n\n")
     print(arrow_maps(solution.problem, policy), end="\n\n")
     print(f"Greedy policy  {policy_words(world, verdict)}")
     print(f"Optimal        {result.optimal_share * 100:.1f} % of agents")
     print(f"Falls          {result.mean_falls:,.1f} an agent")
     print(f"Steps          {result.steps:,}")
-    print(f"Next ε         {result.epsilon:.4f}")
+    if result.epsilon is not None:
+        print(f"Next ε         {result.epsilon:.4f}")
     if options.curves and result.episodes:
         print("\nEpisodes            Mean return  Mean steps")
         for part in np.array_split(np.arange(result.episodes), min(10, result.episodes)):
@@ -71,6 +77,13 @@ def train(options: Namespace) -> None:
             print(f"{f'{part[0]}–{part[-1]}':<19} {mean:>11.3f} {steps:>11.1f}")
     for warning in warnings:
         print(f"\n{plain(warning)}")
+
+
+def starter(options: Namespace) -> None:
+    from qgame.own.learners import write_starter
+
+    write_starter(Path(options.out))
+    print(plain(f"Wrote {options.out}. Give it to sandbox, play or train with --learner."))
 
 
 def solve(options: Namespace) -> None:
@@ -173,7 +186,7 @@ def export(options: Namespace) -> None:
         raise InputError("nothing to export; give --board, --chart, --gif, --q or --curves")
     if options.white and not pictured:
         warn(["--white has no effect without --board, --chart or --gif"])
-    scenario = scenario_of(options)
+    scenario = with_learner(options, scenario_of(options))
     check_outputs(options, "board", "chart", "gif", "q", "curves")
     warn(ignored(options, scenario))
     result = _trained(scenario, options, bool(options.curves or options.chart))

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from qgame.base.limits import InputError
-from qgame.commands.common import about, flags_of, ignored, progress, scenario_of
+from qgame.commands.common import about, flags_of, ignored, progress, scenario_of, with_learner
 from qgame.commands.terminal import print_json, warn
 from qgame.learning.scenario import Scenario
 from qgame.storage import catalog
@@ -29,7 +29,8 @@ def attempt(options: Namespace) -> None:
     from qgame.levels.attempts import attempt_with
     from qgame.text.levels import breach_words
 
-    level, tried = catalog.load(options.file), scenario_of(options)
+    level = with_learner(options, catalog.load(options.file))
+    tried = replace(scenario_of(options), learner=level.learner)
     with about(options.file), progress(options, "Judging") as work:
         result = attempt_with(level, flags_of(options), options.agents, options.seed, work)
     why = [breach_words(breach, level.rules) for breach in result.breaches]

@@ -7,7 +7,6 @@ from qgame.board import film, picture
 from qgame.commands.common import progress
 from qgame.figures import boards, plots
 from qgame.learning.scenario import Scenario
-from qgame.learning.squad import Squad
 from qgame.learning.training import Training, seed_of
 from qgame.storage import files
 from qgame.ui import images, sheet
@@ -24,6 +23,6 @@ def save(options: Namespace, scenario: Scenario, result: Training) -> None:
         chart = sheet.drawn(lambda ui, box: plots.curves(ui, box, result), CHART, white=white)
         files.write(Path(options.chart), images.png_of(chart))
     if options.gif:
-        squad = Squad(scenario.world, settings, 1, seed_of(scenario, options.seed), log=1)
+        squad = scenario.squad(1, seed_of(scenario, options.seed), log=1)
         with progress(options, "Filming") as work:
             files.write(Path(options.gif), film.film(squad, result.episodes, white, work))

@@ -14,7 +14,7 @@ except ImportError as error:  # pygame-ce is missing, or plain pygame has replac
     raise InputError(str(error)) from None
 
 from qgame.app import App
-from qgame.commands.common import about, flags_of, ignored, scenario_of
+from qgame.commands.common import about, flags_of, ignored, scenario_of, with_learner
 from qgame.commands.terminal import warn
 from qgame.learning.scenario import Scenario
 from qgame.scenes.campaign import PACKS, Campaign
@@ -35,58 +35,64 @@ from qgame.storage.paths import data_folder
 from qgame.window import Window
 
 
-def _run(scenes: Callable[[Services], list[Scene]]) -> int:
+def _run(options: Namespace, scenes: Callable[[Services], list[Scene]]) -> int:
     """Open the window on these scenes, with the menu under them."""
     services = Services(data_folder())
+    if getattr(options, "learner", None) is not None:
+        services.own.use(Path(options.learner))
     return Window(App(services, [Menu(services), *scenes(services)])).run()
 
 
 def menu(options: Namespace) -> int:
-    return _run(lambda services: [])
+    return _run(options, lambda services: [])
 
 
 def sandbox(options: Namespace) -> int:
     if not options.file or catalog.is_built_in(options.file):
         scenario = scenario_of(options) if options.file or flags_of(options) else None
-        warn(ignored(options, scenario) if scenario else [])
-        return _run(lambda services: [Sandbox(services, scenario, options.seed)])
+        warn(ignored(options, with_learner(options, scenario)) if scenario else [])
+        return _run(options, lambda services: [Sandbox(services, scenario, options.seed)])
     loaded: Scenario | UnknownLetters
     try:
         loaded = scenario_of(options)
-        warn(ignored(options, loaded))
+        warn(ignored(options, with_learner(options, loaded)))
     except UnknownLetters as foreign:
         loaded = foreign
     path, flags, seed = Path(options.file), flags_of(options), options.seed
     return _run(
-        lambda services: [sandbox_on_file(services, path, loaded, lambda s: s.changed(flags), seed)]
+        options,
+        lambda services: [
+            sandbox_on_file(services, path, loaded, lambda s: s.changed(flags), seed)
+        ],
     )
 
 
 def play(options: Namespace) -> int:
     if os.path.isdir(options.file):  # noqa: PTH112 (Path.is_dir raises on a name that is too long)
-        return _run(lambda services: [open_pack(services, Path(options.file))])
+        return _run(options, lambda services: [open_pack(services, Path(options.file))])
     if packs.is_pack(path := Path(options.file)):
         if flags_of(options):
             raise InputError(f"{path}: a pack plays as it is; leave out the settings")
         packs.read(path)  # So that a bad one is refused before a window opens.
-        return _run(lambda services: [MyLevels(services), open_pack(services, path)])
+        return _run(options, lambda services: [MyLevels(services), open_pack(services, path)])
     level = scenario_of(options)
     with about(options.file):
         _ = level.rules
         level.check_knobs()
-    warn(ignored(options, level, level.rules.knobs))
+    warn(ignored(options, with_learner(options, level), level.rules.knobs))
     pack = next((p for p in PACKS if level in Course.built_in(p).levels), None)
     if pack:
         course = Course.built_in(pack)
         number = course.levels.index(level)
         return _run(
-            lambda services: [Campaign(services, pack), LevelScene(services, course, number)]
+            options,
+            lambda services: [Campaign(services, pack), LevelScene(services, course, number)],
         )
-    return _run(lambda services: [LevelScene(services, Course.of([level]), 0)])
+    return _run(options, lambda services: [LevelScene(services, Course.of([level]), 0)])
 
 
 def endless(options: Namespace) -> int:
-    return _run(lambda services: [EndlessStart(services, options.seed)])
+    return _run(options, lambda services: [EndlessStart(services, options.seed)])
 
 
 def screenshot(options: Namespace) -> None:

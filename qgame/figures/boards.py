@@ -21,7 +21,7 @@ def of_world(world: World) -> list[Look]:
 
 def of_training(scenario: Scenario, result: Training) -> list[Look]:
     world, q = scenario.world, result.state_q
-    tried = (q != scenario.settings.initial_q).any(axis=1)
+    tried = (q != (0 if scenario.learner else scenario.settings.initial_q)).any(axis=1)
     episode = last_of(result.episodes)
     return [shading.planned(world, episode, q, tried, state) for state in _firsts(world)]
 

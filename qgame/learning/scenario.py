@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import Any
+from typing import Any, Protocol
 
 from qgame.base.declaring import check_fields, format_of, setting
 from qgame.base.limits import (
@@ -18,6 +18,7 @@ from qgame.base.limits import (
 )
 from qgame.learning.learners import LEARNERS
 from qgame.learning.settings import AGENT_KEYS, FADING_KEYS, KNOBS, PIECES, SETTINGS, Settings
+from qgame.learning.squad import Squad
 from qgame.world.world import WORLD_KEYS, World
 
 EPSILON_KNOBS = ("epsilon", "decay", "schedule")
@@ -112,6 +113,19 @@ class Challenge:
         return any(knob in EPSILON_KNOBS for knob in self.knobs)
 
 
+class OwnLearner(Protocol):
+    """A player's class, which takes the place of the learner in the settings."""
+
+    @property
+    def name(self) -> str: ...
+
+    def squad(self, *arguments: Any, **options: Any) -> Squad:
+        """With the arguments of `Squad`."""
+
+    def rest(self) -> None:
+        """End any processes that are waiting for another squad."""
+
+
 @dataclass(frozen=True)
 class Scenario:
     world: World
@@ -119,6 +133,7 @@ class Scenario:
     challenge: Challenge | None = None
     name: str = ""
     about: str = ""  # A sentence or two, with the credit for a published layout.
+    learner: OwnLearner | None = None  # Never read from a file, or written to one.
 
     def __post_init__(self) -> None:
         for settings in (self.settings, self.solved) if self.challenge else (self.settings,):
@@ -126,6 +141,14 @@ class Scenario:
                 self.world.check_on_map(places, piece, piece)
         if self.challenge is not None:
             self._check_budget(self.challenge)
+
+    @property
+    def learner_title(self) -> str:
+        return self.learner.name if self.learner else self.settings.learner.title
+
+    def squad(self, size: int = 1, seed: int = 0, **options: Any) -> Squad:
+        make = self.learner.squad if self.learner else Squad
+        return make(self.world, self.settings, size, seed, **options)
 
     def check_knobs(self) -> None:
         """Refuse a level whose ε slider would do nothing."""

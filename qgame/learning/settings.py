@@ -199,6 +199,11 @@ class Settings:
     def memories(self) -> tuple[str, ...]:
         return self.learner.memory + self.way.memory
 
+    def for_own_learner(self) -> "Settings":
+        """What is left when the player's class does the rest: the pieces, and γ to judge by."""
+        pieces = {piece: getattr(self, piece) for piece in PIECES}
+        return Settings(gamma=self.gamma, epsilon=0.0, decay=1.0, **pieces)
+
     def reads(self, key: str) -> bool:
         """Whether its learner and its way of exploring use this setting."""
         readers = readers_of(key)

@@ -6,7 +6,7 @@ import numpy as np
 
 from qgame.base.arrays import Floats, Ints, Records
 from qgame.base.cancellable import Work
-from qgame.base.limits import check_memory, checked
+from qgame.base.limits import InputError, check_memory, checked
 from qgame.learning import bits, kernel, memory
 from qgame.learning.exploration import epsilons, lantern_places
 from qgame.learning.learners import EXPLORATIONS, LEARNERS
@@ -30,6 +30,8 @@ class Squad:
     A squad with a `log` is watched: each agent keeps that many of its latest steps, and `traffic`
     counts the moves of those that have fallen fewer than `lives` times.
     """
+
+    fault: InputError | None = None  # What stopped it. Only a player's own learner can fail.
 
     def __init__(
         self,
@@ -157,6 +159,11 @@ class Squad:
         return [Trace(*fields) for fields in live.tolist()]
 
     @property
+    def waiting(self) -> bool:
+        """Whether steps that were asked for are still to come. The kernel's never are."""
+        return False
+
+    @property
     def halves(self) -> Floats:
         """By `[agent, state, action, table]`. It has no states unless the learner keeps two."""
         halves: Floats = self._memory.halves["q"][:, :-1]
@@ -243,7 +250,7 @@ class Squad:
         self._extras = (
             () if watched else (0,) * learner,
             None if settings.is_plain else self._memory,
-            _spots(world, settings) if placed else None,
+            spots_of(world, settings) if placed else None,
             way if way or (watched and learner) else None,
             (self.log, self.traffic.reshape(-1)) if watched else None,
         )
@@ -270,7 +277,7 @@ def bytes_per_agent(world: World, settings: Settings) -> int:
     return world.states * memory.bytes_per_state(settings.memories) + 64 * memory.RESULT.itemsize
 
 
-def _spots(world: World, settings: Settings) -> Records:
+def spots_of(world: World, settings: Settings) -> Records:
     spots = np.zeros((world.height, world.width), memory.SPOT)
     spots["row"], spots["column"] = np.indices(spots.shape)
     for field, places in (("calm", settings.calm), ("spark", settings.sparks)):

@@ -33,7 +33,7 @@ class Training:
     goals: Ints
     total_return: Floats
     steps: int
-    epsilon: float  # For the next episode.
+    epsilon: float | None  # For the next episode. A player's own learner has none of ours.
     episodes: int
     # By episode, if asked for: mean_return and mean_steps, their standard errors return_error and
     # steps_error, and their running totals cumulative_reward and cumulative_steps.
@@ -74,7 +74,7 @@ def in_batches(
     size = max(1, -(-min(LARGEST_BATCH, fits, shared) // SMALLEST_BATCH)) * SMALLEST_BATCH
 
     def run(first: int) -> Summary:
-        return finish(Squad(world, settings, min(size, agents - first), seed, first=first))
+        return finish(scenario.squad(min(size, agents - first), seed, first=first))
 
     return work.map(run, range(0, agents, size))
 
@@ -114,14 +114,14 @@ def train(
         counted = 0
         for _ in squad.slices(episodes):
             played, counted = played + (squad.episode - counted) * squad.size, squad.episode
-            work.report(played / (episodes * agents))
+            work.report(played / max(1, episodes * agents))
         return squad, sums, solution.are_optimal(squad.policies, scenario.tolerance, work)
 
     sums, steps = np.zeros((4, length)), 0
     by_agent: list[tuple[Bools, Ints, Ints, Floats]] = []
     for squad, batch_sums, optimal in in_batches(scenario, agents, seed, finish, work):
         if not by_agent:
-            q, epsilon = squad.q[0].copy(), squad.epsilon
+            q, epsilon = squad.q[0].copy(), None if scenario.learner else squad.epsilon
         sums += batch_sums
         steps += squad.steps
         by_agent.append((optimal, squad.falls, squad.count(Event.GOAL), squad.earned))

@@ -7,7 +7,7 @@ from enum import Enum, auto
 from qgame.base.declaring import changed_fields
 from qgame.learning.learners import readers_of
 from qgame.learning.scenario import Scenario
-from qgame.learning.settings import AGENT_KEYS, FADING_KEYS
+from qgame.learning.settings import AGENT_KEYS, FADING_KEYS, PIECES
 from qgame.world.tiles import Kind
 from qgame.world.world import World
 
@@ -22,6 +22,8 @@ class Why(Enum):
     NOBODY_STANDS = auto()
     WALL_REWARD = auto()
     NO_KEY = auto()
+    OWN_LEARNER = auto()
+    ONLY_JUDGES = auto()
 
 
 @dataclass(frozen=True)
@@ -55,7 +57,10 @@ def in_training(scenario: Scenario, given: Iterable[str], free: Iterable[str] = 
     for key in given:
         readers, decays = readers_of(key), settings.decay < 1 or "decay" in free
         floored = settings.epsilon <= settings.epsilon_min and not free & {"epsilon", "epsilon_min"}
-        if readers and readers[0] not in free and not settings.reads(key):
+        if scenario.learner and key in AGENT_KEYS and key not in PIECES:
+            judges = key == "gamma" and not scenario.challenge
+            found.append(Unused(key, Why.ONLY_JUDGES if judges else Why.OWN_LEARNER))
+        elif readers and readers[0] not in free and not settings.reads(key):
             found.append(Unused(key, Why.NOT_READ))
         elif key in FADING_KEYS and settings.schedule is not None:
             found.append(Unused(key, Why.SCHEDULED))

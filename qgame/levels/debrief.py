@@ -91,7 +91,8 @@ def debrief(trial: Trial, last: Snapshot, work: Work) -> Debrief:
     marks = marked(level, settings, late, living or routes)
     won = verdict.stars == len(judge.STAR_SHARES)
     by_lives = bool(findings) and findings[0].cause == Cause.LIVES
-    advice = None if won else advise(trial, verdict, marks, late, living or routes, by_lives)
+    unadvised = won or level.learner  # Advice knows only how the game's learners behave.
+    advice = None if unadvised else advise(trial, verdict, marks, late, living or routes, by_lives)
     blamed = advice.cell if advice and advice.tip == Tip.TURNED_BACK else None
     return Debrief(
         level,
@@ -112,10 +113,10 @@ def _causes(
 ) -> dict[int, Cause]:
     level, settings, squad = trial.level, trial.settings, trial.squad
     short_sighted = np.zeros(squad.size, bool)
-    if settings.gamma != level.judge_gamma:
+    if settings.gamma != level.judge_gamma and not level.learner:
         own = solve(level.world, settings.gamma, level.rules.episodes - 1)
         short_sighted = own.are_optimal(squad.policies, level.tolerance, work)
-    extra = extra_exploring(level, settings)
+    extra = 0 if level.learner else extra_exploring(level, settings)
     wandering, timid = extra > 0 and squad.epsilon > STILL_WANDERING, extra < 0
 
     def cause_of(agent: int) -> Cause:

@@ -81,8 +81,16 @@ def attempt(
     seed = level.rules.seed if seed is None else seed
     work = work or Work()
 
+    episodes, played = level.rules.episodes, dict[object, int]()
+
     def finish(squad: Squad) -> Verdict:
-        return judge(level, squad.run(level.rules.episodes, work), work)
+        batch = object()
+        for _ in squad.slices(episodes):
+            work.check()
+            if level.learner:  # The kernel's tries are short, or are parts of a search.
+                played[batch] = squad.episode * squad.size
+                work.report(sum(played.values()) / (episodes * agents))
+        return judge(level, squad, work)
 
     tuned = replace(level.as_world(), settings=settings)
     parts = in_batches(tuned, int(checked("agents", agents)), seed, finish, work)

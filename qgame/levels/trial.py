@@ -39,7 +39,8 @@ class Trial:
     """Its result is the one that `judge.attempt` gives for its final `settings`."""
 
     def __init__(self, level: Scenario, settings: Settings) -> None:
-        self.level, self.settings = level, settings
+        self.level = level
+        self.settings = settings.for_own_learner() if level.learner else settings
         self.marks = [Mark(0, 0.0, 1.0)]
         self._epsilons: list[float] = []  # Of each episode so far, as is the next.
         self._lantern: list[Place | None] = []
@@ -52,10 +53,8 @@ class Trial:
     def squad(self) -> Squad:
         """Made when first played, since on a large board that takes longer than a frame."""
         level, log = self.level, min(LOGGED, 2 * self.level.world.max_steps)
-        rules = level.rules
-        return Squad(
-            level.world, self.settings, judge.SQUAD_SIZE, rules.seed, log=log, lives=rules.lives
-        )
+        rules, tuned = level.rules, replace(level.as_world(), settings=self.settings)
+        return tuned.squad(judge.SQUAD_SIZE, rules.seed, log=log, lives=rules.lives)
 
     @property
     def finished(self) -> bool:
@@ -113,7 +112,7 @@ class Trial:
 
     def _record(self, controls: Controls, count: int) -> None:
         rules = self.level.rules
-        if rules.steered:
+        if rules.steered and not self.level.learner:
             schedule = as_schedule([*self._epsilons, controls.throttle])
             self.settings = replace(self.settings, schedule=schedule)
         if "lantern" in rules.knobs:

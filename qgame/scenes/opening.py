@@ -6,12 +6,14 @@ from pathlib import Path
 
 from qgame.base.limits import InputError
 from qgame.learning.scenario import Scenario
+from qgame.own import learners
 from qgame.scenes.letter_picker import LetterPicker
 from qgame.scenes.level.course import Course
 from qgame.scenes.level.scene import LevelScene
 from qgame.scenes.packs.scene import open_pack
 from qgame.scenes.sandbox.scene import Sandbox
 from qgame.scenes.shared.dialogs import explained
+from qgame.scenes.shared.own_learner import ask_before_running
 from qgame.scenes.shared.scene import Scene
 from qgame.scenes.shared.services import Services
 from qgame.storage import hand_ins, packs, reader
@@ -33,6 +35,9 @@ def drop(scene: Scene, file: str) -> None:
             return
         if path.suffix.lower() == hand_ins.ENDING:
             raise InputError(HOW_TO_MARK)
+        if path.suffix.lower() == learners.ENDING:
+            ask_before_running(scene, path)
+            return
         try:
             _open(scene, reader.read(path), scene.services.library.origin_of(path))
         except UnknownLetters as foreign:

@@ -58,6 +58,12 @@ def how_to_play(rules: Challenge) -> str:
     )
 
 
+def own_learner_words(level: Scenario) -> str:
+    how = [_HOW[piece] for piece in level.rules.pieces]
+    how += ["Pieces overrule its moves."] * bool(how)
+    return " ".join([f"The squad is {level.learner_title}, which has stars of its own.", *how])
+
+
 def running_words(run: Run, held: bool) -> str:
     """`held` is whether time runs only while a key is held."""
     rules, now = run.level.rules, run.snapshot
@@ -99,6 +105,10 @@ def routes_words(routes: Sequence[Route]) -> str:
 def conditions(level: Scenario) -> str:
     """The fixed settings that a player would not expect."""
     settings, world, knobs = level.settings, level.world, level.rules.knobs
+    if level.learner:  # None of the settings reach it.
+        off = [knob for knob in knobs if knob not in level.rules.pieces]
+        slip = [describe("slip", world.slip)] * bool(world.slip)
+        return " · ".join(slip + [f"No effect on your own learner: {listed(off)}."] * bool(off))
     unusual = []
     if settings.algorithm != Settings().algorithm and "algorithm" not in knobs:
         unusual.append(ALGORITHMS[settings.algorithm])

@@ -16,6 +16,8 @@ _WHY = {
     Why.SWEPT: "the map's axes replace it",
     Why.NOBODY_STANDS: "no agent ever stands at {detail}",
     Why.WALL_REWARD: "nothing enters the wall {detail}; bump_reward pays for walking into one",
+    Why.OWN_LEARNER: "your own learner decides how it explores and learns",
+    Why.ONLY_JUDGES: "your own learner has its own γ, and this one only says what is optimal",
     Why.NO_KEY: "no key opens the lock {detail}",
 }
 

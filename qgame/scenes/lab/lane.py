@@ -1,12 +1,14 @@
 """One side of a race: an agent to watch, and a squad behind it for the curve."""
 
+from qgame.base.cancellable import Work
+from qgame.base.limits import InputError
 from qgame.board import shading
 from qgame.board.live_board import LiveBoard
 from qgame.learning.curves import Chart
 from qgame.learning.scenario import Scenario
 from qgame.learning.settings import Settings
-from qgame.learning.squad import Squad
 from qgame.learning.training import Training, train
+from qgame.own.faults import LearnerError
 from qgame.scenes.shared import controls
 from qgame.scenes.shared.jobs import Latest
 from qgame.scenes.shared.services import Services
@@ -17,6 +19,7 @@ from qgame.ui.theme import Colour
 from qgame.ui.widgets import Ui
 
 AGENTS = 100
+OWN_AGENTS = 20  # Python is slower.
 UPDATES_PER_TICK = 50_000
 LATE = 5  # "Late" is the last of this many parts of a race.
 
@@ -24,31 +27,46 @@ LATE = 5  # "Late" is the last of this many parts of a race.
 class Lane:
     def __init__(self, services: Services, name: str, colour: Colour) -> None:
         self.name, self.colour = name, colour
-        self.results: Latest[Training] = Latest(services.jobs)
+        self.results: Latest[Training | InputError] = Latest(services.jobs)
 
     def start(self, scenario: Scenario, seed: int, episodes: int) -> None:
         self.scenario, self.seed, self.episodes = scenario, seed, episodes
-        self.squad = Squad(scenario.world, scenario.settings, 1, seed, log=1)
+        self.squad = scenario.squad(1, seed, log=1)
         self.live_board = LiveBoard(scenario.world.start)
         self.live_board.shows_hero = False
 
     @property
     def title(self) -> str:
-        return f"{self.name}: {self.scenario.settings.learner.title}"
+        return f"{self.name}: {self.scenario.learner_title}"
+
+    @property
+    def fault(self) -> InputError | None:
+        """What has stopped a player's own learner."""
+        answer = self._answer() if self.scenario.learner and not self.squad.fault else None
+        return answer if isinstance(answer, InputError) else self.squad.fault
 
     def update(self, seconds: float, due: int) -> None:
         self.live_board.update(seconds)
-        if self.squad.episode < due:
+        if self.squad.episode < due or self.squad.waiting:
             self.squad.advance(due, UPDATES_PER_TICK // self.scenario.settings.updates_per_step)
 
     def result(self) -> Training | None:
-        scenario, seed, episodes = self.scenario, self.seed, self.episodes
-        return self.results.ask(
-            (scenario, seed, episodes),
-            lambda work: train(scenario, episodes, AGENTS, seed, curves=True, work=work),
-        )
+        answer = self._answer()
+        return answer if isinstance(answer, Training) else None
 
-    def draw(self, ui: Ui, box: Box, state: int, rival: Settings, chart: Chart) -> None:
+    def _answer(self) -> Training | InputError | None:
+        scenario, seed, episodes = self.scenario, self.seed, self.episodes
+        agents = OWN_AGENTS if scenario.learner else AGENTS
+
+        def run(work: Work) -> Training | InputError:
+            try:
+                return train(scenario, episodes, agents, seed, curves=True, work=work)
+            except LearnerError as fault:
+                return fault
+
+        return self.results.ask((scenario, seed, episodes), run)
+
+    def draw(self, ui: Ui, box: Box, state: int, rival: Settings | None, chart: Chart) -> None:
         world, squad = self.scenario.world, self.squad
         ui.text(self.title, box.cut_top(22, 0), theme.HEADING.sized(17), self.colour)
         self._draw_differences(ui, box.cut_top(18, 2), rival)
@@ -70,13 +88,16 @@ class Lane:
         steps = result.curves["mean_steps"]
         return charts.in_full(float(steps[late].mean())), optimal, theme.short_count(steps.sum())
 
-    def _draw_differences(self, ui: Ui, row: Box, rival: Settings) -> None:
+    def _draw_differences(self, ui: Ui, row: Box, rival: Settings | None) -> None:
         """As many as fit of the settings that the other side does not share."""
+        if self.scenario.learner:
+            ui.text(f"Its own settings; {OWN_AGENTS} agents", row, theme.SMALL, theme.MUTED)
+            return
         own = self.scenario.settings
         words = [
             describe(key, getattr(own, key))
             for key in ("exploration", *controls.knobs_of(own))
-            if not rival.reads(key) or getattr(own, key) != getattr(rival, key)
+            if not rival or not rival.reads(key) or getattr(own, key) != getattr(rival, key)
         ]
         while ui.measure(", ".join(words), theme.SMALL) > row.w and len(words) > 2:
             words[-2:] = ["…"]

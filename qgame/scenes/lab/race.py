@@ -1,6 +1,7 @@
 """Two learners or settings, side by side on one world."""
 
 import math
+from dataclasses import replace
 
 import pygame
 
@@ -11,6 +12,7 @@ from qgame.scenes.lab import race_chart
 from qgame.scenes.lab.lane import AGENTS, Lane
 from qgame.scenes.shared import chrome, controls, state_picker
 from qgame.scenes.shared.exporting import export
+from qgame.scenes.shared.own_learner import fault_words
 from qgame.scenes.shared.scene import Scene
 from qgame.scenes.shared.services import Services
 from qgame.storage import tables
@@ -42,12 +44,16 @@ class Race(Scene):
         self._picker = state_picker.StatePicker()
         self._seed, self._tab = seed, BOOK
         other = "sarsa" if scenario.settings.algorithm == "q-learning" else "q-learning"
-        self._start(scenario, scenario.changed({"algorithm": other}))
+        rival = scenario if scenario.learner else scenario.changed({"algorithm": other})
+        self._start(scenario, replace(rival, learner=None))
 
     @property
     def busy(self) -> bool:
         until = self._due if self._held else self.episodes
-        return any(lane.squad.episode < until or lane.live_board.busy for lane in self.lanes)
+        return any(
+            (lane.squad.episode < until and not lane.squad.fault) or lane.live_board.busy
+            for lane in self.lanes
+        )
 
     def suspend(self) -> None:
         self.close()  # Its questions are asked again when it is next drawn.
@@ -66,6 +72,9 @@ class Race(Scene):
         self._clock, self._held = 0.0, False
 
     def update(self, seconds: float) -> None:
+        own = self.services.own.learner
+        if any(side.learner not in (None, own) for side in self._scenarios):
+            self._start(*(replace(side, learner=side.learner and own) for side in self._scenarios))
         if all(self.services.can_run(lane.scenario.settings) for lane in self.lanes):
             self._clock += seconds * (not self._held)
             for lane in self.lanes:
@@ -95,7 +104,8 @@ class Race(Scene):
         for lane, rival, place in zip(
             self.lanes, reversed(self._scenarios), body.columns(1, 1), strict=True
         ):
-            lane.draw(ui, ui.panel(place).inset(-2), state, rival.settings, self.chart)
+            others = None if rival.learner else rival.settings
+            lane.draw(ui, ui.panel(place).inset(-2), state, others, self.chart)
         self._draw_curves(ui, ui.panel(chart).inset(0, -6))
 
     def _draw_side(self, ui: Ui, side: Box) -> None:
@@ -140,8 +150,20 @@ class Race(Scene):
 
     def _draw_settings(self, ui: Ui, index: int) -> None:
         scenarios = list(self._scenarios)
-        scenario, settings = scenarios[index], scenarios[index].settings
+        scenario = scenarios[index]
         ui.caption("Learner")
+        if own := self.services.own.learner:
+            uses_own = ui.toggle(own.name, bool(scenario.learner))
+            scenario = replace(scenario, learner=own if uses_own else None)
+        changes = {} if scenario.learner else self._draw_knobs(ui, scenario)
+        episodes = int(ui.slider(EPISODES, self.episodes, colour=theme.MUTED))
+        if changes or episodes != self.episodes or scenario.learner != scenarios[index].learner:
+            scenarios[index], self.episodes = scenario.changed(changes), episodes
+            self._start(*scenarios)
+
+    def _draw_knobs(self, ui: Ui, scenario: Scenario) -> dict[str, object]:
+        """Returns the settings that were changed."""
+        settings = scenario.settings
         changes: dict[str, object] = {"algorithm": controls.learner_choice(ui, settings.algorithm)}
         ui.caption("Way of exploring")
         changes["exploration"] = controls.exploration_choice(ui, settings)
@@ -149,11 +171,7 @@ class Race(Scene):
             changes[key] = controls.setting_slider(ui, scenario, key, getattr(settings, key))
         if settings.schedule is not None and controls.schedule_switch(ui):
             changes["schedule"] = None
-        changes = {key: value for key, value in changes.items() if value != getattr(settings, key)}
-        episodes = int(ui.slider(EPISODES, self.episodes, colour=theme.MUTED))
-        if changes or episodes != self.episodes:
-            scenarios[index], self.episodes = scenario.changed(changes), episodes
-            self._start(*scenarios)
+        return {key: value for key, value in changes.items() if value != getattr(settings, key)}
 
     def _draw_curves(self, ui: Ui, box: Box) -> None:
         title, labels = box.cut_top(28, 6), {chart: CHARTS[chart].label for chart in Chart}
@@ -161,6 +179,9 @@ class Race(Scene):
         charts.draw_key(ui, title, [(lane.name, lane.colour) for lane in self.lanes])
         ui.text(CHARTS[self.chart].title, title, theme.LABEL.sized(13))
         sides = [(result.curves, lane.colour) for lane in self.lanes if (result := lane.result())]
+        if fault := next((lane.fault for lane in self.lanes if lane.fault), None):
+            ui.paragraph(fault_words(fault), box.inset(0, 12), theme.LABEL, theme.RED)
+            return
         if len(sides) < len(self.lanes):
             ui.bar(box.middle(240, 8), min(lane.results.progress or 1 for lane in self.lanes))
             return

@@ -9,7 +9,7 @@ from qgame.levels.run import Run
 from qgame.scenes.shared.dialogs import Dialog
 from qgame.scenes.shared.scene import Scene
 from qgame.text.debrief import advice_words, findings_words
-from qgame.text.levels import conditions, how_to_play, running_words
+from qgame.text.levels import conditions, how_to_play, own_learner_words, running_words
 from qgame.ui import theme
 from qgame.ui.layout import Box
 from qgame.ui.widgets import Ui
@@ -47,8 +47,9 @@ class Messages:
         elif result:
             self._draw_result(ui, result)
         else:
+            how = own_learner_words(level) if level.learner else how_to_play(level.rules)
             ui.label(level.rules.brief or NO_BRIEF, WORDS, gap=4)
-            ui.label(how_to_play(level.rules), ASIDE, theme.MUTED, gap=2)
+            ui.label(how, ASIDE, theme.MUTED, gap=2)
         if aside := " ".join(filter(None, (note, "" if result and not run else conditions(level)))):
             ui.label(aside, ASIDE, theme.CYAN, gap=2)
 

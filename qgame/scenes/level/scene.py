@@ -12,7 +12,7 @@ from qgame.levels.debrief import Debrief
 from qgame.levels.placing import Placed, Plan
 from qgame.levels.run import COUNTDOWN, Run, Stretch, at_once
 from qgame.scenes.ending import Ending
-from qgame.scenes.level import readouts
+from qgame.scenes.level import own_learner, readouts
 from qgame.scenes.level.course import PASS, Course
 from qgame.scenes.level.messages import Messages
 from qgame.scenes.level.squad_board import SquadBoard
@@ -49,24 +49,27 @@ class LevelScene(Scene):
 
     def __init__(self, services: Services, course: Course, number: int) -> None:
         super().__init__(services)
-        self.course, self.number, self.level = course, number, course.levels[number]
+        self.course, self.number = course, number
+        self.level = replace(course.levels[number], learner=services.own.learner)
+        self._key = own_learner.stars_key(self.level, course.keys[number])
         self.rules, tries = self.level.rules, self.record.tries
         self.plan = Plan(self.level, tries[-1].settings if tries else {})
         self.board = SquadBoard(self.level, course.skins[number], services.audio)
         self.run: Run | None = None
         self.result: Debrief | None = None
         self.paused = False
-        self._tray, self._pointer = Tray(self.rules, self.plan), Pointer()
+        self._own = own_learner.OwnLearnerPanel(self, self.level)
+        self._tray, self._pointer = Tray(self.rules, self.plan, self._own.knobs), Pointer()
         self._messages = Messages(self, self.level)
         self._job: Job[Stretch] | None = None
         self._unaided: Job[Debrief] | None = None
         self._replaying = self._held = False
-        self._warmed_up = bool(tries) or not self.rules.warm_up
+        self._warmed_up = bool(tries or self.level.learner) or not self.rules.warm_up
         self.memory.focus = self._tray.first_focus
 
     @property
     def record(self) -> LevelRecord:
-        return self.services.profile.record(self.course.keys[self.number])
+        return self.services.profile.record(self._key)
 
     @property
     def busy(self) -> bool:
@@ -79,7 +82,7 @@ class LevelScene(Scene):
 
     def start(self, replay: bool = False) -> None:
         self.stop()
-        live, self._replaying = self.rules.live and not replay, replay
+        live, self._replaying, self._own.fault = self._own.live and not replay, replay, None
         settings = self.result.settings if replay and self.result else self.plan.settings
         self.run = Run(self.level, fairness.starting(replace(self.level, settings=settings)), live)
         self.board.clear()
@@ -104,10 +107,20 @@ class LevelScene(Scene):
     def _unaided_result(self) -> Debrief | None:
         return self._unaided.result if self._unaided and self._unaided.done else None
 
+    def _change_learner(self) -> None:
+        """The pieces stay, and a new version of the learner gets the try that the old one had."""
+        fresh = LevelScene(self.services, self.course, self.number)
+        fresh.plan.settings, tried = self.plan.settings, self.run or self.result or self._own.fault
+        if tried and self.level.learner and fresh.level.learner and not fresh._own.live:
+            fresh.start()
+        self.replace(fresh)
+
     def update(self, seconds: float) -> None:
+        if self._own.is_outdated():
+            self._change_learner()
         if self.paused or not self.services.can_run(self.plan.settings):
             return
-        if self._unaided is None:
+        if self._unaided is None and not self.level.learner:
             level = self.level
             self._unaided = self.services.jobs.start(
                 lambda work: at_once(level, fairness.starting(level), work)
@@ -122,6 +135,10 @@ class LevelScene(Scene):
             self._play(self.run, seconds * (self._held or not self._waits_for_a_key))
 
     def _play(self, run: Run, seconds: float) -> None:
+        if self._own.has_failed(self._job, seconds):
+            self.result = None
+            self.stop()
+            return
         if self._job and self._job.done:
             stretch, self._job = self._job.result, None
             run.received(stretch)
@@ -135,9 +152,9 @@ class LevelScene(Scene):
 
     def _finish(self, result: Debrief) -> None:
         if not self._replaying:
-            knobs = {knob: getattr(result.settings, knob) for knob in self.rules.knobs}
+            knobs = {knob: getattr(result.settings, knob) for knob in self._own.knobs}
             one = Try(knobs, result.verdict.share, result.verdict.stars)
-            self.services.profile.add_try(self.course.keys[self.number], one, result.measures)
+            self.services.profile.add_try(self._key, one, result.measures)
         self.result = result
         self.stop()
         self._messages.begin_count(result)
@@ -170,7 +187,9 @@ class LevelScene(Scene):
         self._draw_tray(ui, tray)
         (self._draw_run_buttons if self.run else self._draw_buttons)(ui, buttons)
         with ui.column(dock, "messages"):
-            self._messages.draw(ui, self.run, self.result, self._waits_for_a_key, self._tray.note)
+            if not self._own.draw_news(ui, self._job):
+                note, held = self._tray.note, self._waits_for_a_key
+                self._messages.draw(ui, self.run, self.result, held, note)
 
     def _warm_up(self) -> None:
         self._warmed_up = True
@@ -200,12 +219,17 @@ class LevelScene(Scene):
         if result and ui.button(
             "Sandbox", strip.cut_right(76, 4), style=small, tip="Open this try in the sandbox"
         ):
-            scenario = replace(self.level.as_world(), settings=result.settings)
+            scenario = replace(self.level.as_world(), settings=result.settings, learner=None)
             self.push(Sandbox(self.services, scenario, self.rules.seed))
-        if result and self.rules.live and ui.button("Replay", strip.cut_right(66, 4), style=small):
+        if result and self._own.live and ui.button("Replay", strip.cut_right(66, 4), style=small):
             self.start(replay=True)
         knob = SuccessCurve.knob_of(self.rules) if result and result.passed else None
-        if result and knob and ui.button("Success curve", strip.cut_right(110, 4), style=small):
+        if (
+            result
+            and knob in self._own.knobs
+            and knob
+            and ui.button("Success curve", strip.cut_right(110, 4), style=small)
+        ):
             self.push(
                 SuccessCurve(self.services, self.level, knob, result.settings, self.record.tries)
             )
@@ -276,11 +300,12 @@ class LevelScene(Scene):
     def _draw_tray(self, ui: Ui, box: Box) -> None:
         run, profile = self.run, self.services.profile
         with ui.column(box, "tray"):
-            if self.rules.steered:
+            if "schedule" in self._own.knobs:
                 self._draw_throttle(ui, ui.row(42, 6))
             light = dict(self.rules.stock).get("lantern")
             self._tray.draw(ui, self.record.tries, run.light_left if run and light else light)
-            if self.rules.live:
+            self._own.draw_button(ui)
+            if self._own.live:
                 tip = "For playing with no hurry: the squad trains only while you hold Space."
                 held = ui.toggle(
                     "Time runs only while I hold Space", profile.preferences.hold_to_run, tip=tip
@@ -389,9 +414,10 @@ class LevelScene(Scene):
         self._messages.draw_hint_button(ui, box, sum(one.stars < PASS for one in self.record.tries))
 
     def _go_on(self, last: bool) -> None:
-        if last and self.course.is_campaign:
+        is_own = bool(self.level.learner)
+        if last and self.course.is_campaign and not is_own:
             self.replace(Ending(self.services))
-        elif last or not self.course.is_open(self.number + 1, self.services.profile):
+        elif last or not (is_own or self.course.is_open(self.number + 1, self.services.profile)):
             self.pop()
         else:
             self.replace(LevelScene(self.services, self.course, self.number + 1))

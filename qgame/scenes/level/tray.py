@@ -29,8 +29,8 @@ SLOT = 42
 
 
 class Tray:
-    def __init__(self, rules: Challenge, plan: Plan) -> None:
-        self._rules, self._plan = rules, plan
+    def __init__(self, rules: Challenge, plan: Plan, knobs: tuple[str, ...]) -> None:
+        self._rules, self._plan, self._knobs = rules, plan, knobs
         self.tool = plan.tools[0] if plan.tools else None
 
     @property
@@ -41,11 +41,11 @@ class Tray:
     @property
     def first_focus(self) -> str:
         """What the arrow keys should move at first."""
-        sliders = (KNOBS[key].label for key in self._rules.knobs if key in KNOBS)
+        sliders = (KNOBS[key].label for key in self._knobs if key in KNOBS)
         return "Board" if self._rules.pieces else next(sliders, "Run")
 
     def draw(self, ui: Ui, tries: Sequence[Try], light_left: int | None) -> None:
-        plan, knobs = self._plan, self._rules.knobs
+        plan, knobs = self._plan, self._knobs
         if self._rules.pieces:
             self._draw_pieces(ui, ui.row(SLOT, 6), light_left)
         for key in knobs:
@@ -67,7 +67,7 @@ class Tray:
     @property
     def note(self) -> str:
         """What the chosen learner does, where that is the choice."""
-        return LEARNERS[self._plan.settings.algorithm].note * ("algorithm" in self._rules.knobs)
+        return LEARNERS[self._plan.settings.algorithm].note * ("algorithm" in self._knobs)
 
     def _draw_pieces(self, ui: Ui, row: Box, light_left: int | None) -> None:
         plan, offered = self._plan, self._rules.pieces

@@ -19,7 +19,8 @@ RETUNED = "You changed this run on the way. The film's agent has the last settin
 
 
 def draw(ui: Ui, scene: Scene, session: Session, look: Callable[[], Look], chart: Drawing) -> None:
-    curve, subject = session.curve, f"{session.scenario.name} {session.settings.algorithm}"
+    learner = session.learner.name if session.learner else session.settings.algorithm
+    curve, subject = session.curve, f"{session.scenario.name} {learner}"
     white = scene.services.profile.preferences.white_exports
 
     def board_png(work: Work) -> bytes:
@@ -35,7 +36,8 @@ def draw(ui: Ui, scene: Scene, session: Session, look: Callable[[], Look], chart
 
     def curve_csv(work: Work) -> bytes:
         firsts = range(0, curve.episodes - curve.width + 1, curve.width)
-        return tables.curves(firsts, {name: curve.means(name) for name in COLUMNS} | curve.totals())
+        names = [name for name in COLUMNS if name != "epsilon" or not session.learner]
+        return tables.curves(firsts, {name: curve.means(name) for name in names} | curve.totals())
 
     ui.caption("Export")
     places = [*ui.row(30, 6).columns(1, 1, 1, gap=6), *ui.row(30, 6).columns(1, 1, gap=6)]

@@ -108,6 +108,9 @@ def _draw_update(
         words += f", but slipped {ACTIONS[step.direction]}"
     colour = theme.CYAN if step.slipped else theme.VIOLET if step.explored else theme.TEXT
     ui.text(words, what, theme.LABEL.sized(13), colour)
+    if session.learner:
+        _draw_call(ui, step, rule, numbers)
+        return
     ui.text(choice_formula(session.squad, step, settings, hidden), choice, theme.SMALL, theme.MUTED)
     ui.text(settings.learner.formula, rule, theme.SMALL, theme.MUTED)
     if step.learned:
@@ -119,6 +122,15 @@ def _draw_update(
         ui.text(question_words(session.world, step), extra, theme.SMALL, theme.TEXT)
     else:
         ui.text(afterword(session.squad, step, settings), extra, theme.SMALL, theme.MUTED)
+
+
+def _draw_call(ui: Ui, step: Step, call: Box, change: Box) -> None:
+    """The game does not know the rule of a player's own learner: only what went in and came out."""
+    truncated, after = step.over and not step.ends, figure(step.after, 3)
+    told = (step.state, step.action, round(step.reward, 4), step.to, step.ends, truncated)
+    ui.text(f"learn{told}", call, theme.SMALL, theme.MUTED)
+    values = f"q[{step.state}, {step.action}]: {figure(step.before, 3)} → {after}"
+    ui.text(values, change, theme.FIGURE.sized(13), theme.AMBER)
 
 
 def _sum(step: Step, settings: Settings) -> str:

@@ -5,7 +5,13 @@ from dataclasses import replace
 from qgame.base.limits import COUNTS
 from qgame.learning.settings import KNOBS, Settings
 from qgame.scenes.sandbox.session import STEPS_AT_1X, TURBO, Session
-from qgame.scenes.shared.controls import Steps, knobs_of, schedule_switch, setting_slider
+from qgame.scenes.shared.controls import (
+    Steps,
+    knob_slider,
+    knobs_of,
+    schedule_switch,
+    setting_slider,
+)
 from qgame.scenes.shared.services import Services
 from qgame.ui import theme
 from qgame.ui.widgets import Ui
@@ -24,12 +30,13 @@ SPEED = Speeds(
     (0.25, 0.5, 1, 2, 4, 8, 20, 50, 200, 1000, TURBO),
     "{:g}×",
 )
+OWN = "{} has its own α, γ and ε. This γ only says which values are true, and which route is best."
 
 
 def draw_knob(ui: Ui, session: Session, key: str) -> None:
     value = getattr(session.world if key in WORLD_KEYS else session.settings, key)
     value = session.squad.epsilon if key == "epsilon" else value
-    live = replace(session.scenario, settings=session.squad.settings)
+    live = replace(session.played, settings=session.squad.settings)
     if (moved := setting_slider(ui, live, key, value)) != value:
         session.tune(**{key: moved})
 
@@ -45,6 +52,13 @@ class KnobsTab:
         """Returns whether to walk the route."""
         session = self._session
         first, later = knobs_of(session.settings)[:3], knobs_of(session.settings)[3:]
+        if session.learner:
+            ui.label(OWN.format(session.learner.name), theme.SMALL, theme.MUTED)
+            first, later = [], []
+            if (
+                gamma := knob_slider(ui, "gamma", session.settings.gamma)
+            ) != session.settings.gamma:
+                session.tune(gamma=gamma)
         for key in (*first, "slip"):
             draw_knob(ui, session, key)
         session.speed = ui.slider(SPEED, session.speed, colour=theme.MUTED)
@@ -52,7 +66,9 @@ class KnobsTab:
         decaying, (left, right) = session.settings.decay < 1, ui.row(28, 4).columns(1, 1)
         self._decay = session.settings.decay if decaying else self._decay
         tip = "Shrink ε after each episode: explore first, then cash in."
-        if not session.settings.reads("epsilon"):
+        if session.learner:
+            ui.text(session.learner.name, left, theme.LABEL, theme.VIOLET)
+        elif not session.settings.reads("epsilon"):
             ui.text(session.settings.way.title, left, theme.LABEL, theme.VIOLET)
         elif session.settings.schedule is not None:
             if schedule_switch(ui, left):
@@ -77,8 +93,9 @@ class KnobsTab:
 
     def _draw_more(self, ui: Ui) -> None:
         session = self._session
-        draw_knob(ui, session, "initial_q")
-        if session.settings.initial_q != session.squad.settings.initial_q:
+        if not session.learner:
+            draw_knob(ui, session, "initial_q")
+        if not session.learner and session.settings.initial_q != session.squad.settings.initial_q:
             waiting = KNOBS["initial_q"].text(session.squad.settings.initial_q)
             ui.label(f"This table began at {waiting}. Reset to use it.", theme.SMALL, theme.AMBER)
         draw_knob(ui, session, "step_reward")

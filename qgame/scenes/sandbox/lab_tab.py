@@ -13,7 +13,7 @@ from qgame.scenes.lab.race import Race
 from qgame.scenes.sandbox import exports
 from qgame.scenes.sandbox.knobs_tab import draw_knob
 from qgame.scenes.sandbox.session import Session
-from qgame.scenes.shared import controls
+from qgame.scenes.shared import controls, own_learner
 from qgame.scenes.shared.jobs import Latest
 from qgame.scenes.shared.scene import Scene
 from qgame.ui import charts, theme
@@ -21,6 +21,10 @@ from qgame.ui.sheet import Drawing
 from qgame.ui.widgets import Ui
 
 ODDS_AGENTS = 200
+OWN = (
+    "Saving the file starts the robot again. Race it to see how a squad of them does. The map "
+    "and the odds are for the game's own learners."
+)
 
 
 class LabTab:
@@ -33,6 +37,22 @@ class LabTab:
         self._draw_instruments(ui)
         session = self._session
         ui.caption("Learner")
+        if session.learner:
+            self.odds.cancel()
+            own_learner.draw_button(ui, self._scene)
+            ui.label(OWN, theme.SMALL, theme.MUTED)
+        else:
+            self._draw_learners(ui)
+            self._draw_odds(ui)
+            tip = "For a class: one press shows the numbers, and the next gives the result."
+            session.quiz.on = ui.toggle("Step hides its answer", session.quiz.on, tip=tip)
+        exports.draw(ui, self._scene, session, look, chart)
+        if not session.learner:
+            ui.caption("For programmers")
+            own_learner.draw_button(ui, self._scene)
+
+    def _draw_learners(self, ui: Ui) -> None:
+        session = self._session
         algorithm = controls.learner_choice(ui, session.settings.algorithm)
         if algorithm != session.settings.algorithm:
             session.tune(algorithm=algorithm)
@@ -48,18 +68,15 @@ class LabTab:
         for key in controls.knobs_of(session.settings):
             if key not in LEARNERS[algorithm].knobs:
                 draw_knob(ui, session, key)
-        self._draw_odds(ui)
-        tip = "For a class: one press shows the numbers, and the next gives the result."
-        session.quiz.on = ui.toggle("Step hides its answer", session.quiz.on, tip=tip)
-        exports.draw(ui, self._scene, session, look, chart)
 
     def _draw_instruments(self, ui: Ui) -> None:
         scene, session = self._scene, self._session
         places = ui.row().columns(68, 72, 122, 68, gap=4)
-        if ui.button("Map", places[0], icon="grid", tip="Success over any two knobs"):
+        tip = "Success over any two knobs"
+        if ui.button("Map", places[0], icon="grid", tip=tip, enabled=not session.learner):
             scene.push(KnobMap(scene.services, session.scenario, session.seed, self._adopt))
         if ui.button("Race", places[1], icon="flag", tip="Two learners or settings side by side"):
-            scene.push(Race(scene.services, session.scenario, session.seed))
+            scene.push(Race(scene.services, session.played, session.seed))
         if ui.button("Be the agent", places[2], icon="walk", tip="Walk this world in fog yourself"):
             scene.push(BeTheAgent(scene.services, session.scenario, session.seed))
         if ui.button("Plan", places[3], icon="bolt", tip="Work the values out from the map"):

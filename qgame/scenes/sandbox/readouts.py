@@ -23,9 +23,9 @@ BEST = {Chart.RETURN: "best possible, undiscounted", Chart.STEPS: "best route"}
 
 def draw_header(ui: Ui, bar: Box, session: Session, truth: Truth, ready: bool) -> None:
     squad, world, verdict = session.squad, session.world, truth.verdict
-    if session.settings.reads("epsilon"):
+    if session.has_epsilon:
         ui.readout(bar.cut_right(46), "ε now", f"{squad.epsilon:.2f}", theme.VIOLET)
-    else:
+    elif not session.learner:
         way = session.settings.way
         value = KNOBS[way.knobs[0]].text(getattr(session.settings, way.knobs[0]))
         ui.readout(bar.cut_right(54), way.title, value, theme.VIOLET)
@@ -88,7 +88,7 @@ def _draw_title(ui: Ui, box: Box, session: Session, truth: Truth) -> None:
     if chart != Chart.CUMULATIVE:
         key = [(CHARTS[chart].label.lower(), theme.AMBER)]
         key += [(BEST[chart], theme.MINT)] * (_best(session, truth) is not None)
-        key += [("ε", theme.VIOLET)] * session.settings.reads("epsilon")
+        key += [("ε", theme.VIOLET)] * session.has_epsilon
         charts.draw_key(ui, box, key)
         averaged = curve.width * charts.run_length(curve.episodes // curve.width, MOST_POINTS)
         heading += f", mean of {short_count(averaged)}" * (averaged > 1)
@@ -121,7 +121,7 @@ def _draw_episodes(ui: Ui, box: Box, session: Session, truth: Truth) -> charts.P
     plot.x_axis()
     if best is not None:
         plot.level(best, theme.MINT)
-    if session.settings.reads("epsilon"):
+    if session.has_epsilon:
         for end, height in (("ε 0", plot.area.bottom - 2), ("ε 1", plot.area.y + 2)):
             place = Box(epsilon_axis.x, height - 8, epsilon_axis.w, 16)
             ui.text(end, place, theme.SMALL_FIGURE, theme.VIOLET)

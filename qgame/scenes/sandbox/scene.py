@@ -21,6 +21,7 @@ from qgame.scenes.sandbox.watch_tab import WatchTab
 from qgame.scenes.shared import chrome, state_picker
 from qgame.scenes.shared.cursor import Pointer, outline_cell
 from qgame.scenes.shared.dialogs import Dialog
+from qgame.scenes.shared.own_learner import fault_words
 from qgame.scenes.shared.scene import Scene
 from qgame.scenes.shared.services import Services
 from qgame.scenes.world_picker import WorldPicker
@@ -53,6 +54,8 @@ EDITED = "The world changed, so the Q-table, episodes, ε and curve were reset."
 OTHER_STATES = "The size, the keys or the patrols' ticks changed, so the table could not be kept."
 FRUITLESS_EPISODES = 30
 STEP_PACE = 4
+STALLED_SECONDS = 2
+OWN_SET_ASIDE = "This experiment is about the game's learner, so yours was set aside."
 
 
 class Sandbox(Scene):
@@ -100,7 +103,8 @@ class Sandbox(Scene):
 
     @property
     def busy(self) -> bool:
-        return self.session.running or self.view.live_board.busy or not self.truth.current
+        moving = self.session.running or self.session.squad.waiting or self.view.live_board.busy
+        return moving or not self.truth.current
 
     def open(self, scenario: Scenario, origin: Origin, unsaved: bool = False) -> None:
         def load() -> None:
@@ -126,23 +130,32 @@ class Sandbox(Scene):
 
     def update(self, seconds: float) -> None:
         session = self.session
+        if session.learner is not self.services.own.learner:
+            self._steps_asked = 0
+            session.use(self.services.own.learner)
+        session.mind_the_learner(seconds)
+        self._steps_asked *= not session.squad.fault
         if self.services.can_run(self.session.settings):
             if self._steps_asked:
-                self._steps_asked -= 1
-                self._step()
+                self._steps_asked -= self._step()
+            elif session.squad.waiting and not session.running and (late := session.step(0)):
+                self.view.act_out(late, STEP_PACE)
             for step in session.update(seconds):
                 self.view.act_out(step, session.steps_per_second)
         self.view.update(seconds)
         self.filing.update(seconds)
 
-    def _step(self) -> None:
+    def _step(self) -> bool:
+        """False while a player's own learner has yet to answer."""
         session = self.session
-        if step := session.quiz.ask(session.squad):
+        if not session.learner and (step := session.quiz.ask(session.squad)):
             session.last_step = None
-        else:
-            step = session.step()
+        elif step := session.step():
             self.view.act_out(step, STEP_PACE)
+        else:
+            return False
         self.selected = step.state % session.world.size
+        return True
 
     def use_spare_time(self, deadline: float) -> None:
         if self.services.can_run(self.session.settings):
@@ -283,6 +296,10 @@ class Sandbox(Scene):
 
     def _warning(self) -> str | None:
         squad, facts = self.session.squad, self.truth.facts
+        if squad.fault:
+            return fault_words(squad.fault)
+        if (learner := self.session.learner) and self.session.seconds_stalled >= STALLED_SECONDS:
+            return f"{learner.name} has not answered for {self.session.seconds_stalled:.0f} s."
         if facts and facts.obstacle:
             return facts.obstacle
         if (
@@ -325,6 +342,9 @@ class Sandbox(Scene):
 
     def _start(self, trial: Demo) -> None:
         session = self.session
+        if session.learner:
+            session.learner = self.services.own.learner = None
+            self.services.say(OWN_SET_ASIDE)
         session.seed, session.speed = trial.seed, trial.steps_per_second / STEPS_AT_1X
         self._load(trial.scenario, trial.key_blind)
         self.filing.opened(Origin())

@@ -2,7 +2,7 @@
 
 import math
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -12,7 +12,7 @@ from qgame.learning.curves import Chart, chart_for
 from qgame.learning.exploration import epsilons, lantern_places
 from qgame.learning.key_blind import KeyBlindSquad
 from qgame.learning.placing import pieces_of
-from qgame.learning.scenario import Scenario
+from qgame.learning.scenario import OwnLearner, Scenario
 from qgame.learning.settings import Settings
 from qgame.learning.squad import UNLIMITED, Squad
 from qgame.learning.views import Step, Table, as_steps
@@ -36,13 +36,23 @@ class Session:
         self.speed = 2.0
         self.resets = 0
         self.key_blind = False  # For one experiment. A new map or learner ends it.
+        self.learner: OwnLearner | None = None
         self.quiz = Quiz()
         self._charts: dict[Chart, Chart] = {}  # What the player put in place of a world's own.
         self.reset()
 
+    def use(self, learner: OwnLearner | None) -> None:
+        """Start again with it. A run that was playing, or that failed while it was, plays on."""
+        plays = learner and self.learner and (self.running or self._interrupted)
+        self.learner, self.key_blind = learner, False
+        self.reset()
+        if plays:
+            self.play()
+
     def new_squad(self) -> Squad:
-        squad_type = KeyBlindSquad if self.key_blind else Squad
-        return squad_type(self.world, self.settings, 1, self.seed, log=LOGGED)
+        built_in = KeyBlindSquad if self.key_blind else Squad
+        make: Callable[..., Squad] = self.learner.squad if self.learner else built_in
+        return make(self.world, self.settings, 1, self.seed, log=LOGGED)
 
     def reset(self) -> None:
         self.squad = self.new_squad()
@@ -55,6 +65,20 @@ class Session:
         self.last_step: tuple[Step, Settings] | None = None
         self._rush: tuple[int, int] | None = None  # The episode to reach, and how many a frame.
         self._owed = 0.0
+        self._interrupted = False
+        self._heard = (0, 0.0)  # Its steps, and for how many seconds more have been awaited.
+
+    @property
+    def played(self) -> Scenario:
+        return replace(self.scenario, learner=self.learner)
+
+    @property
+    def has_epsilon(self) -> bool:
+        return self.settings.reads("epsilon") and not self.learner
+
+    @property
+    def seconds_stalled(self) -> float:
+        return self._heard[1]
 
     @property
     def world(self) -> World:
@@ -93,7 +117,7 @@ class Session:
         knob = settings.way.knobs[0]
         everywhere = self.squad.epsilon if knob == "epsilon" else getattr(settings, knob)
         explores = everywhere or settings.sparks or self.lantern
-        return self.settings.learner.on_policy and bool(explores)
+        return self.settings.learner.on_policy and bool(explores) and not self.learner
 
     @property
     def steps_per_second(self) -> float:
@@ -147,11 +171,22 @@ class Session:
         target = (self._rush[0] if self._rush else self.squad.episode) + episodes
         self._rush = (target, math.ceil((target - self.squad.episode) / RUSH_FRAMES))
 
-    def step(self) -> Step:
-        self.squad.advance(steps=1)
-        step = as_steps(self.squad.latest_steps(1))[0]
-        self.last_step = (step, self.squad.settings)
+    def step(self, count: int = 1) -> Step | None:
+        """None while a player's own learner thinks. A `count` of 0 only fetches its answer."""
+        squad, before = self.squad, self.squad.steps
+        squad.advance(steps=count)
+        if squad.steps == before:
+            return None
+        step = as_steps(squad.latest_steps(1))[0]
+        self.last_step = (step, squad.settings) if squad.steps == before + 1 else None
         return step
+
+    def mind_the_learner(self, seconds: float) -> None:
+        squad, (steps, waited) = self.squad, self._heard
+        self._heard = (squad.steps, (waited + seconds) * (squad.waiting and squad.steps == steps))
+        if squad.fault:
+            self._interrupted |= self.running
+            self.pause()
 
     def update(self, seconds: float) -> Iterator[Step]:
         """Takes the steps that are due, and yields those to act out."""
@@ -159,7 +194,9 @@ class Session:
             return
         self._owed += seconds * self.steps_per_second
         while not self.hurried and self._owed >= 1 and self.squad.episode < self.stop_at:
-            step = self.step()
+            if not (step := self.step()):
+                self._owed = 1.0
+                break
             self._owed -= strides(step)
             yield step
         self.playing = self.squad.episode < self.stop_at

@@ -87,7 +87,7 @@ class View:
 
     def act_out(self, step: Step, per_second: float) -> None:
         self.live_board.hero.act_out([step], per_second, self._session.state)
-        if "model" in self._session.settings.learner.memory:
+        if self._session.learner or "model" in self._session.settings.learner.memory:
             self._show_planning(step)
 
     def walk_the_route(self) -> None:
@@ -146,7 +146,8 @@ class View:
             draw_zoom_buttons(ui, top, self.live_board.camera)
         legend.draw_shading(ui, top.cut_right(min(top.w, 370)), look, VIEWS[self.shows].shades)
 
-        words = self._session.settings.learner.formula
+        own = self._session.learner
+        words = f"Learner: {own.name}" if own else self._session.settings.learner.formula
         if look.marked is not None:
             words = f"The agent disagrees on {look.marked.sum():,} of the cells"
         elif self.shows == Shows.EXACT and self._session.learns_other_values:

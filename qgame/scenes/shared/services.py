@@ -6,6 +6,7 @@ from pathlib import Path
 from qgame.base.cancellable import Work
 from qgame.learning.settings import Settings
 from qgame.learning.squad import Squad
+from qgame.own.slot import Slot
 from qgame.scenes.shared.jobs import Job, Jobs
 from qgame.solving.solver import solve
 from qgame.storage import catalog
@@ -32,6 +33,7 @@ class Services:
         self.folder = folder
         self.profile = Profile(folder, lambda save: self.jobs.start(lambda _: save()))
         self.library = Library(folder)
+        self.own = Slot(folder)
         self.audio = Audio()
         self.jobs: Jobs = _JobsThatSave(self.profile)
         self.toast = ("", 0.0)  # A passing message, and the seconds that it has left.
