@@ -11,7 +11,9 @@ from common import EXECUTABLE, QGAME, SIDES, best_seconds, fresh_world, heading,
 import qgame
 from qgame.learning.scenario import Challenge, Scenario
 from qgame.learning.sweep import Sweep
-from qgame.levels import fairness, judge
+from qgame.levels import fairness
+from qgame.levels.run import at_once
+from qgame.scenes.level.success_curve import SuccessCurve
 from qgame.scenes.shared.jobs import background_work
 from qgame.solving import routes, solver
 from qgame.storage import catalog
@@ -81,12 +83,15 @@ def time_waits() -> None:
         catalog.built_in(catalog.DEFAULT_WORLD),
     )
     tries = [
-        partial(judge.attempt, level, s) for level in levels for s in (level.solved, level.settings)
+        partial(at_once, level, settings, background_work())
+        for level in levels
+        for settings in (level.solved, level.settings)
     ]
-    row("Judging a try, slowest level", f"{max(map(best_seconds, tries)):.3f}")
+    row("A try and its debrief, slowest level", f"{max(map(best_seconds, tries)):.3f}")
     curves = [
-        partial(fairness.success_curve, lv, lv.rules.knobs[0], lv.solved, background_work())
-        for lv in levels
+        partial(fairness.success_curve, level, knob, level.solved, background_work())
+        for level in levels
+        if (knob := SuccessCurve.knob_of(level.rules))
     ]
     row("Success curve, slowest level", f"{max(best_seconds(curve, 1) for curve in curves):.3f}")
     row(

@@ -2,6 +2,7 @@
 
 import tempfile
 from pathlib import Path
+from typing import Any
 
 import pygame
 from PIL import Image
@@ -25,25 +26,26 @@ def record(player: Player) -> list[Image.Image]:
             frames.append(Image.frombytes("RGB", SIZE, pygame.image.tobytes(small, "RGB")))
 
     player.services.profile.set_preferences(seen_intro=True, unlock_all=True)
-    for label in ("Sandbox", "Play"):
+    level = catalog.built_in("lamplighter")
+    for label in ("Campaign", level.name, "Run"):
+        player.click(label)
+    scene: Any = player.app.scene
+    pace = level.rules.episodes_per_second
+    (lit, row, column), *_ = level.solved.lantern
+    player.wait_until(lambda: scene.run.episode >= lit - pace, pace=0.05)
+    film(1)
+    player.drag(scene.board.live_board.camera.rect_of(level.world.cell((row, column))).center)
+    film(3.5)
+    player.click("Skip")
+    film(2)
+
+    for label in ("Back", "Back", "Sandbox", "Play"):
         player.click(label)
     player.wait(3.6)
-    film(3.5)
+    film(2.5)
     for label in ("+50", "+50", "+500"):
         player.click(label)
         film(0.8)
-    player.click("Walk the route")
-    film(2.8)
-
-    level = catalog.built_in("sweet-shop")
-    for label in ("Back", "Campaign", level.name):
-        player.click(label)
-    player.slide("Exploration ε", level.solved.epsilon)
-    player.click("Start")
-    player.wait(5, pace=0.1)
-    film(2.4)
-    player.wait_until(lambda: player.shows("Exploration is off"))
-    film(4.8)
     return frames
 
 

@@ -124,7 +124,9 @@ def scenario_of(lines: list[str]) -> Scenario:
         about = _text(document.get("about", ""), "about")
         drawing = document["map"]
         if isinstance(drawing, list):
-            drawing = "\n".join(_text(row, "map", MAX_DRAWING) for row in drawing)
+            nested = all(isinstance(row, list) for row in drawing)
+            rows = [repr(drawing)] if nested else drawing
+            drawing = "\n".join(_text(row, "map", MAX_DRAWING) for row in rows)
         drawing = _text(drawing, "map", MAX_DRAWING)
     with _within(lines, "tiles"):
         entries = _table(document.get("tiles", {}), "tiles", None)

@@ -242,6 +242,10 @@ def test_rows_from_python(source):
     assert from_rows(source).world.rows == CLEAN
 
 
+def test_a_toml_map_may_be_a_list_of_lists():
+    assert parse(f"map = {[list(row) for row in CLEAN]}", "nested").world.rows == CLEAN
+
+
 @pytest.mark.parametrize("source", [None, 3, [], [[]], {"S": "G"}, [["S", None]], ["S.", "G"]])
 def test_what_is_not_rows_is_refused(source):
     with pytest.raises(InputError, match=r"map|rows"):
