@@ -28,6 +28,9 @@ FAILURES = {
 
 def curves(ui: Ui, box: Box, result: Training) -> None:
     for place, (key, (title, ink)) in zip(box.columns(1, 1, gap=20), CURVES.items(), strict=True):
+        if key == "mean_return" and result.episodes > 1 and not np.ptp(result.curves[key]):
+            _totals(ui, place, result)  # Where every episode pays the same, its pace tells more.
+            continue
         episodes, means = charts.thinned(result.curves[key], MOST_POINTS)
         run = result.episodes // max(1, len(means))
         ui.text(title, place.cut_top(20, 4), theme.LABEL)
@@ -39,6 +42,17 @@ def curves(ui: Ui, box: Box, result: Training) -> None:
         plot.y_axis()
         plot.x_axis()
         plot.line(episodes, means, ink, 1.5)
+
+
+def _totals(ui: Ui, box: Box, result: Training) -> None:
+    steps, earned = (np.r_[0, result.curves[f"cumulative_{key}"]] for key in ("steps", "reward"))
+    ui.text("Reward so far", box.cut_top(20, 4), theme.LABEL)
+    ui.text("Steps taken", box.cut_bottom(16, 2), theme.SMALL, theme.MUTED, "right")
+    span = charts.padded(float(earned.min()), float(earned.max()))
+    plot, shown = charts.Plot(ui, box, (0, steps[-1]), span), charts.spread(len(steps), MOST_POINTS)
+    plot.y_axis()
+    plot.x_axis()
+    plot.line(steps[shown], earned[shown], theme.AMBER, 1.5)
 
 
 def success_map(ui: Ui, box: Box, sweep: Sweep) -> None:

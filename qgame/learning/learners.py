@@ -171,7 +171,7 @@ _EXPLORATIONS = (
         "softmax",
         "Softmax",
         "Better moves are likelier. A high temperature evens the odds.",
-        "P(a) ∝ exp(Q(s,a) / temperature)",
+        "P(a) = exp(Q(s,a) / temperature) / their sum",
         ("temperature",),
     ),
     Exploration(

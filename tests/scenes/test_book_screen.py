@@ -11,6 +11,8 @@ from playing import paste, reading
 import qgame
 from qgame.learning.learners import EXPLORATIONS, LEARNERS
 from qgame.storage.races import book_races
+from qgame.text.planning import METHODS
+from qgame.ui import text, theme
 from qgame.ui.theme import SMALLEST_WINDOW
 
 RACES = book_races()
@@ -35,12 +37,12 @@ def open_world(game, name):
 
 def exported(game, name):
     game.click("Close")
-    text = (game.services.folder / "exports" / name).read_text()
-    return list(csv.DictReader(text.splitlines()))
+    lines = (game.services.folder / "exports" / name).read_text().splitlines()
+    return list(csv.DictReader(lines))
 
 
 def worked(game):
-    return next((text for text in game.app.ui.written if " ← " in text and "α" not in text), None)
+    return next((line for line in game.app.ui.written if " ← " in line and "α" not in line), None)
 
 
 @pytest.mark.parametrize("algorithm", LEARNERS)
@@ -94,6 +96,18 @@ def test_a_hidden_answer_is_nowhere_until_asked_and_the_run_is_the_same(lab, lea
         lab.press(pygame.K_n)
         assert worked(lab).endswith(question[1:]) and "?" not in worked(lab)
     assert np.array_equal(session.table.q, qgame.train(session.scenario, 3).state_q)
+
+
+@pytest.mark.parametrize("style", [theme.SMALL, theme.STRONG])
+def test_the_fonts_have_every_sign_of_every_formula(game, style):
+    def pixels(sign):
+        return pygame.image.tobytes(text.render(sign, style.file, 20, theme.TEXT), "RGBA")
+
+    formulas = [record.formula for record in (*LEARNERS.values(), *EXPLORATIONS.values())]
+    formulas += [learner.afterword for learner in LEARNERS.values()]
+    formulas += [formula for words in METHODS.values() for formula in words.formulas]
+    missing = [sign for sign in {*"".join(formulas), "∝"} if pixels(sign) == pixels("語")]
+    assert missing == ["∝"]
 
 
 def test_a_question_lapses_when_a_knob_moves(lab):
@@ -168,6 +182,16 @@ def test_a_race_can_go_an_episode_at_a_time(lab):
     assert reading(lab, "Episodes played") == "50 of 50"
     late = lab.app.scene.lanes[1].result().curves["mean_steps"][40:].mean()
     assert reading(lab, "Late steps") == f"{late:.1f}"
+
+
+def test_a_races_chart_exports_as_the_one_that_is_chosen(lab):
+    lab.click("Race")
+    lab.click(RACES["dyna"].title)
+    for chart in ("Steps", "Cumulative"):
+        for label in (chart, "Chart PNG", "Close"):
+            lab.click(label)
+    steps, totals = (file.read_bytes() for file in (lab.services.folder / "exports").iterdir())
+    assert steps.startswith(b"\x89PNG") and steps != totals
 
 
 def test_plan_evaluates_and_improves_a_policy(lab):

@@ -6,7 +6,6 @@ from qgame.board import shading
 from qgame.board.live_board import LiveBoard
 from qgame.learning.curves import Chart
 from qgame.learning.scenario import Scenario
-from qgame.learning.settings import Settings
 from qgame.learning.training import Training, train
 from qgame.own.faults import LearnerError
 from qgame.scenes.shared import controls
@@ -66,7 +65,7 @@ class Lane:
 
         return self.results.ask((scenario, seed, episodes), run)
 
-    def draw(self, ui: Ui, box: Box, state: int, rival: Settings | None, chart: Chart) -> None:
+    def draw(self, ui: Ui, box: Box, state: int, rival: Scenario, chart: Chart) -> None:
         world, squad = self.scenario.world, self.squad
         ui.text(self.title, box.cut_top(22, 0), theme.HEADING.sized(17), self.colour)
         self._draw_differences(ui, box.cut_top(18, 2), rival)
@@ -88,17 +87,19 @@ class Lane:
         steps = result.curves["mean_steps"]
         return charts.in_full(float(steps[late].mean())), optimal, theme.short_count(steps.sum())
 
-    def _draw_differences(self, ui: Ui, row: Box, rival: Settings | None) -> None:
-        """As many as fit of the settings that the other side does not share."""
+    def differences(self, rival: Scenario) -> list[str]:
+        """The settings that the other side does not share."""
         if self.scenario.learner:
-            ui.text(f"Its own settings; {OWN_AGENTS} agents", row, theme.SMALL, theme.MUTED)
-            return
-        own = self.scenario.settings
-        words = [
+            return [f"Its own settings; {OWN_AGENTS} agents"]
+        own, other = self.scenario.settings, rival.settings
+        return [
             describe(key, getattr(own, key))
             for key in ("exploration", *controls.knobs_of(own))
-            if not rival or not rival.reads(key) or getattr(own, key) != getattr(rival, key)
+            if rival.learner or not other.reads(key) or getattr(own, key) != getattr(other, key)
         ]
+
+    def _draw_differences(self, ui: Ui, row: Box, rival: Scenario) -> None:
+        words = self.differences(rival)
         while ui.measure(", ".join(words), theme.SMALL) > row.w and len(words) > 2:
             words[-2:] = ["…"]
         ui.text(", ".join(words), row, theme.SMALL, theme.MUTED)

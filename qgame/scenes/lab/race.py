@@ -11,7 +11,7 @@ from qgame.learning.training import DEFAULT_EPISODES
 from qgame.scenes.lab import race_chart
 from qgame.scenes.lab.lane import AGENTS, Lane
 from qgame.scenes.shared import chrome, controls, state_picker
-from qgame.scenes.shared.exporting import export
+from qgame.scenes.shared.exporting import export, export_chart
 from qgame.scenes.shared.own_learner import fault_words
 from qgame.scenes.shared.scene import Scene
 from qgame.scenes.shared.services import Services
@@ -94,6 +94,7 @@ class Race(Scene):
     def draw(self, ui: Ui) -> None:
         bar, body = chrome.page(ui, self, "Race")
         self._draw_side(ui, chrome.side_panel(ui, body))
+        self._draw_exports(ui, bar)
         played = min(lane.squad.episode for lane in self.lanes)
         ui.readout(bar.cut_right(120), "Episodes played", f"{played:,} of {self.episodes:,}")
         ui.text(self.lanes[0].scenario.name, bar, theme.BODY, theme.MUTED)
@@ -104,8 +105,7 @@ class Race(Scene):
         for lane, rival, place in zip(
             self.lanes, reversed(self._scenarios), body.columns(1, 1), strict=True
         ):
-            others = None if rival.learner else rival.settings
-            lane.draw(ui, ui.panel(place).inset(-2), state, others, self.chart)
+            lane.draw(ui, ui.panel(place).inset(-2), state, rival, self.chart)
         self._draw_curves(ui, ui.panel(chart).inset(0, -6))
 
     def _draw_side(self, ui: Ui, side: Box) -> None:
@@ -119,22 +119,27 @@ class Race(Scene):
                 self._draw_settings(ui, self._tab)
 
     def _draw_transport(self, ui: Ui, row: Box) -> None:
-        again, one, save = row.columns(1.1, 1.05, 1, gap=4)
+        again, one = row.columns(1, 1, gap=4)
         paused = self._held and self._due < self.episodes
         label, icon = ("Go on", "play") if paused else ("Race again", "reset")
         if ui.button(label, again, icon=icon, primary=True, name="Race again", key=pygame.K_r):
             self._held = False
             if not paused:
                 self._start(*self._scenarios)
-        if ui.button("One episode", one, key=pygame.K_e, tip="From the start, one at a time"):
+        tip = "From the start, one at a time"
+        if ui.button("One episode", one, icon="step", key=pygame.K_e, tip=tip):
             self._one_episode()
+
+    def _draw_exports(self, ui: Ui, bar: Box) -> None:
         results = {lane.name: result for lane in self.lanes if (result := lane.result())}
-        if ui.button("Export CSV", save, enabled=len(results) == len(self.lanes)):
+        ready, subject = len(results) == len(self.lanes), self.lanes[0].scenario.name
+        if ui.button("Export CSV", bar.cut_right(104, 6), enabled=ready):
             columns = {
                 f"{side}_{k}": line for side, r in results.items() for k, line in r.curves.items()
             }
-            table = tables.curves(range(self.episodes), columns)
-            export(self, self.lanes[0].scenario.name, "race.csv", table)
+            export(self, subject, "race.csv", tables.curves(range(self.episodes), columns))
+        if ui.button("Chart PNG", bar.cut_right(104, 16), enabled=ready):
+            export_chart(self, subject, "race.png", self._draw_for_print)
 
     def _draw_book(self, ui: Ui) -> None:
         story = None
@@ -178,6 +183,16 @@ class Race(Scene):
         self.chart = ui.tabs(labels, self.chart, title.cut_right(236, 0))
         charts.draw_key(ui, title, [(lane.name, lane.colour) for lane in self.lanes])
         ui.text(CHARTS[self.chart].title, title, theme.LABEL.sized(13))
+        self._draw_plot(ui, box, self._due)
+
+    def _draw_for_print(self, ui: Ui, box: Box) -> None:
+        ui.text(CHARTS[self.chart].title, box.cut_top(20, 2), theme.LABEL)
+        for lane, rival in zip(self.lanes, reversed(self._scenarios), strict=True):
+            words = ", ".join([lane.title, *lane.differences(rival)])
+            ui.text(words, box.cut_top(18, 2), theme.SMALL, lane.colour)
+        self._draw_plot(ui, box, self.episodes)
+
+    def _draw_plot(self, ui: Ui, box: Box, due: int) -> None:
         sides = [(result.curves, lane.colour) for lane in self.lanes if (result := lane.result())]
         if fault := next((lane.fault for lane in self.lanes if lane.fault), None):
             ui.paragraph(fault_words(fault), box.inset(0, 12), theme.LABEL, theme.RED)
@@ -186,4 +201,4 @@ class Race(Scene):
             ui.bar(box.middle(240, 8), min(lane.results.progress or 1 for lane in self.lanes))
             return
         doors = self.lanes[0].scenario.world.door_changes
-        race_chart.draw(ui, box, self.chart, sides, self._due, doors)
+        race_chart.draw(ui, box, self.chart, sides, due, doors)

@@ -54,17 +54,24 @@ def draw_header(ui: Ui, bar: Box, session: Session, truth: Truth, ready: bool) -
         )
 
 
-def draw_curve(ui: Ui, box: Box, session: Session, truth: Truth, warning: str | None) -> None:
-    if warning:
-        height = max(20, ui.paragraph_height(warning, box.w - 56, WARNING) + 2)
-        words = box.cut_top(height, 2)
-        _draw_switch(ui, words.cut_right(24).cut_top(20), session)
-        ui.icon("warning", (words.cut_left(16).centre[0], words.y + 10), 16, theme.RED)
-        ui.paragraph(warning, words, WARNING, theme.mix(theme.RED, theme.TEXT, 0.35))
-    else:
-        title = box.cut_top(20, 2)
-        _draw_switch(ui, title.cut_right(24), session)
-        _draw_title(ui, title, session, truth)
+def draw_chart_panel(ui: Ui, box: Box, session: Session, truth: Truth, warning: str | None) -> None:
+    """With its switch, and any warning in place of its title."""
+    _draw_switch(ui, box.cut_right(24, 4).cut_top(20), session)
+    if not warning:
+        draw_chart(ui, box, session, truth)
+        return
+    words = box.cut_top(ui.paragraph_height(warning, box.w - 24, WARNING) + 2, 2)
+    ui.icon("warning", (words.cut_left(16).centre[0], words.y + 10), 16, theme.RED)
+    ui.paragraph(warning, words, WARNING, theme.mix(theme.RED, theme.TEXT, 0.35))
+    _draw_plot(ui, box, session, truth)
+
+
+def draw_chart(ui: Ui, box: Box, session: Session, truth: Truth) -> None:
+    _draw_title(ui, box.cut_top(20, 2), session, truth)
+    _draw_plot(ui, box, session, truth)
+
+
+def _draw_plot(ui: Ui, box: Box, session: Session, truth: Truth) -> None:
     if session.chart == Chart.CUMULATIVE:
         plot = _draw_totals(ui, box, session)
     else:

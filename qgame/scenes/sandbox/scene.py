@@ -183,10 +183,10 @@ class Sandbox(Scene):
         chart = chrome.chart_panel(ui, body)
         self._draw_board(ui, body)
         readouts.draw_header(ui, bar, session, truth, self.services.can_run(self.session.settings))
-        self._draw_chart(ui, chart, self._warning())
+        readouts.draw_chart_panel(ui, chart, session, truth, self._warning())
 
-    def _draw_chart(self, ui: Ui, box: Box, warning: str | None = None) -> None:
-        readouts.draw_curve(ui, box, self.session, self.truth, warning)
+    def _draw_chart(self, ui: Ui, box: Box) -> None:
+        readouts.draw_chart(ui, box, self.session, self.truth)
 
     def _leave_for_good(self) -> None:
         self.filing.opened(Origin())
