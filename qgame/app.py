@@ -57,9 +57,9 @@ class App:
             scene.update(TICK)
             self._unspent -= TICK
 
-        ui.use(surface, preferences.text_size, density)
         ui.ahead, ui.calm = self._unspent, preferences.reduced_motion
-        self._draw_background(surface)
+        self._draw_background(surface, density)
+        ui.use(surface, preferences.text_size, density, scene.SMALLEST)
         ui.begin(scene.memory, self._input.read(events, seconds, ui.scale / density), seconds)
         scene.draw(ui)
         self._shared_keys()
@@ -86,18 +86,19 @@ class App:
             for scene in scenes:
                 closing.callback(scene.close)
 
-    def _draw_background(self, surface: pygame.Surface) -> None:
+    def _draw_background(self, surface: pygame.Surface, density: float) -> None:
         if self.scene.OVERLAY and self._backdrop and self._backdrop.size == surface.size:
             surface.blit(self._backdrop)
             return
         surface.fill(theme.GROUND)
         if self.scene.OVERLAY:
             below = next(scene for scene in reversed(self.stack) if not scene.OVERLAY)
+            text_size = self.services.profile.preferences.text_size
+            self.ui.use(surface, text_size, density, below.SMALLEST)
             self.ui.begin(below.memory, Input())
             below.draw(self.ui)
             surface.fill(DIMMED, special_flags=pygame.BLEND_RGB_MULT)
             self._backdrop = surface.copy()
-            self.ui.written.clear()
 
     def _shared_keys(self) -> None:
         ui, scene, profile = self.ui, self.scene, self.services.profile
@@ -155,7 +156,7 @@ class App:
         self.services.toast = (message, left - seconds)
         width = min(TOAST_WIDTH, ui.measure(message, theme.LABEL) + 2)
         height = ui.paragraph_height(message, width, theme.LABEL)
-        middle = ((ui.screen.w - theme.SIDE) / 2, ui.screen.h - 26 - height / 2)
+        middle = (max(ui.screen.w - theme.SIDE, width + 52) / 2, ui.screen.h - 26 - height / 2)
         card = around(middle, width + 36, height + 20)
         ui.fill(card, theme.TEXT, 10)
         ui.paragraph(message, card.inset(18, 10), theme.LABEL, theme.GROUND, "centre")

@@ -58,6 +58,18 @@ def test_the_window_and_the_command_export_the_same_run(sandbox, tmp_path, white
     assert np.ptp(film[-1], axis=2).mean() > np.ptp(film[0], axis=2).mean() + 2
 
 
+@pytest.mark.parametrize(
+    ("instrument", "button", "ending"),
+    [("Plan", "Chart", "plan-chart"), ("Plan", "Board", "plan")],
+)
+def test_an_instrument_exports_what_it_shows(sandbox, instrument, button, ending):
+    for label in ("Lab", "Pictures on white", instrument):
+        sandbox.click(label)
+    sandbox.wait(1.0, pace=0.1)
+    sandbox.click(f"{button} PNG")
+    assert 128 < brightness(sandbox.services.folder / "exports" / f"two-ways-{ending}.png") < 254
+
+
 def test_on_white_every_ink_can_be_read():
     def printed(ink):
         picture = sheet.drawn(lambda ui, box: ui.fill(box, ink, 0), (40, 40), 1, white=True)

@@ -21,6 +21,7 @@ DETAILED = 9  # Pixels. Below this a tile is a flat colour.
 LIVELY = 20  # Below this a tile does not move.
 LEGIBLE = 38  # Below this a cell has no room for figures.
 SMALLEST_ARROW = 5
+FIGURE_ROOM, WEDGE_ROOM = 0.29, 0.2  # Of a cell: the height at which five characters fill it.
 BEATS = 18  # The frames of a tile's movement.
 
 
@@ -118,7 +119,7 @@ def arrow_height(size: int) -> float:
     return 0.41 if size >= LEGIBLE else 0.5
 
 
-def figure_size(size: int, text_size: float = 1.0, room: float = 0.26) -> int:
+def figure_size(size: int, text_size: float = 1.0, room: float = FIGURE_ROOM) -> int:
     """Larger text stops at `room`, a share of the cell."""
     usual = 6 + size * 0.115
     return round(max(usual, min(usual * text_size, size * room)))
@@ -187,7 +188,7 @@ def _write_label(picture: pygame.Surface, stamp: Stamp, text_size: float = 1.0) 
     face, size = stamp.face, picture.width
     if not (face and stamp.label and size >= LEGIBLE):
         return
-    file, pixels = theme.FIGURE.file, figure_size(size, text_size, 0.2)
+    file, pixels = theme.FIGURE.file, figure_size(size, text_size, WEDGE_ROOM)
     fits = text.width(stamp.label, file, pixels - 1) <= size - 6
     lines = [stamp.label] if fits else stamp.label.split(" ", 1)[-2 if face.shut else -1 :]
     height = 0.15 if stamp.is_open else 0.5 if ARTS[face.tile.kind].fills else 0.82

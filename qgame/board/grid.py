@@ -165,7 +165,8 @@ class Grid:
         self, figures: NDArray[np.float64], colours: NDArray[np.uint8], style: Style, counts: bool
     ) -> None:
         wedged, size = figures.ndim == 3, style.size
-        usual = glyphs.figure_size(size, style.text_size, 0.2 if wedged else 0.26)
+        room = glyphs.WEDGE_ROOM if wedged else glyphs.FIGURE_ROOM
+        usual = glyphs.figure_size(size, style.text_size, room)
         pixels = round(usual * (0.78 if wedged else 1.1 if counts else 1))
         bright = colours @ np.array([0.3, 0.6, 0.1]) > 125
         for place in np.argwhere(~np.isnan(figures)).tolist():

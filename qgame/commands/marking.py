@@ -14,7 +14,7 @@ from typing import Any
 from qgame.base.cancellable import Work
 from qgame.base.limits import InputError
 from qgame.commands.common import progress, same_file
-from qgame.commands.terminal import plain, print_json, warn
+from qgame.commands.terminal import print_json, warn
 from qgame.learning.scenario import Scenario
 from qgame.levels.marking import Marked, Marker
 from qgame.storage import catalog, files, hand_ins, packs
@@ -22,7 +22,7 @@ from qgame.storage.envelope import MAX_LEVELS
 from qgame.storage.hand_ins import HandIn
 from qgame.storage.level_key import level_key
 from qgame.storage.mark_sheet import Row, Status, as_csv
-from qgame.text.basics import counted
+from qgame.text.basics import counted, plain
 
 DEFAULT_SHEET = Path("marks.csv")
 MOST_NAMED = 3  # Of the files or levels that one note is about.

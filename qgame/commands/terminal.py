@@ -6,8 +6,6 @@ from collections.abc import Iterable
 
 from qgame.text.basics import plain
 
-__all__ = ["plain", "print_json", "warn"]
-
 
 def print_json(value: object) -> None:
     print(json.dumps(value, allow_nan=False))

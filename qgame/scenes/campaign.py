@@ -15,10 +15,13 @@ from qgame.ui.widgets import Ui
 
 PACKS = {"campaign": "Campaign", "drills": "Drills"}
 ROW_HEIGHT, CHAPTER_WIDTH = 142, 176
+CRAMPED_ACROSS = 3
 LOCKED = "Pass the levels before it. You may leave one for later."
 
 
 class Campaign(Scene):
+    SMALLEST = theme.CRAMPED_SCREEN
+
     def __init__(self, services: Services, pack: str = "campaign") -> None:
         super().__init__(services)
         self.pack = pack
@@ -32,7 +35,7 @@ class Campaign(Scene):
 
     def draw(self, ui: Ui) -> None:
         bar, body = chrome.page(ui, self, "")
-        self.pack = ui.tabs(PACKS, self.pack, bar.cut_left(220))
+        self.pack = ui.tabs(PACKS, self.pack, bar.cut_left(180 if ui.cramped else 220))
         course = self._courses[self.pack]
         stars = course.stars(self.services.profile)
         upcoming = next((n for n, count in enumerate(stars) if count < PASS), None)
@@ -45,15 +48,18 @@ class Campaign(Scene):
 
         chapters, first = catalog.chapters(self.pack), 0
         across = max(len(chapter.levels) for chapter in chapters)
+        across = min(across, CRAMPED_ACROSS) if ui.cramped else across
         if upcoming is not None and self._shown != (self.pack, upcoming):
             self._shown, self.memory.reveal = (self.pack, upcoming), course.keys[upcoming]
         with ui.column(body.inset(4, 2), self.pack):
             for count, chapter in enumerate(chapters, 1):
-                row = ui.row(ROW_HEIGHT)
+                lines = -(-len(chapter.levels) // across)
+                row = ui.row(ROW_HEIGHT * lines)
                 ui.fill(row, theme.mix(theme.PANEL, SKINS[chapter.skin].accent, 0.1), 12)
                 row = row.inset(8)
                 self._draw_chapter(ui, row.cut_left(CHAPTER_WIDTH), count, chapter)
-                for n, place in enumerate(row.columns(*[1] * across)[: len(chapter.levels)], first):
+                places = [one for line in row.rows(lines) for one in line.columns(*[1] * across)]
+                for n, place in enumerate(places[: len(chapter.levels)], first):
                     self._draw_card(ui, place, course, n, n == upcoming)
                 first += len(chapter.levels)
 

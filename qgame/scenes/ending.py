@@ -21,6 +21,8 @@ SQUAD = 40
 
 
 class Ending(Scene):
+    SMALLEST = theme.SNUG_SCREEN
+
     @property
     def busy(self) -> bool:
         return not self.services.profile.preferences.reduced_motion

@@ -34,6 +34,8 @@ LABELS = {
 
 
 class MakeLevel(Scene):
+    SMALLEST = theme.NARROW_SCREEN
+
     def __init__(self, services: Services, scenario: Scenario) -> None:
         super().__init__(services)
         self._scenario = scenario

@@ -30,6 +30,8 @@ LAST_EPISODE = 260
 
 
 class Menu(Scene):
+    SMALLEST = theme.CRAMPED_SCREEN
+
     def __init__(self, services: Services) -> None:
         super().__init__(services)
         self.session = Session(catalog.built_in(catalog.DEFAULT_WORLD).changed({"decay": 0.985}))
@@ -58,13 +60,13 @@ class Menu(Scene):
 
     def draw(self, ui: Ui) -> None:
         session, screen = self.session, ui.screen
-        side = screen.cut_left(max(390, screen.w * 0.34), 0)
+        side = screen.cut_left(max(366 if ui.cramped else 390, screen.w * 0.34), 0)
         ui.fill(side, theme.PANEL, 0)
-        world, show = session.world, screen.inset(30, 60)
+        world, show = session.world, screen.inset(12 if ui.cramped else 30, 60)
         board = self._live_board.draw(ui, show, shading.learned(world, 0, session.table))
         words = f"Episode {session.squad.episode}. It has no map: it is learning from reward alone."
-        below = Box(show.x, board.bottom + 20, show.w, 22)
-        ui.text(words, below, theme.BODY.sized(14), theme.MUTED, "centre")
+        below = Box(show.x, board.bottom + 20, show.w, screen.bottom - board.bottom - 20)
+        ui.paragraph(words, below, theme.BODY.sized(14), theme.MUTED, "centre")
 
         ui.text(
             f"{__version__}  ·  F1 shows the keys",
@@ -73,8 +75,9 @@ class Menu(Scene):
             theme.FAINT,
             "centre",
         )
-        with ui.column(side.middle(330, 510), "menu"):
-            self._draw_title(ui)
+        with ui.column(side.middle(330, 310 if ui.cramped else 510), "menu"):
+            if not ui.cramped:
+                self._draw_title(ui)
             for label, icon, about, scene in ENTRIES:
                 if self._entry(ui, label, icon, about):
                     self.push(self._sandbox() if scene is Sandbox else scene(self.services))
@@ -108,7 +111,8 @@ class Menu(Scene):
         ui.label("Teach a robot that knows nothing.", theme.BODY.sized(17), align="centre", gap=30)
 
     def _entry(self, ui: Ui, label: str, icon: str, about: str) -> bool:
-        widget, first = ui.interact(label, ui.row(64, 10)), label == ENTRIES[0][0]
+        place = ui.row(60, 6) if ui.cramped else ui.row(64, 10)
+        widget, first = ui.interact(label, place), label == ENTRIES[0][0]
         ink, inside = (
             ui.plate(widget, theme.AMBER if first else theme.RAISED),
             widget.box.inset(14, 10),

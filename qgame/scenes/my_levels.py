@@ -25,6 +25,8 @@ HOW_TO_GET = (
 
 
 class MyLevels(Scene):
+    SMALLEST = theme.CRAMPED_SCREEN
+
     def __init__(self, services: Services) -> None:
         super().__init__(services)
         self._shelf = Shelf(self, services.library.folder)

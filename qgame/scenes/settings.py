@@ -4,6 +4,7 @@ from typing import Any
 
 from qgame.base.scales import PercentKnob
 from qgame.scenes.shared import chrome
+from qgame.scenes.shared.exporting import white_toggle
 from qgame.scenes.shared.scene import Scene
 from qgame.ui import clipboard, theme
 from qgame.ui.widgets import Ui
@@ -12,10 +13,12 @@ VOLUMES = {
     "sound_volume": PercentKnob("Sounds", "", 0, 1, ""),
     "music_volume": PercentKnob("Music", "", 0, 1, ""),
 }
-TEXT_SIZES = {"1.0": "Normal", "1.1": "Large", "1.2": "Largest"}
+TEXT_SIZES = {"1.0": "Normal", "1.1": "1.1×", "1.2": "1.2×", "1.5": "1.5×", "2.0": "2×"}
 
 
 class SettingsScene(Scene):
+    SMALLEST = theme.CRAMPED_SCREEN
+
     def close(self) -> None:
         self.services.profile.save_soon()
 
@@ -28,7 +31,12 @@ class SettingsScene(Scene):
         def toggle(key: str, label: str, tip: str = "") -> None:
             changes[key] = ui.toggle(label, getattr(preferences, key), tip=tip)
 
-        with ui.column(ui.panel(body.middle(520, min(body.h, 530))).inset(10), "settings"):
+        with ui.column(ui.panel(body.middle(520, min(body.h, 562))).inset(10), "settings"):
+            ui.caption("Text size")  # First, so that it stays in sight as everything grows.
+            now = f"{preferences.text_size:.1f}"
+            if (size := ui.choice(TEXT_SIZES, now, len(TEXT_SIZES))) != now:
+                changes["text_size"] = float(size)
+            ui.row(6)
             ui.caption("Sound")
             for key, scale in VOLUMES.items():
                 changes[key] = ui.slider(scale, getattr(preferences, key))
@@ -37,9 +45,7 @@ class SettingsScene(Scene):
             ui.caption("Display")
             toggle("fullscreen", "Fullscreen")
             toggle("reduced_motion", "Reduced motion", "No shaking, sparks or wipes.")
-            ui.text("Text size", ui.row(22, 4), theme.BODY.sized(14))
-            size = ui.choice(TEXT_SIZES, f"{preferences.text_size:.1f}", 3)
-            changes["text_size"] = float(size)
+            white_toggle(ui, self.services)
             ui.row(6)
             ui.caption("Play")
             toggle("hold_to_run", "Time runs only while Space is held", "With no need to react.")

@@ -17,6 +17,8 @@ NONE_YET = "None yet. Draw one in the Edit tab and save it, or drop a file on th
 
 
 class WorldPicker(Scene):
+    SMALLEST = theme.CRAMPED_SCREEN
+
     def __init__(
         self,
         services: Services,

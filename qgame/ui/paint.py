@@ -24,19 +24,35 @@ class Painter:
         self.written: list[str] = []  # This frame's text, so that a test can read the screen.
         self.shortened: list[str] = []
 
-    def use(self, surface: pygame.Surface, zoom: float = 1.0, density: float = 1.0) -> None:
-        """`density` is the surface's pixels for each of the window's points."""
+    def use(
+        self,
+        surface: pygame.Surface,
+        zoom: float = 1.0,
+        density: float = 1.0,
+        smallest: tuple[int, int] = theme.SMALLEST_SCREEN,
+    ) -> None:
+        """`density` is the surface's pixels for each of the window's points.
+
+        `zoom` stops short of leaving fewer units than `smallest`.
+        """
 
         def fitting(units: tuple[int, int]) -> float:
             return min(surface.width / units[0], surface.height / units[1])
 
         wanted = zoom * max(fitting(theme.DESIGN_SIZE), theme.LEGIBLE_SCALE * density)
-        self.surface, self.scale = surface, min(wanted, fitting(theme.SMALLEST_SCREEN))
+        least = smallest if zoom > theme.ROOMY_TEXT else theme.SMALLEST_SCREEN
+        self.surface, self.scale, self.text_size = surface, min(wanted, fitting(least)), zoom
         self.written, self.shortened = [], []
 
     @property
     def screen(self) -> Box:
         return Box(0, 0, self.surface.width / self.scale, self.surface.height / self.scale)
+
+    @property
+    def cramped(self) -> bool:
+        """Whether large text has left less room than the usual layouts need."""
+        width, height = theme.SMALLEST_SCREEN
+        return self.screen.w < width - 1 or self.screen.h < height - 1
 
     def px(self, length: float) -> int:
         return round(length * self.scale)

@@ -24,13 +24,16 @@ CYAN: Colour = (0x6F, 0xD6, 0xEE)
 DESIGN_SIZE = (1152, 720)
 SMALLEST_WINDOW = (1024, 560)  # In the window's points.
 LEGIBLE_SCALE = 8 / 9  # Points for each unit. A low window gets fewer units, not smaller text.
-SMALLEST_SCREEN = (960, 560)  # With the largest text in the smallest window.
+SMALLEST_SCREEN = (960, 560)  # With ROOMY_TEXT in the smallest window.
+ROOMY_TEXT = 1.2  # Larger text may leave a scene less than SMALLEST_SCREEN, if it can do with less.
+CRAMPED_SCREEN = (576, 360)  # What text of twice the size leaves of any screen from 4:3 to 16:9.
+NARROW_SCREEN = (768, 432)  # The least that has room for a board beside a side panel.
+SNUG_SCREEN = (854, 480)  # For a scene with two boards, or a header full of figures.
 GAP = 8
 MARGIN = 12
 PADDING = 14
 RADIUS = 8
 ROW = 34
-HEADER = 60
 SIDE = 372
 
 

@@ -347,7 +347,7 @@ def test_settings_are_kept(launch):
     game.click("Settings")
     game.slide("Music", 0)
     game.click("Reduced motion")
-    game.click("Largest")
+    game.click("1.2×")
     preferences = launch().services.profile.preferences
     assert (preferences.music_volume, preferences.reduced_motion) == (0, True)
     assert preferences.text_size == 1.2

@@ -44,7 +44,14 @@ TEXTS = [
 def test_no_text_is_cut_and_no_controls_overlap(launch, scene):
     game = launch(SMALLEST_WINDOW)
     scene_paths.perform(game, scene_paths.SCENES[scene])
-    for size, text_size in [*((size, 1.0) for size in SIZES), *((size, 1.2) for size in SIZES[:2])]:
+    larger = [
+        (SIZES[0], 1.2),
+        (SIZES[1], 1.2),
+        ((1024, 768), 2.0),
+        ((1280, 720), 2.0),
+        (SIZES[0], 1.5),
+    ]
+    for size, text_size in [*((size, 1.0) for size in SIZES), *larger]:
         game.services.profile.set_preferences(text_size=text_size)
         game.resize(size)
         ui, case = game.app.ui, (size, text_size)

@@ -20,6 +20,7 @@ LETTERS = string.ascii_uppercase + string.digits
 
 
 class GameOver(Scene):
+    SMALLEST = theme.NARROW_SCREEN
     KEYS = (("A to Z", "Type your initials"), ("↑ ↓", "Change a letter"))
 
     def __init__(self, services: Services, file: EndlessFile, name: str, view: MazeView) -> None:

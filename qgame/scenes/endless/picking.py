@@ -25,6 +25,7 @@ ICONS = {
 
 
 class Picking(Scene):
+    SMALLEST = theme.SNUG_SCREEN
     OVERLAY = True
 
     def __init__(self, services: Services, run: Run, pick: Callable[[int], None]) -> None:

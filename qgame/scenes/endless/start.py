@@ -34,6 +34,8 @@ TABLES = {False: "High scores", True: "From version 1.0"}
 
 
 class EndlessStart(Scene):
+    SMALLEST = theme.SNUG_SCREEN
+
     def __init__(self, services: Services, seed: int | None = None) -> None:
         super().__init__(services)
         self.seed = _random_seed() if seed is None else seed

@@ -40,6 +40,7 @@ INTRO = (
 
 
 class BeTheAgent(Scene):
+    SMALLEST = theme.NARROW_SCREEN
     KEYS = (
         ("Arrows", "Walk"),
         ("C", "Compare, and lift the fog"),

@@ -9,7 +9,7 @@ from qgame.base.arrays import Floats
 from qgame.learning.scenario import Scenario
 from qgame.learning.sweep import MEASURES, NAMED, Sweep, usual_axes
 from qgame.scenes.shared import chrome, controls
-from qgame.scenes.shared.exporting import export
+from qgame.scenes.shared.exporting import export, export_chart, png_button
 from qgame.scenes.shared.jobs import Job
 from qgame.scenes.shared.scene import Scene
 from qgame.scenes.shared.services import Services
@@ -38,6 +38,7 @@ TICK_EVERY = 4
 
 
 class KnobMap(Scene):
+    SMALLEST = theme.NARROW_SCREEN
     KEYS = (("Arrows, Enter", "Pick a point, with the map in focus"),)
 
     def __init__(
@@ -78,6 +79,8 @@ class KnobMap(Scene):
 
     def draw(self, ui: Ui) -> None:
         bar, body = chrome.page(ui, self, "Map")
+        if png_button(ui, bar, "Chart", enabled=self.sweep.progress == 1):
+            export_chart(self, self._scenario.name, "map.png", self._draw_map, (640, 520))
         ui.text(self._scenario.name, bar, theme.BODY, theme.MUTED)
         side = chrome.side_panel(ui, body)
         point, drawn = self._draw_map(ui, ui.panel(body)), self.sweep
@@ -134,10 +137,9 @@ class KnobMap(Scene):
         sweep, picture = self.sweep, self.sweep.picture(self._measure)
         low, high = _span(self._measure, picture)
         top = box.cut_top(24)
+        key = (top if top.w > 530 else box.cut_top(16)).cut_right(200)
         shades = charts.ramp(RAMPS[self._measure], np.linspace(0, 1, 128))
-        charts.draw_ramp(
-            ui, top.cut_right(200), shades, _text(self._measure, low), _text(self._measure, high)
-        )
+        charts.draw_ramp(ui, key, shades, _text(self._measure, low), _text(self._measure, high))
         ui.text(TITLES[self._measure], top, theme.STRONG)
         ui.text("↑ " + axis_label(sweep.y), box.cut_top(20, 4), theme.LABEL.sized(13), theme.MUTED)
         ui.text(

@@ -9,6 +9,7 @@ from qgame.board.shading import Look
 from qgame.learning.scenario import Scenario
 from qgame.learning.views import Table
 from qgame.scenes.shared import chrome, controls, state_picker
+from qgame.scenes.shared.exporting import export_board, export_chart, png_button
 from qgame.scenes.shared.scene import Scene
 from qgame.scenes.shared.services import Services
 from qgame.solving.planning import Method, Planner
@@ -26,6 +27,7 @@ UNSETTLED = f"The values are still moving after {MOST_SWEEPS:,} sweeps. Try a lo
 
 
 class Plan(Scene):
+    SMALLEST = theme.NARROW_SCREEN
     KEYS = (
         ("N", "One sweep"),
         ("I", "Improve the policy, in policy iteration"),
@@ -71,6 +73,12 @@ class Plan(Scene):
         with ui.column(side, "controls"):
             self._draw_controls(ui)
         planner, world = self.planner, self._scenario.world
+        if png_button(ui, bar, "Chart"):
+            export_chart(self, self._scenario.name, "plan-chart.png", self._draw_changes)
+        if png_button(ui, bar, "Board"):
+            export_board(
+                self, self._scenario.name, "plan.png", _look_of(planner, self._picker.state(world))
+            )
         readings = {
             "Value of the start": theme.figure(planner.values[world.start], 4),
             "Largest change": charts.plain(planner.changes[-1]) if planner.changes else "–",

@@ -35,6 +35,7 @@ BOOK = -1  # The tab beside those of the lanes.
 
 
 class Race(Scene):
+    SMALLEST = theme.SNUG_SCREEN
     KEYS = (("R", "Race again"), ("E", "One episode"), *state_picker.KEYS)
 
     def __init__(self, services: Services, scenario: Scenario, seed: int) -> None:
@@ -180,7 +181,7 @@ class Race(Scene):
 
     def _draw_curves(self, ui: Ui, box: Box) -> None:
         title, labels = box.cut_top(28, 6), {chart: CHARTS[chart].label for chart in Chart}
-        self.chart = ui.tabs(labels, self.chart, title.cut_right(236, 0))
+        self.chart = ui.tabs(labels, self.chart, title.cut_right(200 if ui.cramped else 236, 0))
         charts.draw_key(ui, title, [(lane.name, lane.colour) for lane in self.lanes])
         ui.text(CHARTS[self.chart].title, title, theme.LABEL.sized(13))
         self._draw_plot(ui, box, self._due)

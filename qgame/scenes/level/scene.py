@@ -35,6 +35,7 @@ DOCK_HEIGHT, BUTTONS_WIDTH = 104, 196
 
 
 class LevelScene(Scene):
+    SMALLEST = theme.SNUG_SCREEN
     KEYS = (
         ("Click, Enter", "Put a piece or the lantern down"),
         ("Right click", "Take it back"),

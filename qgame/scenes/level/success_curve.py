@@ -20,6 +20,8 @@ from qgame.ui.widgets import Ui
 
 
 class SuccessCurve(Card):
+    SMALLEST = theme.SNUG_SCREEN
+
     """Shown only after a pass, since it gives the answer."""
 
     def __init__(

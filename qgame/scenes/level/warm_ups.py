@@ -26,6 +26,8 @@ WALK_PACE, TRIP_PACE, HURRIED_PACE = 8, 9, 30
 
 
 class WarmUp(Scene):
+    SMALLEST = theme.SNUG_SCREEN
+
     def __init__(self, services: Services, level: Scenario, skin: str) -> None:
         super().__init__(services)
         self._level, self._skin = level, skin

@@ -25,6 +25,8 @@ WITHOUT = "Solutions, hints, lessons and par are left out."
 
 
 class PackMaker(Scene):
+    SMALLEST = theme.NARROW_SCREEN
+
     def __init__(self, services: Services, name: str = "", levels: Sequence[Scenario] = ()) -> None:
         super().__init__(services)
         library = services.library

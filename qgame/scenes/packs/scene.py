@@ -40,6 +40,8 @@ def open_pack(services: Services, path: Path) -> Scene:
 
 
 class PackScene(Scene):
+    SMALLEST = theme.NARROW_SCREEN
+
     def __init__(self, services: Services, source: Source) -> None:
         super().__init__(services)
         self.source = source

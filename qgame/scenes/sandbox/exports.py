@@ -3,12 +3,11 @@
 from collections.abc import Callable
 
 from qgame.base.cancellable import Work
-from qgame.board.picture import as_png
 from qgame.board.shading import Look
 from qgame.learning.training import DEFAULT_EPISODES
 from qgame.scenes.sandbox.return_history import COLUMNS
 from qgame.scenes.sandbox.session import Session
-from qgame.scenes.shared.exporting import export, export_chart, white_toggle
+from qgame.scenes.shared.exporting import export, export_board, export_chart, white_toggle
 from qgame.scenes.shared.scene import Scene
 from qgame.storage import tables
 from qgame.ui.sheet import Drawing
@@ -22,9 +21,6 @@ def draw(ui: Ui, scene: Scene, session: Session, look: Callable[[], Look], chart
     learner = session.learner.name if session.learner else session.settings.algorithm
     curve, subject = session.curve, f"{session.scenario.name} {learner}"
     white = scene.services.profile.preferences.white_exports
-
-    def board_png(work: Work) -> bytes:
-        return as_png(look(), white=white, settings=session.settings)
 
     def run_gif(work: Work) -> bytes:
         from qgame.board.film import film  # Pillow would delay the first frame.
@@ -42,12 +38,11 @@ def draw(ui: Ui, scene: Scene, session: Session, look: Callable[[], Look], chart
     ui.caption("Export")
     places = [*ui.row(30, 6).columns(1, 1, 1, gap=6), *ui.row(30, 6).columns(1, 1, gap=6)]
     if ui.button("Board PNG", places[0]):
-        export(scene, subject, "board.png", board_png)
+        export_board(scene, subject, "board.png", look(), session.settings)
     if ui.button("Chart PNG", places[1]):
         export_chart(scene, subject, "chart.png", chart)
-    if ui.button(
-        "Run GIF", places[2], tip=FILM_TIP, enabled=scene.services.can_run(session.settings)
-    ):
+    ready = scene.services.can_run(session.settings)
+    if ui.button("Run GIF", places[2], tip=FILM_TIP, enabled=ready):
         export(scene, subject, "run.gif", run_gif, RETUNED * session.tuned)
     if ui.button("Q-table CSV", places[3]):
         export(scene, subject, "q-table.csv", table_csv)

@@ -17,6 +17,7 @@ from qgame.ui.widgets import Ui
 from qgame.world.tiles import ACTIONS, ARROWS
 
 HEIGHT = 228
+UPDATE_WIDTH = 344  # On a cramped screen, where the update lies beside the values.
 DEFINITION = (
     "Q(s, a) is the agent's estimate of all the reward to come if it takes move a from cell s and "
     "then does its best. Reward that comes later counts for less."
@@ -26,6 +27,7 @@ DEFINITION = (
 def draw(ui: Ui, box: Box, session: Session, state: int | None, solution: Solution | None) -> None:
     ui.fill(box, theme.GROUND, 10)
     box = box.inset(12, 8)
+    beside = box.cut_right(UPDATE_WIDTH, 10) if ui.cramped else None
     title, world = box.cut_top(22, 2), session.world
     if state is None:
         ui.text("What is Q?", title, theme.STRONG)
@@ -38,14 +40,14 @@ def draw(ui: Ui, box: Box, session: Session, state: int | None, solution: Soluti
     ui.text(words, title.cut_left(ui.measure(words, theme.STRONG), 4), theme.STRONG)
     for pair in world.held(keys):
         ui.picture(key_art(world, pair, ui.px(20)), title.cut_left(18, 0).centre)
-    update = box.cut_bottom(100, 2)
+    update = beside or box.cut_bottom(100, 2)
     if glyphs.stamp_of(world, world.letters[cell], session.squad.episode, keys, True).is_open:
-        _draw_values(ui, title, box, session, state, solution)
+        (_draw_figures if beside else _draw_values)(ui, title, box, session, state, solution)
     else:
         tile = world.tile(cell)
         words = TILE_WORDS[tile.kind].without_q.format(glyphs.reward_text(world.pays(tile)))
-        ui.paragraph(words, box, theme.BODY.sized(14), theme.MUTED)
-    ui.fill(update.cut_top(1, 4), theme.RAISED, 0)
+        ui.paragraph(words, box, theme.BODY.sized(12 if beside else 14), theme.MUTED)
+    ui.fill(update.cut_left(1, 8) if beside else update.cut_top(1, 4), theme.RAISED, 0)
     if question := session.quiz.question(session.squad):
         _draw_update(ui, update, session, question, session.squad.settings, hidden=True)
     elif session.last_step and (not session.playing or session.steps_per_second <= 6):
@@ -53,6 +55,20 @@ def draw(ui: Ui, box: Box, session: Session, state: int | None, solution: Soluti
     else:
         advice = "Press Step, or slow to 1×, to see each update with its numbers."
         ui.paragraph(advice, update, theme.SMALL, theme.MUTED)
+
+
+def _draw_figures(
+    ui: Ui, title: Box, box: Box, session: Session, state: int, solution: Solution | None
+) -> None:
+    """The values, with no room for bars."""
+    q, name = session.table.q[state], "Q*" if session.learns_other_values else "true"
+    for action, row in enumerate(box.rows(4, 0)):
+        ink = theme.TEXT if q[action] == q.max() else theme.MUTED
+        ui.text(f"Q {ARROWS[action]}", row.cut_left(32, 0), theme.SMALL, ink)
+        ui.text(figure(q[action], 3), row.cut_left(56, 14), theme.FIGURE.sized(14), ink, "right")
+        if solution and not np.isnan(true := solution.q[state, action]):
+            ui.text(name, row.cut_left(30, 0), theme.SMALL, theme.MUTED)
+            ui.text(figure(true, 3), row.cut_left(50), theme.SMALL_FIGURE, theme.MUTED, "right")
 
 
 def _draw_values(

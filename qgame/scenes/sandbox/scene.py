@@ -8,7 +8,7 @@ import pygame
 from qgame.board import pieces
 from qgame.learning.scenario import Scenario
 from qgame.scenes.make_level import MakeLevel
-from qgame.scenes.sandbox import inspector, readouts
+from qgame.scenes.sandbox import inspector, projector, readouts
 from qgame.scenes.sandbox.editor import Editor
 from qgame.scenes.sandbox.filing import Filing
 from qgame.scenes.sandbox.knobs_tab import KnobsTab
@@ -16,7 +16,7 @@ from qgame.scenes.sandbox.lab_tab import LabTab
 from qgame.scenes.sandbox.session import STEPS_AT_1X, Session
 from qgame.scenes.sandbox.tools import Aid
 from qgame.scenes.sandbox.truth import Truth
-from qgame.scenes.sandbox.view import Shows, View
+from qgame.scenes.sandbox.view import VIEWS, Shows, View
 from qgame.scenes.sandbox.watch_tab import WatchTab
 from qgame.scenes.shared import chrome, state_picker
 from qgame.scenes.shared.cursor import Pointer, outline_cell
@@ -59,6 +59,7 @@ OWN_SET_ASIDE = "This experiment is about the game's learner, so yours was set a
 
 
 class Sandbox(Scene):
+    SMALLEST = theme.CRAMPED_SCREEN
     KEYS = (
         ("Space", "Play or pause"),
         ("N, E", "One step, one episode"),
@@ -92,6 +93,7 @@ class Sandbox(Scene):
         self.lab = LabTab(self, session)
         self.kept = False  # By the menu, which shows it again as it was left.
         self.tab = Tab.LEARN
+        self._learn_open = False  # On a cramped screen, where any other tab is open if chosen.
         self.selected: int | None = None
         self._steps_asked = 0
         self._greeted = services.profile.preferences.seen_intro
@@ -172,18 +174,57 @@ class Sandbox(Scene):
             self.pop()
         elif leaving:
             self.filing.before_leaving(self._leave_for_good)
-        name = "• " * self.filing.unsaved + session.scenario.name
-        place, tip = bar.cut_left(170 if bar.w > 900 else 130, 14), "Open another world"
-        if ui.button(name, place, icon="down", name="World", key=CTRL + pygame.K_o, tip=tip):
-            drafts, moved = self.filing.other_drafts(), self.filing.moved
-            self.push(WorldPicker(self.services, self._picked, moved, drafts, self._resume))
-
-        self._draw_side(ui, chrome.side_panel(ui, body))
         self.filing.read_keys(ui)
+        if ui.cramped:
+            self._draw_cramped(ui, bar, body)
+            return
+        self._draw_world_button(ui, bar.cut_left(170 if bar.w > 900 else 130, 14))
+        side = chrome.side_panel(ui, body)
+        self._draw_transport(ui, side.cut_top(36))
+        self._draw_side(ui, side)
         chart = chrome.chart_panel(ui, body)
         self._draw_board(ui, body)
         readouts.draw_header(ui, bar, session, truth, self.services.can_run(self.session.settings))
         readouts.draw_chart_panel(ui, chart, session, truth, self._warning())
+
+    def _draw_cramped(self, ui: Ui, bar: Box, body: Box) -> None:
+        transport = bar.cut_right(projector.TRANSPORT, 6)
+        self._draw_world_button(ui, bar)
+        self._draw_transport(ui, transport)
+        self.view.draw_picker(ui, body, self.tab == Tab.EDIT)
+        board, side, strip = projector.places(ui, body, self._learn_open or self.tab != Tab.LEARN)
+        if strip is None:
+            close = Box(side.right - 30, side.y + 2, 30, 30)
+            self._draw_side(ui, side, tabs_width=side.w - 36)
+            if ui.button("Close the panel", close, icon="close", bare=True):
+                self.tab, self._learn_open = Tab.LEARN, False
+        else:
+            self._draw_rail(ui, side)
+        self._draw_board(ui, board)
+        if strip and self.selected is not None:
+            self._draw_inspector(ui, strip)
+        elif strip:
+            chart = ui.panel(strip).inset(-4, -8)
+            readouts.draw_chart_panel(ui, chart, self.session, self.truth, self._warning())
+
+    def _draw_rail(self, ui: Ui, box: Box) -> None:
+        self.lab.odds.cancel()
+        with ui.column(box, "rail"):
+            views = {shows: words.label for shows, words in VIEWS.items()}
+            self.view.shows = projector.pick(ui, views, self.view.shows) or self.view.shows
+            if tab := projector.pick(ui, TABS, None) or (Tab.LEARN if ui.key(pygame.K_t) else None):
+                self.tab, self._learn_open = tab, True
+            projector.draw_progress(ui, self.session, self.truth)
+
+    def _draw_world_button(self, ui: Ui, place: Box) -> None:
+        name, tip = "• " * self.filing.unsaved + self.session.scenario.name, "Open another world"
+        if ui.button(name, place, icon="down", name="World", key=CTRL + pygame.K_o, tip=tip):
+            drafts, moved = self.filing.other_drafts(), self.filing.moved
+            self.push(WorldPicker(self.services, self._picked, moved, drafts, self._resume))
+
+    def _draw_inspector(self, ui: Ui, box: Box) -> None:
+        facts = self.truth.facts
+        inspector.draw(ui, box, self.session, self._inspected, facts.solution if facts else None)
 
     def _draw_chart(self, ui: Ui, box: Box) -> None:
         readouts.draw_chart(ui, box, self.session, self.truth)
@@ -198,18 +239,17 @@ class Sandbox(Scene):
         choices = {"Play": self.session.play, "Look around first": None}
         self.push(Dialog(self.services, "An agent that knows nothing", INTRO, choices))
 
-    def _draw_side(self, ui: Ui, side: Box) -> None:
-        session, facts = self.session, self.truth.facts
-        transport, tabs = side.cut_top(36), side.cut_top(34, 10)
-        self._draw_transport(ui, transport)
+    def _draw_side(self, ui: Ui, side: Box, tabs_width: float | None = None) -> None:
+        session, tabs = self.session, side.cut_top(34, 10)
+        tabs.w = tabs_width or tabs.w
         before, self.tab = self.tab, ui.tabs(TABS, self.tab, tabs)
         if ui.key(pygame.K_t):
             self.tab = Tab(self.tab.value % len(Tab) + 1)
         if self.tab not in (before, Tab.LEARN):
             self.selected = None  # The inspector would crowd out the tab's own controls.
-        if self.tab == Tab.LEARN or (self.selected is not None and not self._painting):
-            place = side.cut_bottom(inspector.HEIGHT, 10)
-            inspector.draw(ui, place, session, self._inspected, facts.solution if facts else None)
+        inspects = self.tab == Tab.LEARN or (self.selected is not None and not self._painting)
+        if inspects and not ui.cramped:
+            self._draw_inspector(ui, side.cut_bottom(inspector.HEIGHT, 10))
         if self.tab != Tab.LAB:
             self.lab.odds.cancel()
         with ui.column(side, self.tab.name):

@@ -115,16 +115,23 @@ class View:
         return shading.routed(look, session.table.q, verdict.route) if verdict else look
 
     def draw(self, ui: Ui, box: Box, arrows: bool, editing: bool) -> Box:
-        """The board, with its strips above and below. Returns the room that the cells take."""
+        """The board, with its strips if there is room. Returns the room that the cells take."""
         session, live_board, look = self._session, self.live_board, self.look(arrows)
         world, robot = session.world, live_board.hero.state % session.world.states
-        self._draw_keys(ui, box, look)
-        # The board must not move under the brush as the first key or patrol is painted.
-        self.picker.draw(ui, box, world, robot, keeps_room=editing)
+        if ui.key(pygame.K_v):
+            self.shows = Shows(self.shows.value % len(Shows) + 1)
+        if not ui.cramped:
+            self._draw_keys(ui, box, look)
+            self.draw_picker(ui, box, editing)
         live_board.shows_hero = world.layer(robot) == world.layer(look.state)
         board = live_board.draw(ui, box, look, on_floor=lambda: self._draw_pieces(ui))
         self._draw_traces(ui, board, look)
         return board
+
+    def draw_picker(self, ui: Ui, box: Box, editing: bool) -> None:
+        world = self._session.world
+        # The board must not move under the brush as the first key or patrol is painted.
+        self.picker.draw(ui, box, world, self.live_board.hero.state % world.states, editing)
 
     def _draw_pieces(self, ui: Ui) -> None:
         session, camera, clock = self._session, self.live_board.camera, 0 if ui.calm else ui.clock
@@ -140,8 +147,6 @@ class View:
         labels = {shows: words.label for shows, words in VIEWS.items()}
         tips = [words.tip for words in VIEWS.values()]
         self.shows = ui.tabs(labels, self.shows, top.cut_left(236, 12), tips)
-        if ui.key(pygame.K_v):
-            self.shows = Shows(self.shows.value % len(Shows) + 1)
         if self.live_board.camera.can_zoom:
             draw_zoom_buttons(ui, top, self.live_board.camera)
         legend.draw_shading(ui, top.cut_right(min(top.w, 370)), look, VIEWS[self.shows].shades)

@@ -12,21 +12,25 @@ from qgame.ui.widgets import Ui
 from qgame.world.world import World
 
 CHART_HEIGHT = 0.2  # Of the window.
+LOWEST_CHART = 100
+CRAMPED_MARGIN = 4
 
 
 def header(ui: Ui, scene: Scene, title: str = "", back: str = "Back") -> tuple[Box, Box, bool]:
     """Returns the header's free room, the room below it, and whether to go back."""
     body = ui.screen
-    bar = body.cut_top(theme.HEADER, 0)
+    margin = CRAMPED_MARGIN if ui.cramped else theme.MARGIN
+    bar = body.cut_top(36 + 2 * margin, 0)
     ui.fill(bar, theme.PANEL, 0)
-    bar = bar.inset(theme.MARGIN, 12)
-    leaving = ui.button(back, bar.cut_left(86, 12), icon="back", key=pygame.K_ESCAPE)
-    if ui.button("Help", bar.cut_right(36, 14), icon="help", bare=True, key=pygame.K_F1):
+    bar = bar.inset(margin)
+    place = bar.cut_left(36 if ui.cramped else 86, theme.MARGIN)
+    leaving = ui.button(back, place, icon="back", bare=ui.cramped, key=pygame.K_ESCAPE)
+    if ui.button("Help", bar.cut_right(36, margin + 2), icon="help", bare=True, key=pygame.K_F1):
         scene.push(Help(scene.services, scene.KEYS))
     if title:
         width = min(ui.measure(title, theme.TITLE), bar.w * 0.42)
         ui.text(title, bar.cut_left(width, 24), theme.TITLE, theme.AMBER)
-    return bar, body.inset(theme.MARGIN), leaving
+    return bar, body.inset(margin), leaving
 
 
 def page(ui: Ui, scene: Scene, title: str, back: str = "Back") -> tuple[Box, Box]:
@@ -38,11 +42,11 @@ def page(ui: Ui, scene: Scene, title: str, back: str = "Back") -> tuple[Box, Box
 
 
 def side_panel(ui: Ui, body: Box) -> Box:
-    return ui.panel(body.cut_right(theme.SIDE, theme.MARGIN))
+    return ui.panel(body.cut_right(theme.SIDE, CRAMPED_MARGIN if ui.cramped else theme.MARGIN))
 
 
 def chart_panel(ui: Ui, body: Box) -> Box:
-    box = body.cut_bottom(ui.screen.h * CHART_HEIGHT)
+    box = body.cut_bottom(max(LOWEST_CHART, ui.screen.h * CHART_HEIGHT))
     ui.fill(box, theme.PANEL, 12)
     return box.inset(theme.PADDING, 8)
 

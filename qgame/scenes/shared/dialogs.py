@@ -32,11 +32,12 @@ GAMEPAD = (
 
 class Card(Scene):
     OVERLAY = True
+    SMALLEST = theme.CRAMPED_SCREEN
 
     @contextmanager
     def card(self, ui: Ui, title: str, width: float, height: float) -> Iterator[Box]:
         """Opens a column for the content, and gives the row for the buttons."""
-        box = ui.screen.middle(width, min(height + 136, ui.screen.h - 24))
+        box = ui.screen.middle(min(width, ui.screen.w - 16), min(height + 136, ui.screen.h - 24))
         ui.fill(box, theme.PANEL, 14)
         ui.outline(box, theme.LINE, 14, 1.5)
         inside = box.inset(24, 20)
@@ -115,7 +116,10 @@ class Help(Card):
     def draw(self, ui: Ui) -> None:
         height = 22 + 26 * max(map(len, self.groups.values()))
         with self.card(ui, "Keys", 140 + 340 * len(self.groups), height + 46) as buttons:
-            columns = ui.row(height).columns(*[1] * len(self.groups), gap=20)
+            if ui.cramped:
+                columns = [ui.row(22 + 26 * len(keys)) for keys in self.groups.values()]
+            else:
+                columns = ui.row(height).columns(*[1] * len(self.groups), gap=20)
             for column, (title, keys) in zip(columns, self.groups.items(), strict=True):
                 ui.text(title.upper(), column.cut_top(18, 4), theme.CAPTION, theme.MUTED)
                 for key, meaning in keys:

@@ -8,6 +8,9 @@ import pygame
 
 from qgame.base.cancellable import CancelledError, Work
 from qgame.base.limits import InputError
+from qgame.board.picture import as_png
+from qgame.board.shading import Look
+from qgame.learning.settings import Settings
 from qgame.scenes.shared.dialogs import Card, Dialog
 from qgame.scenes.shared.jobs import Job
 from qgame.scenes.shared.scene import Scene
@@ -48,9 +51,23 @@ def export_chart(
     export(scene, subject, ending, make)
 
 
-def white_toggle(ui: Ui, services: Services, box: Box | None = None) -> None:
+def export_board(
+    scene: Scene, subject: str, ending: str, look: Look, settings: Settings | None = None
+) -> None:
+    white = scene.services.profile.preferences.white_exports
+    export(scene, subject, ending, lambda work: as_png(look, white=white, settings=settings))
+
+
+def png_button(ui: Ui, bar: Box, what: str, enabled: bool = True) -> bool:
+    """Cuts its place off the right of a header."""
+    tip = f"Save the {what.lower()} as a PNG. Settings can put it on white."
+    place = bar.cut_right(78)
+    return ui.button(what, place, icon="export", name=f"{what} PNG", tip=tip, enabled=enabled)
+
+
+def white_toggle(ui: Ui, services: Services) -> None:
     was, tip = services.profile.preferences.white_exports, "For print. It holds for every export."
-    if ui.toggle("Pictures on white", was, box, tip=tip) != was:
+    if ui.toggle("Pictures on white", was, tip=tip) != was:
         services.profile.set_preferences(white_exports=not was)
 
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from qgame.scenes.shared.services import Services
+from qgame.ui import theme
 from qgame.ui.context import Memory
 from qgame.ui.widgets import Ui
 
@@ -21,6 +22,7 @@ class Transition:
 class Scene:
     OVERLAY: ClassVar[bool] = False  # Drawn over a still of the scene below.
     KEYS: ClassVar[Keys] = ()  # For the help overlay.
+    SMALLEST: ClassVar[tuple[int, int]] = theme.SMALLEST_SCREEN  # The units that it can do with.
 
     def __init__(self, services: Services) -> None:
         self.services = services
