@@ -70,6 +70,15 @@ def test_an_instrument_exports_what_it_shows(sandbox, instrument, button, ending
     assert 128 < brightness(sandbox.services.folder / "exports" / f"two-ways-{ending}.png") < 254
 
 
+def test_a_learner_of_ones_own_is_filmed(tmp_path):
+    learner, film = str(tmp_path / "mine.py"), tmp_path / "run.gif"
+    assert cli.main(["starter", learner]) == 0
+    arguments = ["--learner", learner, "--episodes", "9", "--gif", str(film)]
+    assert cli.main(["export", "corridor", *arguments]) == 0
+    first, *_, last = frames(film)
+    assert np.ptp(last, axis=2).mean() > np.ptp(first, axis=2).mean() + 2
+
+
 def test_on_white_every_ink_can_be_read():
     def printed(ink):
         picture = sheet.drawn(lambda ui, box: ui.fill(box, ink, 0), (40, 40), 1, white=True)

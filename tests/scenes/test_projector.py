@@ -44,8 +44,8 @@ def test_the_panel_opens_for_knobs_and_brushes_and_closes_again(hall):
     sandbox = hall.app.scene
     wide = sandbox.view.live_board.camera.size
     hall.press(pygame.K_t)
-    hall.slide("Discount γ", 0)
-    assert sandbox.session.settings.gamma == 0
+    hall.slide("Discount γ", 1)
+    assert sandbox.session.settings.gamma > 0.98
     hall.click("Edit")
     hall.click("Bait")
     hall.drag(sandbox.view.live_board.camera.rect_of(12).center)

@@ -181,8 +181,9 @@ class Race(Scene):
 
     def _draw_curves(self, ui: Ui, box: Box) -> None:
         title, labels = box.cut_top(28, 6), {chart: CHARTS[chart].label for chart in Chart}
-        self.chart = ui.tabs(labels, self.chart, title.cut_right(200 if ui.cramped else 236, 0))
-        charts.draw_key(ui, title, [(lane.name, lane.colour) for lane in self.lanes])
+        self.chart = ui.tabs(labels, self.chart, title.cut_right(236, 0))
+        if not ui.cramped:
+            charts.draw_key(ui, title, [(lane.name, lane.colour) for lane in self.lanes])
         ui.text(CHARTS[self.chart].title, title, theme.LABEL.sized(13))
         self._draw_plot(ui, box, self._due)
 

@@ -45,7 +45,7 @@ def pick(ui: Ui, options: Mapping[Id, str], current: Id | None) -> Id | None:
 
 def draw_progress(ui: Ui, session: Session, truth: Truth) -> None:
     row, verdict = ui.row(18, 0), truth.verdict
-    if not session.learner and session.settings.reads("epsilon"):
+    if session.has_epsilon:
         ui.text(f"ε {session.squad.epsilon:.2f}", row.cut_right(42, 0), theme.SMALL, theme.VIOLET)
     ui.text(f"Episode {theme.short_count(session.squad.episode)}", row, theme.LABEL.sized(13))
     ink = theme.MINT if verdict and verdict.optimal else theme.MUTED

@@ -61,8 +61,7 @@ def export_board(
 def png_button(ui: Ui, bar: Box, what: str, enabled: bool = True) -> bool:
     """Cuts its place off the right of a header."""
     tip = f"Save the {what.lower()} as a PNG. Settings can put it on white."
-    place = bar.cut_right(78)
-    return ui.button(what, place, icon="export", name=f"{what} PNG", tip=tip, enabled=enabled)
+    return ui.button(f"{what} PNG", bar.cut_right(88, 6), tip=tip, enabled=enabled)
 
 
 def white_toggle(ui: Ui, services: Services) -> None:
