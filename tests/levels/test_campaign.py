@@ -31,6 +31,11 @@ def test_the_campaign_is_large_and_mostly_about_placing():
     assert {one.warm_up for one in rules} >= set(WARM_UPS)
 
 
+def test_no_level_takes_the_name_of_another_or_of_a_world():
+    names = [*catalog.levels(), *(name for group in catalog.WORLDS.values() for name in group)]
+    assert len(set(names)) == len(names)
+
+
 def test_it_uses_every_device():
     worlds = [level.world for level in LEVELS.values()]
     for kind in (Kind.DOOR, Kind.BAIT, Kind.KEY, Kind.LOCK, Kind.PORTAL, Kind.WIND):

@@ -40,9 +40,9 @@ def test_foot_in_the_door_needs_a_trail_to_known_ground():
     assert play("foot-in-the-door", sparks=down(4, 1, 7)).arriving_in(15) > 0.5
 
 
-def test_sweet_tooth_loses_the_explorers_of_the_short_way_to_its_sweets():
-    assert play("sweet-tooth").arriving_in(14) > 0.95
-    south = play("sweet-tooth", sparks=down(8, 4, 9))
+def test_sugar_road_loses_the_explorers_of_the_short_way_to_its_sweets():
+    assert play("sugar-road").arriving_in(14) > 0.95
+    south = play("sugar-road", sparks=down(8, 4, 9))
     assert south.loses and south.alive == 1 and south.ending_on("B") > 0.7
     assert south.squad.count(Event.GOAL).mean() < 3
 
