@@ -8,7 +8,7 @@ from typing import NamedTuple
 from qgame.learning.settings import Settings
 
 GAMMA = 0.92
-ALPHAS = (0.7, 0.85, 1.0)  # By how often it has been picked, as is the next.
+ALPHAS = (0.7, 0.8, 0.9, 1.0)  # By how often it has been picked, as is the next.
 TRACE_DECAYS = (0.0, 0.45, 0.6)
 REPLAYS, MOST_REPLAYS = 2, 100  # For each pick, and in all.
 RECHARGE = 0.3  # Of the battery. One card of each offer comes with it.
@@ -27,7 +27,7 @@ class Upgrade(StrEnum):
 Kit = Counter[Upgrade]
 MOST = {Upgrade.WIDE: 1, Upgrade.TRACES: len(TRACE_DECAYS) - 1, Upgrade.ALPHA: len(ALPHAS) - 1}
 # How likely a card is to be the charged one: the less it does by itself, the likelier.
-CHARGE_ODDS = {Upgrade.WIDE: 12, Upgrade.PAD: 8, Upgrade.SPARK: 5, Upgrade.TRACES: 3}
+CHARGE_ODDS = {Upgrade.WIDE: 24, Upgrade.PAD: 10, Upgrade.SPARK: 10, Upgrade.TRACES: 1}
 
 
 class Card(NamedTuple):

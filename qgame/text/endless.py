@@ -138,7 +138,7 @@ def lesson(ledger: Ledger) -> str:
             "Look for doors that cut off a long loop, and for rich gems beside the river."
         ),
         Lesson.OUTRUN: (
-            "The drain outgrew what the squad could earn. "
+            "No one mistake stands out. "
             "Take the best chances sooner, and spend no light on the rest."
         ),
     }[ledger.lesson]

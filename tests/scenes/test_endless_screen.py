@@ -10,8 +10,11 @@ from pygame.event import Event
 from qgame.endless.changes import WAVE
 from qgame.endless.maze import WIDTH
 from qgame.endless.run import Act
+from qgame.endless.situation import Remark, Situation
+from qgame.endless.upgrades import CHARGE_ODDS, Card, Upgrade
 from qgame.scenes.endless.game_over import GameOver
 from qgame.storage.endless_file import EndlessFile, HighScore, SavedRun
+from qgame.text.endless import REMARKS
 
 SMALL = (1024, 560)
 
@@ -138,6 +141,30 @@ def test_the_end_says_what_went_wrong_and_enters_the_score_once(game):
     assert [(s.initials, s.ticks, s.seed) for s in on_disk(game).scores] == [
         ("ZED", run.tick, 2027)
     ]
+
+
+def test_a_run_can_be_ended_before_it_has_scored(game):
+    start(game)
+    game.click("Pause")
+    game.click("End the run")
+    assert game.shows("Game over")
+    game.click("Done")
+    assert game.shows("High scores") and (on_disk(game).run, on_disk(game).scores) == (None, ())
+
+
+def test_every_remark_and_card_fits_the_smallest_screen(game):
+    game.services.profile.set_preferences(text_size=1.2)
+    run = start(game)
+    run.kit.update([Upgrade.SPARK, Upgrade.PAD, Upgrade.WIDE, Upgrade.TRACES])
+    for remark in Remark:
+        game.app.scene._said = Situation(remark)
+        game.frame(seconds=0)
+        assert game.shows(REMARKS[remark][0]) and not game.app.ui.shortened
+    for offer in (list(Upgrade)[:3], list(Upgrade)[3:]):
+        run.offer = tuple(Card(upgrade, upgrade in CHARGE_ODDS) for upgrade in offer)
+        game.wait(0.6, pace=0.1)
+        assert game.shows("Pick one") and not game.app.ui.shortened
+        game.press(pygame.K_1)
 
 
 def test_a_new_run_enters_the_one_that_was_waiting(game):

@@ -43,7 +43,7 @@ class Picking(Scene):
         self._age += seconds
 
     def draw(self, ui: Ui) -> None:
-        inside = ui.panel(ui.screen.middle(800, 440)).inset(10)
+        inside = ui.panel(ui.screen.middle(860, 470)).inset(10)
         corner = inside.cut_bottom(theme.ROW, 12).cut_left(160)
         title = f"Wave {self._wave} survived"
         ui.text(title, inside.cut_top(40, 0), theme.TITLE.sized(24), theme.AMBER, "centre")
