@@ -11,7 +11,7 @@ from qgame.base.limits import InputError
 from qgame.commands.common import about, flags_of, ignored, progress, scenario_of, with_learner
 from qgame.commands.terminal import print_json, warn
 from qgame.learning.scenario import Scenario
-from qgame.storage import catalog
+from qgame.storage import catalog, packs
 from qgame.text.basics import counted, plain
 from qgame.text.settings import describe
 
@@ -50,13 +50,16 @@ def attempt(options: Namespace) -> None:
 
 
 def _levels(files: list[str]) -> list[tuple[str, Scenario]]:
-    names = []
+    levels: list[tuple[str, Scenario]] = []
     for file in files or catalog.levels():
+        if packs.is_pack(Path(file)):
+            inside = packs.read(Path(file)).levels
+            levels += [(f"{file}: {n} {level.name}", level) for n, level in enumerate(inside, 1)]
+            continue
         found = catalog.files_in(Path(file)) if Path(file).is_dir() else [file]
         if not found:
             raise InputError(f"{file}: this folder has no level files")
-        names += [str(name) for name in found]
-    levels = [(name, catalog.load(name)) for name in names]
+        levels += [(str(name), catalog.load(str(name))) for name in found]
     for name, level in levels:
         with about(name):
             _ = level.rules

@@ -31,6 +31,7 @@ NO_PACK = (
     "handed in. Name your pack before you rely on the marks."
 )
 
+Tries = dict[str, list[Any]]  # By the key of their level.
 _key = lru_cache(maxsize=2 * MAX_LEVELS)(level_key)
 
 
@@ -112,20 +113,23 @@ def _row(path: Path, folder: Path, marker: Marker, options: Namespace) -> Row:
         hand_in = hand_ins.read(path)
     except InputError as error:
         return Row(file, notes=[str(error).removeprefix(str(path)).lstrip(":, ")])
-    tries, notes = _sorted_out(hand_in, marker.levels)
+    found, notes = _sorted_out(hand_in, marker.levels)
+    if not found:
+        return Row(file, hand_in.name, notes=[*notes, "it holds none of the levels that were set"])
+    tries = [found.get(_key(level), []) for level in marker.levels]
     with _limited(options.seconds, options.threads) as work:
         marks = marker.mark(tries, work)
     return Row(file, hand_in.name, marks, [*notes, *_notes_on(marks, options.seconds)])
 
 
-def _sorted_out(hand_in: HandIn, levels: Sequence[Scenario]) -> tuple[list[list[Any]], list[str]]:
+def _sorted_out(hand_in: HandIn, levels: Sequence[Scenario]) -> tuple[Tries, list[str]]:
     """The tries at each of `levels`, which are known by their content alone, and any notes."""
-    found: dict[str, list[Any]] = {}
+    found: Tries = {}
     strangers, repeats = [], 0
-    wanted = [_key(level) for level in levels]
+    wanted = set(map(_key, levels))
     for level, tries in hand_in.levels:
         if (key := _key(level)) not in wanted:
-            strangers += [f"“{level.name}”"] * bool(tries)
+            strangers += [f"“{level.name}”" if level.name else "a level with no name"] * bool(tries)
         else:
             repeats += key in found and tries != found[key]
             found.setdefault(key, tries)
@@ -134,7 +138,7 @@ def _sorted_out(hand_in: HandIn, levels: Sequence[Scenario]) -> tuple[list[list[
         notes.append(f"changed, or not of this pack, so not marked: {_some(strangers)}")
     if repeats:
         notes.append("a level is in it twice, and only the tries at the first count")
-    return [found.get(key, []) for key in wanted], notes
+    return found, notes
 
 
 def _notes_on(marks: Sequence[Marked], seconds: float) -> Iterator[str]:

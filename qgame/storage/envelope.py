@@ -21,8 +21,17 @@ MOST_MEGABYTES = 4
 MAX_LEVELS = 100
 LONGEST_CAUSE = 200
 
-Name = Annotated[str, Meta(max_length=MAX_NAME, pattern=r"\S")]
-Body = TypeVar("Body", bound=Struct)
+
+class Named(Struct):
+    name: Annotated[str, Meta(max_length=MAX_NAME)]
+
+    def __post_init__(self) -> None:
+        self.name = self.name.strip()
+        if not self.name:
+            raise InputError("its name is empty")
+
+
+Body = TypeVar("Body", bound=Named)
 
 
 class _Header(Struct):
@@ -30,7 +39,7 @@ class _Header(Struct):
     format: int
 
 
-def sealed(kind: str, body: Struct) -> bytes:
+def sealed(kind: str, body: Named) -> bytes:
     """Refuses what could be written but never opened."""
     table = {"qgame": kind, "format": FORMAT} | msgspec.to_builtins(body)
     lines = (b'  "%s": %s' % (key.encode(), _spread(value)) for key, value in table.items())

@@ -29,8 +29,7 @@ class _Handed(Struct):
     tries: Annotated[list[Any], Meta(max_length=MAX_TRIES)]
 
 
-class _HandInFile(Struct):
-    name: envelope.Name
+class _HandInFile(envelope.Named):
     levels: Annotated[list[_Handed], Meta(max_length=envelope.MAX_LEVELS)]
 
 
@@ -58,7 +57,7 @@ def encoded(name: str, played: Iterable[tuple[Scenario, LevelRecord]]) -> bytes:
     ]
     if len(levels) > envelope.MAX_LEVELS:
         raise InputError(f"a hand-in holds at most {envelope.MAX_LEVELS} levels; make a pack")
-    return envelope.sealed(KIND, _HandInFile(name.strip(), levels))
+    return envelope.sealed(KIND, _HandInFile(name, levels))
 
 
 def read(path: Path) -> HandIn:
@@ -72,7 +71,7 @@ def read(path: Path) -> HandIn:
             levels.append((envelope.level_in(handed.level, number), handed.tries))
         except InputError as error:
             faults.append(str(error))
-    return HandIn(stored.name.strip(), levels, faults)
+    return HandIn(stored.name, levels, faults)
 
 
 def files_under(folder: Path) -> Iterator[Path]:

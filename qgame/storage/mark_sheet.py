@@ -19,6 +19,7 @@ _UNSEEN = ("Cc", "Cs", "Zl", "Zp")  # Controls, bytes that are not text, and bre
 class Status(StrEnum):
     MARKED = "marked"
     OUT_OF_TIME = "out-of-time"
+    OTHER_LEVELS = "other-levels"
     UNREADABLE = "unreadable"
 
 
@@ -32,7 +33,7 @@ class Row:
     @property
     def status(self) -> Status:
         if self.marks is None:
-            return Status.UNREADABLE
+            return Status.OTHER_LEVELS if self.name else Status.UNREADABLE
         return Status.OUT_OF_TIME if any(one.unjudged for one in self.marks) else Status.MARKED
 
     @property

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated
 
-from msgspec import Meta, Struct
+from msgspec import Meta
 
 from qgame.base.limits import InputError
 from qgame.learning.scenario import Scenario
@@ -25,8 +25,7 @@ class Pack:
         return replace(self, levels=tuple(map(without_answers, self.levels)))
 
 
-class _PackFile(Struct):
-    name: envelope.Name
+class _PackFile(envelope.Named):
     levels: Annotated[list[str], Meta(min_length=1, max_length=envelope.MAX_LEVELS)]
 
 

@@ -91,7 +91,11 @@ def test_with_no_pack_named_copies_do_not_outvote_and_a_tie_is_refused(capsys):
     assert cli.main(["mark", "in"]) == 2
     assert "name yours with --pack" in capsys.readouterr().err
     put("e", hand_in("E"))
-    assert [row["stars"] for row in marks().values()] == ["0", "0", "0", "6", "6", ""]
+    assert [(row["status"], row["stars"]) for row in marks().values()] == [
+        *[("other-levels", "")] * 3,
+        *[("marked", "6")] * 2,
+        ("unreadable", ""),
+    ]
     assert "no --pack was given" in capsys.readouterr().err
 
 
@@ -129,7 +133,7 @@ def test_each_bad_file_is_a_row_that_says_why():
         "huge": (good + " " * (4 << 20), "limit of 4 MB"),
         "level.toml": (as_toml(WALK), "not a qgame hand-in"),
         "many": (hand_in("M", [WINS[0] * 32, []]), "length <= 31"),
-        "nameless": (hand_in(" "), "$.name"),
+        "nameless": (hand_in(" "), "name is empty"),
         "nested": ('{"qgame": "hand-in", "x": ' + "[" * 100_000, "damaged"),
         "newer": (good.replace('"format": 1', '"format": 7'), "needs a newer qgame"),
         "pack": (packs.encoded(PACK), "not a hand-in"),
@@ -227,3 +231,9 @@ def test_the_sheet_overwrites_no_input(capsys):
 def test_a_mistake_of_the_teachers_is_named(arguments, why, capsys):
     assert cli.main(["mark", *arguments]) == 2
     assert why in capsys.readouterr().err
+
+
+def test_check_takes_a_pack(capsys):
+    Path("fair.qpack").write_bytes(packs.encoded(packs.Pack("P", (catalog.built_in("hairpin"),))))
+    assert cli.main(["check", "fair.qpack", "--json"]) == 0
+    assert list(json.loads(capsys.readouterr().out)["levels"]) == ["fair.qpack: 1 Hairpin"]

@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 
 import pygame
 import pytest
@@ -131,3 +132,12 @@ def test_play_opens_a_pack(pack_file, monkeypatch, capsys):
     assert cli.main(["play", str(pack_file), "--alpha", "1"]) == 2
     assert cli.main(["play", "gone.qpack"]) == 2
     assert "gone.qpack: cannot be read" in capsys.readouterr().err
+
+
+def test_names_of_any_characters_are_drawn(game, pack_file):
+    odd = "a\0\n\x1b李🎲" * 20
+    pack_file.write_bytes(packs.encoded(packs.Pack(odd, (replace(WALK, name=odd),))))
+    drop(game, pack_file)
+    for label in ("Edit a copy", "Back", "Back", "My levels"):
+        game.click(label)
+    assert game.shows("0 of 3 stars")

@@ -34,7 +34,7 @@ class HandingIn(Card):
 
     def draw(self, ui: Ui) -> None:
         rows = -(-len(self._sources) // ACROSS)
-        with self.card(ui, "Hand in", WIDTH, 164 + 36 * rows if rows else 30) as buttons:
+        with self.card(ui, "Hand in", WIDTH, 146 + 36 * rows if rows else 30) as buttons:
             if self._sources:
                 self._draw_form(ui)
             else:

@@ -20,7 +20,7 @@ from qgame.ui.layout import Box
 from qgame.ui.widgets import Ui
 
 NAME, PANEL_WIDTH = "Name of the pack", 350
-WITH = "It has each level's solution, hints, lesson and par."
+WITH = "Any solutions, hints, lessons and par go with it."
 WITHOUT = "Solutions, hints, lessons and par are left out."
 
 
