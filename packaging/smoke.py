@@ -81,6 +81,12 @@ def reuses_its_compiled_code(game: Program) -> None:
     assert "data loaded" in log and "data saved" not in log, log
 
 
+def exports_pictures(game: Program) -> None:
+    game.run("export", "corridor", "--chart", "chart.png", "--gif", "run.gif", "--white")
+    assert (game.folder / "chart.png").read_bytes().startswith(b"\x89PNG")
+    assert (game.folder / "run.gif").read_bytes().startswith(b"GIF89a")
+
+
 def draws_every_scene(game: Program) -> None:
     def draw(scene: str) -> bytes:
         game.run("screenshot", scene, f"{scene}.png")
@@ -129,6 +135,7 @@ CHECKS = (
     trains_and_solves,
     wins_a_level,
     reuses_its_compiled_code,
+    exports_pictures,
     draws_every_scene,
     stays_open_with_and_without_sound,
     survives_a_damaged_cache,

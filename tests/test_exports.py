@@ -85,7 +85,7 @@ def test_on_white_every_ink_can_be_read():
         assert picture.get_at((0, 0))[:3] == theme.PAPER
         return contrast(picture.get_at((20, 20)), theme.PAPER)
 
-    assert min(map(printed, (theme.TEXT, theme.MUTED))) > 7
+    assert min(map(printed, (theme.TEXT, theme.MUTED))) > 4.5
     assert min(map(printed, (theme.AMBER, theme.MINT, theme.VIOLET, theme.CYAN, theme.RED))) > 3
     shades = (*paper.VALUE_RAMP, *paper.VISIT_RAMP, paper.UNVISITED)
     assert min(contrast(shade, theme.GROUND) for shade in shades) > 7

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from qgame.learning.sweep import Sweep
+from qgame.learning.sweep import NAMED, Sweep
 from qgame.learning.training import Training
 from qgame.levels.attempts import Attempt
 from qgame.text.basics import counted
@@ -62,12 +62,13 @@ def success_map(ui: Ui, box: Box, sweep: Sweep) -> None:
     charts.draw_ramp(ui, top.cut_right(200), key, "0 %", "100 % optimal")
     ui.text(f"↑ {sweep.y}", top, theme.LABEL)
     ui.text(f"{sweep.x} →", box.cut_bottom(18, 2), theme.LABEL, align="right")
-    below, beside = box.cut_bottom(18, 2), box.cut_left(100)
+    lines = 2 if sweep.x in NAMED else 1  # Names are too long to stand side by side.
+    below, beside = box.cut_bottom(18 * lines, 2).rows(lines, 0), box.cut_left(100)
     charts.draw_pixels(ui, box, charts.ramp(SUCCESS, shares[::-1]))
     columns, rows = box.columns(*[1] * len(sweep.xs), gap=0), box.rows(len(sweep.ys), 0)[::-1]
     style = theme.SMALL_FIGURE
     for n in range(0, len(columns), -(-len(columns) // MOST_TICKS)):
-        place = around((columns[n].centre[0], below.centre[1]), max(56, columns[n].w), 16)
+        place = around((columns[n].centre[0], below[n % lines].centre[1]), 110, 16)
         ui.text(axis_text(sweep.xs[n]), place, style, theme.MUTED, "centre")
     for n in range(0, len(rows), -(-len(rows) // MOST_TICKS)):
         place = around((beside.centre[0], rows[n].centre[1]), beside.w, 16)

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -53,6 +54,12 @@ def _builtin(value: Any, depth: int) -> object:
     return value.decode(errors="replace") if isinstance(value, bytes) else value
 
 
+@lru_cache(maxsize=4)
+def _from_toml(text: str) -> Scenario:
+    """One save checks the old text and the new several times, all within a frame."""
+    return world_toml.scenario_of(text.split("\n"))
+
+
 def parse(text: str, source: str) -> Scenario:
     """`source` names the text in messages. Text with a line of `key = value` is TOML."""
     if len(text) > MAX_BYTES:
@@ -66,7 +73,7 @@ def parse(text: str, source: str) -> Scenario:
             raise InputError("not UTF-8 text; save the file as UTF-8")
         bare = _PYTHON_NAME.sub(r"\1", text, count=1)
         if _TOML_LINE.search(bare):
-            return world_toml.scenario_of(lines)
+            return _from_toml(text)
         rows = maps.rows_of(bare, bare_letters(""), lines, 0)
         known = bare_letters("".join(cell for row in rows for cell in row.cells))
         return Scenario(maps.world_of(bare, known, {}, {}, lines, 0))

@@ -13,7 +13,7 @@ Drawing = Callable[[Ui, Box], object]
 CHART = (640, 360)  # Units.
 PRINT_SCALE = 2.5
 LUMA = np.array([0.3, 0.59, 0.11], np.float32)
-GREY_DEPTH, COLOUR_RELIEF, LEAST_DEPTH = 2.3, 0.34, 1.15
+GREY_DEPTH, COLOUR_RELIEF, LEAST_DEPTH = 2.15, 0.22, 1.15
 
 
 def ground(white: bool) -> theme.Colour:
