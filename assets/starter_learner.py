@@ -4,7 +4,7 @@ import numpy as np
 
 ALPHA = 0.5  # How far each step moves a Q-value.
 GAMMA = 0.95  # What a reward is still worth for each step that it is away.
-DECAY = 0.997  # After each episode, ε is multiplied by this.
+DECAY = 0.992  # After each episode, ε is multiplied by this.
 
 
 class Learner:

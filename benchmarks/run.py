@@ -15,6 +15,7 @@ for script in (
     "exports",
     "marking",
     "frames",
+    "own_learner",
     "endless_bots",
 ):
     subprocess.run([sys.executable, Path(__file__).with_name(f"{script}.py")], check=True)
