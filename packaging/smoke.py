@@ -74,6 +74,17 @@ def wins_a_level(game: Program) -> None:
     assert game.json("attempt", name, "--epsilon", str(epsilon))["stars"] == 3
 
 
+def runs_a_learner_with_no_python(game: Program) -> None:
+    game.run("starter")
+    file = game.folder / "my_learner.py"
+    starter = file.read_text(encoding="utf-8")
+    file.write_text(f"import collections, heapq, random, statistics\n{starter}", encoding="utf-8")
+    flags = ("--learner", file.name)
+    assert game.json("train", "corridor", "--agents", "20", *flags)["optimal_share"] == 1
+    file.write_text(starter.replace("ALPHA = 0.5", "ALPHA = 1 / 0"), encoding="utf-8")
+    assert "my_learner.py, line 5: Zero" in game.run("train", "corridor", *flags, status=2)
+
+
 def reuses_its_compiled_code(game: Program) -> None:
     game.folder = game.scratch / "elsewhere"
     game.folder.mkdir()
@@ -134,6 +145,7 @@ CHECKS = (
     refuses_bad_input,
     trains_and_solves,
     wins_a_level,
+    runs_a_learner_with_no_python,
     reuses_its_compiled_code,
     exports_pictures,
     draws_every_scene,

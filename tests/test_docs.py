@@ -35,6 +35,8 @@ def test_a_command_runs(line, tmp_path, monkeypatch):
     monkeypatch.setattr(window.Window, "run", one_frame)
     monkeypatch.chdir(tmp_path)
     Path("homework.toml").write_text(blocks("toml")[0], encoding="utf-8")
+    if "--learner" in line:
+        cli.main(["starter"])
     assert cli.main(shlex.split(line, comments=True)[1:]) == 0
 
 

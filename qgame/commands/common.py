@@ -84,6 +84,7 @@ def same_file(one: str, other: str) -> bool:
 def progress(
     options: Namespace, label: str, *, always: bool = False
 ) -> AbstractContextManager[Work]:
-    """A bar is shown on a terminal."""
+    """A bar is shown on a terminal, and anywhere for a learner in Python, which is slow."""
+    always |= bool(getattr(options, "learner", None)) and not getattr(options, "json", False)
     shown = always or bool(sys.stderr and sys.stderr.isatty())
     return shown_work(label, getattr(options, "threads", None), shown)

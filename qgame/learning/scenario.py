@@ -123,7 +123,7 @@ class OwnLearner(Protocol):
         """With the arguments of `Squad`."""
 
     def rest(self) -> None:
-        """End any processes that are waiting for another squad."""
+        """Until its next squad, keep no process waiting for one."""
 
 
 @dataclass(frozen=True)

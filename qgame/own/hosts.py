@@ -92,7 +92,7 @@ class ChildProcess:
 
     def release(self) -> None:
         idle = self._idle()
-        if self._is_free and idle is not None:
+        if self._is_free and idle is not None and idle.wanted:
             idle.append(self)
         else:
             self._end()
@@ -100,6 +100,8 @@ class ChildProcess:
 
 class Idle(list[ChildProcess]):
     """Processes that wait for another squad, since starting one takes a fifth of a second."""
+
+    wanted = True
 
 
 def _command() -> list[str]:

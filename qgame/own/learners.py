@@ -57,9 +57,11 @@ class LearnerFile:
         return OwnSquad(self._hire, *arguments, **options)
 
     def rest(self) -> None:
+        self._idle.wanted = False
         self._idle.clear()
 
     def _hire(self) -> Host:
+        self._idle.wanted = True
         try:
             return self._idle.pop()
         except IndexError:

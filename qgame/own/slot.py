@@ -15,7 +15,10 @@ class Slot:
         self._since_look = 0.0
 
     def use(self, path: Path) -> None:
-        self.learner = LearnerFile.read(str(path))
+        self._change(LearnerFile.read(str(path)))
+
+    def clear(self) -> None:
+        self._change(None)
 
     def use_a_starter(self) -> None:
         path = files.unused(self.folder / f"my_learner{ENDING}")
@@ -30,5 +33,13 @@ class Slot:
         self._since_look += seconds
         if not self.learner or self._since_look < SECONDS_BETWEEN_LOOKS:
             return None
-        before, self.learner, self._since_look = self.learner, self.learner.latest(), 0.0
-        return None if self.learner is before else self.learner
+        latest, self._since_look = self.learner.latest(), 0.0
+        if latest is self.learner:
+            return None
+        self._change(latest)
+        return latest
+
+    def _change(self, learner: LearnerFile | None) -> None:
+        if self.learner:
+            self.learner.rest()
+        self.learner = learner

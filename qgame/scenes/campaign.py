@@ -5,7 +5,7 @@ import pygame
 from qgame.board.skins import SKINS
 from qgame.scenes.level.course import PASS, Course
 from qgame.scenes.level.scene import LevelScene
-from qgame.scenes.shared import chrome
+from qgame.scenes.shared import chrome, own_learner
 from qgame.scenes.shared.scene import Scene
 from qgame.scenes.shared.services import Services
 from qgame.storage import catalog
@@ -36,15 +36,17 @@ class Campaign(Scene):
     def draw(self, ui: Ui) -> None:
         bar, body = chrome.page(ui, self, "")
         self.pack = ui.tabs(PACKS, self.pack, bar.cut_left(180 if ui.cramped else 220))
-        course = self._courses[self.pack]
+        course = self._courses[self.pack].scored_for(self.services.own.learner)
         stars = course.stars(self.services.profile)
         upcoming = next((n for n, count in enumerate(stars) if count < PASS), None)
         if upcoming is not None:
             label, place = f"Play level {upcoming + 1}", bar.cut_right(150, 20)
             if ui.button(label, place, icon="play", primary=True, key=pygame.K_RETURN):
-                self.push(LevelScene(self.services, course, upcoming))
+                self.push(LevelScene(self.services, self._courses[self.pack], upcoming))
         ui.text(f"{sum(stars)} of {PASS * len(stars)}", bar.cut_right(84), theme.BIG_FIGURE)
         ui.icon("star", bar.cut_right(22).centre, 22, theme.AMBER)
+        if self.services.own.learner:  # These are its stars.
+            own_learner.draw_button(ui, self, bar.cut_right(min(bar.w, 160)))
 
         chapters, first = catalog.chapters(self.pack), 0
         across = max(len(chapter.levels) for chapter in chapters)
@@ -85,7 +87,7 @@ class Campaign(Scene):
                 "right",
             )
         if widget.clicked:
-            self.push(LevelScene(self.services, course, number))
+            self.push(LevelScene(self.services, self._courses[self.pack], number))
 
     def _draw_chapter(self, ui: Ui, box: Box, count: int, chapter: catalog.Chapter) -> None:
         box, word = box.inset(6, 8), "CHAPTER" if self.pack == "campaign" else "SET"

@@ -108,7 +108,10 @@ def conditions(level: Scenario) -> str:
     if level.learner:  # None of the settings reach it.
         off = [knob for knob in knobs if knob not in level.rules.pieces]
         slip = [describe("slip", world.slip)] * bool(world.slip)
-        return " · ".join(slip + [f"No effect on your own learner: {listed(off)}."] * bool(off))
+        usual = [f"The game's squad has ε = {settings.epsilon:g} here"] * (not off)
+        return " · ".join(
+            slip + usual + [f"No effect on your own learner: {listed(off)}."] * bool(off)
+        )
     unusual = []
     if settings.algorithm != Settings().algorithm and "algorithm" not in knobs:
         unusual.append(ALGORITHMS[settings.algorithm])

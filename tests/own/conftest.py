@@ -7,7 +7,7 @@ STARTER = (bundled("assets") / "starter_learner.py").read_text(encoding="utf-8")
 
 @pytest.fixture
 def learner_file(tmp_path):
-    """Writes the starter with `old` changed to `new`. Returns its path, and the line marked `#!`."""
+    """Writes the starter with `old` changed to `new`. Returns its path, and the line with `#!`."""
 
     def write(old="", new=""):
         assert old in STARTER

@@ -15,6 +15,7 @@ INIT, ACT = "        self.epsilon = 1.0\n", "        values = self.q[state].toli
 LEARN = "            self.epsilon *= DECAY\n"
 LATE = "            if self.epsilon < 0.9:\n                {}  #!\n            pass\n"
 ON_THE_WAY = "        if state == 1:\n            return {}  #!\n"
+UNLEARNING = "    def __init__(self, a, b, c): ...\n    def act(self, s): ...\n"
 WHILE_RUNNING = {
     "ZeroDivisionError: division by zero": (LEARN, LEARN + LATE.format("1 / 0")),
     "called exit()": (LEARN, LEARN + LATE.format("raise SystemExit(0)")),
@@ -34,8 +35,8 @@ ON_LOADING = {
     "SyntaxError": ("DECAY = 0.992", "DECAY = = 1  #!"),
     "No module named 'absent'": ("DECAY =", "import absent  #!\nDECAY ="),
     "must be act(self, state)": ("def act(self, state):", "def act(self):  #!"),
-    "needs a method learn(": ("class Learner:", "class Learner:  #!\n    def __init__(self, a, b, c): ...\n    def act(self, s): ...\nclass Rest:"),
-}  # fmt: skip
+    "needs a method learn(": ("class Learner:", f"class Learner:  #!\n{UNLEARNING}class Rest:"),
+}
 
 
 def complaint(path, as_class=False):

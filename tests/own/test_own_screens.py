@@ -10,6 +10,7 @@ from pygame.event import Event
 from qgame.scenes.level.course import Course
 from qgame.scenes.level.scene import LevelScene
 from qgame.storage import catalog
+from qgame.storage.profile import Try
 
 ACT = "        values = self.q[state].tolist()\n"
 
@@ -157,3 +158,18 @@ def test_it_races_the_games_learner(sandbox, learner_file):
     mine = sandbox.app.scene.lanes[0]
     assert mine.squad.q.any()
     assert len(mine.result().curves["mean_return"]) == 20
+
+
+def test_the_campaign_shows_its_stars_while_it_is_in_use(game, learner_file):
+    first, last = catalog.levels()[0], Course.built_in("campaign").levels[-1]
+    game.services.profile.add_try(f"own-learner:{first}", Try({}, 0.8, 2))
+    game.click("Campaign")
+    assert game.shows("0 of ")
+    use(game, learner_file()[0])
+    assert game.shows("2 of ")
+    game.click(last.name)
+    assert game.shows("The squad is mine.py")
+    game.click("Your own learner")
+    game.click("Stop using it")
+    game.click("Close")
+    assert not game.shows("mine.py")

@@ -151,3 +151,10 @@ def test_a_setting_that_it_cannot_use_is_named():
     with pytest.warns(UserWarning) as warned:
         qgame.train(["S.G"], 1, learner=Wanderer, epsilon=0.2, gamma=0.5, slip=0.1, calm=[(0, 0)])
     assert [str(one.message).split()[0] for one in warned] == ["epsilon", "gamma"]
+
+
+def test_the_starter_with_no_epsilon_wins_by_its_sparks(learner_file):
+    path, _ = learner_file("self.epsilon = 1.0", "self.epsilon = 0.0")
+    sparks = qgame.load("first-spark").solved.sparks
+    assert qgame.attempt("first-spark", agents=30, learner=path, sparks=sparks).stars == 3
+    assert qgame.attempt("first-spark", agents=30, learner=path).stars == 0

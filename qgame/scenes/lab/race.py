@@ -28,9 +28,10 @@ EPISODES = controls.Steps(
     "Episodes", "How long the race is, for both sides.", (20, 50, 100, 200, 500, 1000, 2000)
 )
 METHOD = (
-    f"Each board is one agent. Curves and figures are means of {AGENTS} agents, with 95 % bands. "
-    "Late is the last fifth of the race."
+    f"Each board is one agent. Curves and figures are means of {AGENTS} agents unless a side "
+    "says otherwise, with 95 % bands. Late is the last fifth of the race."
 )
+OWN_METHOD = "After you pick a race, the tab of either side can put your learner back in it."
 BOOK = -1  # The tab beside those of the lanes.
 
 
@@ -152,6 +153,8 @@ class Race(Scene):
                 self._start(*race.sides)
         if story:
             ui.note(story, theme.MINT, "help")
+        if any(side.learner for side in self._scenarios):
+            ui.label(OWN_METHOD, theme.SMALL, theme.MUTED)
         ui.label(METHOD, theme.SMALL, theme.MUTED)
 
     def _draw_settings(self, ui: Ui, index: int) -> None:

@@ -1,9 +1,9 @@
 """A run of levels that are played in order: the campaign, the drills, or a pack."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from qgame.learning.scenario import Scenario
+from qgame.learning.scenario import OwnLearner, Scenario
 from qgame.storage import catalog
 from qgame.storage.level_key import level_key
 from qgame.storage.profile import Profile
@@ -29,6 +29,14 @@ class Course:
     @staticmethod
     def of(levels: Sequence[Scenario]) -> "Course":
         return Course(tuple(levels), tuple(map(level_key, levels)), ("plain",) * len(levels))
+
+    def scored_for(self, learner: OwnLearner | None) -> "Course":
+        """A player's own learner has stars of its own, no locks and no ending."""
+        if learner is None:
+            return self
+        return replace(
+            self, keys=tuple(f"own-learner:{key}" for key in self.keys), is_campaign=False
+        )
 
     def stars(self, profile: Profile) -> list[int]:
         return [profile.record(key).stars for key in self.keys]

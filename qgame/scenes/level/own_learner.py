@@ -14,11 +14,6 @@ LONG_WAIT = 1.0  # Seconds.
 WORDS = theme.BODY.sized(14)
 
 
-def stars_key(level: Scenario, key: str) -> str:
-    """Under which the tries at this level are stored."""
-    return f"own-learner:{key}" if level.learner else key
-
-
 class OwnLearnerPanel:
     """With the game's learner it draws nothing, and leaves the level's rules as they are."""
 

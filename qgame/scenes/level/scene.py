@@ -52,7 +52,7 @@ class LevelScene(Scene):
         super().__init__(services)
         self.course, self.number = course, number
         self.level = replace(course.levels[number], learner=services.own.learner)
-        self._key = own_learner.stars_key(self.level, course.keys[number])
+        self._scored = course.scored_for(self.level.learner)
         self.rules, tries = self.level.rules, self.record.tries
         self.plan = Plan(self.level, tries[-1].settings if tries else {})
         self.board = SquadBoard(self.level, course.skins[number], services.audio)
@@ -70,7 +70,7 @@ class LevelScene(Scene):
 
     @property
     def record(self) -> LevelRecord:
-        return self.services.profile.record(self._key)
+        return self.services.profile.record(self._scored.keys[self.number])
 
     @property
     def busy(self) -> bool:
@@ -155,7 +155,7 @@ class LevelScene(Scene):
         if not self._replaying:
             knobs = {knob: getattr(result.settings, knob) for knob in self._own.knobs}
             one = Try(knobs, result.verdict.share, result.verdict.stars)
-            self.services.profile.add_try(self._key, one, result.measures)
+            self.services.profile.add_try(self._scored.keys[self.number], one, result.measures)
         self.result = result
         self.stop()
         self._messages.begin_count(result)
@@ -175,7 +175,10 @@ class LevelScene(Scene):
         earned = self.record.stars * (not self._messages.counting)
         ui.stars(bar.cut_right(70, 10), earned, 20)
         shown = self.result or self._unaided_result
-        best, unaided = shown.best_route if shown else None, not (run or self.result)
+        best, unaided = (
+            shown.best_route if shown else None,
+            not (run or self.result or self.level.learner),
+        )
         readouts.draw_figures(ui, bar, self.level, self.board.snapshot, best, unaided)
 
         body = body.inset(0, -4)
@@ -242,6 +245,7 @@ class LevelScene(Scene):
         caption = (
             f"Your try: {episodes:,} episodes" if result else f"Unaided: {episodes:,} episodes"
         )
+        caption = f"{episodes:,} episodes" if self.level.learner and not result else caption
         caption = f"Episode {self.run.episode} of {episodes:,}" if self.run else caption
         readouts.draw_timeline(ui, strip.inset(4, 2), self.level, board.snapshot, caption)
 
@@ -415,10 +419,9 @@ class LevelScene(Scene):
         self._messages.draw_hint_button(ui, box, sum(one.stars < PASS for one in self.record.tries))
 
     def _go_on(self, last: bool) -> None:
-        is_own = bool(self.level.learner)
-        if last and self.course.is_campaign and not is_own:
+        if last and self._scored.is_campaign:
             self.replace(Ending(self.services))
-        elif last or not (is_own or self.course.is_open(self.number + 1, self.services.profile)):
+        elif last or not self._scored.is_open(self.number + 1, self.services.profile):
             self.pop()
         else:
             self.replace(LevelScene(self.services, self.course, self.number + 1))

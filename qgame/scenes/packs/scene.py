@@ -10,7 +10,7 @@ from qgame.scenes.level.scene import LevelScene
 from qgame.scenes.packs.handing_in import HandingIn
 from qgame.scenes.packs.maker import PackMaker
 from qgame.scenes.packs.sources import Source, source_at
-from qgame.scenes.shared import chrome
+from qgame.scenes.shared import chrome, own_learner
 from qgame.scenes.shared.dialogs import Dialog
 from qgame.scenes.shared.scene import Scene
 from qgame.scenes.shared.services import Services
@@ -57,15 +57,18 @@ class PackScene(Scene):
 
     def draw(self, ui: Ui) -> None:
         source, course, profile = self.source, self.source.course, self.services.profile
-        stars = course.stars(profile)
+        scored = course.scored_for(self.services.own.learner)
+        stars = scored.stars(profile)
         upcoming = next((n for n, count in enumerate(stars) if count < PASS), None)
         bar, body = chrome.page(ui, self, source.name)
         if upcoming is not None:
             label, place = f"Play level {upcoming + 1}", bar.cut_right(150, 10)
             if ui.button(label, place, icon="play", primary=True, key=pygame.K_RETURN):
                 self.push(LevelScene(self.services, course, upcoming))
+        if self.services.own.learner:  # These are its stars.
+            own_learner.draw_button(ui, self, bar.cut_right(160))
         if stars:
-            ui.text(tally(course, profile), bar.inset(10, 0), theme.FIGURE, theme.MUTED, "right")
+            ui.text(tally(scored, profile), bar.inset(10, 0), theme.FIGURE, theme.MUTED, "right")
             self._draw_tools(ui, body.cut_bottom(32), finished=upcoming is None)
         with ui.column(body.inset(6, 2), "levels"):
             places = card_places(ui, len(stars) + len(source.broken))

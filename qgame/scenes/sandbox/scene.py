@@ -383,7 +383,8 @@ class Sandbox(Scene):
     def _start(self, trial: Demo) -> None:
         session = self.session
         if session.learner:
-            session.learner = self.services.own.learner = None
+            session.learner = None
+            self.services.own.clear()
             self.services.say(OWN_SET_ASIDE)
         session.seed, session.speed = trial.seed, trial.steps_per_second / STEPS_AT_1X
         self._load(trial.scenario, trial.key_blind)

@@ -11,6 +11,7 @@ from qgame.scenes.shared.dialogs import Card, Dialog, explained
 from qgame.scenes.shared.scene import Scene
 from qgame.scenes.shared.services import Services
 from qgame.ui import clipboard, theme
+from qgame.ui.layout import Box
 from qgame.ui.widgets import Ui
 
 TITLE = "Your own learner"
@@ -52,7 +53,7 @@ class LearnerCard(Card):
         if path and ui.button("Copy the path", buttons.cut_right(130)):
             self._try(lambda: clipboard.write(path))
         if path and ui.button("Stop using it", buttons.cut_right(130)):
-            own.learner = None
+            own.clear()
 
     def _try(self, action: Callable[[], object]) -> None:
         with explained(self, "That did not work"):
@@ -60,11 +61,12 @@ class LearnerCard(Card):
         self._kept = self.services.own.kept()
 
 
-def draw_button(ui: Ui, scene: Scene) -> None:
+def draw_button(ui: Ui, scene: Scene, box: Box | None = None) -> None:
     learner = scene.services.own.learner
     label, tip = learner.name if learner else f"{TITLE}…", "Write the agent yourself, in Python"
     style = theme.LABEL.sized(13)
-    if ui.button(label, ui.row(30, 6), name=TITLE, chosen=bool(learner), tip=tip, style=style):
+    place = box or ui.row(30, 6)
+    if ui.button(label, place, name=TITLE, chosen=bool(learner), tip=tip, style=style):
         scene.push(LearnerCard(scene.services))
 
 
