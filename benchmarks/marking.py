@@ -1,4 +1,4 @@
-"""`qgame mark` on a class of 30, with eight levels each. No two students make the same tries."""
+"""`qgame mark` on a class of 30, with eight levels of the campaign and random tries at them."""
 
 import json
 import resource
