@@ -141,3 +141,22 @@ def test_names_of_any_characters_are_drawn(game, pack_file):
     for label in ("Edit a copy", "Back", "Back", "My levels"):
         game.click(label)
     assert game.shows("0 of 3 stars")
+
+
+@pytest.mark.parametrize("knob", ["schedule", "lantern"])
+def test_a_live_try_is_marked_as_it_was_played(game, tmp_path, capsys, knob):
+    levels = map(catalog.built_in, catalog.levels())
+    level = next(one for one in levels if knob in one.rules.knobs and not one.rules.warm_up)
+    path = tmp_path / "live.qpack"
+    path.write_bytes(packs.encoded(packs.Pack("Live", (level,)).without_answers()))
+    drop(game, path)
+    game.click("Play level 1")
+    verdict = play(game, level.rules.solution)
+    for label in ("Back", "Hand in"):
+        game.click(label)
+    game.type("A")
+    game.click("Save the file")
+    folder, out = str(exported(game).parent), str(tmp_path / "marks.csv")
+    assert cli.main(["mark", folder, "--pack", str(path), "--csv", out, "--json"]) == 0
+    (row,) = json.loads(capsys.readouterr().out)["rows"]
+    assert row["levels"] == [{"stars": 3, "share": verdict.share, "tries": 1}]
