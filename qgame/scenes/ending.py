@@ -21,8 +21,6 @@ SQUAD = 40
 
 
 class Ending(Scene):
-    SMALLEST = theme.SNUG_SCREEN
-
     @property
     def busy(self) -> bool:
         return not self.services.profile.preferences.reduced_motion

@@ -19,6 +19,8 @@ ADVICE = "This map has letters of its own. Pick a tile for each; these are guess
 
 
 class LetterPicker(Card):
+    SMALLEST = theme.SMALLEST_SCREEN
+
     def __init__(
         self, services: Services, foreign: UnknownLetters, accept: Callable[[World], object]
     ) -> None:

@@ -120,6 +120,7 @@ def test_a_monkey_raises_no_exception(launch, scene):
     game.patience = 0.002
     for _ in range(-(-MONKEY_EVENTS // len(scene_paths.SCENES))):
         if luck.random() < 0.01:
+            game.services.profile.set_preferences(text_size=luck.choice([1.0, 1.5, 2.0]))
             game.resize(luck.choice([*SIZES, (320, 200)]))
         game.frame(*random_events(luck, game), seconds=luck.choice([0, 1 / 60, 1 / 60, 0.5]))
         if not game.app.stack:

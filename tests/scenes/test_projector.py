@@ -54,6 +54,11 @@ def test_the_panel_opens_for_knobs_and_brushes_and_closes_again(hall):
     assert sandbox.view.live_board.camera.size == wide and hall.shows("Return per episode")
 
 
+def test_a_map_of_foreign_letters_can_be_read_in(hall):
+    hall.send(pygame.event.Event(pygame.DROPTEXT, text="SxyG\nzzwq"))
+    assert hall.shows("What do these letters mean?") and not hall.app.ui.shortened
+
+
 def test_the_way_back_to_small_text_stays_in_sight(launch):
     game = launch(theme.SMALLEST_WINDOW)
     game.click("Settings")
