@@ -2,8 +2,6 @@
 
 from levels.tries import play
 
-from qgame.world.tiles import Event
-
 
 def down(column, first, last):
     return tuple((row, column) for row in range(first, last + 1))
@@ -14,10 +12,12 @@ def test_spare_key_needs_no_spark_at_the_lock():
     assert play("spare-key", sparks=down(4, 1, 2)).arriving_in(21) > 0.95
 
 
-def test_wrong_way_is_the_shortest():
-    assert play("wrong-way", sparks=down(11, 1, 2)).arriving_in(40) > 0.95
-    assert play("wrong-way", sparks=((3, 15), (3, 14))).arriving_in(36) > 0.95
-    assert play("wrong-way").arriving_in(17) > 0.95
+def test_four_portals_are_best_taken_two_in_a_row():
+    alone = {4: 43, 9: 40, 14: 32}
+    for column, steps in alone.items():
+        assert play("four-portals", sparks=down(column, 1, 2)).arriving_in(steps) > 0.95
+    assert play("four-portals").arriving_in(19) > 0.95
+    assert play("four-portals", sparks=(*down(4, 1, 2), (6, 9))).loses  # The second is warm.
 
 
 def test_there_and_back_is_learned_once_in_each_direction():
@@ -38,10 +38,10 @@ def test_fresh_eyes_cross_the_bridge_without_a_spark_on_it():
     assert coin.falls - unaided.falls <= coin.level.world.letters.count("T")
 
 
-def test_the_keep_s_key_is_worthless_until_the_gem_is_found_beyond_it():
-    red, blue, past_the_sweets = down(8, 1, 2), down(4, 1, 2), down(3, 7, 8)
-    assert play("the-keep", sparks=past_the_sweets).arriving_in(42) > 0.95
-    key_only = play("the-keep", sparks=red)
-    assert key_only.squad.count(Event.BAIT).mean() > 10 and key_only.arriving_in(42) > 0.95
-    assert play("the-keep", sparks=blue + past_the_sweets).arriving_in(30) > 0.95
-    assert play("the-keep", sparks=red + past_the_sweets).arriving_in(26) > 0.95
+def test_the_keep_s_key_makes_the_squad_curious_only_once():
+    door = play("the-keep").level.solved.sparks
+    assert play("the-keep", lantern=()).arriving_in(50) > 0.95
+    assert play("the-keep", lantern=((95, 1, 7), (175,))).arriving_in(40) > 0.95
+    assert play("the-keep", lantern=((95, 4, 2), (195,)), sparks=down(7, 1, 2)).loses
+    assert play("the-keep", lantern=((275, 6, 12), (375,)), sparks=door + down(7, 1, 2)).loses
+    assert play("the-keep").arriving_in(30) > 0.95

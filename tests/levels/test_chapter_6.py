@@ -16,13 +16,11 @@ def test_tailwind_carries_the_squad_over_a_spark_by_the_door():
     assert play("tailwind", sparks=((8, 8), (8, 9), (7, 9), (5, 9))).alive < 0.5
 
 
-def test_the_sentries_call_for_pads_along_the_road():
-    won, unaided = play("the-sentries"), play("the-sentries", epsilon=0.0, calm=())
-    assert won.wins and won.falls < unaided.falls + 1
-    assert unaided.alive == 1 and unaided.learned == 0
-    beats = tuple(place for path in won.level.world.patrols for place in path)
-    assert play("the-sentries", calm=beats).alive < 0.1
-    assert play("the-sentries", calm=won.level.solved.calm[:-1]).alive < 0.1  # Past the last.
+def test_the_sentries_keep_the_squad_waiting_at_every_gate_but_one():
+    for column, steps in {4: 22, 7: 23, 10: 20, 13: 21}.items():
+        assert play("the-sentries", sparks=((1, column), (2, column))).arriving_in(steps) > 0.95
+    for box, *post in (path[1:] + path[:1] for path in play("the-sentries").level.world.patrols):
+        assert box not in post and len(post) == 3  # Aside on steps 1, 5, 9...
 
 
 def test_scarecrows_put_expected_sarsa_off_the_sweets_but_not_q_learning():
@@ -37,12 +35,12 @@ def test_scarecrows_put_expected_sarsa_off_the_sweets_but_not_q_learning():
     assert unafraid.ending_on("B") > 0.9 and unafraid.alive == 0
 
 
-def test_the_summit_is_won_a_terrace_at_a_time():
+def test_the_summit_needs_every_piece_and_the_coin_last():
     won = play("the-summit")
-    assert won.wins and won.arriving_in(34) > 0.9
+    assert won.wins and won.arriving_in(42) > 0.9
     solved = won.level.solved
-    assert play("the-summit", lantern=()).arriving_in(54) > 0.9
-    assert play("the-summit", sparks=solved.sparks[:-1]).arriving_in(42) > 0.9  # No key.
+    assert play("the-summit", sparks=solved.sparks[1:]).loses  # Nobody breaks stride.
     assert play("the-summit", calm=()).alive < 0.1
-    deeper = (*solved.lantern[:2], (335, 3, 11), (495,))
-    assert play("the-summit", lantern=deeper).alive < 0.1
+    assert play("the-summit", sparks=solved.sparks[:-1]).ending_on("B") > 0.9
+    early = (solved.lantern[0], (275, 5, 8), (345,))
+    assert play("the-summit", lantern=early).arriving_in(54) > 0.9

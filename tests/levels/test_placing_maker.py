@@ -24,9 +24,9 @@ CASES = [
     ("spare-key", "sparks"),
     ("calm", "calm"),
     ("lantern", "lantern"),
-    ("wrong-way", "sparks"),  # A portal,
+    ("four-portals", "sparks"),  # A portal,
     ("crosswind", "sparks"),  # wind
-    ("the-sentries", "calm"),  # and patrols.
+    ("the-sentries", "sparks"),  # and patrols.
 ]
 every_case = pytest.mark.parametrize(("name", "piece"), CASES)
 
