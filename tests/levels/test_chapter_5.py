@@ -21,21 +21,21 @@ def test_four_portals_are_best_taken_two_in_a_row():
 
 
 def test_there_and_back_is_learned_once_in_each_direction():
-    assert play("there-and-back", sparks=()).arriving_in(44) > 0.95
-    assert play("there-and-back", sparks=down(7, 2, 5)).arriving_in(36) > 0.95
-    straight = play("there-and-back", sparks=down(7, 1, 5))
+    assert play("there-and-back", sparks=()).arriving_in(83) > 0.95
+    assert play("there-and-back", sparks=down(9, 4, 8)).arriving_in(61) > 0.95
+    straight = play("there-and-back", sparks=(*down(9, 6, 8), (1, 9)))
     assert straight.learned > 0.95 and straight.alive < 0.01
-    assert play("there-and-back").arriving_in(28) > 0.95
+    assert play("there-and-back").arriving_in(39) > 0.95
 
 
 def test_fresh_eyes_cross_the_bridge_without_a_spark_on_it():
     assert play("fresh-eyes", sparks=down(8, 4, 7)).alive < 0.01
     gapped = play("fresh-eyes", sparks=((7, 8), (6, 8), (4, 8), (2, 8)))
     assert gapped.alive == 1 and gapped.arriving_in(37) > 0.9
-    coin, unaided = play("fresh-eyes"), play("fresh-eyes", sparks=())
-    bridge = coin.level.world.cell((4, 8))
-    assert coin.wins and all(bridge in route.cells for route in coin.routes)
-    assert coin.falls - unaided.falls <= coin.level.world.letters.count("T")
+    key, unaided = play("fresh-eyes"), play("fresh-eyes", sparks=())
+    bridge = key.level.world.cell((4, 8))
+    assert key.wins and all(bridge in route.cells for route in key.routes)
+    assert key.falls - unaided.falls <= key.level.world.letters.count("T")
 
 
 def test_the_keep_s_key_makes_the_squad_curious_only_once():

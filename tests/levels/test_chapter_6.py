@@ -35,7 +35,7 @@ def test_scarecrows_put_expected_sarsa_off_the_sweets_but_not_q_learning():
     assert unafraid.ending_on("B") > 0.9 and unafraid.alive == 0
 
 
-def test_the_summit_needs_every_piece_and_the_coin_last():
+def test_the_summit_needs_every_piece_and_the_key_last():
     won = play("the-summit")
     assert won.wins and won.arriving_in(42) > 0.9
     solved = won.level.solved
