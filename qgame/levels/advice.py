@@ -46,6 +46,7 @@ class Tip(Enum):
     IDLE_LIGHT = auto()
     PAD_IN_THE_WAY = auto()
     TURNED_BACK = auto()
+    OUT_OF_TIME = auto()
     LOOK_ELSEWHERE = auto()
     MORE_TO_FIND = auto()
     NEARLY_THERE = auto()
@@ -133,7 +134,7 @@ def _on_knobs(level: Scenario, tried: Settings) -> Advice | None:
         if min(extra, missing) > 0.4 * max(extra, missing):
             return Advice(Tip.MISTIMED, "schedule")
         return Advice(Tip.EXPLORE_LESS if extra > missing else Tip.EXPLORE_MORE, "schedule")
-    if tried.algorithm != solved.algorithm:
+    if (tried.algorithm, tried.exploration) != (solved.algorithm, solved.exploration):
         return Advice(Tip.OTHER_LEARNER, "algorithm")
     gaps = {
         key: KNOBS[key].travel(getattr(tried, key)) - KNOBS[key].travel(value)
@@ -176,6 +177,8 @@ def _on_placing(
     unplaced = [piece for piece in level.rules.pieces if not settings.places[piece]]
     if len(unplaced) == len(level.rules.pieces):
         return Advice(Tip.PLACE_SOME, unplaced[0])
+    if trial.squad.timeouts.mean() > MOSTLY * level.rules.episodes:
+        return Advice(Tip.OUT_OF_TIME)
     if verdict.optimal.mean() >= NEARLY:
         if "lantern" in level.rules.knobs:
             return Advice(Tip.NEARLY_THERE, "lantern")
@@ -219,6 +222,8 @@ def _weak_link(trial: Trial, verdict: Verdict) -> int | None:
     world, squad, solution = trial.level.world, trial.squad, judge.best_at_the_end(trial.level)
     sparked = set(map(world.cell, trial.settings.sparks))
     states = [s for s in optimal_route(solution).states[:-1] if s % world.size not in sparked]
+    if not states:
+        return None
     chosen = solution.q[states, squad.policies[:, states]]
     wrong = chosen < solution.q[states].max(axis=1) - NOTICEABLE
     wrong = (wrong & (squad.visits[:, states] > 0))[~verdict.optimal]

@@ -23,6 +23,7 @@ _TIPS = {
     Tip.IDLE_LIGHT: "Nobody walked through the light at the ringed cell.",
     Tip.PAD_IN_THE_WAY: "Nobody explores from a pad, and the ringed one hides a turning.",
     Tip.TURNED_BACK: "They got as far as the ringed cell and turned back to what they know.",
+    Tip.OUT_OF_TIME: "Most episodes ran out of steps while they wandered to and fro.",
     Tip.LOOK_ELSEWHERE: "The best route leaves theirs somewhere that they never explored.",
     Tip.MORE_TO_FIND: "They found something better, but there is more to find.",
     Tip.NOT_LEARNED: "They set foot on the better way, but too seldom to its end to learn it.",

@@ -4,6 +4,7 @@ from levels.tries import AGENTS, SEED, play
 
 from qgame.learning.squad import Squad
 from qgame.storage.catalog import built_in
+from qgame.world.tiles import ACTIONS
 
 
 def test_guard_rails_make_any_epsilon_safe():
@@ -30,6 +31,19 @@ def test_crossroads_pad_shuts_good_and_bad_doors_alike():
     assert every_crossing.falls < 0.1 and every_crossing.arriving_in(28) > 0.95
     assert play("crossroads", calm=((3, 3), (5, 3), (3, 7), (5, 7))).alive < 0.01
     assert play("crossroads", calm=((3, 3), (5, 3), (4, 7), (3, 11))).wins
+
+
+def test_the_sluices_need_pads_as_one_way_gates_and_not_at_every_trap():
+    near, far = ((1, 3), (1, 4), (1, 5)), ((6, 9), (6, 10))
+    guarded = play("the-sluices", calm=near + far)
+    assert guarded.loses and guarded.alive == 1
+    assert guarded.squad.timeouts.mean() > 0.7 * guarded.level.rules.episodes
+    for gates in (((3, 7), (4, 4)), ((4, 7), (5, 4)), ((4, 6), (6, 4))):
+        assert play("the-sluices", calm=near + gates).wins
+    level, gate = built_in("the-sluices"), (4, 7)
+    squad = Squad(level.world, level.solved, AGENTS, SEED, log=1).run(40)
+    moves = squad.traffic[0, level.world.cell(gate)]
+    assert moves[ACTIONS.index("left")] > 2 * moves[ACTIONS.index("up")]
 
 
 def test_toll_gate_is_found_only_by_risking_its_trap():

@@ -157,6 +157,13 @@ def test_a_near_miss_rings_the_dark_cell_where_the_rest_turn_back():
     assert advice == Advice(Tip.NEARLY_THERE, "", level.world.cell((3, 17)))
 
 
+def test_a_near_miss_with_a_spark_on_every_cell_of_the_route_is_debriefed():
+    text = 'format = 2\nmap = "BS..G"\n[agent]\nepsilon = 0.0\ndecay = 1.0\n[challenge]\n'
+    level = reader.parse(text + 'episodes = 10\nknobs = ["sparks"]', "covered")
+    covered = replace(level.settings, sparks=((0, 1), (0, 2), (0, 3)))
+    assert at_once(level, covered, Work(1)).advice == Advice(Tip.NEARLY_THERE)
+
+
 def test_the_counts_on_the_traps_add_up_to_the_falls(request):
     level = study(request, "sparks")
     calm, deadly = (played(level, level.changed({"sparks": s}).settings) for s in ([], [(1, 4)]))
