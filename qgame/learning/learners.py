@@ -184,6 +184,8 @@ _EXPLORATIONS = (
     ),
 )
 EXPLORATIONS = {way.name: way for way in _EXPLORATIONS}
+# The settings that are picked by name, with the title of each name.
+CHOICES = {"algorithm": ALGORITHMS, "exploration": {way.name: way.title for way in _EXPLORATIONS}}
 
 
 def readers_of(key: str) -> tuple[str, list[str]] | None:

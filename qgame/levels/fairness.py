@@ -8,7 +8,7 @@ from math import ceil
 from typing import Any
 
 from qgame.base.cancellable import Work
-from qgame.learning.learners import ALGORITHMS
+from qgame.learning.learners import CHOICES
 from qgame.learning.scenario import Scenario
 from qgame.learning.settings import KNOBS, Settings
 from qgame.learning.unused import in_training
@@ -85,8 +85,8 @@ def success_curve(
 ) -> Curve:
     values: list[Any]
     tries: list[Any]
-    if knob == "algorithm":
-        values = tries = list(ALGORITHMS)
+    if knob in CHOICES:
+        values = tries = list(CHOICES[knob])
     elif knob == "schedule":
         *before, (_, last) = around.schedule or ((0, 0.0),)
         earliest = before[-1][0] + 1 if before else 0
@@ -257,7 +257,7 @@ def knob_tries(level: Scenario, around: Settings) -> Iterator[Settings]:
     """Each of the level's sliders along its travel, and each learner, one knob at a time."""
     for knob in level.rules.knobs:
         values: list[Any] = slider_values(knob) if knob in KNOBS else []
-        for value in ALGORITHMS if knob == "algorithm" else values:
+        for value in CHOICES.get(knob, values):
             change: dict[str, Any] = {knob: value}
             yield replace(around, **change)
 

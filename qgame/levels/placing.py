@@ -8,7 +8,7 @@ from typing import Any
 
 from qgame.base.limits import InputError
 from qgame.learning.scenario import Scenario
-from qgame.learning.settings import Settings
+from qgame.world.editing import History
 from qgame.world.world import Place
 
 PLACEABLE = ("sparks", "calm")
@@ -29,18 +29,17 @@ class Plan:
         self._level, knobs = level, level.rules.knobs
         self.tools = tuple(piece for piece in PLACEABLE if piece in knobs)
         self.settings = level.settings
-        self._earlier: list[Settings] = []
-        self._undone: list[Settings] = []
         self._taking = False
         kept = {key: last_try[key] for key in knobs if key in last_try and key not in LIVE}
         with suppress(InputError):  # The level may have been redrawn since.
             self.settings = replace(level, settings=replace(level.settings, **kept)).settings
         if any((self.left(piece) or 0) < 0 for piece in self.tools):
             self.settings = level.settings
+        self._history = History({piece: getattr(self.settings, piece) for piece in self.tools})
 
     @property
     def can_undo(self) -> bool:
-        return bool(self._earlier)
+        return self._history.can_undo
 
     @property
     def has_pieces(self) -> bool:
@@ -59,6 +58,7 @@ class Plan:
         world, places = self._level.world, self.settings.places
         if not dragged:
             self._taking = place in places[piece]
+            self._history.push(self._history.current)
         if self._taking:
             return self.take(place, dragged)
         if place in places[piece]:
@@ -70,7 +70,7 @@ class Plan:
         if self.left(piece) == 0:
             return Placed.NONE_LEFT
         others = self._without(place)
-        self._change(others | {piece: (*others[piece], place)}, dragged)
+        self._change(others | {piece: (*others[piece], place)}, merge=True)
         return Placed.PUT
 
     def take(self, place: Place, dragged: bool = False) -> Placed:
@@ -84,23 +84,18 @@ class Plan:
             self._change(dict.fromkeys(self.tools, ()), False)
 
     def undo(self) -> None:
-        self._step(self._earlier, self._undone)
+        self._lay(self._history.undo())
 
     def redo(self) -> None:
-        self._step(self._undone, self._earlier)
+        self._lay(self._history.redo())
 
     def _without(self, place: Place) -> dict[str, Any]:
         places = self.settings.places
         return {piece: tuple(p for p in places[piece] if p != place) for piece in self.tools}
 
     def _change(self, pieces: dict[str, Any], merge: bool) -> None:
-        if not (merge and self._earlier):
-            self._earlier.append(self.settings)
-        self.settings, self._undone = replace(self.settings, **pieces), []
+        self._history.push(pieces, merge)
+        self._lay(pieces)
 
-    def _step(self, source: list[Settings], target: list[Settings]) -> None:
-        """Only the pieces: a slider stays where it is."""
-        if source:
-            target.append(self.settings)
-            then = source.pop()
-            self.settings = replace(self.settings, **{p: getattr(then, p) for p in self.tools})
+    def _lay(self, pieces: dict[str, Any]) -> None:
+        self.settings = replace(self.settings, **pieces)

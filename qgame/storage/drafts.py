@@ -135,7 +135,7 @@ def _note_of(origin: Origin) -> str:
 def _origin_in(text: str) -> Origin:
     try:
         note = msgspec.convert(json.loads(text.partition("\n")[0].removeprefix("#")), _Note)
-    except (ValueError, msgspec.ValidationError):  # Drafts had no note at first.
+    except (ValueError, msgspec.ValidationError):  # A format 1 draft has no note.
         return Origin()
     entry = entry_at(Path(note.file)) if note.file else None
     # With the old stamp, a file that has changed since is not replaced unasked.

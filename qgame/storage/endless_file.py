@@ -7,7 +7,9 @@ from msgspec import Struct
 
 from qgame.endless.run import Act, Run
 from qgame.storage.document import Document, Table
-from qgame.storage.profile import SCORES_KEPT, Count
+from qgame.storage.profile import Count
+
+SCORES_KEPT = 10
 
 
 class HighScore(Struct, frozen=True):
@@ -18,24 +20,29 @@ class HighScore(Struct, frozen=True):
     seed: Count
 
 
-class SavedRun(Struct, frozen=True):
+class _Standing(Struct, frozen=True):
+    """What counts of a saved run, even if its inputs are not understood."""
+
     name: str
     seed: Count
     ticks: Count
     points: Count
+
+    def score(self, initials: str) -> HighScore:
+        return HighScore(self.name, initials, self.points, self.ticks, self.seed)
+
+
+class SavedRun(_Standing, frozen=True):
     inputs: tuple[tuple[int, Act, int], ...]
 
     @classmethod
     def of(cls, name: str, run: Run) -> "SavedRun":
         return cls(name, run.seed, run.tick, run.points, tuple(run.inputs))
 
-    def score(self, initials: str) -> HighScore:
-        return HighScore(self.name, initials, self.points, self.ticks, self.seed)
-
 
 class _Content(Struct):
     scores: tuple[HighScore, ...] = ()
-    run: SavedRun | None = None
+    run: _Standing | None = None
 
 
 class EndlessFile:
@@ -53,7 +60,10 @@ class EndlessFile:
 
     @property
     def run(self) -> SavedRun | None:
-        return self._content.run
+        try:
+            return msgspec.convert(self._document.content.get("run"), SavedRun)
+        except msgspec.ValidationError:
+            return None
 
     def keep(self, run: SavedRun, initials: str) -> None:
         """Another run that was waiting gives up its place, and its points go into the table."""
@@ -62,7 +72,7 @@ class EndlessFile:
         def keep(table: Table) -> Table:
             waiting = table.get("run")
             if waiting and waiting["name"] != run.name:
-                table = _entered(table, msgspec.convert(waiting, SavedRun).score(initials))
+                table = _entered(table, msgspec.convert(waiting, _Standing).score(initials))
             return table | {"run": stored}
 
         self._document.change(keep)

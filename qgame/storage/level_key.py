@@ -33,7 +33,8 @@ def level_key(level: Scenario) -> str:
         world.max_steps, fixed, sorted(rules.knobs), rules.episodes, rules.lives, rules.min_return,
         rules.judge_gamma, rules.tolerance, rules.seed, rules.live and rules.episodes_per_second,
         *_later(level.settings, (*_FIRST_AGENT_KEYS, *rules.knobs)),
-        *_later(world, ("rows", "tiles", "step_reward", "slip", "max_steps")), *rules.stock,
+        *_later(world, ("rows", "tiles", "step_reward", "slip", "max_steps")),
+        *sorted(rules.stock),
     ]  # fmt: skip
     return hashlib.sha256(json.dumps(deciding).encode()).hexdigest()[:16]
 

@@ -15,7 +15,6 @@ from qgame.learning.settings import Settings
 from qgame.storage.document import Document, Table
 
 TRIES_KEPT = 30
-SCORES_KEPT = 10
 RANGES = {"sound_volume": (0.0, 1.0), "music_volume": (0.0, 1.0), "text_size": (1.0, 2.0)}
 
 Stored = TypeVar("Stored", bound=Struct)
@@ -93,7 +92,7 @@ class Profile:
     @property
     def preferences(self) -> Preferences:
         stored = self._settings.content
-        # Whoever planned steered levels ahead in 1.0.0 wanted not to have to react.
+        # An older file may ask for planning ahead, which served the same players.
         return _understood({"hold_to_run": stored.get("plan_steering")} | stored, Preferences)
 
     def set_preferences(self, **changes: Any) -> None:
@@ -143,20 +142,6 @@ class Profile:
         """Highest first. Of equal scores, the earlier ranks higher."""
         scores = (_known(one, Score) for one in self._progress.content.get("scores", ()))
         return tuple(score for score in scores if score)
-
-    def add_score(self, score: Score, replacing: Score | None = None) -> None:
-        """`replacing` is what the same run had scored before."""
-        stored, earlier = _storable(score), replacing and _storable(replacing)
-
-        def add(progress: Table) -> Table:
-            scores = [*progress.get("scores", ())]
-            if earlier and earlier in scores:
-                scores.remove(earlier)
-            known = [one for one in (*scores, stored) if _known(one, Score)]
-            ranked = sorted(known, key=lambda one: -one["points"])[:SCORES_KEPT]
-            return progress | {"scores": ranked + [one for one in scores if one not in known]}
-
-        self._change_progress(add)
 
     def _change_progress(self, edit: Callable[[Table], Table]) -> None:
         self._progress.change(edit)

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from qgame.learning.learners import ALGORITHMS, EXPLORATIONS, readers_of
+from qgame.learning.learners import CHOICES, readers_of
 from qgame.learning.settings import KNOBS
 from qgame.learning.unused import Unused, Why
 
@@ -34,10 +34,8 @@ def flag_value(key: str, value: Any) -> str:
 
 def describe(key: str, value: Any) -> str:
     """A setting in a few characters, such as "ε 0.25"."""
-    if key == "algorithm":
-        return ALGORITHMS[value]
-    if key == "exploration":
-        return EXPLORATIONS[value].title
+    if key in CHOICES:
+        return CHOICES[key][value]
     if key in KNOBS:
         return f"{KNOBS[key].symbol} {KNOBS[key].text(value)}"
     return f"{key} " * (key != "schedule") + flag_value(key, value)

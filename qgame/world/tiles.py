@@ -108,9 +108,3 @@ STANDARD_TILES |= {alias: STANDARD_TILES[letter] for alias, letter in ("F.", "S.
 STANDARD_TILES |= {
     letter: Tile(Kind.WIND, towards=way) for letter, way in zip("^>v<", ACTIONS, strict=True)
 }
-
-
-def standard_letters(file_format: int) -> set[str]:
-    """The letters that a file of this format need not define."""
-    tiles = STANDARD_TILES.items()
-    return {letter for letter, tile in tiles if tile.traits.since_format <= file_format}

@@ -114,6 +114,14 @@ def test_a_drag_lays_a_trail_that_is_one_step_to_undo(game):
     assert not placed(scene)
 
 
+def test_a_drag_that_starts_on_a_wall_is_a_step_of_its_own(game):
+    scene = open_level(game, "upstream")
+    game.drag(cell_pixel(game, (1, 1)))
+    game.drag(cell_pixel(game, (0, 6)), cell_pixel(game, (2, 6)))
+    game.click("Undo")
+    assert placed(scene) == ((1, 1),)
+
+
 def test_a_failed_try_shows_its_cause_and_is_there_another_day(game, launch):
     sparks = ((1, 6),)
     open_level(game, "upstream")

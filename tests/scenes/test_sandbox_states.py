@@ -8,7 +8,8 @@ import pytest
 from playing import cell, paste, reading
 
 import qgame
-from qgame.commands.window import board_png
+from qgame.board.picture import as_png
+from qgame.figures.boards import of_training
 from qgame.learning.training import train
 from qgame.storage import catalog
 from qgame.storage.experiments import experiments
@@ -217,7 +218,7 @@ def test_the_lab_works_with_keys_and_a_patrol(sandbox):
 
 def test_the_exported_board_has_a_panel_for_each_set_of_keys():
     scenario = catalog.built_in("key-errand")
-    image = pygame.image.load(io.BytesIO(board_png(scenario, train(scenario, 50))))
+    image = pygame.image.load(io.BytesIO(as_png(*of_training(scenario, train(scenario, 50)))))
     assert image.size == (9 * 160, 2 * 3 * 160 + 40)
 
 

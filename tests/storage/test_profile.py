@@ -12,6 +12,7 @@ from filelock import FileLock
 
 from qgame.learning.settings import Settings
 from qgame.storage import files
+from qgame.storage.endless_file import EndlessFile, HighScore, SavedRun
 from qgame.storage.level_key import level_key
 from qgame.storage.profile import LevelRecord, Preferences, Profile, Score, Try
 from qgame.storage.reader import parse
@@ -52,13 +53,24 @@ def test_knob_values_come_back_ready_to_use(tmp_path):
 
 
 def test_the_top_ten_scores_are_kept_and_the_earlier_wins_a_tie(tmp_path):
-    profile = Profile(tmp_path)
+    file = EndlessFile(tmp_path, [])
     for points in range(12):
-        profile.add_score(Score("OLD", points, 1, 0))
-    profile.add_score(Score("NEW", 11, 1, 0))
-    scores = Profile(tmp_path).scores
+        file.finish(HighScore(f"run {points}", "OLD", points, 1, 0))
+    file.finish(HighScore("last", "NEW", 11, 1, 0))
+    file.save()
+    scores = EndlessFile(tmp_path, []).scores
     assert [score.points for score in scores] == [11, 11, 10, 9, 8, 7, 6, 5, 4, 3]
     assert [score.initials for score in scores[:2]] == ["OLD", "NEW"]
+
+
+def test_a_saved_run_that_is_not_understood_costs_no_score(tmp_path):
+    old = {"name": "old", "initials": "OLD", "points": 5, "ticks": 1, "seed": 0}
+    odd = {"name": "odd", "points": 7, "ticks": 1, "seed": 0, "inputs": [[1, "bomb", 4]]}
+    (tmp_path / "endless.json").write_text(json.dumps({"format": 1, "scores": [old], "run": odd}))
+    file = EndlessFile(tmp_path, notices := [])
+    assert (file.run, len(file.scores), notices) == (None, 1, [])
+    file.keep(SavedRun("new", 0, 1, 0, ()), "ODD")
+    assert [score.points for score in file.scores] == [7, 5]
 
 
 def test_a_value_that_would_spoil_a_file_never_reaches_it(tmp_path):
@@ -119,12 +131,11 @@ def test_what_is_not_understood_is_kept_across_saves(tmp_path, settings):
     assert (profile.scores, profile.notices) == ((Score("OLD", 5, 1, 0),), [])
     for key in levels:
         profile.add_try(key, LOSS)
-    profile.add_score(Score("NEW", 9, 1, 0))
 
     saved = json.loads(path.read_text())
     level = saved["levels"]["level"]
     assert (level["stars"], level["medal"], level["best.unknown"]) == (3, "gold", odd)
-    assert (level["tries"][:2], saved["scores"][1:], saved["hats"]) == ([odd, known], scores, [1])
+    assert (level["tries"][:2], saved["scores"], saved["hats"]) == ([odd, known], scores, [1])
     assert saved["levels"]["other"]["stars.unknown"] == 9
     assert saved["levels"]["text.unknown"] == "not a record"
     for _ in range(31):
@@ -177,7 +188,7 @@ def test_a_refused_save_is_reported_once_and_retried(tmp_path, monkeypatch, call
     assert Profile(tmp_path).record("new").count == 0
     assert not list(tmp_path.glob("*.part"))
 
-    profile.add_score(Score("AAA", 1, 1, 0))
+    profile.add_try("old", LOSS)
     assert Profile(tmp_path).record("new").tries == (WIN, LOSS)
 
 
@@ -209,10 +220,9 @@ def test_two_open_copies_keep_each_others_changes(tmp_path):
     def play(copy):
         name, profile, preference = copy
         profile.set_preferences(**preference)
-        for points in range(5):
+        for _ in range(5):
             profile.add_try("shared", LOSS)
             profile.add_try(name, WIN)
-            profile.add_score(Score(name, points, 1, 0))
 
     copies = [
         ("ONE", Profile(tmp_path), {"muted": True}),
@@ -223,7 +233,6 @@ def test_two_open_copies_keep_each_others_changes(tmp_path):
     merged = Profile(tmp_path)
     assert merged.preferences == Preferences(muted=True, text_size=1.2)
     assert [merged.record(key).count for key in ("shared", "ONE", "TWO")] == [10, 5, 5]
-    assert len(set(merged.scores)) == 10
 
 
 def test_a_level_key_follows_what_decides_the_result():

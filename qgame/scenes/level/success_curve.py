@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pygame
 
-from qgame.learning.learners import ALGORITHMS
+from qgame.learning.learners import CHOICES
 from qgame.learning.scenario import Challenge, Scenario
 from qgame.learning.settings import KNOBS, Settings
 from qgame.levels.fairness import Curve, success_curve
@@ -20,9 +20,9 @@ from qgame.ui.widgets import Ui
 
 
 class SuccessCurve(Card):
-    SMALLEST = theme.SNUG_SCREEN
-
     """Shown only after a pass, since it gives the answer."""
+
+    SMALLEST = theme.SNUG_SCREEN
 
     def __init__(
         self, services: Services, level: Scenario, knob: str, won: Settings, tries: Sequence[Try]
@@ -55,12 +55,14 @@ class SuccessCurve(Card):
 def curve_title(curve: Curve) -> str:
     if curve.knob == "schedule":
         return "Success by when you last let go"
-    return "Success by " + ("learner" if curve.knob == "algorithm" else KNOBS[curve.knob].symbol)
+    if curve.knob in CHOICES:
+        return "Success by " + ("learner" if curve.knob == "algorithm" else "way of exploring")
+    return f"Success by {KNOBS[curve.knob].symbol}"
 
 
 def draw_success(ui: Ui, box: Box, curve: Curve, tries: Sequence[Try] = ()) -> None:
     """The share of the squad that succeeds, with the player's tries as dots."""
-    if curve.knob == "algorithm":
+    if curve.knob in CHOICES:
         _draw_learners(ui, box, curve)
         return
     knob = KNOBS.get(curve.knob)
@@ -91,7 +93,7 @@ def _draw_pass_mark(ui: Ui, plot: charts.Plot) -> None:
 def _draw_learners(ui: Ui, box: Box, curve: Curve) -> None:
     plot = charts.Plot(ui, box, (-0.5, len(curve.values) - 0.5), (0, 1.04))
     plot.y_axis(charts.percent, (0, 0.5, 1))
-    plot.x_axis(lambda n: ALGORITHMS[curve.values[int(n)]], range(len(curve.values)))
+    plot.x_axis(lambda n: CHOICES[curve.knob][curve.values[int(n)]], range(len(curve.values)))
     for place, share in enumerate(curve.shares):
         x, top = plot.at(place, share)
         height = plot.area.bottom - top

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import pygame
 
 from qgame.board.pieces import piece_art
-from qgame.learning.learners import LEARNERS
+from qgame.learning.learners import CHOICES, LEARNERS
 from qgame.learning.scenario import Challenge
 from qgame.learning.settings import KNOBS
 from qgame.levels.placing import Plan
@@ -51,8 +51,8 @@ class Tray:
         for key in knobs:
             value = getattr(plan.settings, key)
             tried = [(one.settings[key], one) for one in tries if key in one.settings]
-            if key == "algorithm":
-                chosen: str | float = controls.learner_choice(ui, value)
+            if key in CHOICES:
+                chosen: str | float = ui.choice(CHOICES[key], value, 3)
             elif key in KNOBS:
                 marks = [(setting, STAR_COLOURS[one.stars]) for setting, one in tried]
                 symbol = KNOBS[key].symbol * (key == "epsilon" and bool(self._rules.pieces))

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from qgame.learning.learners import ALGORITHMS, EXPLORATIONS
+from qgame.learning.learners import ALGORITHMS, CHOICES
 from qgame.learning.scenario import Scenario
 from qgame.learning.settings import FADING_KEYS, KNOBS, Settings
 from qgame.learning.unused import Unused, in_training
@@ -76,9 +76,7 @@ def learner_choice(ui: Ui, algorithm: str, name: str = "") -> str:
 
 
 def exploration_choice(ui: Ui, settings: Settings) -> str:
-    return ui.choice(
-        {name: way.title for name, way in EXPLORATIONS.items()}, settings.exploration, 3
-    )
+    return ui.choice(CHOICES["exploration"], settings.exploration, 3)
 
 
 def knobs_of(settings: Settings) -> list[str]:
