@@ -43,6 +43,7 @@ class Tip(Enum):
     OLD_ROAD_COSTS = auto()
     IDLE_SPARKS = auto()
     EARLY_LIGHT = auto()
+    LIT_TOO_SOON = auto()
     IDLE_LIGHT = auto()
     PAD_IN_THE_WAY = auto()
     TURNED_BACK = auto()
@@ -159,9 +160,12 @@ def _on_danger(trial: Trial, routes: Sequence[Route]) -> Advice:
     if place not in settings.calm:
         if place in settings.sparks and "sparks" in knobs and place not in solved.sparks:
             return Advice(Tip.SPARK_BY_DANGER, "sparks", cell)
-        if any(_shines_on(centre, place) for centre in settings.places["lantern"]):
+        lit = any(_shines_on(centre, place) for centre in settings.places["lantern"])
+        if lit and place not in solved.calm:
             return Advice(Tip.LIGHT_BY_DANGER, "lantern", cell)
-        explores = place in settings.sparks or epsilons(settings, 0, level.rules.episodes).any()
+        explores = (
+            lit or place in settings.sparks or epsilons(settings, 0, level.rules.episodes).any()
+        )
         if "epsilon" in knobs and place not in solved.calm and extra_exploring(level, settings) > 0:
             return Advice(Tip.TOO_MUCH_RISK, "epsilon", cell)
         if "calm" in knobs and explores and (place in solved.calm or not solved.calm):
@@ -190,6 +194,8 @@ def _on_placing(
         shut_until = max((at for at in world.door_changes if at <= wanted), default=0)
         if light_used(settings.lantern, shut_until) > WASTED_LIGHT * light:
             return Advice(Tip.EARLY_LIGHT, "lantern")
+        if (early := _lit_too_soon(level, settings)) is not None:
+            return Advice(Tip.LIT_TOO_SOON, "lantern", early)
         places = lantern_places(settings.lantern, 0, level.rules.episodes).tolist()
         row, column = Counter(tuple(p) for p in places if p[0] >= 0).most_common(1)[0][0]
         walked = map(world.place, np.flatnonzero(late.departures >= TRODDEN).tolist())
@@ -215,6 +221,17 @@ def _on_placing(
     beyond = best[fork : fork + 2]
     tried = all(late.departures[cell] >= TRODDEN for cell in beyond)
     return Advice(Tip.NOT_LEARNED if tried else Tip.LOOK_ELSEWHERE)
+
+
+def _lit_too_soon(level: Scenario, settings: Settings) -> int | None:
+    """Where the lantern first stood near a place that the solution lights only after a door."""
+    places = lantern_places(settings.lantern, 0, level.rules.episodes)
+    for at, *wanted in (move for move in level.solved.lantern if len(move) > 1):
+        door = max((change for change in level.world.door_changes if change <= at), default=0)
+        near = np.flatnonzero((places[:, 0] >= 0) & (np.abs(places - wanted).max(axis=1) <= 1))
+        if len(near) and (near < door).mean() > MOSTLY:
+            return level.world.cell(tuple(places[near[0]].tolist()))
+    return None
 
 
 def _weak_link(trial: Trial, verdict: Verdict) -> int | None:

@@ -20,6 +20,7 @@ _TIPS = {
     Tip.OLD_ROAD_COSTS: "Most fell from the ringed cell, on the route that they kept walking.",
     Tip.IDLE_SPARKS: "Hardly anyone stepped on a spark. A spark works only underfoot.",
     Tip.EARLY_LIGHT: "Much of the light was spent too soon, while the doors stood as before.",
+    Tip.LIT_TOO_SOON: "The ringed cell was lit too soon: a door had yet to move.",
     Tip.IDLE_LIGHT: "Nobody walked through the light at the ringed cell.",
     Tip.PAD_IN_THE_WAY: "Nobody explores from a pad, and the ringed one hides a turning.",
     Tip.TURNED_BACK: "They got as far as the ringed cell and turned back to what they know.",

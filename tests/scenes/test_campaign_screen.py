@@ -139,6 +139,17 @@ def test_a_win_shows_the_route_shrinking_and_keeps_the_best_of_each_measure(game
     assert game.shows("Pieces 4 · your best 3") and scene.record.bests["pieces"] == 3
 
 
+def test_a_level_may_offer_the_way_of_exploring(game, tmp_path):
+    agent = "[agent]\nepsilon = 0.0\ndecay = 1.0\n"
+    rules = '[challenge]\nepisodes = 300\nknobs = ["exploration"]\n'
+    (path := tmp_path / "ways.toml").write_text(f'format = 2\nmap = "BS...G"\n{agent}{rules}')
+    drop(game, path)
+    game.click("UCB")
+    assert play(game, []).stars == 3
+    game.click("Success curve")
+    assert game.shows("Success by way of exploring")
+
+
 def test_hints_come_after_failed_tries_and_the_success_curve_after_a_pass(game):
     first, second = open_level(game, "first-steps").rules.hints
     assert not game.shows("Hint")

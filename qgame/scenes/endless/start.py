@@ -14,8 +14,7 @@ from qgame.scenes.shared.dialogs import Dialog, Prompt
 from qgame.scenes.shared.jobs import Job
 from qgame.scenes.shared.scene import Scene
 from qgame.scenes.shared.services import Services
-from qgame.storage.endless_file import EndlessFile, SavedRun
-from qgame.storage.profile import SCORES_KEPT
+from qgame.storage.endless_file import SCORES_KEPT, EndlessFile, SavedRun
 from qgame.text import endless as words
 from qgame.ui import theme
 from qgame.ui.layout import Box
