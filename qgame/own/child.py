@@ -16,18 +16,32 @@ from qgame.own.faults import LearnerError, Line
 
 FLAG = "--run-learner"  # How the executable is told to be this process.
 TICK = 0.1
+LONGEST_GAP = 0.5
 
 
 class Hiring(NamedTuple):
     path: str
     source: bytes
     roster: Roster
+    patience: float  # Seconds for running the file, which may import something large.
 
 
 class Request(NamedTuple):
     hiring: Hiring | None  # To start a new crew.
     orders: Orders
     patience: float  # Seconds.
+
+
+class Timer:
+    """It leaves out the time for which the process was suspended, or nobody looked."""
+
+    def __init__(self, patience: float) -> None:
+        self.patience, self._left, self._looked = patience, patience, time.perf_counter()
+
+    def has_run_out(self) -> bool:
+        before, self._looked = self._looked, time.perf_counter()
+        self._left -= min(self._looked - before, LONGEST_GAP)
+        return self._left <= 0
 
 
 def too_slow(place: Line, patience: float) -> LearnerError:
@@ -38,7 +52,7 @@ class Child:
     def __init__(self) -> None:
         signal.signal(signal.SIGINT, signal.SIG_IGN)  # The game decides what Ctrl+C ends.
         self._requests: SimpleQueue[Request] = SimpleQueue()
-        self._current: Request | None = None
+        self._timer: Timer | None = None
         self._path = ""
         self._sending = threading.Lock()
         # The pipes move aside, so that the learner can neither read a request nor print on a reply.
@@ -51,16 +65,18 @@ class Child:
 
     def serve(self) -> None:
         while True:
-            request = self._current = self._requests.get()
+            request = self._requests.get()
             reply: Any
             try:
                 if request.hiring:
-                    self._path, source, roster = request.hiring
+                    self._path, source, roster, patience = request.hiring
+                    self._timer = Timer(patience)
                     crew = Crew(class_in(self._path, source), roster)
+                self._timer = Timer(request.patience)
                 reply = crew.carry_out(request.orders)
             except LearnerError as error:
                 reply = error
-            self._current = None
+            self._timer = None
             self._send(reply)
 
     def _send(self, reply: object) -> None:
@@ -80,14 +96,11 @@ class Child:
             os._exit(0)
 
     def _watch(self) -> None:
-        """It counts ticks and not the clock, which runs on while a process is suspended."""
-        watched, ticks = None, 0
-        while not watched or ticks * TICK < watched.patience:
+        while not ((timer := self._timer) and timer.has_run_out()):
             time.sleep(TICK)
-            watched, ticks = self._current, (ticks + 1) * (self._current is watched)
         frame = sys._current_frames()[threading.main_thread().ident or 0]
         line = faults.innermost(reversed([*walk_stack(frame)]), {self._path})
-        self._send(too_slow(line or Line(self._path), watched.patience))
+        self._send(too_slow(line or Line(self._path), timer.patience))
         os._exit(0)
 
 

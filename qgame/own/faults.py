@@ -12,10 +12,11 @@ import numpy as np
 
 from qgame.base.arrays import Floats
 from qgame.base.limits import InputError, brief
+from qgame.text.basics import plain
 
 ACTIONS = 4
 LARGEST_Q = 1e300
-LONGEST_WORDS = 400
+LONGEST_WORDS, LONGEST_DRAWN = 2000, 180
 METHODS = {
     "__init__": ("states", "actions", "random"),
     "act": ("state",),
@@ -41,8 +42,9 @@ class LearnerError(InputError):
 
     @property
     def short(self) -> str:
-        """Without the file's folder."""
-        return f"{self.place._replace(file=PurePath(self.place.file).name)}: {self.what}"
+        """Without the file's folder, and fit to draw."""
+        words = plain(f"{self.place._replace(file=PurePath(self.place.file).name)}: {self.what}")
+        return words[:LONGEST_DRAWN] + "…" * (len(words) > LONGEST_DRAWN)
 
 
 def definition(kind: type, method: str) -> Line:

@@ -7,18 +7,15 @@ import threading
 import weakref
 from contextlib import suppress
 from queue import Empty, SimpleQueue
-from time import perf_counter
 from typing import Protocol
 
 from qgame.own import child
-from qgame.own.child import Hiring, Request
+from qgame.own.child import Hiring, Request, Timer
 from qgame.own.crew import Crew, Orders, Report, Roster
 from qgame.own.faults import LearnerError, Line
 
-CALL_SECONDS = 10.0
-FIRST_CALL_SECONDS = 30.0  # It may import something large.
+CALL_SECONDS, LOADING_SECONDS = 10.0, 30.0
 GRACE_SECONDS = 5.0  # For the child to name the line itself. It cannot while C code holds the GIL.
-LONGEST_GAP = 0.25  # Any more between two looks, and this process was the one that stood still.
 
 
 class Host(Protocol):
@@ -56,7 +53,6 @@ class ChildProcess:
         self._requests: SimpleQueue[Request | None] = SimpleQueue()
         self._replies: SimpleQueue[Report | LearnerError] = SimpleQueue()
         self._is_free = True
-        self._patience = self._waited = self._looked = 0.0
         try:
             process = subprocess.Popen(
                 _command(),
@@ -71,20 +67,18 @@ class ChildProcess:
         threading.Thread(target=_carry, args=carried, daemon=True).start()
 
     def send(self, roster: Roster | None, orders: Orders) -> None:
-        hiring = Hiring(self._path, self._source, roster) if roster else None
-        self._patience = FIRST_CALL_SECONDS if hiring else CALL_SECONDS
-        self._is_free, self._waited, self._looked = False, 0.0, perf_counter()
-        self._requests.put(Request(hiring, orders, self._patience))
+        hiring = Hiring(self._path, self._source, roster, LOADING_SECONDS) if roster else None
+        self._timer = Timer(LOADING_SECONDS * bool(hiring) + CALL_SECONDS + GRACE_SECONDS)
+        self._is_free = False
+        self._requests.put(Request(hiring, orders, CALL_SECONDS))
 
     def receive(self, seconds: float) -> Report | None:
         try:
             reply = self._replies.get(timeout=seconds)
         except Empty:
-            before, self._looked = self._looked, perf_counter()
-            self._waited += min(self._looked - before, LONGEST_GAP)
-            if self._waited < self._patience + GRACE_SECONDS:
+            if not self._timer.has_run_out():
                 return None
-            reply = child.too_slow(Line(self._path), self._patience)
+            reply = child.too_slow(Line(self._path), CALL_SECONDS)
         if isinstance(reply, LearnerError):
             raise reply
         self._is_free = True

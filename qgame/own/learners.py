@@ -13,6 +13,7 @@ from qgame.own.hosts import ChildProcess, Host, Idle, InProcess
 from qgame.own.squad import OwnSquad
 from qgame.storage import files
 from qgame.storage.paths import bundled
+from qgame.text.basics import plain
 
 Given: TypeAlias = type | str | PathLike[str]
 ENDING = ".py"
@@ -42,7 +43,7 @@ class LearnerFile:
 
     @property
     def name(self) -> str:
-        return Path(self.path).name
+        return plain(Path(self.path).name)
 
     def latest(self) -> "LearnerFile":
         """Itself, unless the file has been saved. Some editors remove it for a moment to do so."""

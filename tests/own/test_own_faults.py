@@ -74,8 +74,10 @@ def test_a_learner_that_ends_its_process_is_reported(learner_file):
 def test_a_learner_that_never_returns_is_stopped(forever, learner_file, processes, monkeypatch):
     """The second keeps Python's lock, so that nothing in its process can say where it is."""
     names_its_line = "while" in forever
-    monkeypatch.setattr(hosts, "FIRST_CALL_SECONDS", 0.5)
-    monkeypatch.setattr(hosts, "GRACE_SECONDS", 30 if names_its_line else 1)
+    monkeypatch.setattr(hosts, "CALL_SECONDS", 0.5)
+    if not names_its_line:
+        monkeypatch.setattr(hosts, "LOADING_SECONDS", 0.5)
+        monkeypatch.setattr(hosts, "GRACE_SECONDS", 0.5)
     path, line = learner_file(ACT, f"        {forever}  #!\n")
     place = f"{path}" + f", line {line}" * names_its_line
     assert complaint(path) == f"{place}: it was stopped, since one call took more than 0.5 s"

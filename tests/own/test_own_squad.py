@@ -158,3 +158,14 @@ def test_the_starter_with_no_epsilon_wins_by_its_sparks(learner_file):
     sparks = qgame.load("first-spark").solved.sparks
     assert qgame.attempt("first-spark", agents=30, learner=path, sparks=sparks).stars == 3
     assert qgame.attempt("first-spark", agents=30, learner=path).stars == 0
+
+
+def test_an_edit_that_comes_while_steps_are_awaited_leaves_no_agent_in_a_wall(learner_file):
+    path, _ = learner_file("        values =", "        return 1\n        values =")
+    squad = own(["S...G"], path).squad(log=1)
+    squad.advance(steps=2)  # Its process takes far longer to start than this waits.
+    assert squad.waiting
+    squad.move_to(qgame.load(["S.#.G"]).world)
+    squad.run(0)
+    assert (squad.steps, squad.standing().state) == (2, 0)
+    assert squad.run(1).timeouts == 1
