@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from qgame.base.cancellable import Work
 
@@ -15,8 +15,13 @@ def shown_work(label: str, threads: int | None, shown: bool) -> Iterator[Work]:
         return
     from tqdm import tqdm
 
+    class Bar(tqdm):  # type: ignore[type-arg]
+        def display(self, msg: str | None = None, pos: int | None = None) -> None:
+            with suppress(OSError):  # On a closed pipe, tqdm would keep its lock and hang the run.
+                super().display(msg, pos)
+
     look = "{desc} {percentage:3.0f}% |{bar}| {elapsed}<{remaining}"
-    with tqdm(desc=label, total=1.0, bar_format=look, delay=0.5, leave=False) as bar:
+    with Bar(desc=label, total=1.0, bar_format=look, delay=0.5, leave=False) as bar:
 
         def show(done: float) -> None:
             bar.update(max(0.0, min(1.0, done) - bar.n))

@@ -86,11 +86,24 @@ def test_a_learner_that_never_returns_is_stopped(forever, learner_file, processe
 
 def test_a_busy_learner_does_not_outlive_a_game_that_is_killed(learner_file):
     path, _ = learner_file(ACT, "        print('in')\n        while True: pass\n")
-    command = [sys.executable, "-m", "qgame", "train", "corridor", "--learner", path]
+    command = [sys.executable, "-m", "qgame", "train", "corridor", "--json", "--learner", path]
     with subprocess.Popen(command, stderr=subprocess.PIPE) as game:
         assert game.stderr.readline().strip() == b"in"
         game.kill()
         game.communicate(timeout=10)  # The pipe ends only when the learner's process has too.
+
+
+def test_a_run_ends_though_nobody_reads_its_progress(learner_file):
+    path, _ = learner_file(ACT, ACT + "        __import__('time').sleep(0.01)\n")
+    command = [sys.executable, "-m", "qgame", "train", "corridor", "--learner", path]
+    command += ["--max-steps", "1", "--episodes", "150", "--threads", "2"]
+    game = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
+    try:
+        assert game.stderr.read(9).strip() == b"Training"
+        game.stderr.close()
+        game.wait(30)
+    finally:
+        game.kill()
 
 
 def test_what_it_prints_stays_out_of_the_json(learner_file, capfd):
