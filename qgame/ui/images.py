@@ -32,6 +32,8 @@ def stacked(
     surfaces: Sequence[pygame.Surface], gap: int = 0, ground: pygame.typing.ColorLike = "black"
 ) -> pygame.Surface:
     """One under another, centred."""
+    if len(surfaces) == 1:  # Copying a large one would hold up a frame.
+        return surfaces[0]
     width, top = max(surface.width for surface in surfaces), 0
     sheet = pygame.Surface((width, sum(one.height + gap for one in surfaces) - gap), depth=32)
     sheet.fill(ground)
