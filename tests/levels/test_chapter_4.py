@@ -38,12 +38,11 @@ def test_feeding_time_punishes_light_on_open_cages():
         assert careless.learned > 0.9 and careless.alive < 0.1
 
 
-def test_lampshades_needs_both_pads_and_a_shifted_light():
-    assert play("lampshades").wins
-    assert play("lampshades", calm=()).alive < 0.1
-    centred, flanks = ((105, 3, 5), (185,), (205, 3, 14), (285,)), ((2, 4), (4, 4), (2, 13))
-    assert play("lampshades", lantern=centred, calm=flanks).alive < 0.1
-    assert play("lampshades", lantern=centred, calm=(*flanks, (4, 13))).wins
+def test_frost_is_won_only_if_the_tunnel_is_lit_while_its_ground_is_cold():
+    assert play("frost").wins
+    assert play("frost", lantern=((265, 2, 2), (335,))).arriving_in(40) > 0.9
+    as_they_open = play("frost", lantern=((145, 2, 12), (195,), (265, 2, 2), (355,)))
+    assert as_they_open.loses and as_they_open.arriving_in(24) > 0.85
 
 
 def test_night_shift_shortens_the_route_a_door_at_a_time():
