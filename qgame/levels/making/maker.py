@@ -1,5 +1,6 @@
 """Making a fair level out of a player's world, or saying why there is none."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
@@ -85,7 +86,11 @@ def search(scenario: Scenario, knobs: tuple[str, ...], work: Work) -> Found:
         return why_not
     if rules.pieces:
         return placing_search.search(base, scenario.settings, budget) or TooBig(base)
-    return _search(base, budget)
+    found = _search(base, budget)
+    if isinstance(found, NearMiss) and rules.about_epsilon:
+        budget.left, budget.least_mark = effort, -math.inf
+        return second if isinstance(second := _search(base, budget), Tuned) else found
+    return found
 
 
 def _search(base: Scenario, budget: Budget) -> Found:

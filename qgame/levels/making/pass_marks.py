@@ -36,6 +36,7 @@ class Budget:
 
     def __init__(self, work: Work, steps: float) -> None:
         self.work, self.left, self._progress = work, steps, 0.0
+        self.least_mark = 1.0  # A negative pass mark means little to a player: it is a last resort.
 
     def spend(self, steps: float) -> None:
         self._progress += (0.99 - self._progress) * steps / max(self.left, steps, 1)
@@ -74,10 +75,10 @@ def round_lives(needed: Floats) -> Floats:
     return rounded
 
 
-def round_scores(earned: Floats) -> Floats:
-    """Rounded down. A negative pass mark means nothing to a player, so it is no mark."""
-    step = np.where(earned < 50, 1, 5)
-    return np.where(earned >= 1, earned // step * step, -np.inf)
+def round_scores(earned: Floats, least: float) -> Floats:
+    """Rounded down. Below `least`, there is no mark."""
+    step = np.where(abs(earned) < 50, 1, 5)
+    return np.where(earned >= least, earned // step * step, -np.inf)
 
 
 def with_rules(level: Scenario, **rules: Any) -> Scenario:
@@ -125,6 +126,7 @@ class Standings:
     falls: Ints
     earned: Floats
     costs: Floats  # By try: of judging a full squad from scratch.
+    least_mark: float
 
     @property
     def learned(self) -> Floats:
@@ -135,7 +137,8 @@ class Standings:
         able = np.flatnonzero(self.learned[:contenders] >= fairness.ONE_STAR)
         spare = int(MARK_QUANTILE * self.optimal.shape[1])
         lives = np.sort(self.falls[able])[:, -1 - spare] + (1.0 if self.falls.any() else np.inf)
-        return round_lives(lives.astype(float)), round_scores(np.sort(self.earned[able])[:, spare])
+        scores = np.sort(self.earned[able])[:, spare]
+        return round_lives(lives.astype(float)), round_scores(scores, self.least_mark)
 
     def under(self, lives: Floats, min_returns: Floats) -> Marks:
         """How the tries fare under each pair of marks."""
@@ -176,6 +179,7 @@ class Survey:
             np.array([verdict.falls for verdict in verdicts]),
             np.array([verdict.earned for verdict in verdicts]),
             SQUAD_SIZE * (costs / agents + judging),
+            self.budget.least_mark,
         )
 
 
