@@ -47,7 +47,7 @@ def test_a_python_example_runs(code, capsys):
 
 
 def test_the_toml_examples_open():
-    assert [reader.parse(text, "example").world.width for text in blocks("toml")] == [5, 5]
+    assert [reader.parse(text, "example").world.width for text in blocks("toml")] == [11, 5]
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

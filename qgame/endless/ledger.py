@@ -1,7 +1,12 @@
 """Where a run's charge came from and went, and what that says of how it was played."""
 
+from collections import deque
 from dataclasses import dataclass, field
 from enum import Enum, auto
+
+from qgame.endless.changes import TICKS_A_SECOND
+
+LATELY = 15 * TICKS_A_SECOND
 
 
 class Lesson(Enum):
@@ -10,6 +15,7 @@ class Lesson(Enum):
     LONG_LIGHT = auto()
     FALLS = auto()
     MISSED = auto()
+    LOST = auto()
     OUTRUN = auto()
 
 
@@ -27,12 +33,15 @@ class Ledger:
     taken: int = 0
     missed: int = 0  # Doors and gems that would have paid well, and went unused.
     charges: list[float] = field(default_factory=list)  # The battery's share, second by second.
+    lost: deque[bool] = field(default_factory=lambda: deque(maxlen=LATELY))  # Tick by tick.
 
     @property
     def lesson(self) -> Lesson:
         """The plainest thing to do better."""
         if not self.lit_ticks:
             return Lesson.NEVER_LIT
+        if sum(self.lost) > LATELY / 2:
+            return Lesson.LOST
         faults = {
             Lesson.OUTRUN: 1.0,
             Lesson.EMPTY_LIGHT: self.empty_ticks / self.lit_ticks / 0.3,

@@ -259,6 +259,7 @@ class Run:
         self.charge = min(BATTERY, max(0.0, self.charge + gain))
         ledger.gems += gems / 1000 / AGENTS
         ledger.fallen += fallen
+        ledger.lost.append(self.lost)
         ledger.falls += fallen * FALL / AGENTS
         ledger.light += self.light_cost / TICKS_A_SECOND
         if self.lantern is not None:

@@ -2,9 +2,9 @@
 
 from qgame.endless import upgrades
 from qgame.endless.changes import TICKS_A_SECOND
-from qgame.endless.ledger import Ledger, Lesson
+from qgame.endless.ledger import LATELY, Ledger, Lesson
 from qgame.endless.maze import GEMS
-from qgame.endless.run import Act, Snap
+from qgame.endless.run import AGENTS, Act, Snap
 from qgame.endless.situation import Remark
 from qgame.endless.upgrades import Kit, Upgrade
 from qgame.text.basics import counted, percent
@@ -46,20 +46,23 @@ REMARKS = {
         "Either this way is no better, or some step of it is still dark.",
         "The river is not moving",
     ),
-    Remark.LOST: ("What they counted on has gone. They are unlearning it.", ""),
+    Remark.LOST: (
+        "Their route is cut. They wander, even in the dark, until they have unlearned it.",
+        "",
+    ),
     Remark.QUIET: (
         "Fewer steps and richer gems charge faster. Not every door is worth the light.",
         "",
     ),
 }
 TOOLS = {
-    Act.LIGHT: ("Lantern", "ε is 1 on 3 × 3 cells"),
-    Act.WIDE_LIGHT: ("Wide lantern", "ε is 1 on 5 × 5 cells"),
-    Act.SPARK: ("Spark", "Click a cell for the spark: ε is 1 there, at no charge"),
-    Act.PAD: ("Pad", "Click a cell for the pad: ε is 0 there, even in the light"),
+    Act.LIGHT: ("Lantern", "Random moves on 3 × 3 cells"),
+    Act.WIDE_LIGHT: ("Wide lantern", "Random moves on 5 × 5 cells"),
+    Act.SPARK: ("Spark", "Click a cell to put the spark there, or a placed spark to pick it up"),
+    Act.PAD: ("Pad", "Click a cell to put the pad there, or a placed pad to pick it up"),
 }
-NO_ROUTE = "no route"
 CHARGED = f"Also charges {percent(upgrades.RECHARGE)}"
+ENDED = "You ended the run with charge left."
 HOLD_TO_RUN = "Hold Space to let time run."
 
 
@@ -71,14 +74,15 @@ def clock(ticks: int) -> str:
 def card(upgrade: Upgrade, kit: Kit) -> tuple[str, str]:
     """Its name, and what picking it now would do."""
     now, then = upgrades.learner_of(kit), upgrades.learner_of(kit + Kit([upgrade]))
+    one = "One more" if kit[upgrade] else "One"
     return {
         Upgrade.SPARK: (
             "Spark",
-            "One cell where they always explore. It costs no charge. Key 2 moves it.",
+            f"{one} cell where they always explore. It costs no charge. Key 2 moves it.",
         ),
         Upgrade.PAD: (
             "Calm pad",
-            "One cell where they never explore. Put it beside a trap, with key 3.",
+            f"{one} cell where they never explore. Put it beside a trap, with key 3.",
         ),
         Upgrade.WIDE: (
             "Wide lantern",
@@ -86,8 +90,8 @@ def card(upgrade: Upgrade, kit: Kit) -> tuple[str, str]:
         ),
         Upgrade.TRACES: (
             "Traces",
-            f"Each surprise is passed back along the path, with λ = {then.trace_decay:g}, "
-            "so they get over a loss sooner.",
+            f"News travels back along the path (λ = {then.trace_decay:g}). "
+            "They get over a loss sooner.",
         ),
         Upgrade.REPLAY: (
             "Dyna's replay",
@@ -114,6 +118,10 @@ def trip(steps: int, worth: int) -> str:
     return f"{worth} in {steps} steps"
 
 
+def arriving(agents: int) -> str:
+    return f"{agents}/{AGENTS} arrive"
+
+
 def lesson(ledger: Ledger) -> str:
     lit = max(1, ledger.lit_ticks)
     return {
@@ -136,6 +144,10 @@ def lesson(ledger: Ledger) -> str:
         Lesson.MISSED: (
             f"{counted(ledger.missed, 'good chance')} went unused. "
             "Look for doors that cut off a long loop, and for rich gems beside the river."
+        ),
+        Lesson.LOST: (
+            f"Their route was cut, and they were lost for {sum(ledger.lost) // TICKS_A_SECOND} of "
+            f"the last {LATELY // TICKS_A_SECOND} seconds. A full battery lasts longer."
         ),
         Lesson.OUTRUN: (
             "No one mistake stands out. "

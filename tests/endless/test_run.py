@@ -9,7 +9,7 @@ from qgame.base.limits import InputError
 from qgame.endless import maze as mazes
 from qgame.endless import upgrades
 from qgame.endless.changes import DETOUR_AT, FIRST_CHANCE, TICKS_A_SECOND, WARNING, WAVE
-from qgame.endless.ledger import Lesson
+from qgame.endless.ledger import LATELY, Ledger, Lesson
 from qgame.endless.maze import GEMS, HOME_GEM, SIZE, SLOTS, TRAP, WALL
 from qgame.endless.run import AGENTS, BATTERY, FALL, LIGHT, STEPS_A_TICK, Act, Input, Run
 from qgame.endless.situation import Remark, dangers, situation_of
@@ -156,6 +156,14 @@ def test_light_that_is_left_on_is_named_at_the_end():
     assert situation_of(run).remark == Remark.LEARNED
     wait(run, 10 * WAVE)
     assert run.over and run.ledger.lesson == Lesson.LONG_LIGHT
+
+
+def test_a_squad_that_was_lost_at_the_end_is_told_so_before_any_other_fault():
+    ledger = Ledger(lit_ticks=10, stale_ticks=10)
+    ledger.lost.extend([True] * LATELY + [False] * (LATELY // 2))
+    assert ledger.lesson == Lesson.LONG_LIGHT
+    ledger.lost.extend([True] * (LATELY // 2 + 1))
+    assert ledger.lesson == Lesson.LOST
 
 
 def test_agents_turn_back_in_a_dark_doorway_and_a_second_spark_carries_them_through():

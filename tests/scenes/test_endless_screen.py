@@ -38,7 +38,7 @@ def skip(game, done):
         if not done():
             game.app.scene.update(0.1)
     assert done()
-    game.wait(0.5, pace=0.1)
+    game.wait(0.8, pace=0.1)
 
 
 def on_disk(game):
@@ -88,7 +88,7 @@ def test_time_can_wait_for_the_space_bar(game):
     game.hold(pygame.K_SPACE, True)
     game.wait(1, pace=0.1)
     game.hold(pygame.K_SPACE, False)
-    game.wait(0.5, pace=0.1)
+    game.wait(0.8, pace=0.1)
     assert run.tick == 10 and run.lantern is None
 
 

@@ -87,7 +87,7 @@ class GameOver(Scene):
             ui.text(f"{run.points:,}", ui.row(36, 2), theme.TITLE.sized(24), theme.AMBER, "centre")
             lasted = f"{words.clock(run.tick)}, wave {run.wave}, seed {run.seed}"
             ui.label(lasted, theme.BODY, theme.MUTED, "centre")
-            ui.note(words.lesson(ledger), theme.AMBER, "warning")
+            ui.note(words.lesson(ledger) if run.over else words.ENDED, theme.AMBER, "warning")
             for title, figure in (
                 ("Doors and gems taken", ledger.taken),
                 ("Good ones missed", ledger.missed),

@@ -15,7 +15,7 @@ from qgame.ui import theme
 from qgame.ui.layout import Box
 from qgame.ui.widgets import Ui
 
-DEAF_SECONDS = 0.4  # A click that was meant for the maze must not pick a card.
+DEAF_SECONDS = 0.7  # A click that was meant for the maze must not pick a card.
 PIECE_ART = {Upgrade.SPARK: "sparks", Upgrade.PAD: "calm", Upgrade.WIDE: "lantern"}
 ICONS = {
     Upgrade.TRACES: ("walk", theme.AMBER),

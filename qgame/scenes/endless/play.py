@@ -195,7 +195,7 @@ class EndlessPlay(Scene):
         trip = (
             words.trip(len(run.route) - 1, GEMS[gem])
             if gem in GEMS and not run.lost
-            else words.NO_ROUTE
+            else words.arriving(run.routes.found)
         )
         ui.text(trip, box.cut_left(128), theme.BIG_FIGURE, theme.AMBER)
         line = words.REMARKS[self._said.remark][0]

@@ -7,7 +7,7 @@ from datetime import date
 import pygame
 
 from qgame.base.limits import InputError, checked
-from qgame.endless.run import Input, Run
+from qgame.endless.run import AGENTS, Input, Run
 from qgame.scenes.endless.play import EndlessPlay
 from qgame.scenes.shared import chrome
 from qgame.scenes.shared.dialogs import Dialog, Prompt
@@ -21,13 +21,13 @@ from qgame.ui.layout import Box
 from qgame.ui.widgets import Ui
 
 RULES = (
-    ("bolt", theme.MINT, "The squad runs to a gem, and what it earns charges the battery."),
+    ("bolt", theme.MINT, f"Your {AGENTS} robots run to a gem. What they earn charges the battery."),
     (
         "inspect",
         theme.VIOLET,
-        "It explores only in your lantern's light. Show it shortcuts and richer gems.",
+        "In your light they move at random. Show them shortcuts and richer gems.",
     ),
-    ("warning", theme.RED, "Light costs charge, and so do falls."),
+    ("warning", theme.RED, "The battery drains ever faster. Light and falls cost extra."),
 )
 TABLES = {False: "High scores", True: "From version 1.0"}
 

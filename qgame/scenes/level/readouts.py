@@ -56,7 +56,7 @@ def draw_figures(
         lost = rules.lives if out == SQUAD_SIZE else min(rules.lives, now.falls) if now else 0
         figures.append(
             Figure(
-                f"{out} robots out" if out else "Lives lost",
+                f"{counted(out, 'robot')} out" if out else "Lives lost",
                 f"{lost:.0f} of {rules.lives:,}",
                 f"Each robot starts every try with {rules.lives:,} lives, and a fall costs one. "
                 "The heart on a trap is what it cost a robot, on average.",

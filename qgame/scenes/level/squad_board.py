@@ -155,6 +155,8 @@ class SquadBoard:
         assert self.snapshot
         camera, arrows = self.live_board.camera, self.snapshot.opinion.arrows
         river = self._flow.carries()
+        if self._result and self._result.advice and self._result.advice.cell is not None:
+            river.add(self._result.advice.cell)  # Its advice may be about the minority.
         for cell in np.flatnonzero(arrows != NO_ARROW)[:MOST_MARKS].tolist():
             tile = self._world.tile(cell)
             bare = tile.kind in (Kind.FLOOR, Kind.DOOR) and not tile.blocks(self._episode)
