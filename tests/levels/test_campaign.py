@@ -89,15 +89,9 @@ def test_no_brief_or_hint_quotes_the_solution(name):
     assert not {float(n) for n in re.findall(r"\d+(?:\.\d+)?", words)} & answers - shown
 
 
-def test_every_level_is_fair():
-    work = Work()
-    reports = work.map(lambda level: fairness.check(level, work.part()), LEVELS.values())
-    faults = [
-        f"{name}: {fault_words(fault)}"
-        for name, report in zip(LEVELS, reports, strict=True)
-        for fault in report.faults
-    ]
-    assert faults == []
+@every_level
+def test_a_level_is_fair(name):
+    assert [fault_words(fault) for fault in fairness.check(LEVELS[name], Work(1)).faults] == []
 
 
 def test_the_campaign_is_fair_as_a_whole():
