@@ -17,6 +17,7 @@ from qgame.scenes.level.course import PASS, Course
 from qgame.scenes.level.messages import Messages
 from qgame.scenes.level.squad_board import SquadBoard
 from qgame.scenes.level.success_curve import SuccessCurve
+from qgame.scenes.level.throttle import draw_throttle
 from qgame.scenes.level.tray import Tray
 from qgame.scenes.level.warm_ups import WARM_UPS
 from qgame.scenes.sandbox.scene import Sandbox
@@ -306,7 +307,7 @@ class LevelScene(Scene):
         run, profile = self.run, self.services.profile
         with ui.column(box, "tray"):
             if "schedule" in self._own.knobs:
-                self._draw_throttle(ui, ui.row(42, 6))
+                draw_throttle(ui, ui.row(42, 6), self.services, run)
             light = dict(self.rules.stock).get("lantern")
             self._tray.draw(ui, self.record.tries, run.light_left if run and light else light)
             self._own.draw_button(ui)
@@ -322,31 +323,6 @@ class LevelScene(Scene):
             and self.plan.settings != replace(run.settings, schedule=self.plan.settings.schedule)
         ):
             self.stop()  # The run on the board is no longer the one that is planned.
-
-    def _draw_throttle(self, ui: Ui, box: Box) -> None:
-        """Held with Space, unless Space is what makes time run: then it is a switch."""
-        run, switch = self.run, self.services.profile.preferences.hold_to_run
-        before = run.controls.throttle if run else 0.0
-        widget = ui.interact(
-            "Explore", box, enabled=bool(run and run.live), key=pygame.K_e if switch else None
-        )
-        keys = ui.input.keys_held
-        pressed = (
-            widget.held or pygame.K_SPACE in keys or (widget.focused and pygame.K_RETURN in keys)
-        )
-        throttle = (
-            float(bool(before) ^ widget.clicked)
-            if switch
-            else max(float(pressed), ui.input.trigger)
-        )
-        widget.clicked &= switch
-        ink = ui.plate(widget, theme.mix(theme.RAISED, theme.VIOLET, 0.2 + 0.8 * before))
-        how = "E or a click explores" if switch else "Hold Space to explore"
-        ui.text(f"ε = {before:.2f}  ·  {how}", box, theme.LABEL, ink, "centre")
-        if run and run.live:
-            run.controls = run.controls._replace(throttle=throttle)
-            if throttle and not before:
-                self.services.audio.play("throttle")
 
     def _draw_run_buttons(self, ui: Ui, box: Box) -> None:
         run = self.run
