@@ -74,7 +74,8 @@ class FlowView:
         jumps = [s for s in streams if math.dist(s[0], s[1]) > LONG_JUMP * camera.size]
         streams = [stream for stream in streams if stream not in jumps]
         for start, end, pixels, _ in streams:
-            _band(surface, start, end, pixels + 3, BANK)
+            if pixels >= 4:  # Banks would drown a trickle.
+                _band(surface, start, end, pixels + 3, BANK)
         for start, end, pixels, tint in streams:
             _band(surface, start, end, pixels, tint)
         drift = 0.5 if still else self._clock * CURRENT % 1

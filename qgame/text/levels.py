@@ -7,7 +7,7 @@ from qgame.learning.scenario import Challenge, Scenario
 from qgame.learning.settings import Settings
 from qgame.learning.unused import in_training
 from qgame.levels.breaches import Breach
-from qgame.levels.placing import Placed
+from qgame.levels.placing import PLACEABLE, Placed
 from qgame.levels.run import Run
 from qgame.solving.routes import Route
 from qgame.text.basics import counted, listed
@@ -30,8 +30,6 @@ REFUSALS = {
 }
 ROUTES_SHOWN = 3
 _HOW = {
-    "sparks": "Click cells to place sparks.",
-    "calm": "Click cells to place calm pads.",
     "lantern": "Click the board during the run to light the lantern.",
     "schedule": "Hold Space during the run to explore.",
 }
@@ -51,7 +49,9 @@ def breach_words(breach: Breach, rules: Challenge) -> str:
 
 
 def how_to_play(rules: Challenge) -> str:
-    how = [_HOW[knob] for knob in rules.knobs if knob in _HOW]
+    placed = [f"{PIECE_NAMES[knob]}s" for knob in rules.knobs if knob in PLACEABLE]
+    how = [f"Click cells to place {listed(placed)}."] if placed else []
+    how += [_HOW[knob] for knob in rules.knobs if knob in _HOW]
     return " ".join(how) or (
         "The gold stream is where your 100 robots walk with no help. A heart counts a robot's "
         "falls into that trap."

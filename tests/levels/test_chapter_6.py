@@ -23,15 +23,15 @@ def test_the_sentries_keep_the_squad_waiting_at_every_gate_but_one():
         assert box not in post and len(post) == 3  # Aside on steps 1, 5, 9...
 
 
-def test_scarecrows_put_expected_sarsa_off_the_sweets_but_not_q_learning():
-    won = play("scarecrows")
+def test_in_the_orchard_sparks_put_expected_sarsa_off_the_sweets_but_not_q_learning():
+    won = play("the-orchard")
     assert won.wins
     lanes = won.level.solved.sparks
     trail, clear_of_traps = ((4, 10), (4, 11), (4, 12), (4, 13)), ((3, 4), (5, 7), (2, 10))
     for sparks in (lanes[:-1], trail, clear_of_traps):
-        assert play("scarecrows", sparks=sparks).ending_on("B") > 0.8
-    assert play("scarecrows", sparks=(*lanes, (4, 12))).loses  # On the road, between traps.
-    unafraid = play("scarecrows", algorithm="q-learning")
+        assert play("the-orchard", sparks=sparks).ending_on("B") > 0.8
+    assert play("the-orchard", sparks=(*lanes, (4, 12))).loses  # On the road, between traps.
+    unafraid = play("the-orchard", algorithm="q-learning")
     assert unafraid.ending_on("B") > 0.9 and unafraid.alive == 0
 
 

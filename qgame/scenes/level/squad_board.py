@@ -32,7 +32,7 @@ MOST_MARKS = 300
 SMALLEST_MARKED = 14  # Pixels a cell.
 LEAST_STAY = 6  # Episodes.
 DEADLY = 0.25  # Of the lives.
-OLD_ROAD = (0xD8, 0xB0, 0x68)
+OLD_ROAD = (0xB4, 0xB8, 0xC8)
 ARROW = (0xC9, 0xCD, 0xDE)
 
 
@@ -70,11 +70,16 @@ class SquadBoard:
             self._send_pioneer(snapshot.pioneer[1].states)
 
     def conclude(self, result: Debrief, unaided: bool = False) -> None:
-        """Before the first try the doors stand as they do at the start, and show their times."""
+        """Before the first try the doors stand as they do at the start, and show their times.
+
+        They stand as they do at the end if the squad's stream would pass through a shut one.
+        """
+        floor = shading.floor_of(self._world, 0)
+        blocked = any(not floor[cell] for cell, _ in result.flow.onward)
         self.snapshot, self._running = result.last, False
         self._result, self._episode = (
             None if unaided else result,
-            0 if unaided else result.last.episode - 1,
+            0 if unaided and not blocked else result.last.episode - 1,
         )
         places = lantern_places(result.settings.lantern, 0, result.last.episode).tolist()
         stays = Counter((row, column) for row, column in places if row >= 0)
@@ -127,6 +132,8 @@ class SquadBoard:
                 self._draw_ring(ui, self._result.advice.cell)
             if marked:
                 self._draw_counts(ui)
+            if marked and not self._running:
+                self._draw_door_times(ui)
             if marked and self._result:
                 self._draw_causes(ui, self._result, settings)
         return board
@@ -188,13 +195,15 @@ class SquadBoard:
                 theme.GROUND if deadly else theme.RED,
             )
 
-    def _draw_causes(self, ui: Ui, result: Debrief, settings: Settings) -> None:
+    def _draw_door_times(self, ui: Ui) -> None:
         for cell in np.flatnonzero(per_cell(self._world, lambda tile: tile.opens_at))[
             :MOST_MARKS
         ].tolist():
             tile = self._world.tile(cell)
             if not tile.blocks(self._episode):  # A shut door shows its own time.
                 self._badge(ui, cell, f"{tile.opens_at}", theme.GROUND, theme.CYAN, "clock")
+
+    def _draw_causes(self, ui: Ui, result: Debrief, settings: Settings) -> None:
         for cell in result.marked.turned_back:
             self._badge(ui, cell, "turned back", theme.TEXT, theme.GROUND, "undo")
         for place in result.marked.idle[:MOST_MARKS]:
