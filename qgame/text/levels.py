@@ -1,6 +1,7 @@
 """What is said of a level's rules, of its cells and pieces, and of a run."""
 
 from collections.abc import Sequence
+from itertools import groupby
 
 from qgame.learning.learners import ALGORITHMS
 from qgame.learning.scenario import Challenge, Scenario
@@ -97,9 +98,8 @@ def routes_words(routes: Sequence[Route]) -> str:
         return f"{routes[0].steps}, to a sweet"
     if len(routes) == 1:
         return counted(routes[0].steps, "step")
-    return " → ".join(
-        "sweet" if r.ending == Event.BAIT else str(r.steps) for r in routes[-ROUTES_SHOWN:]
-    )
+    names = ("sweet" if route.ending == Event.BAIT else str(route.steps) for route in routes)
+    return " → ".join([name for name, _ in groupby(names)][-ROUTES_SHOWN:])
 
 
 def conditions(level: Scenario) -> str:

@@ -38,10 +38,10 @@ def test_feeding_time_punishes_light_on_open_cages():
         assert careless.learned > 0.9 and careless.alive < 0.1
 
 
-def test_frost_is_won_only_if_the_tunnel_is_lit_while_its_ground_is_cold():
-    assert play("frost").wins
-    assert play("frost", lantern=((265, 2, 2), (335,))).arriving_in(40) > 0.9
-    as_they_open = play("frost", lantern=((145, 2, 12), (195,), (265, 2, 2), (355,)))
+def test_the_long_tunnel_is_won_only_if_the_tunnel_is_lit_while_its_ground_is_cold():
+    assert play("the-long-tunnel").wins
+    assert play("the-long-tunnel", lantern=((265, 2, 2), (335,))).arriving_in(40) > 0.9
+    as_they_open = play("the-long-tunnel", lantern=((145, 2, 12), (195,), (265, 2, 2), (355,)))
     assert as_they_open.loses and as_they_open.arriving_in(24) > 0.85
 
 

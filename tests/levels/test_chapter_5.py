@@ -28,11 +28,11 @@ def test_there_and_back_is_learned_once_in_each_direction():
     assert play("there-and-back").arriving_in(39) > 0.95
 
 
-def test_fresh_eyes_cross_the_bridge_without_a_spark_on_it():
-    assert play("fresh-eyes", sparks=down(8, 4, 7)).alive < 0.01
-    gapped = play("fresh-eyes", sparks=((7, 8), (6, 8), (4, 8), (2, 8)))
+def test_the_old_key_cross_the_bridge_without_a_spark_on_it():
+    assert play("the-old-key", sparks=down(8, 4, 7)).alive < 0.01
+    gapped = play("the-old-key", sparks=((7, 8), (6, 8), (4, 8), (2, 8)))
     assert gapped.alive == 1 and gapped.arriving_in(37) > 0.9
-    key, unaided = play("fresh-eyes"), play("fresh-eyes", sparks=())
+    key, unaided = play("the-old-key"), play("the-old-key", sparks=())
     bridge = key.level.world.cell((4, 8))
     assert key.wins and all(bridge in route.cells for route in key.routes)
     assert key.falls - unaided.falls <= key.level.world.letters.count("T")

@@ -56,11 +56,12 @@ def draw_figures(
         lost = rules.lives if out == SQUAD_SIZE else min(rules.lives, now.falls) if now else 0
         figures.append(
             Figure(
-                f"{counted(out, 'robot')} out" if out else "Lives lost",
+                "Lives lost" + f" · {out} out" * bool(out),
                 f"{lost:.0f} of {rules.lives:,}",
                 f"Each robot starts every try with {rules.lives:,} lives, and a fall costs one. "
                 "The heart on a trap is what it cost a robot, on average.",
                 theme.RED if out else theme.TEXT,
+                1.15,
             )
         )
     if rules.min_return is not None:
@@ -105,7 +106,8 @@ def draw_timeline(ui: Ui, box: Box, level: Scenario, now: Snapshot | None, capti
     for change in level.world.door_changes:
         if change < episodes:
             ui.fill(around((x_of(change), track.centre[1]), 3, box.h), theme.CYAN, 1)
-            words = f"door {change}"
+            opens = any(tile.opens_at == change for tile in level.world.tiles_in_use.values())
+            words = f"{'opens' if opens else 'shuts'} {change}"
             tag = Box(x_of(change) + 2, track.y, ui.measure(words, theme.SMALL_FIGURE) + 8, track.h)
             if taken < tag.x and tag.right < track.right:
                 ui.fill(tag, theme.GROUND, 3)
@@ -127,8 +129,8 @@ def draw_bests(
     row = box.middle(min(box.w, sum(widths) + theme.GAP * (len(chips) - 1)))
     for (words, at_par, tip), place in zip(chips, row.columns(*widths), strict=True):
         if place.holds(ui.input.mouse):
-            ui.tip_at(f"{tip} Match par to light the star." if par else tip, place)
+            ui.tip_at(f"{tip} Match par to light the flag." if par else tip, place)
         ui.fill(place, theme.mix(theme.PANEL, theme.AMBER, 0.2 * at_par), 11)
         place = place.inset(10, 0)
-        ui.icon("star", place.cut_left(14, 5).centre, 13, theme.AMBER if at_par else theme.LINE)
+        ui.icon("flag", place.cut_left(14, 5).centre, 13, theme.AMBER if at_par else theme.LINE)
         ui.text(words, place, style)
