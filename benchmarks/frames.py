@@ -47,6 +47,7 @@ def opened(moves: Moves, size: tuple[int, int], last: str | None = None) -> Iter
         player = Player(Path(folder), size)
         scene_paths.perform(player, moves)
         window = Window(player.app, size)
+        pygame.event.clear()  # The last window's loss of focus would pause a run.
         window.step()
         player.patience = 0
         if last:
