@@ -49,18 +49,21 @@ def breach_words(breach: Breach, rules: Challenge) -> str:
     return f"No star: this uses {amount(breach.key, breach.used)}, and the stock is {breach.stock}."
 
 
-def how_to_play(rules: Challenge) -> str:
-    placed = [f"{PIECE_NAMES[knob]}s" for knob in rules.knobs if knob in PLACEABLE]
+def _how_to_use(knobs: Sequence[str]) -> list[str]:
+    placed = [f"{PIECE_NAMES[knob]}s" for knob in knobs if knob in PLACEABLE]
     how = [f"Click cells to place {listed(placed)}."] if placed else []
-    how += [_HOW[knob] for knob in rules.knobs if knob in _HOW]
-    return " ".join(how) or (
+    return how + [_HOW[knob] for knob in knobs if knob in _HOW]
+
+
+def how_to_play(rules: Challenge) -> str:
+    return " ".join(_how_to_use(rules.knobs)) or (
         "The gold stream is where your 100 robots walk with no help. A heart counts a robot's "
         "falls into that trap."
     )
 
 
 def own_learner_words(level: Scenario) -> str:
-    how = [_HOW[piece] for piece in level.rules.pieces]
+    how = _how_to_use(level.rules.pieces)
     how += ["Pieces overrule its moves."] * bool(how)
     return " ".join([f"The squad is {level.learner_title}, which has stars of its own.", *how])
 
