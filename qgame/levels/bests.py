@@ -57,7 +57,7 @@ def measures_of(level: Scenario, squad: Squad, marks: Sequence[Mark]) -> dict[st
 
 def measures(level: Scenario, settings: Settings) -> dict[str, int]:
     """Empty unless the try earns three stars."""
-    if judge.attempt(level, settings, work=Work(1).part()).stars < len(judge.STAR_SHARES):
+    if judge.attempt(level, settings, work=Work(1).part()).stars < judge.PASS:
         return {}
     squad = Squad(level.world, settings, judge.SQUAD_SIZE, level.rules.seed)
     marks = [mark_of(level, squad.run(stop)) for stop in marked_episodes(level)]

@@ -61,7 +61,7 @@ class Debrief:
 
     @property
     def passed(self) -> bool:
-        return self.verdict.stars == len(judge.STAR_SHARES)
+        return self.verdict.stars == judge.PASS
 
 
 def debrief(trial: Trial, last: Snapshot, work: Work) -> Debrief:
@@ -89,7 +89,7 @@ def debrief(trial: Trial, last: Snapshot, work: Work) -> Debrief:
     living = [route for route, alive in zip(routes, verdict.alive, strict=True) if alive]
     late = flow_of(level.world, trial.late_traffic, squad.size)
     marks = marked(level, settings, late, living or routes)
-    won = verdict.stars == len(judge.STAR_SHARES)
+    won = verdict.stars == judge.PASS
     by_lives = bool(findings) and findings[0].cause == Cause.LIVES
     unadvised = won or level.learner  # Advice knows only how the game's learners behave.
     advice = None if unadvised else advise(trial, verdict, marks, late, living or routes, by_lives)

@@ -3,7 +3,8 @@
 import pygame
 
 from qgame.board.skins import SKINS
-from qgame.scenes.level.course import PASS, Course
+from qgame.levels.judge import PASS
+from qgame.scenes.level.course import Course
 from qgame.scenes.level.scene import LevelScene
 from qgame.scenes.shared import chrome, own_learner
 from qgame.scenes.shared.scene import Scene

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from qgame.learning.scenario import OwnLearner, Scenario
+from qgame.levels.judge import PASS
 from qgame.storage import catalog
 from qgame.storage.level_key import level_key
 from qgame.storage.profile import Profile
 
-PASS = 3  # Stars.
 MAY_SKIP = 1  # Levels that can be left for later.
 
 

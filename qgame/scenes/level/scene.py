@@ -9,11 +9,12 @@ from qgame.board import pieces
 from qgame.board.skins import SKINS
 from qgame.levels import fairness
 from qgame.levels.debrief import Debrief
+from qgame.levels.judge import PASS
 from qgame.levels.placing import Placed, Plan
 from qgame.levels.run import COUNTDOWN, Run, Stretch, at_once
 from qgame.scenes.ending import Ending
 from qgame.scenes.level import own_learner, readouts
-from qgame.scenes.level.course import PASS, Course
+from qgame.scenes.level.course import Course
 from qgame.scenes.level.messages import Messages
 from qgame.scenes.level.squad_board import SquadBoard
 from qgame.scenes.level.success_curve import SuccessCurve

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import pygame
 
-from qgame.scenes.level.course import PASS
+from qgame.levels.judge import PASS
 from qgame.scenes.packs.sources import Source
 from qgame.scenes.shared.dialogs import Card, explained
 from qgame.scenes.shared.exporting import export

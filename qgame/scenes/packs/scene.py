@@ -5,7 +5,8 @@ from pathlib import Path
 import pygame
 
 from qgame.base.limits import InputError
-from qgame.scenes.level.course import PASS, Course
+from qgame.levels.judge import PASS
+from qgame.scenes.level.course import Course
 from qgame.scenes.level.scene import LevelScene
 from qgame.scenes.packs.handing_in import HandingIn
 from qgame.scenes.packs.maker import PackMaker
