@@ -16,7 +16,7 @@ from qgame.ui.widgets import Ui
 
 PACKS = {"campaign": "Campaign", "drills": "Drills"}
 ROW_HEIGHT, CHAPTER_WIDTH = 142, 176
-CRAMPED_ACROSS = 3
+MOST_ACROSS, CRAMPED_ACROSS = 6, 3
 LOCKED = "Pass the levels before it. You may leave one for later."
 
 
@@ -51,7 +51,7 @@ class Campaign(Scene):
 
         chapters, first = catalog.chapters(self.pack), 0
         across = max(len(chapter.levels) for chapter in chapters)
-        across = min(across, CRAMPED_ACROSS) if ui.cramped else across
+        across = min(across, CRAMPED_ACROSS if ui.cramped else MOST_ACROSS)
         if upcoming is not None and self._shown != (self.pack, upcoming):
             self._shown, self.memory.reveal = (self.pack, upcoming), course.keys[upcoming]
         with ui.column(body.inset(4, 2), self.pack):

@@ -6,6 +6,7 @@ import tomllib
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 from qgame.base.limits import InputError
 from qgame.learning.scenario import Scenario
@@ -35,14 +36,19 @@ class Chapter:
 
 
 @cache
+def _contents() -> dict[str, Any]:
+    """Kept in `assets`, so that every file under `levels` is a level."""
+    return tomllib.loads((bundled("assets") / "chapters.toml").read_text(encoding="utf-8"))
+
+
+@cache
 def chapters(pack: str = "campaign") -> tuple[Chapter, ...]:
-    """Of "campaign" or "drills". Kept in `assets`, so that every file under `levels` is a level."""
-    table = tomllib.loads((bundled("assets") / "chapters.toml").read_text(encoding="utf-8"))
+    """Of "campaign" or "drills"."""
     found = (
         Chapter(
             levels=tuple(map(_name, sorted(bundled("levels").glob(f"{pack}/{n}*.toml")))), **entry
         )
-        for n, entry in enumerate(table[pack], 1)
+        for n, entry in enumerate(_contents()[pack], 1)
     )
     return tuple(chapter for chapter in found if chapter.levels)
 
@@ -57,6 +63,11 @@ def drills() -> list[str]:
 
 def levels() -> list[str]:
     return campaign() + drills()
+
+
+def forerunner(name: str) -> str:
+    """The drill that once had this level's place in the campaign, or else the level itself."""
+    return str(_contents()["replaces"].get(name, name))
 
 
 def _name(path: Path) -> str:

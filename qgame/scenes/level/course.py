@@ -43,7 +43,10 @@ class Course:
 
     def is_open(self, number: int, profile: Profile) -> bool:
         """After the campaign's first level, one that is not yet passed may be left for later."""
-        stars = self.stars(profile)
+        stars = [
+            max(profile.record(one).stars for one in (key, catalog.forerunner(key)))
+            for key in self.keys
+        ]
         if not self.is_campaign or profile.preferences.unlock_all or stars[number] or not number:
             return True
         return stars[0] > 0 and sum(count < PASS for count in stars[:number]) <= MAY_SKIP
