@@ -7,9 +7,12 @@ import string
 from collections.abc import Set
 from typing import Any, NamedTuple
 
-from qgame.base.limits import InputError, brief
+from qgame.base.limits import MAX_SIDE, InputError, brief
 
 BLANK = " "  # A cell of floor that was typed as nothing.
+MOST_ROWS = 4 * MAX_SIDE  # With any rules and headers.
+MOST_LISTED_LINES = MAX_SIDE * (MAX_SIDE + 16)  # Indented JSON gives each cell a line.
+MOST_MARKS = 10 * MAX_SIDE**2
 _SOLID = set("S#GTHBCs#gthbc")  # A map of these alone has no floor, unless blanks are its floor.
 _NUMBER = re.compile(r"-?\d+(?:\.\d*)?(?:e[-+]\d+)?")
 _QUOTED = r"""b?(?P<quote>"{3}|'{3}|["'])(?P<text>(?:[^\\]|\\[nt\\'"])*?)(?P=quote)"""
@@ -38,18 +41,29 @@ class FormError(InputError):
 def rows_in(text: str, known: Set[str]) -> list[Row]:
     """The rows may still differ in length, or hold letters that are not `known`."""
     typed = _WRAPPING.sub(r"\1", text).splitlines()
+    _check_count("lines", len(typed), MOST_LISTED_LINES)
+    _check_count("brackets", sum(map("".join(typed).count, "[({")), MOST_LISTED_LINES)
+    _check_count("delimiters and quotes", sum(map(text.count, "\t;,|\"'")), MOST_MARKS)
     lines = _without_prose(typed, known)
     text = "\n".join(lines)
     if re.match(r"""\s*(["']).\1 +\1""", text):  # Quoted cells, with spaces between them.
         return _listed("\n".join(f"[{line}\n]" for line in lines), known)
     if _LISTED.match(text) and not _is_quoted_table(text):
         return _listed(text, known)
+    _check_count("rows", sum(bool(line.strip(" \t;,")) for line in lines), MOST_ROWS)
     for delimiter in "\t;,|":
         if delimiter not in known and (rows := _table(lines, delimiter)):
             # Copied cells are the ones that were chosen, but a file often has empty ones to spare.
             exact = delimiter == "|" or (delimiter == "\t" and len(lines) == len(typed))
             return _filled(rows, known, exact)
     return _drawn(lines, known)
+
+
+def _check_count(what: str, count: int, most: int) -> None:
+    """Working out the form of a megabyte takes seconds, so what cannot be a map stops here."""
+    if count > most:
+        limit = f"the limit is {MAX_SIDE} × {MAX_SIDE} cells"
+        raise InputError(f"{count:,} {what} are too many for a map; {limit}", "map")
 
 
 def _without_prose(lines: list[str], known: Set[str]) -> list[str]:

@@ -116,6 +116,26 @@ def test_an_ordinary_form_gives_the_clean_map(form):
         assert rows_of(f"map = '''\n{text}\n'''") == CLEAN
 
 
+def test_the_largest_map_opens_in_the_longest_forms():
+    rows = ("S" + "." * 127, *["#." * 64] * 127)
+    indented, quoted = json.dumps(cells(rows), indent=1), table(cells(rows), quoting=csv.QUOTE_ALL)
+    assert rows_of(indented) == rows_of(quoted + ",,,\n" * 900) == rows
+
+
+@pytest.mark.parametrize(
+    ("piece", "times", "what"),
+    [
+        ("S\n", 500_000, "lines"),
+        ("1,2\n", 9000, "rows"),
+        ("[1]", 99_000, "brackets"),
+        (",", 10**6, "delimiters and quotes"),
+    ],
+)
+def test_what_is_far_too_long_is_refused_before_it_is_read(piece, times, what):
+    with pytest.raises(InputError, match=f"{times:,} {what} are too many for a map"):
+        rows_of(piece * times)
+
+
 @pytest.mark.parametrize("form", SPACES)
 def test_spaces_as_floor_give_the_map_or_a_doubt(form):
     for rows in random_maps():
