@@ -1,5 +1,6 @@
 """A pack: levels in order, under a name, shared as one file."""
 
+import os
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated
@@ -64,6 +65,8 @@ def load(source: str) -> Pack:
     if is_pack(path):
         return read(path)
     files = catalog.files_in(path)
+    if not files and os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises on a long name)
+        raise InputError(f"{source}: this folder has no level files")
     found = [reader.read(file) for file in files] or [catalog.load(source)]
     if not (levels := tuple(level for level in found if level.challenge)):
         raise InputError(f"{source}: there is no level here, only worlds with no [challenge]")

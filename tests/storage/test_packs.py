@@ -119,6 +119,11 @@ def test_a_mangled_file_opens_or_is_refused_in_a_few_words(tmp_path, kind):
     assert 5 < opened < 380 and max(map(len, messages)) < 400
 
 
+def test_an_empty_folder_is_no_pack(tmp_path):
+    with pytest.raises(InputError, match="this folder has no level files"):
+        packs.load(str(tmp_path))
+
+
 def test_junk_for_any_knob_is_an_objection_or_a_setting():
     refused = 0
     for key in AGENT_KEYS:
