@@ -116,10 +116,10 @@ def locked(lock: Path, about: Path, seconds: float | None = None) -> Iterator[No
             yield
 
 
-def unused(path: Path) -> Path:
-    """`path`, or the first of `name-2`, `name-3`, … that does not exist."""
+def unused(path: Path, own: Path | None = None) -> Path:
+    """`path`, or the first of `name-2`, `name-3`, … that does not exist or is the file's `own`."""
     candidate, number = path, 1
-    while candidate.exists():
+    while candidate != own and candidate.exists():
         number += 1
         candidate = path.with_name(f"{path.stem}-{number}{path.suffix}")
     return candidate

@@ -130,7 +130,7 @@ class Library:
             raise InputError("the name is empty")
         path = self.save(replace(entry.scenario, name=name), entry).path
         # The order of a pack's levels is in their file names.
-        if path.parent == self.folder and path.name != f"{slug(name)}.toml":
+        if path.parent == self.folder:
             path = self._move(path, self.folder / f"{slug(name)}.toml", "renamed")
         return entry_at(path)
 
@@ -161,7 +161,8 @@ class Library:
     def _move(self, source: Path, target: Path, verb: str) -> Path:
         with self._locked(source), files.reported(source, verb):
             target.parent.mkdir(parents=True, exist_ok=True)
-            free = files.unused(target)
+            if (free := files.unused(target, source)) == source:
+                return source
             return files.retried(lambda: Path(shutil.move(source, free)))
 
 

@@ -51,6 +51,14 @@ def test_a_rename_keeps_comments_and_overwrites_nothing(library):
     assert set(library.entries()) == {taken, renamed}
 
 
+def test_a_rename_keeps_its_number_among_files_of_the_same_name(library):
+    library.save(world("Пруд"))
+    entry = library.save(world("Лабиринт"))
+    for name in ("Озеро", "迷路"):
+        entry = library.rename(entry, name)
+        assert (entry.name, entry.path.name) == (name, "world-2.toml")
+
+
 def test_a_bare_map_can_be_renamed(library):
     library.folder.mkdir()
     (library.folder / "lake.txt").write_text("S.G")
