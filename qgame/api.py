@@ -33,7 +33,7 @@ from qgame.progress import shown_work
 from qgame.results import Loaded, Run, Solved, Swept, Tried
 from qgame.solving import solver
 from qgame.storage import catalog, reader
-from qgame.text.levels import breach_words
+from qgame.text.breaches import breach_words
 from qgame.text.settings import unused_words
 from qgame.world.world import FINAL
 
@@ -184,7 +184,8 @@ def attempt(
     """Judge one try at a level, from the level's seed unless given another.
 
     The result has `stars`, `share`, `failures` (agents by cause) and `verdict` (arrays by agent).
-    A setting that is not a knob, or is past its stock, warns and earns no star: see `breaches`.
+    A setting that is not a knob, or is past its slider or stock, warns and earns no star: see
+    `breaches`.
     `learner` is as for `train`.
     """
     scenario = _with_learner(load(level), learner)

@@ -15,7 +15,7 @@ from qgame.learning.sweep import Sweep
 from qgame.learning.training import Training
 from qgame.levels.attempts import Attempt
 from qgame.text.basics import counted, listed, percent, plain
-from qgame.text.levels import breach_words
+from qgame.text.breaches import breach_words
 from qgame.text.settings import axis_text, describe
 
 LONGEST_NAME = 60

@@ -27,7 +27,7 @@ COLUMNS = (
 
 def attempt(options: Namespace) -> None:
     from qgame.levels.attempts import attempt_with
-    from qgame.text.levels import breach_words
+    from qgame.text.breaches import breach_words
 
     level = with_learner(options, catalog.load(options.file))
     tried = replace(scenario_of(options), learner=level.learner)

@@ -22,7 +22,8 @@ from qgame.storage.envelope import MAX_LEVELS
 from qgame.storage.hand_ins import HandIn
 from qgame.storage.level_key import level_key
 from qgame.storage.mark_sheet import Row, Status, as_csv
-from qgame.text.basics import counted, plain
+from qgame.text.basics import counted, percent, plain
+from qgame.text.breaches import breach_cause
 
 DEFAULT_SHEET = Path("marks.csv")
 MOST_NAMED = 3  # Of the files or levels that one note is about.
@@ -119,7 +120,8 @@ def _row(path: Path, folder: Path, marker: Marker, options: Namespace) -> Row:
     tries = [found.get(_key(level), []) for level in marker.levels]
     with _limited(options.seconds, options.threads) as work:
         marks = marker.mark(tries, work)
-    return Row(file, hand_in.name, marks, [*notes, *_notes_on(marks, options.seconds)])
+    notes += _notes_on(marks, marker.levels, options.seconds)
+    return Row(file, hand_in.name, marks, notes)
 
 
 def _sorted_out(hand_in: HandIn, levels: Sequence[Scenario]) -> tuple[Tries, list[str]]:
@@ -141,11 +143,16 @@ def _sorted_out(hand_in: HandIn, levels: Sequence[Scenario]) -> tuple[Tries, lis
     return found, notes
 
 
-def _notes_on(marks: Sequence[Marked], seconds: float) -> Iterator[str]:
-    for number, marked in enumerate(marks, 1):
+def _notes_on(marks: Sequence[Marked], levels: Sequence[Scenario], seconds: float) -> Iterator[str]:
+    for number, (marked, level) in enumerate(zip(marks, levels, strict=True), 1):
         if refused := marked.objections:
             tries = counted(len(refused), "try", "tries")
             yield f"level {number}: nothing for {tries}: {refused[0]}"
+        if marked.breaches:
+            tries = counted(len(marked.breaches), "try", "tries")
+            breach, share = max(marked.breaches, key=lambda one: one[1])
+            cause = breach_cause(breach, level.rules)
+            yield f"level {number}: no star for {tries} (share {percent(share)}): {cause}"
     if left := sum(marked.unjudged for marked in marks):
         yield f"{counted(left, 'try', 'tries')} not judged within {seconds:g} s: raise --seconds"
 

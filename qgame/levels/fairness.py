@@ -188,7 +188,10 @@ def _basic_faults(level: Scenario, report: Report) -> Iterator[Fault]:
     if report.start >= ONE_STAR:
         yield Fault(Rule.START_WINS)
     for breach in breaches(level, solved):
-        yield Fault(Rule.OVER_STOCK, breach.used, breach.stock or 0, (breach.key,))
+        if breach.past is None:
+            yield Fault(Rule.OVER_STOCK, breach.used, breach.stock or 0, (breach.key,))
+        else:
+            yield Fault(Rule.PAST_SLIDER, breach.past, names=(breach.key,))
     for unused in in_training(solved, knobs, knobs):
         yield Fault(Rule.IDLE_KNOB, unused=unused)
 

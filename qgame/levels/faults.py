@@ -14,6 +14,7 @@ class Rule(Enum):
     FEW_SEEDS = auto()
     START_WINS = auto()
     OVER_STOCK = auto()
+    PAST_SLIDER = auto()
     IDLE_KNOB = auto()
     END_WINS = auto()
     FIXED_WINS = auto()

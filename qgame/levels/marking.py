@@ -4,45 +4,47 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import zip_longest
-from typing import Any
+from typing import Any, NamedTuple
 
 from qgame.base.cancellable import CancelledError, Work
 from qgame.base.limits import InputError, brief
 from qgame.learning.scenario import Scenario
-from qgame.learning.settings import KNOBS
 from qgame.levels.attempts import attempt_with
-from qgame.levels.breaches import breaches
+from qgame.levels.breaches import Breach, breaches
 
 
 @dataclass
 class Marked:
-    """One student at one level. `stars` and `share` are of the best try that was judged."""
+    """One student at one level. `stars` and `share` are of the best try within the rules."""
 
     stars: int = 0
     share: float | None = None
     judged: int = 0
     unjudged: int = 0  # The work was stopped first.
-    objections: list[str] = field(default_factory=list)  # One for each try that earns nothing.
+    objections: list[str] = field(default_factory=list)  # One for each try that cannot be played.
+    breaches: list[tuple[Breach, float]] = field(default_factory=list)  # With that try's share.
+
+
+class Judged(NamedTuple):
+    stars: int
+    share: float
+    breaches: tuple[Breach, ...]
 
 
 def objection(level: Scenario, one: object) -> str:
-    """Why this is not a try that the level offers, or "" if it is."""
+    """Why this cannot be played at the level, or "" if it can."""
     if not isinstance(one, dict):
         return f"{brief(one)} is not a table of settings"
-    for key in one:
-        if key not in level.rules.knobs:
-            return f"{brief(key)} is not among the knobs"
     try:
-        tried = level.changed(one)
+        level.changed(one)
     except InputError as error:
         return str(error)
-    for breach in breaches(level, tried):
-        return f"it uses {breach.used:,} of {breach.key}, and the stock is {breach.stock}"
-    for key in one:
-        value, knob = getattr(tried.settings, key), KNOBS.get(key)
-        if knob and value != getattr(level.settings, key) and not knob.low <= value <= knob.high:
-            return f"{key} is {value:g}, and its slider goes from {knob.low:g} to {knob.high:g}"
     return ""
+
+
+def offers(level: Scenario, one: dict[str, Any]) -> bool:
+    """Whether a player of the level could make this try."""
+    return not (objection(level, one) or breaches(level, level.changed(one)))
 
 
 class Marker:
@@ -50,7 +52,7 @@ class Marker:
 
     def __init__(self, levels: Sequence[Scenario]) -> None:
         self.levels = levels
-        self._verdicts: dict[tuple[int, str], tuple[int, float] | str] = {}
+        self._verdicts: dict[tuple[int, str], Judged | str] = {}
 
     def mark(self, tries: Sequence[Sequence[Any]], work: Work) -> list[Marked]:
         """`tries` is by level. If the work is cancelled, what has been judged so far stands.
@@ -67,13 +69,16 @@ class Marker:
                 marked.unjudged -= 1
                 if isinstance(verdict, str):
                     marked.objections.append(verdict)
+                elif verdict.breaches:
+                    marked.breaches.append((verdict.breaches[0], verdict.share))
                 else:
                     marked.judged += 1
-                    marked.stars, marked.share = max((marked.stars, marked.share or 0.0), verdict)
+                    marked.stars = max(marked.stars, verdict.stars)
+                    marked.share = max(marked.share or 0.0, verdict.share)
         return marks
 
-    def _verdict(self, number: int, one: Any, work: Work) -> tuple[int, float] | str:
-        """Stars and share, or an objection."""
+    def _verdict(self, number: int, one: Any, work: Work) -> Judged | str:
+        """A text is an objection."""
         level = self.levels[number]
         if why := objection(level, one):
             return why
@@ -81,7 +86,7 @@ class Marker:
         if key not in self._verdicts:
             try:
                 result = attempt_with(level, one, work=work)
-                self._verdicts[key] = result.stars, result.share
+                self._verdicts[key] = Judged(result.stars, result.share, result.breaches)
             except InputError as error:
                 self._verdicts[key] = str(error)
         return self._verdicts[key]

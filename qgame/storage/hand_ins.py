@@ -13,7 +13,7 @@ from msgspec import Meta, Struct
 
 from qgame.base.limits import InputError
 from qgame.learning.scenario import Scenario
-from qgame.levels.marking import objection
+from qgame.levels.marking import offers
 from qgame.storage import envelope
 from qgame.storage.packs import without_answers
 from qgame.storage.profile import TRIES_KEPT, LevelRecord
@@ -45,7 +45,7 @@ def tries_of(level: Scenario, record: LevelRecord) -> list[dict[str, Any]]:
     kept = [record.best] * bool(record.best) + [*reversed(record.tries)]
     tries: list[dict[str, Any]] = []
     for one in filter(None, kept):
-        if one.settings not in tries and not objection(level, one.settings):
+        if one.settings not in tries and offers(level, one.settings):
             tries.append(one.settings)
     return tries[:MAX_TRIES]
 

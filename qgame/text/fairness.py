@@ -5,6 +5,7 @@ from qgame.levels.careless import Recipe
 from qgame.levels.fairness import NARROWEST
 from qgame.levels.faults import Fault, Rule
 from qgame.text.basics import listed
+from qgame.text.breaches import slider_words
 from qgame.text.levels import amount
 from qgame.text.settings import describe, unused_words
 
@@ -47,6 +48,8 @@ def fault_words(fault: Fault) -> str:
     if fault.rule == Rule.OVER_STOCK:
         uses = amount(fault.names[0], int(fault.found))
         return f"its solution uses {uses}, and the stock is {fault.allowed}"
+    if fault.rule == Rule.PAST_SLIDER:
+        return f"in its solution {slider_words(fault.names[0], fault.found)}"
     return _FAULTS[fault.rule].format(
         found=fault.found,
         allowed=fault.allowed,

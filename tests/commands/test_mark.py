@@ -102,9 +102,9 @@ def test_with_no_pack_named_copies_do_not_outvote_and_a_tie_is_refused(capsys):
 @pytest.mark.parametrize(
     ("level", "one", "why"),
     [
-        (WALK, {"alpha": 0.9375, "gamma": 0.96}, "'gamma' is not among the knobs"),
-        (WALK, {"alpha": 0.9375, "max_steps": 300}, "'max_steps' is not among the knobs"),
-        (WALK, {"alpha": 0.9375, "learner": "in/evil.py"}, "'learner' is not among the knobs"),
+        (WALK, {"alpha": 0.9375, "gamma": 0.96}, "gamma is not among"),
+        (WALK, {"alpha": 0.9375, "max_steps": 300}, "max_steps is not among"),
+        (WALK, {"alpha": 0.9375, "learner": "in/evil.py"}, "unknown setting 'learner'"),
         (WALK, {"alpha": "1"}, "alpha must be a number"),
         (WALK, [1], "is not a table of settings"),
         (with_rules(WALK, knobs=("alpha", "initial_q")), {"alpha": 1, "initial_q": 2}, "slider"),
@@ -121,7 +121,20 @@ def test_a_try_that_the_level_does_not_offer_earns_nothing(level, one, why):
 
 def test_every_built_in_solution_is_a_try_that_its_level_offers():
     levels = map(catalog.built_in, catalog.levels())
-    assert {marking.objection(level, dict(level.rules.solution)) for level in levels} == {""}
+    assert all(marking.offers(level, dict(level.rules.solution)) for level in levels)
+
+
+def test_mark_and_attempt_agree_on_a_value_past_the_slider():
+    level = replace(with_rules(WALK, knobs=("alpha", "initial_q")), name="Hope")
+    Path("level.toml").write_text(as_toml(level), encoding="utf-8")
+    why = "initial_q is 1.01, and its slider goes from -1 to 1"
+    with pytest.warns(UserWarning, match=why):
+        tried = qgame.attempt("level.toml", alpha=1, initial_q=1.01)
+    assert tried.verdict.stars == 3 and tried.stars == 0
+    put("a", hand_in("A", [[{"alpha": 1, "initial_q": 1.01}]], [level]))
+    row = marks("--pack", "level.toml")["a"]
+    assert (row["stars"], row["1 Hope: share"]) == ("0", "")
+    assert f"(share {tried.share * 100:.0f} %): {why}" in row["notes"]
 
 
 def test_each_bad_file_is_a_row_that_says_why():

@@ -69,6 +69,7 @@ BROKEN = [
     (with_rules(THROTTLE, episodes_per_second=100), Rule.HURRIED, "window for acting"),
     (with_rules(built_in("gold-rush"), min_return=None), Rule.DECAY_NEEDLESS, "three stars (ε"),
     (with_rules(TRAIL, stock=(("sparks", 5),)), Rule.OVER_STOCK, "6 sparks, and the stock is 5"),
+    (with_rules(HAIRPIN, knobs=("gamma",), solution=(("gamma", 0.4),)), Rule.PAST_SLIDER, "0.5 to"),
     (with_rules(LANTERN, episodes_per_second=100), Rule.HURRIED, "window for acting"),
     (SHORT, Rule.FIXED_WINS, "a fixed ε earns a star"),
     (SHORT, Rule.BURST_WINS, "one burst"),
