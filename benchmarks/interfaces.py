@@ -9,7 +9,8 @@ from pathlib import Path
 from common import EXECUTABLE, QGAME, SIDES, best_seconds, fresh_world, heading, output_of, row
 
 import qgame
-from qgame.learning.scenario import Challenge, Scenario
+from qgame.learning.challenge import Challenge
+from qgame.learning.scenario import Scenario
 from qgame.learning.sweep import Sweep
 from qgame.levels import fairness
 from qgame.levels.run import at_once

@@ -13,7 +13,7 @@ from common import QGAME, heading, output_of, row
 from qgame.learning.scenario import Scenario
 from qgame.learning.settings import KNOBS
 from qgame.storage import catalog, hand_ins, packs
-from qgame.storage.profile import TRIES_KEPT, LevelRecord, Try
+from qgame.storage.level_records import TRIES_KEPT, LevelRecord, Try
 
 STUDENTS, LEVELS = 30, 8
 

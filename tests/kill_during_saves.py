@@ -10,8 +10,9 @@ from pathlib import Path
 
 from qgame.learning.scenario import Scenario
 from qgame.storage.drafts import Draft
+from qgame.storage.level_records import Try
 from qgame.storage.library import Library
-from qgame.storage.profile import Profile, Try
+from qgame.storage.profile import Profile
 from qgame.world.world import World
 
 VERSIONS = [Scenario(World(("S" + fill * 30 + "G",)), name="Maze") for fill in ".#"]

@@ -7,9 +7,11 @@ from typing import Any
 from qgame.base.cancellable import Work
 from qgame.learning.scenario import Scenario
 from qgame.learning.settings import KNOBS
-from qgame.levels.fairness import CURVE_POINTS, THREE_STARS, knob_tries, starting, traps_matter
+from qgame.levels.fairness import starting, traps_matter
 from qgame.levels.faults import Fault, Rule
+from qgame.levels.judge import THREE_STARS
 from qgame.levels.screening import reaches
+from qgame.levels.success_curves import CURVE_POINTS, knob_tries
 
 MOST_WAIVERS = 3
 MOST_SLIDER_LEVELS = 6

@@ -1,51 +1,29 @@
 """Whether a level is fair: winnable by skill, and not by doing nothing or by luck."""
 
-from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import chain
-from math import ceil
-from typing import Any
 
 from qgame.base.cancellable import Work
-from qgame.learning.learners import CHOICES
 from qgame.learning.scenario import Scenario
 from qgame.learning.settings import KNOBS, Settings
 from qgame.learning.unused import in_training
 from qgame.levels import careless
 from qgame.levels.breaches import breaches
 from qgame.levels.careless import FIXED_EPSILONS as FIXED_EPSILONS
-from qgame.levels.careless import held as held
+from qgame.levels.careless import held
 from qgame.levels.faults import Fault, Rule
-from qgame.levels.judge import STAR_SHARES, attempt
+from qgame.levels.judge import ONE_STAR, THREE_STARS, attempt
 from qgame.levels.screening import best_of, reaches, share
+from qgame.levels.success_curves import knob_tries, shares, slider_values, success_curve
+from qgame.levels.timing import acting_window
 from qgame.world.tiles import Event, Kind, Tile
 
-ONE_STAR, _, THREE_STARS = STAR_SHARES
 OTHER_SEEDS, SEEDS_NEEDED = 20, 19
-CURVE_POINTS = 51
 NARROWEST, WIDEST, WIDEST_GENTLE = 0.08, 0.35, 0.5
 LEAST_SECONDS = 1.5
 CLEAR_LOSS = 0.35  # Far enough below a star that luck is not the cause.
 PLACINGS, MOST_LUCK = 300, 0.02
-SHIFT_SECONDS, LONGEST_SHIFT = 0.25, 2.0
-
-
-@dataclass(frozen=True)
-class Curve:
-    """The share that succeeds at each value of one knob, with the rest as in the solution.
-
-    For a schedule the knob is the episode of its last change.
-    """
-
-    knob: str
-    values: tuple[Any, ...]
-    shares: tuple[float, ...]
-
-    @property
-    def window(self) -> float:
-        """The share of the knob's travel that earns three stars."""
-        return sum(one >= THREE_STARS for one in self.shares) / len(self.shares)
 
 
 @dataclass(frozen=True)
@@ -71,79 +49,6 @@ def starting(level: Scenario) -> Settings:
     if level.rules.steered and level.settings.schedule is None:
         return replace(level.settings, schedule=())
     return level.settings
-
-
-def shares(level: Scenario, tries: Sequence[Settings], work: Work) -> list[float]:
-    def judged(settings: Settings) -> float:
-        return attempt(level, settings, work=work.part()).share
-
-    return list(work.map(judged, tries))
-
-
-def success_curve(
-    level: Scenario, knob: str, around: Settings, work: Work, points: int = CURVE_POINTS
-) -> Curve:
-    values: list[Any]
-    tries: list[Any]
-    if knob in CHOICES:
-        values = tries = list(CHOICES[knob])
-    elif knob == "schedule":
-        *before, (_, last) = around.schedule or ((0, 0.0),)
-        earliest = before[-1][0] + 1 if before else 0
-        span = max(0, level.rules.episodes - earliest)
-        values = sorted({earliest + span * n // (points - 1) for n in range(points)})
-        tries = [(*before, (episode, last)) for episode in values]
-    else:
-        values = tries = slider_values(knob, points)
-    changes: list[dict[str, Any]] = [{knob: value} for value in tries]
-    found = shares(level, [replace(around, **change) for change in changes], work)
-    return Curve(knob, tuple(values), tuple(found))
-
-
-def acting_window(level: Scenario, work: Work) -> float:
-    """Seconds within which the most delicate change of the solution still earns three stars.
-
-    Each change of the throttle or the lantern is moved alone, earlier and later, up to
-    LONGEST_SHIFT either way. One at episode 0 is left: it can be made during the countdown.
-    """
-    solved, rules, pace = level.solved, level.rules, level.rules.episodes_per_second
-    timed: dict[str, Any] = {
-        key: getattr(solved, key) or () for key in ("schedule", "lantern") if key in rules.knobs
-    }
-    stride = max(1, round(SHIFT_SECONDS * pace))
-
-    def slack(move: tuple[str, int, int]) -> int:
-        key, index, way = move
-        before, (episode, *what), after = (
-            timed[key][:index],
-            timed[key][index],
-            timed[key][index + 1 :],
-        )
-        low, high = before[-1][0] if before else -1, after[0][0] if after else rules.episodes
-        shifts = range(stride, ceil(LONGEST_SHIFT * pace) + stride, stride)
-
-        def loses(at: int) -> bool:
-            change: dict[str, Any] = {key: (*before, (at, *what), *after)}
-            moved = replace(solved, **change)
-            if key == "lantern":
-                moved = replace(moved, lantern=careless.drained(level, moved.lantern))
-            return not reaches(level, moved, THREE_STARS, work)
-
-        times = [at for shift in shifts if low < (at := episode + way * shift) < high]
-        if times and loses(times[-1]):
-            return stride * bisect_left(times[:-1], True, key=loses)
-        return stride * len(times)
-
-    moves = [
-        (key, n, way)
-        for key, changes in timed.items()
-        for n, (episode, *_) in enumerate(changes)
-        if 0 < episode < rules.episodes
-        for way in (-1, 1)
-    ]
-    slacks = list(work.map(slack, moves))
-    longest = 2 * LONGEST_SHIFT * pace
-    return min(map(sum, zip(slacks[::2], slacks[1::2], strict=True)), default=longest) / pace
 
 
 def seeds_won(level: Scenario, work: Work) -> int:
@@ -250,19 +155,6 @@ def _check_window(level: Scenario, report: Report, work: Work) -> Report:
 
 def widest_window(knob: str) -> float:
     return WIDEST_GENTLE if knob in ("alpha", "gamma", "initial_q") else WIDEST
-
-
-def slider_values(knob: str, points: int = CURVE_POINTS) -> list[float]:
-    return [KNOBS[knob].value(n / (points - 1)) for n in range(points)]
-
-
-def knob_tries(level: Scenario, around: Settings) -> Iterator[Settings]:
-    """Each of the level's sliders along its travel, and each learner, one knob at a time."""
-    for knob in level.rules.knobs:
-        values: list[Any] = slider_values(knob) if knob in KNOBS else []
-        for value in CHOICES.get(knob, values):
-            change: dict[str, Any] = {knob: value}
-            yield replace(around, **change)
 
 
 def traps_matter(level: Scenario, work: Work) -> bool:

@@ -15,6 +15,7 @@ from qgame.solving.solver import Solution, solve
 
 SQUAD_SIZE = 100
 STAR_SHARES = (0.5, 0.75, 0.9)
+ONE_STAR, _, THREE_STARS = STAR_SHARES
 PASS = len(STAR_SHARES)  # Stars.
 
 

@@ -11,8 +11,9 @@ from qgame.learning.scenario import Scenario
 from qgame.learning.settings import KNOBS, Settings
 from qgame.levels import bests, careless
 from qgame.levels.breaches import breaches, used
-from qgame.levels.fairness import THREE_STARS, slider_values
+from qgame.levels.judge import THREE_STARS
 from qgame.levels.screening import reaches
+from qgame.levels.success_curves import slider_values
 from qgame.world.world import Place
 
 EFFORT = 1100  # In tries that fail. It counts no time, so that a search repeats.

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from qgame.endless.run import Act, Run
 from qgame.storage.document import Document, Table
-from qgame.storage.profile import Count
+from qgame.storage.level_records import Count
 
 SCORES_KEPT = 10
 

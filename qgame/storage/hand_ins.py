@@ -15,8 +15,8 @@ from qgame.base.limits import InputError
 from qgame.learning.scenario import Scenario
 from qgame.levels.marking import offers
 from qgame.storage import envelope
+from qgame.storage.level_records import TRIES_KEPT, LevelRecord
 from qgame.storage.packs import without_answers
-from qgame.storage.profile import TRIES_KEPT, LevelRecord
 from qgame.storage.writer import as_toml
 
 KIND, ENDING = "hand-in", ".qhandin"

@@ -8,7 +8,8 @@ from dataclasses import fields, replace
 from typing import Any
 
 from qgame.base.limits import InputError, brief, check_choice
-from qgame.learning.scenario import Challenge, Scenario
+from qgame.learning.challenge import Challenge
+from qgame.learning.scenario import Scenario
 from qgame.learning.settings import AGENT_KEYS, Settings
 from qgame.storage import maps
 from qgame.world.tiles import KINDS, STANDARD_TILES, TILE_KEYS, Kind, Tile, standard_tile

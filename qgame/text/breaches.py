@@ -1,6 +1,6 @@
 """Why a try earns no star, however well it did."""
 
-from qgame.learning.scenario import Challenge
+from qgame.learning.challenge import Challenge
 from qgame.learning.settings import KNOBS
 from qgame.levels.breaches import Breach
 from qgame.text.basics import listed

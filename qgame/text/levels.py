@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from itertools import groupby
 
+from qgame.learning.challenge import Challenge
 from qgame.learning.learners import ALGORITHMS
-from qgame.learning.scenario import Challenge, Scenario
+from qgame.learning.scenario import Scenario
 from qgame.learning.settings import Settings
 from qgame.learning.unused import in_training
 from qgame.levels.breaches import Breach

@@ -8,7 +8,8 @@ import pytest
 from qgame.base.cancellable import CancelledError, Work
 from qgame.base.limits import InputError
 from qgame.cli import main
-from qgame.learning.scenario import Challenge, Scenario
+from qgame.learning.challenge import Challenge
+from qgame.learning.scenario import Scenario
 from qgame.learning.settings import Settings
 from qgame.learning.squad import Squad
 from qgame.learning.training import train

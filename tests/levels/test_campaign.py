@@ -8,7 +8,7 @@ from statistics import median
 import pytest
 
 from qgame.base.cancellable import Work
-from qgame.learning.scenario import WARM_UPS
+from qgame.learning.challenge import WARM_UPS
 from qgame.learning.settings import KNOBS
 from qgame.levels import bests, fairness
 from qgame.levels.breaches import breaches

@@ -11,6 +11,7 @@ from qgame.base.limits import InputError
 from qgame.learning.scenario import Scenario
 from qgame.learning.settings import KNOBS, SETTINGS, Settings
 from qgame.levels import fairness
+from qgame.levels.careless import FIXED_EPSILONS
 from qgame.levels.judge import attempt
 from qgame.levels.making.pass_marks import with_rules
 from qgame.solving.routes import optimal_route
@@ -86,7 +87,7 @@ def test_the_marks_are_plain_and_no_hint_gives_the_answer(name, knobs):
 
 def test_no_fixed_epsilon_wins_a_made_decay_level():
     level = made("bait-decay", ("decay",)).level
-    for epsilon in fairness.FIXED_EPSILONS:
+    for epsilon in FIXED_EPSILONS:
         assert attempt(level, fairness.held(level.solved, epsilon), 300, seed=7).stars < 3
 
 

@@ -10,7 +10,7 @@ from pygame.event import Event
 from qgame.scenes.level.course import Course
 from qgame.scenes.level.scene import LevelScene
 from qgame.storage import catalog
-from qgame.storage.profile import Try
+from qgame.storage.level_records import Try
 
 ACT = "        values = self.q[state].tolist()\n"
 

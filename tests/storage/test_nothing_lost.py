@@ -10,13 +10,16 @@ from pathlib import Path
 
 import pytest
 
-from qgame.learning.scenario import Challenge, Scenario
+from qgame.learning.challenge import Challenge
+from qgame.learning.scenario import Scenario
 from qgame.learning.settings import Settings
 from qgame.storage.crash import write_log
 from qgame.storage.drafts import Draft
 from qgame.storage.level_key import level_key
+from qgame.storage.level_records import LevelRecord, Try
 from qgame.storage.library import Library
-from qgame.storage.profile import LevelRecord, Preferences, Profile, Score, Try
+from qgame.storage.preferences import Preferences
+from qgame.storage.profile import Profile, Score
 from qgame.world.tiles import Kind, Tile
 from qgame.world.world import World
 

@@ -12,8 +12,9 @@ from qgame.levels.marking import objection
 from qgame.levels.run import at_once
 from qgame.storage import catalog, hand_ins, packs
 from qgame.storage.level_key import level_key
+from qgame.storage.level_records import Try
 from qgame.storage.library import Library, pack_at
-from qgame.storage.profile import Profile, Try
+from qgame.storage.profile import Profile
 
 JUNK = [
     None, True, -1, 0.5, 1e308, 10**30, "", "\0", "\ud800", "../x", "S.G", [], {}, [[]], [None],

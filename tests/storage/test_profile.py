@@ -14,7 +14,9 @@ from qgame.learning.settings import Settings
 from qgame.storage import files
 from qgame.storage.endless_file import EndlessFile, HighScore, SavedRun
 from qgame.storage.level_key import level_key
-from qgame.storage.profile import LevelRecord, Preferences, Profile, Score, Try
+from qgame.storage.level_records import LevelRecord, Try
+from qgame.storage.preferences import Preferences
+from qgame.storage.profile import Profile, Score
 from qgame.storage.reader import parse
 
 WIN, LOSS = Try({"epsilon": 0.25}, 0.95, 3), Try({"epsilon": 1.0}, 0.1, 0)

@@ -9,8 +9,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from qgame.base.limits import InputError
+from qgame.learning.challenge import Challenge
 from qgame.learning.learners import ALGORITHMS
-from qgame.learning.scenario import Challenge, Scenario
+from qgame.learning.scenario import Scenario
 from qgame.learning.settings import Settings
 from qgame.learning.squad import Squad
 from qgame.storage.maps import UnknownLetters

@@ -7,7 +7,7 @@ import pytest
 from mixed_worlds import mixed_world
 
 from qgame.base.limits import InputError
-from qgame.learning import placing
+from qgame.learning import pieces
 from qgame.learning.scenario import Scenario
 from qgame.learning.settings import Settings
 from qgame.storage.reader import parse
@@ -63,5 +63,5 @@ def test_any_size_and_any_paint_give_a_world_that_survives_a_file(seed):
         world = paint(world, luck.choices(range(world.size), k=3), tile)
         with suppress(InputError):  # On a beat.
             world = move_start(world, luck.randrange(world.size))
-        scenario = placing.moved_to(scenario, world)
+        scenario = pieces.moved_to(scenario, world)
         assert parse(as_toml(scenario), "test") == scenario

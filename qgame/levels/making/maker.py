@@ -7,12 +7,13 @@ from typing import Any
 
 from qgame.base.cancellable import Work
 from qgame.base.limits import InputError, check_choice
-from qgame.learning.scenario import EPSILON_KNOBS, Challenge, Scenario
+from qgame.learning.challenge import EPSILON_KNOBS, Challenge
+from qgame.learning.scenario import Scenario
 from qgame.learning.settings import KNOBS, PIECES, Schedule, Settings
 from qgame.learning.squad import bytes_per_agent
 from qgame.levels import fairness
-from qgame.levels.fairness import Curve
-from qgame.levels.judge import SQUAD_SIZE
+from qgame.levels.careless import held
+from qgame.levels.judge import SQUAD_SIZE, THREE_STARS
 from qgame.levels.making import placing_search, slider_search, steering_search
 from qgame.levels.making.pass_marks import (
     HOPELESS,
@@ -24,6 +25,7 @@ from qgame.levels.making.pass_marks import (
     most_episodes,
 )
 from qgame.levels.making.placing_search import NoPlacing, Placed
+from qgame.levels.success_curves import Curve, shares
 from qgame.solving.obstacles import Obstacle, obstacle
 from qgame.solving.routes import optimal_route, steps_to_goal
 from qgame.solving.solver import solve
@@ -107,7 +109,7 @@ def _search(base: Scenario, budget: Budget) -> Found:
 
     # The scout's squads are too small to quote. It has shown that this look is affordable.
     budget.left = MOST_EFFORT
-    best = max(sightings, key=lambda seen: min(seen.peak, fairness.THREE_STARS))
+    best = max(sightings, key=lambda seen: min(seen.peak, THREE_STARS))
     learned = Survey(best.draft, best.tries, budget).play_to(best.episodes).learned.tolist()
     curve = Curve(base.rules.knobs[0], best.values, tuple(learned[: len(best.values)]))
     return NearMiss(best, curve, tuple(learned[len(best.values) :]))
@@ -142,7 +144,7 @@ def _base(scenario: Scenario, rules: Challenge) -> Scenario:
     if rules.pieces or rules.about_epsilon:
         settings = replace(settings, exploration="epsilon")
     if rules.pieces:
-        settings = replace(fairness.held(settings, 0.0), sparks=(), calm=(), lantern=())
+        settings = replace(held(settings, 0.0), sparks=(), calm=(), lantern=())
     elif knobs[0] == "decay":
         settings = replace(settings, epsilon=1.0)
     elif rules.about_epsilon:
@@ -232,7 +234,7 @@ def _unsettled(level: Scenario, work: Work) -> Scenario:
     for knob in level.rules.knobs[1:]:
         for end in (KNOBS[knob].value(0), KNOBS[knob].value(1)):
             tries = [_with(one, knob, end) for one in (level.solved, fairness.starting(level))]
-            if max(fairness.shares(level, tries, work)) < HOPELESS:
+            if max(shares(level, tries, work)) < HOPELESS:
                 return replace(level, settings=_with(level.settings, knob, end))
     return level
 

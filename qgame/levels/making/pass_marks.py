@@ -14,11 +14,12 @@ import numpy as np
 from qgame.base.arrays import Bools, Floats, Ints
 from qgame.base.cancellable import Work
 from qgame.base.limits import InputError
-from qgame.learning.scenario import MAX_LEVEL_EPISODES, Scenario
+from qgame.learning.challenge import MAX_LEVEL_EPISODES
+from qgame.learning.scenario import Scenario
 from qgame.learning.settings import Settings
 from qgame.learning.squad import Squad
-from qgame.levels import fairness
-from qgame.levels.judge import SQUAD_SIZE, Verdict, attempt, judge
+from qgame.levels.judge import ONE_STAR, SQUAD_SIZE, Verdict, attempt, judge
+from qgame.levels.success_curves import Curve
 from qgame.world.world import World
 
 SURE = 0.965  # A share that earns three stars on nearly every seed.
@@ -100,7 +101,7 @@ class Sighting:
 @dataclass(frozen=True)
 class Tuned:
     level: Scenario
-    curve: fairness.Curve
+    curve: Curve
     taught: tuple[bool, ...] = ()  # Whether each end, low and high, fails for its knob's reason.
 
 
@@ -134,7 +135,7 @@ class Standings:
 
     def limits(self, contenders: int) -> tuple[Floats, Floats]:
         """The lives and min_return that each would just meet, of the first tries that do learn."""
-        able = np.flatnonzero(self.learned[:contenders] >= fairness.ONE_STAR)
+        able = np.flatnonzero(self.learned[:contenders] >= ONE_STAR)
         spare = int(MARK_QUANTILE * self.optimal.shape[1])
         lives = np.sort(self.falls[able])[:, -1 - spare] + (1.0 if self.falls.any() else np.inf)
         scores = np.sort(self.earned[able])[:, spare]

@@ -14,7 +14,7 @@ from qgame.levels import fairness
 from qgame.levels.breaches import used
 from qgame.levels.faults import Fault, Rule
 from qgame.levels.judge import SQUAD_SIZE, best_at_the_end, judge
-from qgame.levels.making import placings
+from qgame.levels.making.ideas import IDEAS, Glimpse
 from qgame.levels.making.pass_marks import (
     HOPELESS,
     SURE,
@@ -25,7 +25,6 @@ from qgame.levels.making.pass_marks import (
     training_cost,
     with_rules,
 )
-from qgame.levels.making.placings import Glimpse
 
 SCOUT_AGENTS = 24
 RUNS = (300, 800)  # Episodes after the last door moves.
@@ -122,7 +121,7 @@ class Search:
             return self._look(settings, SCOUT_AGENTS)
 
         ideas = {}
-        for idea in placings.IDEAS[self._piece](draft, glimpse):
+        for idea in IDEAS[self._piece](draft, glimpse):
             ideas[idea] = (-glimpse(idea).learned, glimpse(idea).falls)
         yield from sorted(ideas, key=ideas.__getitem__)[:CONTENDERS]
 

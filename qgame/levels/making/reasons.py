@@ -8,8 +8,7 @@ import numpy as np
 from qgame.learning.scenario import Scenario
 from qgame.learning.settings import KNOBS
 from qgame.learning.squad import Squad
-from qgame.levels.fairness import THREE_STARS
-from qgame.levels.judge import best_at_the_end, judge
+from qgame.levels.judge import THREE_STARS, best_at_the_end, judge
 from qgame.levels.making.pass_marks import Budget, training_cost
 from qgame.solving.routes import follow
 from qgame.solving.solver import solve

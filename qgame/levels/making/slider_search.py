@@ -10,8 +10,9 @@ from qgame.base.arrays import Floats
 from qgame.learning.scenario import Scenario
 from qgame.learning.settings import KNOBS, Settings
 from qgame.levels import fairness
-from qgame.levels.careless import FIXED_EPSILONS
-from qgame.levels.fairness import CURVE_POINTS, NARROWEST, ONE_STAR, THREE_STARS, Curve
+from qgame.levels.careless import FIXED_EPSILONS, held
+from qgame.levels.fairness import NARROWEST
+from qgame.levels.judge import ONE_STAR, THREE_STARS
 from qgame.levels.making import reasons
 from qgame.levels.making.pass_marks import (
     HOPELESS,
@@ -28,6 +29,7 @@ from qgame.levels.making.pass_marks import (
     surest,
     with_rules,
 )
+from qgame.levels.success_curves import CURVE_POINTS, Curve
 
 POINTS = CURVE_POINTS // 2 + 1  # Every other point of the checker's curve.
 SCOUT_POINTS, SCOUT_AGENTS = 13, 24
@@ -57,7 +59,7 @@ class Slider:
         rules = self.draft.rules
         ends = [0.0, 1.0] * rules.about_epsilon + [*FIXED_EPSILONS[1:-1]] * ("decay" in rules.knobs)
         tries = [self.draft.changed({self.knob: value}).settings for value in self.values]
-        return (*tries, *(fairness.held(self.draft.settings, end) for end in ends))
+        return (*tries, *(held(self.draft.settings, end) for end in ends))
 
     def weigh(self, standings: Standings) -> tuple[Marks, Floats]:
         """Choices of marks, and how good a level each makes: −∞ where it would not be fair."""

@@ -7,8 +7,8 @@ import numpy as np
 from qgame.learning.scenario import Scenario
 from qgame.learning.settings import Schedule, Settings
 from qgame.levels import fairness
-from qgame.levels.careless import FIXED_EPSILONS
-from qgame.levels.fairness import ONE_STAR, THREE_STARS, Curve
+from qgame.levels.careless import FIXED_EPSILONS, held
+from qgame.levels.judge import ONE_STAR, THREE_STARS
 from qgame.levels.making.pass_marks import (
     HOPELESS,
     SURE,
@@ -23,6 +23,8 @@ from qgame.levels.making.pass_marks import (
     surest,
     with_rules,
 )
+from qgame.levels.success_curves import Curve
+from qgame.levels.timing import LONGEST_SHIFT, SHIFT_SECONDS
 
 # Both in lengths of the last burst, counted from its start.
 RELEASES = (0.5, 0.65, 0.8, 0.9, 1.0, 1.1, 1.2, 1.35, 1.5, 1.65, 1.8, 2.0, 2.25, 2.5, 2.8)
@@ -51,7 +53,7 @@ def scout(draft: Scenario, budget: Budget) -> Sighting:
     """
     opening = draft.settings.schedule or ()
     press, best = opening[-1][0], Sighting(draft)
-    ends = [fairness.held(draft.settings, end) for end in (0.0, 1.0)]
+    ends = [held(draft.settings, end) for end in (0.0, 1.0)]
     steered: list[Settings] = []
     for n, burst in enumerate(BURSTS):
         if (episodes := press + round(SETTLING * burst)) > most_episodes(draft):
@@ -76,8 +78,8 @@ def tune(draft: Scenario, rough: Schedule, budget: Budget) -> Tuned | None:
     releases = sorted({press + max(1, round(burst * part)) for part in RELEASES})
     schedules = [(*lead, (episode, 0.0)) for episode in releases]
     tries = [replace(draft.settings, schedule=schedule) for schedule in schedules]
-    tries += [fairness.held(draft.settings, epsilon) for epsilon in FIXED_EPSILONS]
-    draft = replace(draft, settings=fairness.held(draft.settings, 0.0))
+    tries += [held(draft.settings, epsilon) for epsilon in FIXED_EPSILONS]
+    draft = replace(draft, settings=held(draft.settings, 0.0))
     survey, checks = Survey(draft, tries, budget), 0
 
     for length in RUN_LENGTHS:
@@ -86,7 +88,7 @@ def tune(draft: Scenario, rough: Schedule, budget: Budget) -> Tuned | None:
             break
         standings = survey.play_to(episodes)
         steered, fixed = np.split(standings.costs, [len(releases)])
-        shifts = 2 * fairness.LONGEST_SHIFT / fairness.SHIFT_SECONDS * (len(rough) - 1)
+        shifts = 2 * LONGEST_SHIFT / SHIFT_SECONDS * (len(rough) - 1)
         check_cost = 1.3 * fixed.sum() + steered.mean() * (fairness.OTHER_SEEDS + 0.7 * shifts)
         if check_cost > budget.left or standings.learned[: len(releases)].max() < THREE_STARS:
             break

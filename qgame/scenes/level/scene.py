@@ -27,7 +27,7 @@ from qgame.scenes.shared.cursor import Pointer, Stroke, aimed, outline_cell
 from qgame.scenes.shared.jobs import Job
 from qgame.scenes.shared.scene import Scene
 from qgame.scenes.shared.services import Services
-from qgame.storage.profile import LevelRecord, Try
+from qgame.storage.level_records import LevelRecord, Try
 from qgame.text.levels import REFUSALS, cell_words
 from qgame.ui import theme
 from qgame.ui.layout import Box

@@ -5,15 +5,16 @@ from collections.abc import Sequence
 import numpy as np
 import pygame
 
+from qgame.learning.challenge import Challenge
 from qgame.learning.learners import CHOICES
-from qgame.learning.scenario import Challenge, Scenario
+from qgame.learning.scenario import Scenario
 from qgame.learning.settings import KNOBS, Settings
-from qgame.levels.fairness import Curve, success_curve
 from qgame.levels.judge import STAR_SHARES
+from qgame.levels.success_curves import Curve, success_curve
 from qgame.scenes.level.tray import STAR_COLOURS
 from qgame.scenes.shared.dialogs import Card
 from qgame.scenes.shared.services import Services
-from qgame.storage.profile import Try
+from qgame.storage.level_records import Try
 from qgame.ui import charts, theme
 from qgame.ui.layout import Box, around
 from qgame.ui.widgets import Ui

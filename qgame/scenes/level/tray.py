@@ -5,12 +5,12 @@ from collections.abc import Sequence
 import pygame
 
 from qgame.board.pieces import piece_art
+from qgame.learning.challenge import Challenge
 from qgame.learning.learners import CHOICES, LEARNERS
-from qgame.learning.scenario import Challenge
 from qgame.learning.settings import KNOBS
 from qgame.levels.placing import Plan
 from qgame.scenes.shared import controls
-from qgame.storage.profile import Try
+from qgame.storage.level_records import Try
 from qgame.text.settings import PIECE_NAMES
 from qgame.ui import theme
 from qgame.ui.inputs import CTRL, SHIFT

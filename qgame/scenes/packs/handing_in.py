@@ -10,7 +10,7 @@ from qgame.scenes.shared.dialogs import Card, explained
 from qgame.scenes.shared.exporting import export
 from qgame.scenes.shared.services import Services
 from qgame.storage import hand_ins
-from qgame.storage.profile import LevelRecord
+from qgame.storage.level_records import LevelRecord
 from qgame.storage.world_toml import MAX_NAME
 from qgame.text.basics import counted
 from qgame.ui import theme

@@ -8,7 +8,7 @@ from random import Random
 import pygame
 
 from qgame.base.limits import MAX_SIDE, InputError
-from qgame.learning import placing, unused
+from qgame.learning import pieces, unused
 from qgame.learning.scenario import Scenario
 from qgame.learning.settings import PIECES
 from qgame.scenes.sandbox import brushes
@@ -75,7 +75,7 @@ class Editor:
         tool, world = self.tool, scenario.world
         with self._refusals():
             if tool == Aid.LANTERN and (place := aimed(ui, stroke, world, lantern)) != lantern:
-                edited = placing.with_lantern(scenario, place)
+                edited = pieces.with_lantern(scenario, place)
             elif stroke is None or tool == Aid.LANTERN:
                 return
             elif tool in PIECE_TOOLS:
@@ -117,8 +117,8 @@ class Editor:
         if not stroke.continued:
             self._lifting = places[0] in scenario.settings.places[piece]
         if self._lifting:
-            return placing.without_pieces(scenario, piece, places)
-        placed = placing.with_pieces(scenario, piece, places)
+            return pieces.without_pieces(scenario, piece, places)
+        placed = pieces.with_pieces(scenario, piece, places)
         if placed == scenario and not stroke.continued:
             self._say("No agent ever stands there, so a piece would have no effect.")
         return placed
@@ -192,7 +192,7 @@ class Editor:
             drawn = replace(original.world, bump_reward=world.bump_reward)
             drawn = replace(drawn, max_steps=cap) if cap != world.max_steps else drawn
             with self._refusals():
-                edited = placing.moved_to(original, editing.resize(drawn, width, height))
+                edited = pieces.moved_to(original, editing.resize(drawn, width, height))
                 self._reshape(scenario, edited, continued)
                 self._before_sizing = original
                 if _movables(edited) < _movables(scenario):
@@ -213,7 +213,7 @@ class Editor:
         """Slip and the step reward are knobs, not edits, so they stay as they are."""
         self.portal, self._beat, now = None, [], scenario.world
         world = replace(earlier.world, slip=now.slip, step_reward=now.step_reward)
-        settings = replace(scenario.settings, **placing.pieces_of(earlier))
+        settings = replace(scenario.settings, **pieces.pieces_of(earlier))
         if (world, settings) != (now, scenario.settings):
             self._on_edit(replace(scenario, world=world, settings=settings))
 

@@ -11,7 +11,7 @@ from qgame.board.hero import strides
 from qgame.learning.curves import Chart, chart_for
 from qgame.learning.exploration import epsilons, lantern_places
 from qgame.learning.key_blind import KeyBlindSquad
-from qgame.learning.placing import pieces_of
+from qgame.learning.pieces import pieces_of
 from qgame.learning.scenario import OwnLearner, Scenario
 from qgame.learning.settings import Settings
 from qgame.learning.squad import UNLIMITED, Squad
