@@ -5,7 +5,6 @@ from enum import Enum, auto
 
 import pygame
 
-from qgame.board import pieces
 from qgame.learning.scenario import Scenario
 from qgame.scenes.make_level import MakeLevel
 from qgame.scenes.sandbox import inspector, projector, readouts
@@ -13,15 +12,16 @@ from qgame.scenes.sandbox.editor import Editor
 from qgame.scenes.sandbox.filing import Filing
 from qgame.scenes.sandbox.knobs_tab import KnobsTab
 from qgame.scenes.sandbox.lab_tab import LabTab
+from qgame.scenes.sandbox.pointing import Pointing
 from qgame.scenes.sandbox.session import STEPS_AT_1X, Session
 from qgame.scenes.sandbox.tools import Aid
+from qgame.scenes.sandbox.transport import Transport
 from qgame.scenes.sandbox.truth import Truth
 from qgame.scenes.sandbox.view import VIEWS, Shows, View
+from qgame.scenes.sandbox.warning import warning_of
 from qgame.scenes.sandbox.watch_tab import WatchTab
 from qgame.scenes.shared import chrome, state_picker
-from qgame.scenes.shared.cursor import Pointer, outline_cell
 from qgame.scenes.shared.dialogs import Dialog
-from qgame.scenes.shared.own_learner import fault_words
 from qgame.scenes.shared.scene import Scene
 from qgame.scenes.shared.services import Services
 from qgame.scenes.world_picker import WorldPicker
@@ -33,7 +33,6 @@ from qgame.ui import theme
 from qgame.ui.inputs import CTRL
 from qgame.ui.layout import Box
 from qgame.ui.widgets import Ui
-from qgame.world.tiles import Event, Kind
 
 
 class Tab(Enum):
@@ -52,9 +51,6 @@ INTRO = (
 )
 EDITED = "The world changed, so the Q-table, episodes, ε and curve were reset."
 OTHER_STATES = "The size, the keys or the patrols' ticks changed, so the table could not be kept."
-FRUITLESS_EPISODES = 30
-STEP_PACE = 4
-STALLED_SECONDS = 2
 OWN_SET_ASIDE = "This experiment is about the game's learner, so yours was set aside."
 
 
@@ -88,14 +84,12 @@ class Sandbox(Scene):
         self.filing = Filing(self, session, draft)
         self.editor = Editor(session.scenario, self._edit, services.say)
         self.keeps_table = False  # Through an edit.
-        self.pointer = Pointer()
+        self.pointing, self.transport = Pointing(session, self.view), Transport(session, self.view)
         self.knobs, self.watch = KnobsTab(services, session), WatchTab(session)
         self.lab = LabTab(self, session)
         self.kept = False  # By the menu, which shows it again as it was left.
         self.tab = Tab.LEARN
         self._learn_open = False  # On a cramped screen, where any other tab is open if chosen.
-        self.selected: int | None = None
-        self._steps_asked = 0
         self._greeted = services.profile.preferences.seen_intro
         if recovered:
             self.filing.edited = True
@@ -133,31 +127,16 @@ class Sandbox(Scene):
     def update(self, seconds: float) -> None:
         session = self.session
         if session.learner is not self.services.own.learner:
-            self._steps_asked = 0
+            self.transport.forget_steps()
             session.use(self.services.own.learner)
         session.mind_the_learner(seconds)
-        self._steps_asked *= not session.squad.fault
-        if self.services.can_run(self.session.settings):
-            if self._steps_asked:
-                self._steps_asked -= self._step()
-            elif session.squad.waiting and not session.running and (late := session.step(0)):
-                self.view.act_out(late, STEP_PACE)
-            for step in session.update(seconds):
-                self.view.act_out(step, session.steps_per_second)
+        if session.squad.fault:
+            self.transport.forget_steps()
+        ready = self.services.can_run(session.settings)
+        if ready and (stepped := self.transport.update(seconds)) is not None:
+            self.pointing.selected = stepped % session.world.size
         self.view.update(seconds)
         self.filing.update(seconds)
-
-    def _step(self) -> bool:
-        """False while a player's own learner has yet to answer."""
-        session = self.session
-        if not session.learner and (step := session.quiz.ask(session.squad)):
-            session.last_step = None
-        elif step := session.step():
-            self.view.act_out(step, STEP_PACE)
-        else:
-            return False
-        self.selected = step.state % session.world.size
-        return True
 
     def use_spare_time(self, deadline: float) -> None:
         if self.services.can_run(self.session.settings):
@@ -180,17 +159,17 @@ class Sandbox(Scene):
             return
         self._draw_world_button(ui, bar.cut_left(170 if bar.w > 900 else 130, 14))
         side = chrome.side_panel(ui, body)
-        self._draw_transport(ui, side.cut_top(36))
+        self.transport.draw(ui, side.cut_top(36))
         self._draw_side(ui, side)
         chart = chrome.chart_panel(ui, body)
         self._draw_board(ui, body)
         readouts.draw_header(ui, bar, session, truth, self.services.can_run(self.session.settings))
-        readouts.draw_chart_panel(ui, chart, session, truth, self._warning())
+        self._draw_chart_panel(ui, chart)
 
     def _draw_cramped(self, ui: Ui, bar: Box, body: Box) -> None:
         transport = bar.cut_right(projector.TRANSPORT, 6)
         self._draw_world_button(ui, bar)
-        self._draw_transport(ui, transport)
+        self.transport.draw(ui, transport)
         self.view.draw_picker(ui, body, self.tab == Tab.EDIT)
         board, side, strip = projector.places(ui, body, self._learn_open or self.tab != Tab.LEARN)
         if strip is None:
@@ -201,11 +180,10 @@ class Sandbox(Scene):
         else:
             self._draw_rail(ui, side)
         self._draw_board(ui, board)
-        if strip and self.selected is not None:
+        if strip and self.pointing.selected is not None:
             self._draw_inspector(ui, strip)
         elif strip:
-            chart = ui.panel(strip).inset(-4, -8)
-            readouts.draw_chart_panel(ui, chart, self.session, self.truth, self._warning())
+            self._draw_chart_panel(ui, ui.panel(strip).inset(-4, -8))
 
     def _draw_rail(self, ui: Ui, box: Box) -> None:
         self.lab.odds.cancel()
@@ -224,7 +202,9 @@ class Sandbox(Scene):
 
     def _draw_inspector(self, ui: Ui, box: Box) -> None:
         facts = self.truth.facts
-        inspector.draw(ui, box, self.session, self._inspected, facts.solution if facts else None)
+        inspector.draw(
+            ui, box, self.session, self.pointing.inspected, facts.solution if facts else None
+        )
 
     def _draw_chart(self, ui: Ui, box: Box) -> None:
         readouts.draw_chart(ui, box, self.session, self.truth)
@@ -246,8 +226,10 @@ class Sandbox(Scene):
         if ui.key(pygame.K_t):
             self.tab = Tab(self.tab.value % len(Tab) + 1)
         if self.tab not in (before, Tab.LEARN):
-            self.selected = None  # The inspector would crowd out the tab's own controls.
-        inspects = self.tab == Tab.LEARN or (self.selected is not None and not self._painting)
+            self.pointing.selected = None  # The inspector would crowd out the tab's own controls.
+        inspects = self.tab == Tab.LEARN or (
+            self.pointing.selected is not None and not self._painting
+        )
         if inspects and not ui.cramped:
             self._draw_inspector(ui, side.cut_bottom(inspector.HEIGHT, 10))
         if self.tab != Tab.LAB:
@@ -263,25 +245,6 @@ class Sandbox(Scene):
             elif self.tab == Tab.LAB:
                 self.lab.draw(ui, lambda: self.view.look(self.knobs.arrows), self._draw_chart)
 
-    def _draw_transport(self, ui: Ui, row: Box) -> None:
-        session = self.session
-        play, step, episode, some, many, reset = row.columns(76, 48, 68, 44, 52, 36, gap=4)
-        label, icon = ("Pause", "pause") if session.running else ("Play", "play")
-        if ui.button(label, play, icon=icon, primary=True, name="Play", key=pygame.K_SPACE):
-            (session.pause if session.running else session.play)()
-        if ui.button("Step", step, key=pygame.K_n, tip="One move, with its update"):
-            session.pause()
-            self._steps_asked += 1
-        if ui.button("Episode", episode, key=pygame.K_e, tip="Play to the end of this episode"):
-            session.play(stop_at=session.squad.episode + 1)
-        for count, place, key in ((50, some, pygame.K_f), (500, many, pygame.K_h)):
-            tip = f"{count} more episodes, at once"
-            if ui.button(f"+{count}", place, key=key, tip=tip):
-                session.rush(count)
-        tip = "Forget everything and start again"
-        if ui.button("Reset", reset, icon="reset", bare=True, key=pygame.K_r, tip=tip):
-            session.reset()
-
     def _draw_edit_tab(self, ui: Ui) -> None:
         self.editor.draw(ui, self.session.scenario)
         tip = "An edit then resets nothing, and you can watch the robot adapt."
@@ -295,61 +258,17 @@ class Sandbox(Scene):
     def _painting(self) -> bool:
         return self.tab == Tab.EDIT and self.editor.tool != Aid.INSPECT
 
-    @property
-    def _inspected(self) -> int | None:
-        """The selected cell's state: the one that Step has just updated, or else the board's."""
-        session, view = self.session, self.view
-        if self.selected is None:
-            return None
-        step = session.last_step[0] if session.last_step else session.quiz.question(session.squad)
-        follows = not (session.running or view.picker.picked)
-        if step and follows and step.state % session.world.size == self.selected:
-            return step.state
-        return view.state - view.state % session.world.size + self.selected
-
     def _draw_board(self, ui: Ui, box: Box) -> None:
         self.truth.refresh()
-        live_board = self.view.live_board
         board = self.view.draw(ui, box, self.knobs.arrows, self.tab == Tab.EDIT)
-        world, pointer = self.session.world, self.pointer
-        stroke = pointer.read(ui, board, live_board.camera, world, self._painting)
-        if pointer.cursor is not None:
-            outline_cell(
-                ui, live_board, pointer.cursor, theme.AMBER if self._painting else theme.MUTED
-            )
-        if self.selected is not None and not self._painting:
-            outline_cell(ui, live_board, self.selected)
         if self._painting:
-            self._draw_aim(ui)
-            self.editor.use(ui, self.session.scenario, stroke, self.session.lantern)
-        elif stroke:
-            again = stroke.cells[-1] == self.selected
-            self.selected = None if again else stroke.cells[-1]
+            self.pointing.paint(ui, board, self.editor)
+        else:
+            self.pointing.select(ui, board)
 
-    def _draw_aim(self, ui: Ui) -> None:
-        session, live_board, cursor = self.session, self.view.live_board, self.pointer.cursor
-        if self.editor.portal is not None:
-            outline_cell(ui, live_board, self.editor.portal, theme.CYAN)
-        if self.editor.tool == Aid.LANTERN and cursor is not None:
-            place, reach = session.world.place(cursor), session.squad.lantern_reach
-            pieces.draw_lantern(ui.surface, live_board.camera, place, reach, False, 0)
-
-    def _warning(self) -> str | None:
-        squad, facts = self.session.squad, self.truth.facts
-        if squad.fault:
-            return fault_words(squad.fault)
-        if (learner := self.session.learner) and self.session.seconds_stalled >= STALLED_SECONDS:
-            return f"{learner.name} has not answered for {self.session.seconds_stalled:.0f} s."
-        if facts and facts.obstacle:
-            return facts.obstacle
-        if (
-            self.tab == Tab.LEARN
-            and squad.episode >= FRUITLESS_EPISODES
-            and self.session.world.has(Kind.GOAL)
-            and not squad.count(Event.GOAL)[0]
-        ):
-            return "The goal was never reached, so no value can spread from it."
-        return None
+    def _draw_chart_panel(self, ui: Ui, box: Box) -> None:
+        warning = warning_of(self.session, self.truth, learning=self.tab == Tab.LEARN)
+        readouts.draw_chart_panel(ui, box, self.session, self.truth, warning)
 
     def _edit(self, scenario: Scenario) -> None:
         session = self.session
@@ -362,7 +281,7 @@ class Sandbox(Scene):
             self.services.say(OTHER_STATES)
         elif not (kept or self.keeps_table) and (had_learned or not self.filing.edited):
             self.services.say(EDITED)
-        self.selected, self.filing.edited = None, True
+        self.pointing.selected, self.filing.edited = None, True
         self.services.audio.play("paint" if redrawn else _sound_of(before, scenario))
 
     def _picked(self, scenario: Scenario, entry: Entry | None) -> None:
@@ -378,7 +297,7 @@ class Sandbox(Scene):
         self.session.scenario, self.session.key_blind = scenario.as_world(), key_blind
         self.session.reset()
         self.editor = Editor(self.session.scenario, self._edit, self.services.say)
-        self.selected = self.view.picker.picked = None
+        self.pointing.selected = self.view.picker.picked = None
 
     def _start(self, trial: Demo) -> None:
         session = self.session
