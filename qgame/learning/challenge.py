@@ -100,6 +100,11 @@ class Challenge:
         return tuple(knob for knob in self.knobs if knob in PIECES)
 
     @property
+    def light(self) -> int:
+        """The episodes for which the lantern may burn."""
+        return dict(self.stock).get("lantern", self.episodes)
+
+    @property
     def live(self) -> bool:
         """Whether the player acts while the squad trains."""
         return self.steered or "lantern" in self.knobs

@@ -9,6 +9,7 @@ from qgame.learning.settings import Lantern, Schedule, Settings
 from qgame.world.world import Place
 
 DARK = (-1, -1)
+REACH = 1  # Of the light: cells on each side of its centre.
 
 
 def epsilons(settings: Settings, first: int, count: int, decay_from: int = 0) -> Floats:
@@ -38,6 +39,15 @@ def lantern_places(lantern: Lantern, first: int, count: int) -> Ints:
     places = np.array([DARK, *(move[1:] or DARK for move in lantern)])
     starts = [move[0] for move in lantern]
     return places[np.searchsorted(starts, np.arange(first, first + count), side="right")]
+
+
+def lantern_at(lantern: Lantern, episode: int) -> Place | None:
+    row, column = lantern_places(lantern, episode, 1)[0].tolist()
+    return (row, column) if row >= 0 else None
+
+
+def shines_on(centre: Place, place: Place, reach: int = REACH) -> bool:
+    return max(abs(centre[0] - place[0]), abs(centre[1] - place[1])) <= reach
 
 
 def light_used(lantern: Lantern, episodes: int) -> int:

@@ -8,7 +8,7 @@ from qgame.base.arrays import Floats, Ints, Records
 from qgame.base.cancellable import Work
 from qgame.base.limits import InputError, check_memory, checked
 from qgame.learning import bits, kernel, memory
-from qgame.learning.exploration import epsilons, lantern_places
+from qgame.learning.exploration import REACH, epsilons, lantern_places
 from qgame.learning.learners import EXPLORATIONS, LEARNERS
 from qgame.learning.settings import Settings
 from qgame.learning.views import Standing, Step, Table, Trace, as_steps
@@ -51,7 +51,7 @@ class Squad:
         self.world, self.settings, self.size = world, settings, size
         self.episode = 0  # How many episodes every agent has finished.
         self.decay_from = 0
-        self.lantern_reach = 1  # Cells on each side of its centre.
+        self.lantern_reach = REACH
         self.listener: Listener | None = None
         self.earned = np.zeros(size)  # Over all finished episodes.
         self.log = np.zeros((size, log), memory.STEP)

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from qgame.learning.exploration import as_lantern, lantern_places
+from qgame.learning.exploration import as_lantern, lantern_places, shines_on
 from qgame.learning.scenario import Scenario
 from qgame.learning.settings import Lantern, Settings
 from qgame.levels.breaches import used
@@ -53,7 +53,7 @@ def drained(level: Scenario, lantern: Lantern) -> Lantern:
     episodes = level.rules.episodes
     places = lantern_places(lantern, 0, episodes)
     lit = places[:, 0] >= 0
-    lit &= lit.cumsum() <= dict(level.rules.stock).get("lantern", episodes)
+    lit &= lit.cumsum() <= level.rules.light
     return as_lantern(
         [tuple(p) if on else None for p, on in zip(places.tolist(), lit, strict=True)]
     )
@@ -84,7 +84,7 @@ def brinks(world: World) -> dict[Place, Cells]:
 
 
 def lit_by(centre: Place, cells: Cells) -> Cells:
-    return tuple(c for c in cells if max(abs(c[0] - centre[0]), abs(c[1] - centre[1])) <= 1)
+    return tuple(cell for cell in cells if shines_on(centre, cell))
 
 
 def lantern_spots(world: World, lighting: Cells) -> Cells:

@@ -9,6 +9,7 @@ from qgame.base.cancellable import Work
 from qgame.base.limits import InputError
 from qgame.board import pieces, shading
 from qgame.board.live_board import LiveBoard
+from qgame.learning.exploration import REACH
 from qgame.learning.scenario import Scenario
 from qgame.learning.settings import KNOBS, Settings
 from qgame.levels.making import maker
@@ -105,7 +106,7 @@ class MakeLevel(Scene):
         def draw_pieces() -> None:
             clock = 0 if ui.calm else ui.clock
             for place in settings.places["lantern"]:
-                pieces.draw_lantern(ui.surface, camera, place, 1, True, clock)
+                pieces.draw_lantern(ui.surface, camera, place, REACH, True, clock)
             pieces.draw_pieces(ui.surface, camera, settings.sparks, settings.calm, clock)
 
         self._live_board.draw(ui, box, shading.bare(self._scenario.world), on_floor=draw_pieces)

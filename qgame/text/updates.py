@@ -1,6 +1,6 @@
 """What is said around a worked update."""
 
-from qgame.learning.exploration import lantern_places
+from qgame.learning.exploration import lantern_at, shines_on
 from qgame.learning.settings import Settings
 from qgame.learning.squad import Squad
 from qgame.learning.views import Step
@@ -12,12 +12,12 @@ def choice_formula(squad: Squad, step: Step, settings: Settings, ahead: bool = F
     """How the move of agent 0's latest step was chosen, or of the one just `ahead`."""
     place = squad.world.place(squad.world.decode(step.state).cell)
     episode = squad.episode - (step.over and not ahead)
-    lamp = lantern_places(settings.lantern, episode, 1)[0]
+    lamp = lantern_at(settings.lantern, episode)
     if place in settings.calm:
         return "On a calm pad, a = argmax Q(s,·)"
     if place in settings.sparks:
         return "On a spark, a = any move"
-    if lamp[0] >= 0 and abs(lamp - place).max() <= squad.lantern_reach:
+    if lamp and shines_on(lamp, place, squad.lantern_reach):
         return "In the lantern's light, a = any move"
     return settings.way.formula
 

@@ -9,7 +9,7 @@ from typing import Any
 from qgame.base.arrays import Records
 from qgame.board.hero import strides
 from qgame.learning.curves import Chart, chart_for
-from qgame.learning.exploration import epsilons, lantern_places
+from qgame.learning.exploration import epsilons, lantern_at
 from qgame.learning.key_blind import KeyBlindSquad
 from qgame.learning.pieces import pieces_of
 from qgame.learning.scenario import OwnLearner, Scenario
@@ -107,8 +107,7 @@ class Session:
 
     @property
     def lantern(self) -> Place | None:
-        row, column = lantern_places(self.settings.lantern, self.squad.episode, 1)[0].tolist()
-        return (row, column) if row >= 0 else None
+        return lantern_at(self.settings.lantern, self.squad.episode)
 
     @property
     def learns_other_values(self) -> bool:
