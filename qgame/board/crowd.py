@@ -7,6 +7,8 @@ import pygame
 
 from qgame.board import sprites
 from qgame.board.camera import Camera
+from qgame.board.flow import flight, ride_of
+from qgame.board.tile_art import Ride, key_art
 from qgame.learning.views import Step
 from qgame.world.world import World
 
@@ -15,7 +17,6 @@ SIZE = 0.62  # Of a cell.
 SMALLEST = 12  # Pixels.
 LARGEST = 0.085  # Of the room for the board, or they would hide what they find.
 LINGER = 3  # Strides spent cheering or falling.
-FARTHEST_SLIDE = 3.2  # Cells. A longer move is a jump.
 
 
 @dataclass
@@ -33,6 +34,7 @@ class Crowd:
         self._robots: list[Robot] = []
         self._paths: Sequence[Sequence[Step]] = ()
         self._sent = self._due = 0
+        self._world: World | None = None
 
     def offer(self, paths: Sequence[Sequence[Step]]) -> None:
         """The episodes for the next robots to replay."""
@@ -43,6 +45,7 @@ class Crowd:
 
     def update(self, seconds: float, world: World) -> list[Step]:
         """Returns the falls and prizes that were just reached."""
+        self._world = world
         before, self.strides = int(self.strides), self.strides + seconds * self.pace
         now = int(self.strides)
         if now == before:
@@ -63,29 +66,34 @@ class Crowd:
         return [step for step in landed if step.won or step.fell]
 
     def draw(self, surface: pygame.Surface, camera: Camera, ahead: float = 0.0) -> None:
-        strides, size = (
-            self.strides + ahead * self.pace,
-            round(min(max(SMALLEST, camera.size * SIZE), camera.viewport.h * LARGEST)),
-        )
+        strides, world = self.strides + ahead * self.pace, self._world
         for robot in self._robots:
             along = strides - robot.began
-            if along < 0:
+            if along < 0 or world is None:
                 continue
             step = robot.path[min(int(along), len(robot.path) - 1)]
-            start, end = (
-                camera.centre_of(step.state),
-                pygame.Vector2(camera.centre_of(step.entered)),
-            )
+            start, end = camera.centre_of(step.state), camera.centre_of(step.entered)
+            size = robot_size(camera)
             if along >= len(robot.path):
                 pose = "cheer" if step.won else "fall" if step.fell else "idle"
                 frame = min(3, int((along - len(robot.path)) / LINGER * sprites.FRAMES))
-                facing, place = sprites.FACING_DOWN, end
+                facing, (x, y) = sprites.FACING_DOWN, end
             else:
-                share = along % 1 if end.distance_to(start) <= FARTHEST_SLIDE else round(along % 1)
-                pose, frame = (
-                    "explore" if step.explored else "walk",
-                    int(along * 2) % sprites.FRAMES,
-                )
-                facing, place = step.action, pygame.Vector2(start).lerp(end, share)
+                pose = "explore" if step.explored else "walk"
+                frame, facing, share = int(along * 2) % sprites.FRAMES, step.action, along % 1
+                ride = ride_of(world, (step.state % world.size, step.entered % world.size))
+                x, y = pygame.Vector2(start).lerp(end, share)
+                if ride != Ride.WALK:
+                    x, y = flight(ride, start, end, share)
+                if ride == Ride.LEAP:  # It shrinks away, and grows back.
+                    size = round(size * max(2, round(4 * abs(2 * share - 1))) / 4)
             image = sprites.hero(pose, facing, frame, size)
-            surface.blit(image, image.get_rect(center=camera.to_pixels((place.x, place.y - 0.1))))
+            place = image.get_rect(center=camera.to_pixels((x, y - 0.1)))
+            surface.blit(image, place)
+            for n, pair in enumerate(world.held(world.decode(step.state).keys)):
+                key = key_art(world, pair, size)
+                surface.blit(key, place.move(size * (0.3 - 0.4 * n), -size * 0.5))
+
+
+def robot_size(camera: Camera) -> int:
+    return round(min(max(SMALLEST, camera.size * SIZE), camera.viewport.h * LARGEST))

@@ -1,47 +1,67 @@
-"""The squad drawn as a river: thick where many walk, and violet where they mill about."""
+"""The squad drawn as a river: thick where many walk, and violet where they mill about.
+
+Each set of keys has a lane and a colour of its own, and a leap is an arc.
+"""
 
 import math
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 import pygame
 
+from qgame.board import links
 from qgame.board.camera import Camera
+from qgame.board.tile_art import ARTS, Ride
 from qgame.ui import theme
 from qgame.ui.canvas import Point
 from qgame.ui.theme import Colour
 from qgame.world.flow import Flow, Link
+from qgame.world.world import World
 
 BANK = (0x0D, 0x0F, 0x16)
 RIVER = (0xFF, 0xD2, 0x78)
-WIDEST, WIDEST_MILLING = 0.24, 0.36  # In cells.
+# By set of keys.
+LANES = (
+    RIVER, (0x6E, 0xEB, 0xB4), (0xFF, 0xA6, 0xD2), (0xF4, 0xF4, 0xFA),
+    (0x82, 0xB9, 0xFF), (0xC8, 0xF0, 0x64), (0xFF, 0xA0, 0x6E), (0x6E, 0xE6, 0xF0),
+)  # fmt: skip
+WIDEST, WIDEST_LANE, WIDEST_MILLING = 0.24, 0.19, 0.36  # In cells.
+LANE_SHIFTS = (-0.14, 0.14, 0.0, 0.3)  # Down and across, by the number of keys held.
 FAINTEST = 0.02  # Of the squad.
+FAINTEST_LEAP = 0.3  # Of the full width.
 EASING = 7.0
 CURRENT = 1.4  # Cells a second.
 MOST_LINKS = 700
-LONG_JUMP = 1.5  # Cells. A longer link is a portal's or the wind's, and is dotted.
+
+Lanes = Sequence[dict[Link, float]]  # A flow's onward moves, by set of keys.
+
+
+class Stream(NamedTuple):
+    points: list[Point]  # Two, or those of an arc.
+    pixels: float
+    tint: Colour
 
 
 class FlowView:
-    def __init__(self) -> None:
-        self._wanted: tuple[dict[Link, float], ...] = ({}, {})
-        self._shown: tuple[dict[Link, float], ...] = ({}, {})
+    def __init__(self, world: World | None = None) -> None:
+        """Without the `world`, it knows nothing of keys, wind or portals."""
+        self._world = world
+        self._wanted: tuple[dict[tuple[Link, int], float], ...] = ({}, {})
+        self._shown: tuple[dict[tuple[Link, int], float], ...] = ({}, {})
         self._traps: set[int] = set()
         self._clock = 0.0
 
-    def show(self, flow: Flow | None) -> None:
+    def show(self, flow: Flow | None, lanes: Lanes = ()) -> None:
         """Ease towards this flow, whose figures are for each trip."""
         if flow:
             self._traps |= set(
                 np.flatnonzero((flow.falls_at > 0) & (flow.departures == 0)).tolist()
             )
             self._traps -= set(np.flatnonzero(flow.departures).tolist())
-        self._wanted = tuple(
-            {
-                link: math.sqrt(min(1.0, share))
-                for link, share in sorted(links.items(), key=lambda item: -item[1])[:MOST_LINKS]
-                if share >= FAINTEST
-            }
-            for links in ((flow.onward, flow.to_and_fro) if flow else ({}, {}))
+        self._wanted = (
+            (_widths(lanes or [flow.onward]), _widths([flow.to_and_fro])) if flow else ({}, {})
         )
 
     def update(self, seconds: float) -> None:
@@ -56,43 +76,74 @@ class FlowView:
 
     def carries(self) -> set[int]:
         """The cells that a broad stream leaves."""
-        return {source for (source, _), width in self._shown[0].items() if width > 0.55}
+        return {source for ((source, _), _), width in self._shown[0].items() if width > 0.55}
 
     def draw(self, surface: pygame.Surface, camera: Camera, still: bool = False) -> None:
-        onward, milling = self._shown
-        for link, width in milling.items():
-            tint = theme.mix(theme.mix(theme.VIOLET, BANK, 0.45), theme.VIOLET, width)
-            _band(surface, *_ends(camera, link), WIDEST_MILLING * width * pen(camera), tint)
-        streams = []
-        for link, width in sorted(onward.items(), key=lambda item: item[1]):
-            # With a key, the way back may share a passage with the way there.
-            start, end = _ends(camera, link, 0.14 * (link[::-1] in onward))
-            tint = theme.mix(
-                BANK, theme.RED if link[1] in self._traps else RIVER, 0.45 + 0.55 * width
-            )
-            streams.append((start, end, max(1.0, WIDEST * width * pen(camera)), tint))
-        jumps = [s for s in streams if math.dist(s[0], s[1]) > LONG_JUMP * camera.size]
-        streams = [stream for stream in streams if stream not in jumps]
-        for start, end, pixels, _ in streams:
-            if pixels >= 4:  # Banks would drown a trickle.
-                _band(surface, start, end, pixels + 3, BANK)
-        for start, end, pixels, tint in streams:
-            _band(surface, start, end, pixels, tint)
+        """What lies on the floor."""
+        for (link, _), width in self._shown[1].items():
+            if ride_of(self._world, link) == Ride.WALK:
+                tint = theme.mix(theme.mix(theme.VIOLET, BANK, 0.45), theme.VIOLET, width)
+                ends = [_whole(camera.to_pixels(camera.centre_of(cell))) for cell in link]
+                _band(surface, ends, WIDEST_MILLING * width * pen(camera), tint)
+        streams = self._streams(camera, leaps=False)
+        _pour(surface, streams)
         drift = 0.5 if still else self._clock * CURRENT % 1
-        for start, end, pixels, _ in streams:
+        for (start, end), pixels, _ in streams:
             if pixels >= 5:
-                chevron(
-                    surface,
-                    pygame.Vector2(start).lerp(end, drift),
-                    _way(start, end),
-                    pixels * 0.34,
-                    BANK,
+                place = pygame.Vector2(start).lerp(end, drift)
+                chevron(surface, place, _way(start, end), pixels * 0.34, BANK)
+
+    def draw_leaps(self, surface: pygame.Surface, camera: Camera) -> None:
+        """What passes over the tiles: an arc, with a ring where it lands."""
+        streams = self._streams(camera, leaps=True)
+        _pour(surface, streams)
+        for points, pixels, tint in streams:
+            middle = len(points) // 2
+            way = _way(points[middle - 1], points[middle + 1])
+            for grow, ink in ((2.5, BANK), (0.0, tint)):
+                chevron(surface, pygame.Vector2(points[middle]), way, pixels * 1.3 + grow, ink)
+            for share, ink in ((2.0, BANK), (1.7, tint), (0.8, BANK)):
+                pygame.draw.aacircle(surface, ink, points[-1], pixels * share)
+
+    def _streams(self, camera: Camera, leaps: bool) -> list[Stream]:
+        """The thinnest first."""
+        laned, streams = bool(self._world and self._world.pairs), []
+        widest = (WIDEST_LANE if laned else WIDEST) * pen(camera)
+        for (link, keys), width in sorted(self._shown[0].items(), key=lambda item: item[1]):
+            ride = ride_of(self._world, link)
+            if (ride != Ride.WALK) != leaps or (leaps and width < FAINTEST_LEAP):
+                continue
+            start, end = map(camera.centre_of, link)
+            places = [start, end]
+            if leaps:
+                count = 8 if ride == Ride.BLOWN else 16
+                places = [flight(ride, start, end, n / count) for n in range(count + 1)]
+            shift = LANE_SHIFTS[keys.bit_count()] * laned
+            points = [camera.to_pixels((x + shift, y + shift)) for x, y in places]
+            colour = theme.RED if link[1] in self._traps else LANES[keys]
+            streams.append(
+                Stream(
+                    points if leaps else [*map(_whole, points)],
+                    max(1.0, widest * width * (0.42 if leaps else 1)),
+                    theme.mix(BANK, colour, 0.45 + 0.55 * width),
                 )
-        for start, end, pixels, _ in jumps:
-            dots = round(2 * math.dist(start, end) / camera.size)
-            for dot in range(dots):
-                place = pygame.Vector2(start).lerp(end, (dot + drift) / dots)
-                pygame.draw.aacircle(surface, RIVER, place, max(1.0, pixels / 3))
+            )
+        return streams
+
+
+def ride_of(world: World | None, link: Link) -> Ride:
+    """How a move from one cell to another is shown. Wind that moves it one cell is a walk."""
+    if world is None:
+        return Ride.WALK
+    ride = ARTS[world.tile(link[0]).kind].ride
+    near = math.dist(*map(world.place, link)) <= 1
+    return Ride.WALK if near and ride == Ride.BLOWN else ride
+
+
+def flight(ride: Ride, start: Point, end: Point, share: float) -> Point:
+    """Where a leap or a hop has got to."""
+    bend = links.hop if ride == Ride.BLOWN else links.bow
+    return links.curve(start, bend(start, end), end, share)
 
 
 def pen(camera: Camera) -> float:
@@ -115,22 +166,40 @@ def chevron(
     pygame.draw.aalines(surface, ink, True, points)
 
 
+def _widths(lanes: Lanes) -> dict[tuple[Link, int], float]:
+    shares = [
+        (share, link, keys)
+        for keys, lane in enumerate(lanes)
+        for link, share in lane.items()
+        if share >= FAINTEST
+    ]
+    broadest = sorted(shares, reverse=True)[:MOST_LINKS]
+    return {(link, keys): math.sqrt(min(1.0, share)) for share, link, keys in broadest}
+
+
+def _pour(surface: pygame.Surface, streams: list[Stream]) -> None:
+    for points, pixels, _ in streams:
+        if pixels >= 4:  # Banks would drown a trickle.
+            _band(surface, points, pixels + 3, BANK)
+    for points, pixels, tint in streams:
+        _band(surface, points, pixels, tint)
+
+
 def _way(start: Point, end: Point) -> pygame.Vector2:
     return (pygame.Vector2(end) - start).normalize()
 
 
-def _ends(camera: Camera, link: Link, aside: float = 0.0) -> tuple[Point, Point]:
-    start, end = (camera.to_pixels(camera.centre_of(cell)) for cell in link)
-    x, y = _way(start, end).rotate(90) * aside * camera.size
-    return (round(start[0] + x), round(start[1] + y)), (round(end[0] + x), round(end[1] + y))
+def _whole(pixel: Point) -> Point:
+    return round(pixel[0]), round(pixel[1])
 
 
-def _band(surface: pygame.Surface, start: Point, end: Point, width: float, ink: Colour) -> None:
+def _band(surface: pygame.Surface, points: list[Point], width: float, ink: Colour) -> None:
     radius = max(1, round(width / 2))
-    side = _way(start, end).rotate(90) * (radius - 0.5)
-    corners = [side + start, side + end, -side + end, -side + start]
-    pygame.draw.polygon(surface, ink, corners)
-    if start[0] != end[0] and start[1] != end[1]:
-        pygame.draw.aalines(surface, ink, True, corners)
-    for point in (start, end):
+    for start, end in pairwise(points):
+        side = _way(start, end).rotate(90) * (radius - 0.5)
+        corners = [side + start, side + end, -side + end, -side + start]
+        pygame.draw.polygon(surface, ink, corners)
+        if start[0] != end[0] and start[1] != end[1]:
+            pygame.draw.aalines(surface, ink, True, corners)
+    for point in (points[0], points[-1]):
         pygame.draw.circle(surface, ink, point, radius)

@@ -69,7 +69,8 @@ def stamp_of(world: World, letter: str, episode: int, keys: int, labels: bool) -
     usual_fall = traits.event == Event.FALL and tile.reward == traits.reward
     silent = face.shut or (usual_fall and not labels) or (tile.kind == Kind.KEY and face.held)
     pays = "" if tile.reward is None or silent else reward_text(tile.reward)
-    label = ARTS[tile.kind].caption(tile, episode) or pays
+    tagged = tile.kind == Kind.DOOR and not labels
+    label = ("" if tagged else ARTS[tile.kind].caption(tile, episode)) or pays
     return Stamp(face, label, letter == "S", world.slip > 0 and tile.kind == Kind.FLOOR)
 
 
@@ -192,13 +193,15 @@ def _write_label(picture: pygame.Surface, stamp: Stamp, text_size: float = 1.0) 
     fits = text.width(stamp.label, file, pixels - 1) <= size - 6
     lines = [stamp.label] if fits else stamp.label.split(" ", 1)[-2 if face.shut else -1 :]
     height = 0.15 if stamp.is_open else 0.5 if ARTS[face.tile.kind].fills else 0.82
+    written = []
     for number, line in enumerate(lines):
         label, fitted = text.fit(line, file, pixels, size - 4)
         words = text.render(label, file, fitted, theme.mix(tint_of(face), theme.TEXT, 0.45))
         y = size * height + pixels * (number - (len(lines) - 1) / 2)
         place = words.get_rect(center=(size / 2, y))
         pygame.draw.rect(picture, GROUT, place.inflate(6, -fitted // 4), border_radius=fitted // 3)
-        picture.blit(words, place)
+        written.append((words, place))
+    picture.fblits(written)  # After every plate, or the second would clip the first line.
 
 
 def _mark(picture: pygame.Surface) -> None:

@@ -1,4 +1,4 @@
-"""The dotted arc from a portal to its exit, and the mark on the exit."""
+"""The arcs of leaps, and of a portal: its thread to its exit, and the mark on the exit."""
 
 import math
 from functools import lru_cache
@@ -7,17 +7,18 @@ import numpy as np
 import pygame
 
 from qgame.board.camera import Camera
+from qgame.board.painters import INK
 from qgame.board.shading import Look
-from qgame.board.tile_art import INK, face_of, tint_of
+from qgame.board.tile_art import face_of, tint_of
 from qgame.ui.canvas import CENTRE, Canvas, Point, arc, faded
 from qgame.ui.theme import Colour
 from qgame.world.states import per_cell
 from qgame.world.world import World
 
 MOST_LINKS = 24  # More would hide the board. The rest show their exits by colour alone.
-MOST_DOTS = 40
-DOTS_A_CELL = 4
-CLEAR = 0.42  # Cells. No dot comes nearer than this to either end.
+ARC_PIECES = 20
+CLEAR = 0.42  # Cells. A thread comes no nearer than this to either end.
+HOP = 0.95  # Cells. A hop rises half as high.
 
 
 def bow(start: Point, end: Point) -> Point:
@@ -25,6 +26,12 @@ def bow(start: Point, end: Point) -> Point:
     across, down = end[0] - start[0], end[1] - start[1]
     bend = 0.9 / max(2.0, math.hypot(across, down))
     return start[0] + across / 2 + down * bend, start[1] + down / 2 - across * bend
+
+
+def hop(start: Point, end: Point) -> Point:
+    """What a ride on the wind bends towards: up, or to the right if it is blown up or down."""
+    x, y = (start[0] + end[0]) / 2, (start[1] + end[1]) / 2
+    return (x + HOP, y) if start[0] == end[0] else (x, y - HOP)
 
 
 def curve(start: Point, towards: Point, end: Point, share: float) -> Point:
@@ -40,12 +47,13 @@ def draw_links(surface: pygame.Surface, camera: Camera, look: Look, clock: float
         if number >= MOST_LINKS:
             continue
         start, end = camera.centre_of(cell), camera.centre_of(exit_cell)
-        towards, dot = bow(start, end), _dot(max(3, camera.size // 9), tint)
-        dots = min(MOST_DOTS, math.ceil(math.dist(start, end) * DOTS_A_CELL))
-        for n in range(dots):
-            place = curve(start, towards, end, (n + clock * 1.5 % 1) / dots)
-            if min(math.dist(place, start), math.dist(place, end)) > CLEAR:
-                surface.blit(dot, dot.get_rect(center=camera.to_pixels(place)))
+        towards, clear = bow(start, end), min(0.45, CLEAR / max(1, math.dist(start, end)))
+        shares = np.linspace(clear, 1 - clear, ARC_PIECES).tolist()
+        thread = [camera.to_pixels(curve(start, towards, end, share)) for share in shares]
+        pygame.draw.aalines(surface, tint, False, thread)
+        bead = _bead(max(4, camera.size // 6), tint)
+        place = curve(start, towards, end, clear + (1 - 2 * clear) * ((clock / 2 + 0.5) % 1))
+        surface.blit(bead, bead.get_rect(center=camera.to_pixels(place)))
 
 
 @lru_cache(maxsize=8)
@@ -68,7 +76,7 @@ def _exit(size: int, tint: Colour) -> pygame.Surface:
 
 
 @lru_cache(maxsize=16)
-def _dot(size: int, tint: Colour) -> pygame.Surface:
+def _bead(size: int, tint: Colour) -> pygame.Surface:
     canvas = Canvas(size)
     canvas.circle(CENTRE, 0.5, faded(INK, 0.6))
     canvas.circle(CENTRE, 0.33, tint)

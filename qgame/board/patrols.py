@@ -6,8 +6,8 @@ from functools import lru_cache
 import pygame
 
 from qgame.board.camera import Camera
+from qgame.board.painters import INK, WHITE
 from qgame.board.shading import Look
-from qgame.board.tile_art import INK, WHITE
 from qgame.ui.canvas import Canvas, Gradient, ellipse, faded, pairs, polar
 from qgame.ui.theme import RED
 from qgame.world.tiles import OFFSETS

@@ -44,7 +44,7 @@ class Look:
     scale: float = 1.0  # The figure at the bright end of the ramp.
     state: int = 0  # Its keys and tick say which states the cells stand for.
     skin: str = PLAIN  # It tints the colours as they are drawn, so any look can wear any skin.
-    labels: bool = True  # Off, a trap or a cliff that pays the usual −1 does not say so.
+    labels: bool = True  # Off, a fall that pays the usual −1 does not say so, nor a door its time.
 
     @property
     def wedged(self) -> bool:

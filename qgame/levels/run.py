@@ -6,8 +6,10 @@ It never trains, so it never keeps a frame waiting. `next_stretch` hands out the
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import pairwise
 
 from qgame.base.cancellable import Work
+from qgame.learning.exploration import lantern_places
 from qgame.learning.scenario import Scenario
 from qgame.learning.settings import Settings
 from qgame.levels.debrief import Debrief, debrief
@@ -19,7 +21,7 @@ WATCH_SECONDS = 7.0
 HURRIED_SECONDS = 1.2  # For all that comes before the first door, which no piece can change much.
 SLOW_SECONDS, SLOW_PACE = 1.3, 0.08  # When the first agent finds the best route.
 COUNTDOWN = 2.4
-NOTICE_SECONDS = 1.0  # Forwarding stops this long before a door moves.
+ONE_ACT = 6  # Episodes.
 MOST_LAG = 0.25  # If the squad falls further behind than this many seconds, the clock waits.
 
 
@@ -39,9 +41,25 @@ class Run:
         self.result: Debrief | None = None
         self.countdown = COUNTDOWN if live and level.rules.steered else 0.0
         self.slow_left = 0.0
+        self._stop: tuple[int, Controls] | None = None  # Where time stands, until a control moves.
+        self._repeating = self._skipping = False
         self._trial = Trial(level, settings)
         self._due = 0.0  # Episodes.
         self._waiting = False
+
+    @staticmethod
+    def rewound(level: Scenario, played: Settings, episode: int) -> "Run":
+        """A live run that repeats what was `played` up to `episode`, and stands still there."""
+        run = Run(level, played, True)
+        run.controls = Controls(lantern=lantern_at(played, episode - 1))
+        run._repeating = episode > 0
+        run.go_to(episode)
+        return run
+
+    @property
+    def standing(self) -> bool:
+        """Whether time waits for the player."""
+        return self._stop is not None and self.episode >= self._stop[0]
 
     @property
     def episode(self) -> int:
@@ -57,8 +75,7 @@ class Run:
         """Where it shines now."""
         if self.live and "lantern" in self.level.rules.knobs:
             return self.controls.lantern if self.light_left > 0 else None
-        moves = [move for move in self.settings.lantern if move[0] <= self.episode]
-        return (moves[-1][1], moves[-1][2]) if moves and moves[-1][1:] else None
+        return lantern_at(self.settings, self.episode)
 
     @property
     def pace(self) -> float:
@@ -73,20 +90,39 @@ class Run:
 
     @property
     def next_stop(self) -> int | None:
-        """The episode that `forward` would go to: just before the next door moves."""
-        rules = self.level.rules
-        stops = (at - round(NOTICE_SECONDS * self.pace) for at in self.level.world.door_changes)
-        return next((at for at in stops if self._due + 1 < at < rules.episodes), None)
+        """The episode at which the next door moves."""
+        doors, episodes = self.level.world.door_changes, self.level.rules.episodes
+        return next((at for at in doors if math.ceil(self._due) < at < episodes), None)
 
     def forward(self) -> None:
-        self._due, self.countdown = self.next_stop or self._due, 0.0
+        """To the next door, where time stands still for a countdown."""
+        if self.next_stop is not None:
+            self.go_to(self.next_stop)
+            self.countdown = COUNTDOWN
+
+    def go_to(self, episode: int) -> None:
+        """Play on at once with the controls as they are, and stand still before `episode`."""
+        self._due, self.countdown = max(episode, math.ceil(self._due)), 0.0
+        self._stop = int(self._due), self.controls
+
+    def resume(self) -> None:
+        if self.standing:
+            self._stop, self.countdown = None, 0.0
 
     def skip(self) -> None:
-        self._due, self.countdown = self.level.rules.episodes, 0.0
+        self._skipping, self.countdown = True, 0.0
 
     def tick(self, seconds: float) -> None:
         self.slow_left -= seconds
-        if self.countdown > 0:
+        counted_down = 0 < self.countdown <= seconds
+        if self._stop and (self._skipping or counted_down or self.controls != self._stop[1]):
+            self.resume()
+        if self._stop:
+            self.countdown -= seconds * self.standing
+            return
+        if self._skipping:
+            self._due = self.level.rules.episodes
+        elif self.countdown > 0:
             self.countdown -= seconds
         elif self._due - self.episode <= 1 + MOST_LAG * self.pace:
             self._due += seconds * self.pace
@@ -96,7 +132,10 @@ class Run:
         until = min(self.level.rules.episodes, math.ceil(self._due))
         if self._waiting or until <= self.episode:
             return None
-        trial, controls, self._waiting = self._trial, self.controls if self.live else None, True
+        controls = self.controls if self.live else None
+        if self._stop:  # A control moved on the way counts from there.
+            controls = None if self._repeating else self._stop[1]
+        trial, self._waiting, self._repeating = self._trial, True, False
 
         def play(work: Work) -> Stretch:
             snapshot = trial.advance(until, controls, work)
@@ -111,6 +150,21 @@ class Run:
             self.slow_left = SLOW_SECONDS
         if not stretch.snapshot.marks[-1].alive:
             self.skip()
+
+
+def lantern_at(settings: Settings, episode: int) -> Place | None:
+    row, column = lantern_places(settings.lantern, episode, 1)[0].tolist()
+    return (row, column) if row >= 0 else None
+
+
+def turning_points(level: Scenario, played: Settings) -> list[int]:
+    """The episodes worth going back to: those at which a door moved, or the player acted."""
+    acts = [move[0] for move in played.lantern if move[1:]]
+    acts += [episode for episode, epsilon in played.schedule or () if epsilon]
+    # A drag moves the lantern many times in one act.
+    firsts = [b for a, b in pairwise([-ONE_ACT, *sorted(acts)]) if b - a >= ONE_ACT]
+    doors = level.world.door_changes
+    return sorted({0, *(at for at in (*firsts, *doors) if at < level.rules.episodes)})
 
 
 def at_once(level: Scenario, settings: Settings, work: Work) -> Debrief:

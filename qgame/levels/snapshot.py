@@ -5,32 +5,38 @@ from dataclasses import dataclass
 import numpy as np
 
 from qgame.base.arrays import Bools, Floats, Ints
+from qgame.learning.settings import Settings
 from qgame.learning.squad import Squad
 from qgame.learning.views import Step
 from qgame.levels.bests import Mark
 from qgame.solving.routes import Route
-from qgame.world.flow import Flow
+from qgame.world.flow import Flow, Link
 
 NO_ARROW = -1
+WALKED = 0.15  # Of the trips: a cell that fewer pass through is not part of the squad's way.
+CHILL = 0.005  # A value must be lower by this much, so that its figure shows it.
 
 
 @dataclass(frozen=True)
 class Opinion:
-    """What most of the squad thinks, by cell: in whichever of its states they were most."""
+    """What most of the squad thinks, by cell, with one set of keys, at their usual tick there."""
 
     arrows: Ints  # NO_ARROW where few have been, or the best moves tie.
     values: Floats  # NaN where few have been.
+    visits: Ints
 
 
 @dataclass(frozen=True)
 class Snapshot:
     episode: int  # How many have been played.
+    settings: Settings  # With whatever has been done live.
     marks: tuple[Mark, ...]  # The last is of now.
     epsilons: tuple[float, ...]  # By episode, as is `lit`.
     lit: tuple[bool, ...]
-    opinion: Opinion
+    opinions: tuple[Opinion, ...]  # By set of keys, as are the lanes.
     routes: tuple[Route, ...]  # Those that the squad has settled on, in turn.
     flow: Flow  # For each trip, of late.
+    lanes: tuple[Flow, ...]
     falls_at: Floats  # By cell: for each agent, while it had lives.
     falls: float  # For each agent that has lives left, as is `earned`.
     earned: float
@@ -38,22 +44,61 @@ class Snapshot:
     pioneer: tuple[int, Route] | None  # When the first agent held the final best route, and that.
     echoes: dict[int, float]  # By cell, from 0 to 1: what agent 0 updated without being there.
 
+    @property
+    def usual_keys(self) -> Ints:
+        """By cell, the set of keys with which the squad has been there most."""
+        keys: Ints = np.argmax([opinion.visits for opinion in self.opinions], axis=0)
+        return keys
 
-def opinion_of(squad: Squad, alive: Bools) -> Opinion:
+    @property
+    def opinion(self) -> Opinion:
+        """In each cell, with its usual keys."""
+        keys = self.usual_keys
+        fields = zip(*(vars(opinion).values() for opinion in self.opinions), strict=True)
+        return Opinion(*(np.choose(keys, by_keys) for by_keys in fields))
+
+    @property
+    def cold(self) -> Bools:
+        """By set of keys and cell: where the squad walks, and expects less than of untried moves.
+
+        Where it no longer walks, a low value is only stale, and leads to no exploring.
+        """
+        values = np.array([opinion.values for opinion in self.opinions])
+        walked = np.array([lane.departures for lane in self.lanes]) >= WALKED
+        cold: Bools = walked & (values < self.settings.initial_q - CHILL)
+        return cold
+
+    def in_lanes(self, onward: dict[Link, float]) -> list[dict[Link, float]]:
+        """These moves by set of keys, as the squad has lately made them."""
+        lanes: list[dict[Link, float]] = [{} for _ in self.lanes]
+        usual = self.usual_keys
+        for link, share in onward.items():
+            made = [lane.onward.get(link, 0.0) for lane in self.lanes]
+            made[usual[link[0]]] += 1e-9
+            for lane, count in zip(lanes, made, strict=True):
+                if count > max(made) / 3:
+                    lane[link] = share * count / max(made)
+        return lanes
+
+
+def votes(policies: Ints, voters: Bools | bool = True) -> Ints:
+    """By action and state, how many of the voters prefer that move."""
+    return np.array([((policies == action) & voters).sum(axis=0) for action in range(4)])
+
+
+def opinions_of(squad: Squad, alive: Bools) -> tuple[Opinion, ...]:
     world, who = squad.world, alive if alive.any() else ~alive
-    q, visits = squad.q[who], squad.visits[who]
-    seen = visits > 0
-    seen[:, world.start] = True
-    voters = seen & ((q == q.max(axis=2, keepdims=True)).sum(axis=2) == 1)
-    policies = squad.policies[who]
-    votes = np.array([((policies == action) & voters).sum(axis=0) for action in range(4)])
-    policy, few = votes.argmax(axis=0), len(q) / 5
-    cells = np.arange(world.size)
-    usual = visits.sum(axis=0).reshape(-1, world.size).argmax(axis=0) * world.size + cells
-    usual[world.start] = world.start
-    there = seen[:, usual]
-    values = (q[:, usual].max(axis=2) * there).sum(axis=0) / np.maximum(1, there.sum(axis=0))
-    return Opinion(
-        np.where(votes.sum(axis=0)[usual] >= few, policy[usual], NO_ARROW),
-        np.where(there.sum(axis=0) >= few, values, np.nan),
-    )
+    visits = squad.visits[who].astype(np.int64)
+    visits[:, world.start] += squad.episode
+    by_tick = visits.sum(axis=0).reshape(world.key_sets, world.period, world.size)
+    opinions = []
+    for keys, ticks in enumerate(by_tick):
+        states = (keys * world.period + ticks.argmax(axis=0)) * world.size + np.arange(world.size)
+        q, seen = squad.q[:, states][who], visits[:, states] > 0
+        values, few = q.max(axis=2), len(q) / 5
+        cast = votes(q.argmax(axis=2), seen & ((q == values[..., None]).sum(axis=2) == 1))
+        mean = (values * seen).sum(axis=0) / np.maximum(1, seen.sum(axis=0))
+        arrows = np.where(cast.sum(axis=0) >= few, cast.argmax(axis=0), NO_ARROW)
+        known = np.where(seen.sum(axis=0) >= few, mean, np.nan)
+        opinions.append(Opinion(arrows, known, ticks.sum(axis=0)))
+    return tuple(opinions)

@@ -14,7 +14,7 @@ from qgame.learning.settings import Settings
 from qgame.learning.squad import Squad
 from qgame.levels import bests, judge
 from qgame.levels.bests import Mark
-from qgame.levels.snapshot import Snapshot, opinion_of
+from qgame.levels.snapshot import Snapshot, opinions_of, votes
 from qgame.solving.routes import Route, follow
 from qgame.world.flow import flow_of
 from qgame.world.states import space_of
@@ -127,7 +127,7 @@ class Trial:
         if not mark.alive:
             return
         alive, space = judge.alive(level, squad), space_of(level.world, mark.episode - 1)
-        self._routes.append(follow(space, _commonest(squad.policies[alive])))
+        self._routes.append(follow(space, votes(squad.policies[alive]).argmax(axis=0)))
         final = level.world.phase(mark.episode - 1) == level.world.phase(level.rules.episodes - 1)
         if final and mark.on_best and not self._pioneer:
             optimal = judge.best_at_the_end(level).are_optimal(squad.policies, level.tolerance)
@@ -143,14 +143,20 @@ class Trial:
         def mean(figures: Ints | Floats) -> float:
             return float(figures[alive if alive.any() else ~alive].mean())
 
+        traffic, trips = self._recent or (squad.traffic, 1)
+        flow = flow_of(world, traffic, trips)
+        held = np.arange(world.states)[:, None] // (world.size * world.period)
+        lanes = (flow_of(world, traffic * (held == keys), trips) for keys in range(world.key_sets))
         return Snapshot(
             squad.episode,
+            self.settings,
             tuple(dict.fromkeys((*self.marks, now))),
             tuple(self._epsilons),
             tuple(map(bool, self._lantern)),
-            opinion_of(squad, alive),
+            opinions_of(squad, alive),
             self._settled_routes(),
-            flow_of(world, *self._recent or (squad.traffic, 1)),
+            flow,
+            tuple(lanes) if world.pairs else (flow,),
             flow_of(world, squad.traffic, squad.size).falls_at,
             mean(squad.falls),
             mean(squad.earned),
@@ -176,8 +182,3 @@ class Trial:
 
 def _outline(route: Route) -> tuple[int, int]:
     return route.steps, route.cells[-1]
-
-
-def _commonest(policies: Ints) -> Ints:
-    commonest: Ints = np.argmax([(policies == action).sum(axis=0) for action in range(4)], axis=0)
-    return commonest

@@ -62,10 +62,7 @@ class NextLight(Walker):
         self.route = optimal_route(best)
         self._actions = best.policy[list(self.route.states[:-1])].tolist()
         self.guesses: list[bool] = []
-
-    @property
-    def lit(self) -> set[int]:
-        return set((np.flatnonzero(self.squad.table().values > 0) % self.world.size).tolist())
+        self.lit: set[int] = set()
 
     @property
     def all_lit(self) -> bool:
@@ -78,6 +75,7 @@ class NextLight(Walker):
     def trip(self, guess: int | None = None) -> list[Step]:
         before = self.lit
         steps = [self.move(action) for action in self._actions]
+        self.lit = set((np.flatnonzero(self.squad.table().values > 0) % self.world.size).tolist())
         if guess is not None:
             self.guesses.append(guess in self.lit - before)
         return steps

@@ -8,13 +8,15 @@ from qgame.learning.learners import ALGORITHMS
 from qgame.learning.scenario import Scenario
 from qgame.learning.settings import Settings
 from qgame.learning.unused import in_training
+from qgame.levels.arrivals import guarded
 from qgame.levels.breaches import Breach
 from qgame.levels.placing import PLACEABLE, Placed
 from qgame.levels.run import Run
+from qgame.levels.snapshot import Snapshot
 from qgame.solving.routes import Route
 from qgame.text.basics import counted, listed
 from qgame.text.settings import PIECE_NAMES, describe, unused_words
-from qgame.text.tiles import TILE_WORDS
+from qgame.text.tiles import TILE_WORDS, keys_words
 from qgame.world.tiles import Event, Kind
 from qgame.world.world import World
 
@@ -30,7 +32,7 @@ REFUSALS = {
     Placed.FIXED: "That pad is part of the level, and a spark would do nothing on it.",
     Placed.NONE_LEFT: "None left. Click a piece to take it back.",
 }
-ROUTES_SHOWN = 3
+ROUTES_SHOWN = 4
 _HOW = {
     "lantern": "Click the board during the run to light the lantern.",
     "schedule": "Hold Space during the run to explore.",
@@ -72,6 +74,10 @@ def own_learner_words(level: Scenario) -> str:
 def running_words(run: Run, held: bool) -> str:
     """`held` is whether time runs only while a key is held."""
     rules, now = run.level.rules, run.snapshot
+    if run.standing and not held:
+        act = "Aim the lantern" if "lantern" in rules.knobs else "Explore"
+        other = "or Pause to think" if run.countdown > 0 else "or press Resume"
+        return f"Time stands still at episode {run.episode}. {act} to go on, {other}."
     if run.live and "lantern" in rules.knobs:
         if run.light_left <= 0:
             return "The light is used up. Skip plays the rest."
@@ -102,8 +108,21 @@ def routes_words(routes: Sequence[Route]) -> str:
         return f"{routes[0].steps}, to a sweet"
     if len(routes) == 1:
         return counted(routes[0].steps, "step")
-    names = ("sweet" if route.ending == Event.BAIT else str(route.steps) for route in routes)
-    return " → ".join([name for name, _ in groupby(names)][-ROUTES_SHOWN:])
+    names = [name for name, _ in groupby(map(_route_name, routes))]
+    if len(names) > ROUTES_SHOWN:
+        names = [names[0], "…", *names[2 - ROUTES_SHOWN :]]
+    return " → ".join(names)
+
+
+def _route_name(route: Route) -> str:
+    return "sweet" if route.ending == Event.BAIT else str(route.steps)
+
+
+def outcome_words(routes: Sequence[Route]) -> str:
+    """The last route, in a word or two."""
+    if not routes:
+        return "no route"
+    return "a sweet" if routes[-1].ending == Event.BAIT else counted(routes[-1].steps, "step")
 
 
 def conditions(level: Scenario) -> str:
@@ -142,3 +161,46 @@ def cell_words(world: World, cell: int) -> str:
     facts += [f"Shuts at episode {tile.closes_at or 0:,}"] * bool(tile.closes_at)
     facts += [f"Pays {tile.reward or 0:+g}".replace("-", "−")] * (tile.reward is not None)
     return f"{TILE_WORDS[tile.kind].name}. " + ". ".join(facts) + "."
+
+
+def frost_words(settings: Settings) -> str:
+    untried = f"{settings.initial_q:g}".replace("-", "−")
+    return (
+        f"Cold: the value is below {untried}, which is what an untried move counts as. Led onto "
+        "new ground from here, a robot goes on by itself rather than turn back."
+    )
+
+
+def cold_words(world: World, now: Snapshot, cell: int) -> str:
+    cold = [keys for keys, cells in enumerate(now.cold) if cells[cell]]
+    only = f" It is so with {listed([keys_words(world, keys) for keys in cold])}."
+    return frost_words(now.settings) + only * bool(world.pairs)
+
+
+def lane_words(world: World, keys: int) -> str:
+    return f"The stream of robots that hold {keys_words(world, keys)}."
+
+
+def values_words(world: World, keys: int | None) -> str:
+    if keys is None or not world.pairs:
+        return "Values"
+    if len(world.pairs) == 1 or not keys:
+        return "Values: with key" if keys else "Values: no key"
+    return "Values: " + "+".join(pair or "key" for pair in world.held(keys))
+
+
+def beat_words(world: World, cell: int) -> str:
+    """When a cell of a patrol's beat is guarded."""
+    taken = guarded(world, cell)
+    if not any(taken):
+        return ""
+    if all(taken):
+        return "A sentry always stands here."
+    rare = sum(taken) <= len(taken) / 2
+    steps = [step for step in range(1, 3 * len(taken) + 1) if taken[step % len(taken)] == rare]
+    first = ", ".join(map(str, steps[:6]))
+    return f"A sentry {'stands here' if rare else 'is away'} only on steps {first}…"
+
+
+def arrival_words(step: int) -> str:
+    return f"With no waiting, the squad is here on step {step}, and the sentries stand as shown."

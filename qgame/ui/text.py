@@ -7,9 +7,10 @@ from functools import lru_cache
 import pygame
 
 from qgame.storage.paths import bundled
-from qgame.ui.theme import Colour
+from qgame.ui.theme import TITLE, Colour
 
 LEAST_SQUEEZE = 0.82
+EIGHT = (" ##### ", "##   ##", "##   ##", " ##### ", "##   ##", "##   ##", " ##### ")
 
 
 def font(file: str, pixels: int) -> pygame.font.Font:
@@ -51,7 +52,22 @@ def width(text: str, file: str, pixels: int) -> int:
 @lru_cache(maxsize=1024)
 def render(text: str, file: str, pixels: int, colour: Colour) -> pygame.Surface:
     visible = printable(text) if width(text, file, pixels) else " "
-    return font(file, pixels).render(visible, True, colour)
+    image = font(file, pixels).render(visible, True, colour)
+    if file == TITLE.file:
+        for n in (n for n, letter in enumerate(visible) if letter == "8"):
+            _redraw_eight(image, width(visible[:n], file, pixels), pixels, colour)
+    return image
+
+
+def _redraw_eight(image: pygame.Surface, left: int, pixels: int, colour: Colour) -> None:
+    """The pixel font's own 8 reads as an ampersand."""
+    place = font(TITLE.file, pixels).render("8", True, colour).get_bounding_rect(64).move(left, 0)
+    eight = pygame.Surface((len(EIGHT[0]), len(EIGHT)), pygame.SRCALPHA)
+    for y, row in enumerate(EIGHT):
+        for x, dot in enumerate(row):
+            eight.set_at((x, y), (*colour, 255 * (dot == "#")))
+    image.fill((0, 0, 0, 0), (left, 0, pixels, image.height))
+    image.blit(pygame.transform.smoothscale(pygame.transform.scale_by(eight, 8), place.size), place)
 
 
 @lru_cache(maxsize=2048)

@@ -30,8 +30,8 @@ class Messages:
     def counting(self) -> bool:
         return self._tally < 1
 
-    def begin_count(self, result: Debrief) -> None:
-        self._share, self._tally = result.verdict.share, 0.0 if result.verdict.stars else 1.0
+    def begin_count(self, result: Debrief, at_once: bool = False) -> None:
+        self._share, self._tally = result.verdict.share, float(at_once or not result.verdict.stars)
 
     def count(self, seconds: float) -> int:
         """The number of a star that has just lit, or 0."""

@@ -44,10 +44,11 @@ class Tray:
         sliders = (KNOBS[key].label for key in self._knobs if key in KNOBS)
         return "Board" if self._rules.pieces else next(sliders, "Run")
 
-    def draw(self, ui: Ui, tries: Sequence[Try], light_left: int | None) -> None:
+    def draw(self, ui: Ui, tries: Sequence[Try], light_used: int, resting: bool) -> None:
+        """While `resting`, it shows the light that the try on the board used."""
         plan, knobs = self._plan, self._knobs
         if self._rules.pieces:
-            self._draw_pieces(ui, ui.row(SLOT, 6), light_left)
+            self._draw_pieces(ui, ui.row(SLOT, 6), light_used, resting)
         for key in knobs:
             value = getattr(plan.settings, key)
             tried = [(one.settings[key], one) for one in tries if key in one.settings]
@@ -69,7 +70,7 @@ class Tray:
         """What the chosen learner does, where that is the choice."""
         return LEARNERS[self._plan.settings.algorithm].note * ("algorithm" in self._knobs)
 
-    def _draw_pieces(self, ui: Ui, row: Box, light_left: int | None) -> None:
+    def _draw_pieces(self, ui: Ui, row: Box, light_used: int, resting: bool) -> None:
         plan, offered = self._plan, self._rules.pieces
         if plan.tools:
             clear, undo = (row.cut_right(32, 4).middle(height=32) for _ in range(2))
@@ -94,17 +95,20 @@ class Tray:
             widget = ui.interact(name, place, key=pygame.K_1 + number, tip=TIPS[piece])
             self.tool = piece if widget.clicked and is_tool else self.tool
             ink = ui.plate(widget, theme.RAISED if is_tool else theme.GROUND, piece == self.tool)
-            inside, left = place.inset(5, 3), plan.left(piece) if is_tool else light_left
+            inside, stock = place.inset(5, 3), dict(self._rules.stock).get(piece)
             ui.picture(piece_art(piece, ui.px(30)), inside.cut_left(30, 4).centre)
-            count = "∞" if left is None else str(left)
+            left = plan.left(piece) if is_tool else stock and stock - light_used
+            count, what = "∞" if left is None else str(left), f"{name}s left"
+            spent = not is_tool and resting and light_used > 0
+            if spent:
+                count, what = str(light_used), f"of {stock or '∞'} episodes of light used"
+            elif not is_tool:
+                what = "Episodes of light" + " left" * (not resting)
             if len(offered) == 1:
-                what = f"{name}s left" if is_tool else "Episodes of light"
-                ui.text(
-                    count,
-                    inside.cut_left(ui.measure(count, theme.BIG_FIGURE) + 2),
-                    theme.BIG_FIGURE,
-                    ink,
-                )
+                figure = inside.cut_left(ui.measure(count, theme.BIG_FIGURE) + 2)
+                ui.text(count, figure, theme.BIG_FIGURE, ink)
                 ui.text(what, inside, theme.LABEL, theme.MUTED)
-            else:
-                ui.text(count, inside, theme.BIG_FIGURE, ink, "centre")
+                continue
+            if spent:
+                ui.text("used", inside.cut_bottom(13, 0), theme.CAPTION, theme.MUTED, "centre")
+            ui.text(count, inside, theme.BIG_FIGURE, ink, "centre")

@@ -10,9 +10,11 @@ from qgame.board.live_board import LiveBoard
 from qgame.board.skins import SKINS
 from qgame.learning.scenario import Scenario
 from qgame.learning.settings import Settings
+from qgame.learning.views import Step
 from qgame.levels.warm_ups import FogWalk, NextLight
 from qgame.scenes.shared import chrome
 from qgame.scenes.shared.cursor import Pointer, outline_cell
+from qgame.scenes.shared.jobs import Job
 from qgame.scenes.shared.scene import Scene
 from qgame.scenes.shared.services import Services
 from qgame.text.warm_ups import fog_words, light_words
@@ -97,34 +99,53 @@ class NextLightScene(WarmUp):
         super().__init__(services, level, skin)
         self.game: NextLight | None = None
         self._values = np.zeros(level.world.states)  # As shown: they wait for the robot.
+        self._making: Job[NextLight] | None = None
+        self._trip: Job[list[Step]] | None = None
         self._guess: int | None = None
+        self._guessed = 0  # Right guesses before this trip.
         self.memory.focus = "Board"
 
     def update(self, seconds: float) -> None:
         super().update(seconds)
         if not self.services.can_run(Settings()):
             return
-        game, hero = self.game or NextLight(self._level), self.live_board.hero
-        self.game = game
+        level, hero = self._level, self.live_board.hero
+        self._making = self._making or self.services.jobs.start(lambda work: NextLight(level))
+        if not self._making.done:
+            return
+        game = self.game = self._making.result
+        if self._trip and self._trip.done:
+            steps, self._trip = self._trip.result, None
+            hero.act_out(
+                steps, HURRIED_PACE if self._guess is None else TRIP_PACE, game.world.start
+            )
         if hero.step and hero.step.after > 0:
             self._values[hero.step.state] = hero.step.after
-        if not hero.busy:
+        if not self._walking:
             self._values = game.squad.table().values.copy()
             if game.understood and not game.all_lit:
-                hero.act_out(game.trip(), HURRIED_PACE, game.world.start)
-                self._guess = None
+                self._send(game, None)
+
+    def _send(self, game: NextLight, guess: int | None) -> None:
+        self._guess, self._guessed = guess, sum(game.guesses)
+        self._trip = self.services.jobs.start(lambda work: game.trip(guess))
+
+    @property
+    def _walking(self) -> bool:
+        return self._trip is not None or self.live_board.hero.busy
 
     @property
     def busy(self) -> bool:
         return (
             self.game is None
+            or self._walking
             or self.live_board.busy
             or (self.game.understood and not self.game.all_lit)
         )
 
     def draw(self, ui: Ui) -> None:
         game, world, live_board = self.game, self._level.world, self.live_board
-        walking = live_board.hero.busy
+        walking = self._walking
         words = light_words(game, walking) if game else "Warming up…"
         bar, body = self.frame(
             ui, "Which cell lights next?", words, bool(game and (game.all_lit or game.understood))
@@ -141,8 +162,8 @@ class NextLightScene(WarmUp):
         board = live_board.draw(ui, body, look)
         if game is None:
             return
-        shown = game.guesses[:-1] if walking and self._guess is not None else game.guesses
-        ui.readout(bar.cut_right(110), "Right guesses", str(sum(shown)))
+        right = self._guessed if walking else sum(game.guesses)
+        ui.readout(bar.cut_right(110), "Right guesses", str(right))
         ui.readout(bar.cut_right(70), "Trips", str(game.squad.episode))
         if self._guess is not None:
             outline_cell(
@@ -157,8 +178,7 @@ class NextLightScene(WarmUp):
         if self._pointer.cursor is not None:
             outline_cell(ui, live_board, self._pointer.cursor, theme.AMBER)
         if stroke and not stroke.continued:
-            self._guess = stroke.cells[-1]
-            live_board.hero.act_out(game.trip(self._guess), TRIP_PACE, world.start)
+            self._send(game, stroke.cells[-1])
 
 
 WARM_UPS = {"fog": FogScene, "next-light": NextLightScene}

@@ -1,0 +1,163 @@
+"""The words and figures on a level's board: falls, door times, values, steps and causes."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from qgame.base.arrays import Floats
+from qgame.board import glyphs
+from qgame.board.live_board import LiveBoard
+from qgame.levels.arrivals import guarded
+from qgame.solving.routes import Route
+from qgame.ui import theme
+from qgame.ui.canvas import Point
+from qgame.ui.layout import Box, around
+from qgame.ui.theme import Colour
+from qgame.ui.widgets import Ui
+from qgame.world.states import per_cell
+from qgame.world.tiles import OFFSETS, PRIZES, Kind
+from qgame.world.world import World
+
+MOST_TAGS = 300
+DEADLY = 0.25  # Of the lives.
+ROOMY = 52  # Units a cell. In a smaller one, tags shrink.
+SMALLEST_FIGURED = 22  # Units a cell.
+MOST_PIPS = 8
+TOP, BOTTOM = -1, 1
+OPENS, SHUTS = ("up", theme.CYAN), ("lock", theme.ORANGE)  # An icon, and its colour.
+
+
+class Tags:
+    """For one frame."""
+
+    def __init__(self, ui: Ui, live_board: LiveBoard, world: World) -> None:
+        self._ui, self._camera, self._world = ui, live_board.camera, world
+        self._side = self._camera.size / ui.scale
+        self._style = theme.LABEL.sized(12.5 if self._side >= ROOMY else 11)
+
+    def falls(self, falls_at: Floats, lives: int | None) -> None:
+        """On each trap, the lives that it cost an agent."""
+        for cell in np.flatnonzero(falls_at > 0.5)[:MOST_TAGS].tolist():
+            deadly = lives is not None and falls_at[cell] >= DEADLY * lives
+            face, ink = (theme.RED, theme.GROUND) if deadly else (theme.GROUND, theme.TEXT)
+            heart = theme.GROUND if deadly else theme.RED
+            self._tag(self._spot(cell), f"{falls_at[cell]:.0f}", face, ink, "heart", heart)
+
+    def door_times(self, episode: int, running: bool, raised: bool) -> None:
+        """During a run, only what is still to come. Raised, they leave room for a value."""
+        for cell in _cells_of(self._world, Kind.DOOR):
+            tile = self._world.tile(cell)
+            moves = [
+                (at, look)
+                for at, look in ((tile.opens_at, OPENS), (tile.closes_at, SHUTS))
+                if at and (at > episode or not running)
+            ]
+            x, y = self._spot(cell, TOP if raised or len(moves) > 1 else BOTTOM)
+            step = self._side - self._height if not raised else -self._height
+            for n, (at, (icon, ink)) in enumerate(moves):
+                self._tag((x, y + n * step), theme.short_count(at), theme.GROUND, ink, icon)
+
+    def prizes(self) -> None:
+        """On a board whose cells are too small to say it themselves."""
+        world = self._world
+        if self._camera.size >= glyphs.LEGIBLE or self._side < SMALLEST_FIGURED:
+            return
+        for kind in (kind for kind in Kind if kind.value.event in PRIZES):
+            for cell in _cells_of(world, kind):
+                x, y = self._spot(cell)
+                words = glyphs.reward_text(world.pays(world.tile(cell)))
+                ink = theme.MINT if kind == Kind.GOAL else theme.PINK
+                self._tag((x, y + 4), words, theme.GROUND, ink)
+
+    def values(self, values: Floats) -> None:
+        if self._side >= SMALLEST_FIGURED:
+            digits = 2 if self._side >= 38 else 1
+            for cell in np.flatnonzero(~np.isnan(values))[:MOST_TAGS].tolist():
+                ink = theme.FROST if values[cell] < 0 else theme.TEXT
+                self._tag(self._spot(cell), theme.figure(values[cell], digits), theme.GROUND, ink)
+
+    def steps(self, route: Route) -> None:
+        for step, cell in list(enumerate(route.cells))[1:-1][:MOST_TAGS]:
+            self._tag(self._spot(cell), str(step), theme.GROUND, theme.AMBER)
+
+    def beats(self, tick: int) -> None:
+        """On each cell of a beat, a pip for each tick: red if it is guarded then."""
+        ui, period = self._ui, self._world.period
+        pitch = min(11, self._side / period)
+        for cell, taken in _posts(self._world).items() if period <= MOST_PIPS else ():
+            row = around(self._spot(cell, TOP), pitch * period + 3, pitch + 3)
+            row.y -= 4
+            ui.fill(row, theme.GROUND, 6)
+            for n, on_guard in enumerate(taken):
+                centre = (row.x + 1.5 + pitch * (n + 0.5), row.centre[1])
+                if n == tick % period:
+                    ui.dot(centre, pitch * 0.55, theme.TEXT)
+                ui.dot(centre, pitch * 0.34, theme.RED if on_guard else theme.MINT)
+
+    def start(self) -> None:
+        box = self._box(self._world.start)
+        corner = (box.x + 0.14 * box.w, box.y + 0.14 * box.h)
+        radius = min(11, box.w * 0.28)
+        self._ui.dot(corner, radius + 1.5, theme.GROUND)
+        self._ui.dot(corner, radius, theme.TEXT)
+        self._ui.icon("flag", corner, radius * 1.3, theme.GROUND)
+
+    def note(self, cell: int, words: str) -> None:
+        self._tag(self._spot(cell), words, theme.LINE, theme.TEXT)
+
+    def beside(self, cell: int, words: str, icon: str) -> None:
+        """Clear of the cell, on whichever side it covers the least ground."""
+        world, box = self._world, self._box(cell)
+        row, column = world.place(cell)
+        width = self._width(words, icon)
+
+        def covered(way: tuple[int, int]) -> float:
+            down, across = way
+            offsets = [(down, n) for n in (-1, 0, 1)] if down else [(0, across), (0, 2 * across)]
+            places = [(row + y, column + x) for y, x in offsets]
+            inside = [(y, x) for y, x in places if 0 <= y < world.height and 0 <= x < world.width]
+            ground = sum(not world.tile(world.cell(place)).traits.solid for place in inside)
+            return ground + 9 * (len(places) - len(inside))
+
+        down, across = min(OFFSETS, key=covered)
+        x = box.centre[0] + across * (0.68 * box.w + width / 2)
+        y = box.centre[1] + down * (0.68 * box.h + self._height / 2)
+        self._tag((x, y), words, theme.TEXT, theme.GROUND, icon)
+
+    @property
+    def _height(self) -> float:
+        return self._style.size + 4
+
+    def _width(self, words: str, icon: str) -> float:
+        return self._ui.measure(words, self._style) + self._style.size * (0.55 + 0.95 * bool(icon))
+
+    def _box(self, cell: int) -> Box:
+        return LiveBoard.units(self._ui, self._camera.rect_of(cell))
+
+    def _spot(self, cell: int, level: int = BOTTOM) -> Point:
+        x, y = self._box(cell).centre
+        return x, y + level * (self._side - self._height) / 2
+
+    def _tag(
+        self, centre: Point, words: str, face: Colour, ink: Colour, icon: str = "",
+        icon_ink: Colour | None = None,
+    ) -> None:  # fmt: skip
+        ui, size = self._ui, self._style.size
+        tag = around(centre, self._width(words, icon), self._height)
+        ui.fill(tag, face, 6)
+        tag = tag.inset(0.25 * size, 0)
+        if icon:
+            ui.icon(icon, tag.cut_left(0.85 * size, 0.1 * size).centre, size - 1, icon_ink or ink)
+        ui.text(words, tag, self._style, ink, "centre")
+
+
+@lru_cache(maxsize=8)
+def _cells_of(world: World, kind: Kind) -> list[int]:
+    cells: list[int] = np.flatnonzero(per_cell(world, lambda tile: tile.kind == kind)).tolist()
+    return cells[:MOST_TAGS]
+
+
+@lru_cache(maxsize=2)
+def _posts(world: World) -> dict[int, list[bool]]:
+    cells = sorted({world.cell(place) for path in world.patrols for place in path})
+    return {cell: guarded(world, cell) for cell in cells[:MOST_TAGS]}
