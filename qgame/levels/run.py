@@ -148,7 +148,7 @@ class Run:
         self.result, self._waiting = stretch.result, False
         if stretch.snapshot.pioneer and not (before and before.pioneer):
             self.slow_left = SLOW_SECONDS
-        if not stretch.snapshot.marks[-1].alive:
+        if not (stretch.snapshot.marks[-1].alive or self._stop):
             self.skip()
 
 

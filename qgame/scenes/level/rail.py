@@ -24,15 +24,14 @@ def draw_rail(ui: Ui, box: Box, sitting: Sitting) -> None:
 
 def _draw_tries(ui: Ui, box: Box, sitting: Sitting) -> None:
     """The newest first."""
-    tries = sitting.tries[::-1][: max(0, int((box.h - 20) // (CARD + 4)))]
+    tries = list(sitting.tries.values())[: max(0, int((box.h - 20) // (CARD + 4)))]
     if not tries:
         return
     ui.text("Your tries", box.cut_top(18, 2), SMALL, theme.MUTED, "centre")
     results, picked = [sitting.result_of(one) for one in tries], None
     shown = next((n for n, one in enumerate(results) if one and one is sitting.result), None)
-    for n, (one, result) in enumerate(zip(tries, results, strict=True)):
-        card, number = box.cut_top(CARD, 4), sitting.record.count - n
-        succeeded = round(one.share * SQUAD_SIZE)
+    for n, (number, one, result) in enumerate(zip(sitting.tries, tries, results, strict=False)):
+        card, succeeded = box.cut_top(CARD, 4), round(one.share * SQUAD_SIZE)
         tip = f"Try {number}: {succeeded} succeeded. Put it back on the board. T goes through them."
         widget = ui.interact(f"Try {number}", card, tip=tip)
         picked = one if widget.clicked else picked

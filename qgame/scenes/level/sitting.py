@@ -41,9 +41,12 @@ class Sitting:
         return self._services.profile.record(self._key)
 
     @property
-    def tries(self) -> tuple[Try, ...]:
-        """The latest, oldest first."""
-        return self.record.tries[-TRIES_SHOWN:]
+    def tries(self) -> dict[int, Try]:
+        """The latest few that differ, by number, the newest first."""
+        record, latest = self.record, dict[str, tuple[int, Try]]()
+        for age, one in enumerate(reversed(record.tries)):
+            latest.setdefault(_name(one), (max(record.count, len(record.tries)) - age, one))
+        return dict(list(latest.values())[:TRIES_SHOWN])
 
     @property
     def waits_for_a_key(self) -> bool:
@@ -138,7 +141,7 @@ class Sitting:
         if self._judging:
             return
         level = self.level
-        for one in (None,) * (not self.unaided) + self.tries[::-1] * (not self.run):
+        for one in [None] * (not self.unaided) + [*self.tries.values()] * (not self.run):
             if one and self.result_of(one):
                 continue
             if settings := as_played(level, one.settings if one else {}):
@@ -169,7 +172,8 @@ class Sitting:
             knobs = {knob: getattr(result.settings, knob) for knob in self.own.knobs}
             one = Try(knobs, result.verdict.share, result.verdict.stars)
             self._services.profile.add_try(self._key, one, result.measures)
-            known, shown = self._results | {_name(one): result}, set(map(_name, self.tries))
+            known = self._results | {_name(one): result}
+            shown = set(map(_name, self.tries.values()))
             self._results = {name: known[name] for name in shown & known.keys()}
         self.result = result
         self.stop()
