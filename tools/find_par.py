@@ -1,4 +1,4 @@
-"""Search for the par of the campaign's levels, and write it into their files.
+"""Search for the par of the campaign's levels and of the drills that have one.
 
     python tools/find_par.py [NAME ...]
 
@@ -31,12 +31,13 @@ def write_par(path: Path, par: dict[str, int]) -> None:
 
 def main(arguments: list[str] | None = None, root: Path = ROOT) -> int:
     paths = sorted((root / "levels" / "campaign").glob("*.toml"))
+    paths += [path for path in (root / "levels" / "drills").glob("*.toml") if read(path).rules.par]
     files = {path.stem.partition("-")[2]: path for path in paths}
     parser = argparse.ArgumentParser(description="Write par into the campaign's files.")
     parser.add_argument("names", nargs="*", metavar="NAME", help="default: every level")
     names = parser.parse_args(arguments).names or list(files)
     if unknown := set(names) - set(files):
-        parser.error(f"not in the campaign: {', '.join(sorted(unknown))}")
+        parser.error(f"no level with a par: {', '.join(sorted(unknown))}")
 
     fixture, lost = root / WITNESSES, 0
     witnesses = json.loads(fixture.read_text(encoding="utf-8")) if fixture.exists() else {}
@@ -52,7 +53,7 @@ def main(arguments: list[str] | None = None, root: Path = ROOT) -> int:
             measure: {knob: getattr(par.witness, knob) for knob in level.rules.knobs}
             for measure, par in pars.items()
         }
-        lines = (f'  "{n}": {json.dumps(witnesses[n])}' for n in files if n in witnesses)
+        lines = (f'  "{n}": {json.dumps(witnesses[n])}' for n in sorted(witnesses))
         fixture.write_text("{\n" + ",\n".join(lines) + "\n}\n", encoding="utf-8", newline="\n")
         print(name, least, flush=True)
     return int(lost > 0)

@@ -11,9 +11,11 @@ from qgame.base.cancellable import Work
 from qgame.learning.scenario import Scenario
 from qgame.learning.settings import Settings
 from qgame.levels import bests, judge
-from qgame.levels.advice import Advice, Marked, Tip, advise, extra_exploring, marked
+from qgame.levels.advice import advise, extra_exploring
 from qgame.levels.judge import Verdict
+from qgame.levels.marks import Marked, marked
 from qgame.levels.snapshot import Snapshot
+from qgame.levels.tips import Advice, Tip
 from qgame.levels.trial import Trial
 from qgame.solving.routes import Route, follow, optimal_route
 from qgame.solving.solver import solve

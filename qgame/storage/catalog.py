@@ -66,7 +66,7 @@ def levels() -> list[str]:
 
 
 def forerunner(name: str) -> str:
-    """The drill that once had this level's place in the campaign, or else the level itself."""
+    """The older level whose stars also take a player past this one, or else the level itself."""
     return str(_contents()["replaces"].get(name, name))
 
 

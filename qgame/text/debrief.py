@@ -1,8 +1,8 @@
 """A debrief in words: what became of the squad, and what to change."""
 
 from qgame.learning.settings import KNOBS, SETTINGS
-from qgame.levels.advice import Advice, Tip
 from qgame.levels.debrief import Cause, Debrief, Finding
+from qgame.levels.tips import Advice, Tip
 from qgame.text.basics import counted, whole
 from qgame.world.tiles import Event
 
@@ -28,6 +28,13 @@ _TIPS = {
     Tip.LOOK_ELSEWHERE: "The best route leaves theirs somewhere that they never explored.",
     Tip.MORE_TO_FIND: "They found something better, but there is more to find.",
     Tip.NOT_LEARNED: "They set foot on the better way, but too seldom to its end to learn it.",
+    Tip.MANY_KEYS: "They fell into every trap anew with each different set of keys that they held.",
+    Tip.OTHER_KEYS: "They know the road at the ringed cell, but not with these keys in hand.",
+    Tip.SPARE_SPARKS: "Some sparks, such as the ringed one, only get in the squad's way.",
+    Tip.RARE_CHANCE: (
+        "The rest never turned off at the ringed cell. Each visit there is only one small chance."
+    ),
+    Tip.TOO_EARLY: "They tried the ringed door while it was shut, and remember it as a wall.",
 }
 _PLACE_SOME = {
     "sparks": "Click cells to place sparks, where you want them to explore.",
@@ -93,6 +100,10 @@ def finding_words(finding: Finding, result: Debrief) -> str:
 
 
 def advice_words(advice: Advice, result: Debrief) -> str:
+    return _tip_words(advice, result) + " There is a win with no spark there." * advice.dark
+
+
+def _tip_words(advice: Advice, result: Debrief) -> str:
     more = advice.tip == Tip.EXPLORE_MORE
     match advice.tip:
         case Tip.TOO_LOW | Tip.TOO_HIGH:

@@ -103,8 +103,10 @@ def test_the_campaign_is_fair_as_a_whole():
 
 def test_every_par_is_reached_by_a_try_within_the_rules():
     witnesses = json.loads(WITNESSES.read_text(encoding="utf-8"))
-    assert list(witnesses) == list(LEVELS), "run tools/find_par.py"
-    for name, level in LEVELS.items():
+    with_par = {*LEVELS, *(name for name in catalog.drills() if catalog.built_in(name).rules.par)}
+    assert set(witnesses) == with_par, "run tools/find_par.py"
+    for name in witnesses:
+        level = catalog.built_in(name)
         tries = {measure: level.changed(knobs) for measure, knobs in witnesses[name].items()}
         measured = {one: bests.measures(level, one.settings) for one in set(tries.values())}
         assert not any(breaches(level, one) for one in measured), name

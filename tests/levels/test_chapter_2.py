@@ -1,34 +1,8 @@
 """What each level of "Sparks" tells the player is true of it."""
 
-from dataclasses import replace
+from levels.tries import along, down, play, pointing, solved_until, value_at
 
-import numpy as np
-from levels.tries import AGENTS, SEED, play
-
-from qgame.learning.squad import Squad
 from qgame.storage.catalog import built_in
-from qgame.world.tiles import ACTIONS, Event
-
-
-def down(column, first, last):
-    return tuple((row, column) for row in range(first, last + 1))
-
-
-def along(row, first, last):
-    return tuple((row, column) for column in range(first, last + 1))
-
-
-def value_at(squad, place):
-    return squad.q[:, squad.world.cell(place)].max(axis=1)
-
-
-def pointing(squad, place, way):
-    return np.mean(squad.policies[:, squad.world.cell(place)] == ACTIONS.index(way))
-
-
-def solved_until(name, episode, **changes):
-    level = built_in(name)
-    return Squad(level.world, replace(level.solved, **changes), AGENTS, SEED).run(episode)
 
 
 def test_foot_in_the_door_needs_a_trail_to_known_ground():
@@ -40,13 +14,6 @@ def test_foot_in_the_door_needs_a_trail_to_known_ground():
     assert play("foot-in-the-door", sparks=down(4, 1, 7)).arriving_in(15) > 0.5
 
 
-def test_sugar_road_loses_the_explorers_of_the_short_way_to_its_sweets():
-    assert play("sugar-road").arriving_in(14) > 0.95
-    south = play("sugar-road", sparks=down(8, 4, 9))
-    assert south.loses and south.alive == 1 and south.ending_on("B") > 0.7
-    assert south.squad.count(Event.GOAL).mean() < 3
-
-
 def test_the_narrows_are_learned_by_the_side_door_before_the_top_one_opens():
     assert play("the-narrows").wins
     assert pointing(solved_until("the-narrows", 220), (3, 5), "down") > 0.9
@@ -56,15 +23,6 @@ def test_the_narrows_are_learned_by_the_side_door_before_the_top_one_opens():
     assert from_the_top.loses and pointing(from_the_top.squad, (3, 5), "up") > 0.6
     side_only = play("the-narrows", sparks=along(5, 5, 7) + down(5, 6, 6))
     assert side_only.arriving_in(32) == play("the-narrows", sparks=()).arriving_in(32) == 1
-
-
-def test_cold_ground_needs_one_spark_and_warm_ground_a_trail():
-    before = solved_until("cold-ground", 200)
-    assert (value_at(before, (2, 1)) < 0).all() and (value_at(before, (3, 12)) > 0).all()
-    assert play("cold-ground", sparks=((2, 1),)).arriving_in(33) > 0.95
-    assert play("cold-ground", sparks=((3, 12),)).arriving_in(43) > 0.9
-    assert play("cold-ground", sparks=along(2, 1, 5) + along(3, 12, 14)).loses
-    assert play("cold-ground").wins
 
 
 def test_upstream_needs_the_old_arrows_overruled():
@@ -84,3 +42,24 @@ def test_in_the_foundry_the_first_shortcut_warms_the_ground_of_the_second():
     assert (value_at(late, gallery) > 0).mean() > 0.95
     assert play("the-foundry", sparks=(gallery,)).arriving_in(49) > 0.9
     assert play("the-foundry", sparks=(gallery, *down(10, 1, 4))).arriving_in(27) > 0.95
+
+
+def test_each_gate_of_the_ditch_is_a_coin_toss_and_many_gates_are_enough():
+    banks = built_in("the-ditch").solved.sparks
+    for gates in (1, 2, 3, 5):
+        assert abs(play("the-ditch", sparks=banks[:gates]).learned - (1 - 0.5**gates)) < 0.06
+    one = play("the-ditch", sparks=banks[:1])
+    assert abs(pointing(one.squad, (1, 3), "up") - 0.5) < 0.06
+    for deadly in ((1, 3), (2, 3)):
+        assert play("the-ditch", sparks=(banks[0], deadly)).alive < 0.01
+    assert play("the-ditch").wins
+
+
+def test_the_ice_house_s_cold_tunnel_is_slower_with_a_trail_and_its_warm_one_needs_one():
+    before, warm = solved_until("the-ice-house", 200), down(6, 5, 8)
+    assert (value_at(before, (1, 1)) < 0).all() and (value_at(before, (9, 6)) > 0).all()
+    assert play("the-ice-house").wins
+    painted = play("the-ice-house", sparks=down(1, 1, 3) + along(3, 2, 8) + warm)
+    assert painted.loses and painted.alive == 1
+    untrailed = play("the-ice-house", sparks=((1, 1), (5, 6)))
+    assert untrailed.arriving_in(44) > 0.95

@@ -1,9 +1,12 @@
 """What each level of "Still water" tells the player is true of it."""
 
-from levels.tries import AGENTS, SEED, play
+from dataclasses import replace
+
+from levels.tries import AGENTS, SEED, down, play
 
 from qgame.learning.squad import Squad
 from qgame.storage.catalog import built_in
+from qgame.world.flow import flow_of
 from qgame.world.tiles import ACTIONS
 
 
@@ -14,16 +17,6 @@ def test_guard_rails_make_any_epsilon_safe():
     assert timid.loses and wild.wins
     traps = wild.level.world.letters.count("T")
     assert wild.verdict.falls.max() <= traps
-
-
-def test_old_road_stops_costing_lives_once_the_shortcut_is_learned():
-    level = built_in("old-road")
-    squad = Squad(level.world, level.solved, AGENTS, SEED)
-    early = squad.run(200).falls.mean()
-    assert squad.run(500).falls.mean() - early < early / 10
-    loop_guarded = play("old-road", calm=((2, 10), (2, 12), (1, 3), (4, 1)))
-    assert loop_guarded.learned > 0.95 and loop_guarded.alive < 0.1
-    assert play("old-road", sparks=()).learned < 0.5
 
 
 def test_crossroads_pad_shuts_good_and_bad_doors_alike():
@@ -58,10 +51,29 @@ def test_toll_gate_is_found_only_by_risking_its_trap():
     assert play("toll-gate", epsilon=0.08).wins and play("toll-gate", epsilon=0.15).wins
 
 
-def test_water_garden_needs_sparks_pads_and_a_little_epsilon():
-    solved = built_in("water-garden").solved
-    assert play("water-garden", epsilon=0.0).arriving_in(34) > 0.95
-    assert play("water-garden", sparks=solved.sparks[-1:]).learned < 0.75
-    assert play("water-garden", sparks=(*solved.sparks, (6, 6))).alive < 0.01
-    assert play("water-garden", epsilon=0.2).alive < 0.01
-    assert play("water-garden", calm=((3, 2), (3, 4), (3, 14), (7, 3), (2, 9))).loses
+def visits_a_trip(name, place, until, **changes):
+    """In the 40 episodes before `until`."""
+    level = built_in(name)
+    squad = Squad(level.world, replace(level.solved, **changes), AGENTS, SEED, log=1)
+    squad.run(until - 40).traffic.fill(0)
+    flow = flow_of(level.world, squad.run(until).traffic, AGENTS * 40)
+    return flow.departures[level.world.cell(place)]
+
+
+def test_the_millrace_s_worst_traps_are_beside_the_head_of_the_trail():
+    on_the_route = ((1, 3), (7, 2), (7, 5))
+    careful = play("the-millrace", calm=on_the_route)
+    assert careful.learned > 0.95 and careful.loses and play("the-millrace").wins
+    for place in ((1, 7), (1, 9)):
+        assert visits_a_trip("the-millrace", place, 200, calm=on_the_route) > 2
+    assert visits_a_trip("the-millrace", (7, 5), 200, calm=on_the_route) < 1.2
+
+
+def test_the_boathouse_s_turning_is_found_by_passing_it_often():
+    solved, turning = built_in("the-boathouse").solved, (1, 9)
+    plain = ((2, 9), *down(6, 3, 6))
+    assert play("the-boathouse").wins and play("the-boathouse", sparks=plain).learned < 0.75
+    assert visits_a_trip("the-boathouse", turning, 120) > 4
+    assert visits_a_trip("the-boathouse", turning, 120, sparks=plain) < 2
+    assert play("the-boathouse", sparks=(*plain, turning)).alive < 0.01
+    assert play("the-boathouse", calm=(*solved.calm[:2], turning)).learned < 0.01

@@ -3,15 +3,16 @@
 from dataclasses import replace
 
 import pytest
+from levels.tries import down
 
 from qgame.base.cancellable import Work
 from qgame.learning.settings import KNOBS
-from qgame.levels.advice import Advice, Tip
 from qgame.levels.careless import held
 from qgame.levels.debrief import Cause
 from qgame.levels.fairness import starting
 from qgame.levels.judge import attempt
 from qgame.levels.run import at_once
+from qgame.levels.tips import Advice, Tip
 from qgame.levels.trial import Trial
 from qgame.storage import catalog, reader
 from qgame.text.debrief import advice_words, findings_words
@@ -148,6 +149,24 @@ def test_the_advice_never_asks_for_a_pad_where_the_solution_takes_a_risk():
     assert bold.advice == Advice(Tip.TOO_MUCH_RISK, "epsilon", level.world.cell((1, 3)))
     unguarded = at_once(level, replace(level.solved, calm=()), Work(1))
     assert unguarded.advice == Advice(Tip.UNGUARDED, "calm", level.world.cell((1, 1)))
+
+
+@pytest.mark.parametrize(
+    ("name", "sparks", "tip", "place", "dark"),
+    [
+        ("the-ditch", [(0, 3)], Tip.NEARLY_THERE, (1, 3), True),
+        ("the-ice-house", [*down(1, 1, 3), *down(6, 5, 8)], Tip.SPARE_SPARKS, (2, 1), False),
+        ("the-boathouse", [(2, 9), *down(6, 3, 6)], Tip.RARE_CHANCE, (1, 9), True),
+        ("the-locksmith", [*down(3, 1, 2), *down(11, 1, 2)], Tip.MANY_KEYS, None, False),
+        ("the-clock-tower", [(3, 9), (5, 9)], Tip.TOO_EARLY, (5, 9), False),
+        ("the-great-hall", down(3, 1, 7), Tip.OTHER_KEYS, (5, 3), False),
+        ("rabbit-holes", [(1, 2), (4, 6)], Tip.TURNED_BACK, (4, 7), False),
+    ],
+)
+def test_the_tempting_try_at_a_level_is_told_why_it_failed(name, sparks, tip, place, dark):
+    level = catalog.built_in(name)
+    advice = played(level, replace(level.solved, sparks=tuple(sparks))).advice
+    assert (advice.tip, advice.cell, advice.dark) == (tip, place and level.world.cell(place), dark)
 
 
 def test_a_near_miss_rings_the_dark_cell_where_the_rest_turn_back():

@@ -26,7 +26,7 @@ from qgame.world.tiles import Event, Kind, Tile
 from qgame.world.world import FINAL
 
 LEVELS = ["first-steps", *catalog.drills()]
-FIXED, FADING, STEERED, OTHER_KNOBS, LEARNERS = (c.levels for c in catalog.chapters("drills"))
+FIXED, FADING, STEERED, OTHER_KNOBS, LEARNERS, *_ = (c.levels for c in catalog.chapters("drills"))
 FIXED = (LEVELS[0], *FIXED)
 ONE_SLIDER = [name for name in LEVELS if built_in(name).rules.knobs in {(knob,) for knob in KNOBS}]
 WINNERS = {

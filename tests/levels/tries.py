@@ -8,7 +8,7 @@ from qgame.learning.squad import Squad
 from qgame.levels.judge import STAR_SHARES, best_at_the_end, judge
 from qgame.solving.routes import follow
 from qgame.storage.catalog import built_in
-from qgame.world.tiles import Event
+from qgame.world.tiles import ACTIONS, Event
 
 AGENTS, SEED = 500, 2024
 ONE_STAR, _, THREE_STARS = STAR_SHARES
@@ -40,3 +40,24 @@ class Try:
 
 def play(name, **changes):
     return Try(built_in(name), **changes)
+
+
+def down(column, first, last):
+    return tuple((row, column) for row in range(first, last + 1))
+
+
+def along(row, first, last):
+    return tuple((row, column) for column in range(first, last + 1))
+
+
+def value_at(squad, place):
+    return squad.q[:, squad.world.cell(place)].max(axis=1)
+
+
+def pointing(squad, place, way):
+    return np.mean(squad.policies[:, squad.world.cell(place)] == ACTIONS.index(way))
+
+
+def solved_until(name, episode, **changes):
+    level = built_in(name)
+    return Squad(level.world, replace(level.solved, **changes), AGENTS, SEED).run(episode)

@@ -80,7 +80,20 @@ def test_a_player_of_the_first_release_keeps_their_stars_and_every_drill_is_open
     game.click("Campaign")
     assert game.shows("2 of ") and game.widget(catalog.campaign()[1]).enabled
     game.click("Drills")
-    assert game.shows("3 of 69") and all(game.widget(name).enabled for name in catalog.drills())
+    assert game.shows(f"3 of {3 * len(catalog.drills())}")
+    assert all(game.widget(name).enabled for name in catalog.drills())
+
+
+def test_stars_on_levels_that_moved_to_the_drills_still_open_the_campaign(launch, tmp_path):
+    names = catalog.campaign()[:-1]
+    earned = {catalog.forerunner(name): {"stars": 3} for name in names}
+    (tmp_path / "home").mkdir(exist_ok=True)
+    (tmp_path / "home/progress.json").write_text(json.dumps({"format": 1, "levels": earned}))
+    game, moved = launch(), set(earned) & set(catalog.drills())
+    game.click("Campaign")
+    assert len(moved) > 5 and all(game.widget(name).enabled for name in catalog.campaign())
+    game.click("Drills")
+    assert game.shows(f"{3 * len(moved)} of ")
 
 
 def test_the_board_opens_on_what_the_squad_does_unaided(game):

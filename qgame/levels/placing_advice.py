@@ -1,0 +1,202 @@
+"""What to change after a failed try with sparks, pads or the lantern."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
+
+from qgame.learning.exploration import epsilons, lantern_places, light_used
+from qgame.learning.scenario import Scenario
+from qgame.learning.settings import Settings
+from qgame.levels import judge
+from qgame.levels.careless import brinks, stock_of
+from qgame.levels.judge import Verdict
+from qgame.levels.marks import MOSTLY, TRODDEN, Marked, usual_cells
+from qgame.levels.tips import Advice, Tip
+from qgame.levels.trial import Trial
+from qgame.solving.routes import Route, follow, optimal_route
+from qgame.world.flow import Flow, flow_of
+from qgame.world.world import Place, World
+
+NOTICEABLE = 1e-6
+FAR_FROM_A_DOOR = 3  # Steps.
+NEARLY = 0.25
+WASTED_LIGHT = 0.25
+
+
+def on_danger(trial: Trial, routes: Sequence[Route], too_bold: bool) -> Advice:
+    """About the cell from which most fell."""
+    level, settings, world = trial.level, trial.settings, trial.level.world
+    cell = int(flow_of(world, trial.squad.traffic).falls_from.argmax())
+    if _met_traps_with_needless_keys(trial, cell):
+        return Advice(Tip.MANY_KEYS)
+    place, knobs = world.place(cell), level.rules.knobs
+    solved = level.solved  # It may take that very risk, and then the fault is another.
+    if place not in settings.calm:
+        if place in settings.sparks and "sparks" in knobs and place not in solved.sparks:
+            return Advice(Tip.SPARK_BY_DANGER, "sparks", cell)
+        lit = any(_shines_on(centre, place) for centre in settings.places["lantern"])
+        if lit and place not in solved.calm:
+            return Advice(Tip.LIGHT_BY_DANGER, "lantern", cell)
+        explores = (
+            lit or place in settings.sparks or epsilons(settings, 0, level.rules.episodes).any()
+        )
+        if "epsilon" in knobs and place not in solved.calm and too_bold:
+            return Advice(Tip.TOO_MUCH_RISK, "epsilon", cell)
+        if "calm" in knobs and explores and (place in solved.calm or not solved.calm):
+            return Advice(Tip.UNGUARDED, "calm", cell)
+    on_the_road = cell in usual_cells(routes)
+    return Advice(Tip.OLD_ROAD_COSTS if on_the_road else Tip.STRAYED_INTO_DANGER, "", cell)
+
+
+def on_placing(
+    trial: Trial, verdict: Verdict, marks: Marked, late: Flow, routes: Sequence[Route]
+) -> Advice:
+    level, settings, world = trial.level, trial.settings, trial.level.world
+    unplaced = [piece for piece in level.rules.pieces if not settings.places[piece]]
+    if len(unplaced) == len(level.rules.pieces):
+        return Advice(Tip.PLACE_SOME, unplaced[0])
+    if trial.squad.timeouts.mean() > MOSTLY * level.rules.episodes:
+        return Advice(Tip.OUT_OF_TIME)
+    if (spare := _harmful_spark(trial)) is not None:
+        return Advice(Tip.SPARE_SPARKS, "sparks", spare)
+    if verdict.optimal.mean() >= NEARLY:
+        if "lantern" in level.rules.knobs:
+            return Advice(Tip.NEARLY_THERE, "lantern")
+        weak = _weak_link(trial, verdict)
+        if weak is None:
+            return Advice(Tip.NEARLY_THERE)
+        by_luck = settings.epsilon and weak in usual_cells(routes)
+        by_luck = by_luck and world.place(weak) not in (*settings.calm, *level.solved.sparks)
+        tip = Tip.RARE_CHANCE if by_luck else Tip.NEARLY_THERE
+        return Advice(tip, "", weak, _can_stay_dark(trial, weak))
+    if "lantern" in level.rules.knobs and (
+        light := light_used(settings.lantern, level.rules.episodes)
+    ):
+        wanted = min((move[0] for move in level.solved.lantern), default=0)
+        shut_until = max((at for at in world.door_changes if at <= wanted), default=0)
+        if light_used(settings.lantern, shut_until) > WASTED_LIGHT * light:
+            return Advice(Tip.EARLY_LIGHT, "lantern")
+        if (early := _lit_too_soon(level, settings)) is not None:
+            return Advice(Tip.LIT_TOO_SOON, "lantern", early)
+        places = lantern_places(settings.lantern, 0, level.rules.episodes).tolist()
+        row, column = Counter(tuple(p) for p in places if p[0] >= 0).most_common(1)[0][0]
+        walked = map(world.place, np.flatnonzero(late.departures >= TRODDEN).tolist())
+        if not any(_shines_on((row, column), place) for place in walked):
+            return Advice(Tip.IDLE_LIGHT, "lantern", world.cell((row, column)))
+    if (door := _met_while_shut(trial)) is not None:
+        return Advice(Tip.TOO_EARLY, "", door)
+    if settings.sparks and len(marks.idle) == len(settings.sparks):
+        return Advice(Tip.IDLE_SPARKS, "sparks")
+
+    # The cells of the best route that the squad's own route misses, in order.
+    best, usual = optimal_route(judge.best_at_the_end(level)).cells, usual_cells(routes)
+    fork = next((n for n, cell in enumerate(best) if cell not in usual), len(best))
+    if (
+        fork < len(best)
+        and world.place(best[fork - 1]) in settings.calm
+        and "calm" in level.rules.knobs
+    ):
+        return Advice(Tip.PAD_IN_THE_WAY, "calm", best[fork - 1])
+    if (strange := _known_with_other_keys(trial, routes, late)) is not None:
+        return Advice(Tip.OTHER_KEYS, "", strange)
+    if on_the_way := [cell for cell in marks.turned_back if cell in best]:
+        cell = on_the_way[0]
+        return Advice(Tip.TURNED_BACK, level.rules.pieces[0], cell, _can_stay_dark(trial, cell))
+    if trial.improved:
+        return Advice(Tip.MORE_TO_FIND)
+    # A random step off a spark on their own route is not yet a step along the better one.
+    beyond = best[fork : fork + 2]
+    tried = all(late.departures[cell] >= TRODDEN for cell in beyond)
+    return Advice(Tip.NOT_LEARNED if tried else Tip.LOOK_ELSEWHERE)
+
+
+def _can_stay_dark(trial: Trial, cell: int) -> bool:
+    """Whether the solution has no spark on a cell, and the player could not safely add one."""
+    level, world = trial.level, trial.level.world
+    if not level.solved.sparks or world.place(cell) in level.solved.sparks:
+        return False
+    spent = len(trial.settings.sparks) >= stock_of(level, "sparks")
+    return spent or any(world.place(cell) in cells for cells in brinks(world).values())
+
+
+def _harmful_spark(trial: Trial) -> int | None:
+    """The busiest extra spark, of a try that is the solution and more."""
+    settings, solved = trial.settings, trial.level.solved
+    extra = sorted(map(trial.level.world.cell, set(settings.sparks) - set(solved.sparks)))
+    complete = solved.sparks and set(solved.sparks) <= set(settings.sparks)
+    if not (extra and complete and replace(settings, sparks=solved.sparks) == solved):
+        return None
+    departures = flow_of(trial.level.world, trial.squad.traffic).departures
+    return max(extra, key=departures.__getitem__)
+
+
+def _met_while_shut(trial: Trial) -> int | None:
+    """The best route's door, if the solution sparks only the squad's own road, far from it."""
+    level, world = trial.level, trial.level.world
+    best = optimal_route(judge.best_at_the_end(level)).cells
+    doors = [n for n, cell in enumerate(best) if world.tile(cell).opens_at]
+    if level.rules.knobs != ("sparks",) or len(doors) != 1 or not level.solved.sparks:
+        return None
+    approach = best[: max(0, doors[0] - FAR_FROM_A_DOOR)]
+    only_delays = all(world.cell(place) in approach for place in level.solved.sparks)
+    return best[doors[0]] if only_delays else None
+
+
+def _key_sets(world: World, states: Iterable[int]) -> set[int]:
+    return {world.decode(state).keys for state in states}
+
+
+def _met_traps_with_needless_keys(trial: Trial, worst: int) -> bool:
+    """Whether curiosity alone cost the lives, partly with keys that no best route holds."""
+    level, settings, world = trial.level, trial.settings, trial.level.world
+    if len(world.pairs) < 2 or settings.epsilon or settings.lantern:
+        return False
+    met = np.flatnonzero((trial.squad.visits > 0).mean(axis=0) > MOSTLY).tolist()
+    needed = _key_sets(world, optimal_route(judge.best_at_the_end(level)).states)
+    return world.place(worst) not in settings.sparks and _key_sets(world, met) > needed
+
+
+def _known_with_other_keys(trial: Trial, routes: Sequence[Route], late: Flow) -> int | None:
+    """Where a shortcut that they have walked meets their road, with keys that they never hold."""
+    world, usual = trial.level.world, usual_cells(routes)
+    walked = {world.decode(state)[:2] for route in routes for state in route.states}
+    best = [world.decode(s) for s in optimal_route(judge.best_at_the_end(trial.level)).states]
+    for before, state in pairwise(best):
+        if state.cell in usual and state[:2] not in walked:
+            reached = before.cell not in usual and late.departures[before.cell] >= TRODDEN
+            return state.cell if reached else None
+    return None
+
+
+def _lit_too_soon(level: Scenario, settings: Settings) -> int | None:
+    """Where the lantern first stood near a place that the solution lights only after a door."""
+    places = lantern_places(settings.lantern, 0, level.rules.episodes)
+    for at, *wanted in (move for move in level.solved.lantern if len(move) > 1):
+        door = max((change for change in level.world.door_changes if change <= at), default=0)
+        near = np.flatnonzero((places[:, 0] >= 0) & (np.abs(places - wanted).max(axis=1) <= 1))
+        if len(near) and (near < door).mean() > MOSTLY:
+            return level.world.cell(tuple(places[near[0]].tolist()))
+    return None
+
+
+def _weak_link(trial: Trial, verdict: Verdict) -> int | None:
+    """The cell without a spark at which most of those that failed first leave the best route."""
+    world, squad, solution = trial.level.world, trial.squad, judge.best_at_the_end(trial.level)
+    sparked = set(map(world.cell, trial.settings.sparks))
+    # Of several best routes, one that some of this squad took.
+    best = follow(solution.problem.space, squad.policies[verdict.optimal.argmax()])
+    states = [s for s in best.states[:-1] if s % world.size not in sparked]
+    if not states:
+        return None
+    chosen = solution.q[states, squad.policies[:, states]]
+    wrong = chosen < solution.q[states].max(axis=1) - NOTICEABLE
+    wrong = (wrong & (squad.visits[:, states] > 0))[~verdict.optimal]
+    firsts = wrong.argmax(axis=1)[wrong.any(axis=1)]
+    return states[np.bincount(firsts).argmax()] % world.size if len(firsts) else None
+
+
+def _shines_on(centre: Place, place: Place) -> bool:
+    return max(abs(centre[0] - place[0]), abs(centre[1] - place[1])) <= 1

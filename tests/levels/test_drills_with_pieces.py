@@ -1,0 +1,68 @@
+"""What the drills with sparks, pads, portals and keys tell the player is true of them."""
+
+from levels.tries import AGENTS, SEED, along, down, play, solved_until, value_at
+
+from qgame.learning.squad import Squad
+from qgame.storage.catalog import built_in
+from qgame.world.tiles import Event
+
+
+def test_sugar_road_loses_the_explorers_of_the_short_way_to_its_sweets():
+    assert play("sugar-road").arriving_in(14) > 0.95
+    south = play("sugar-road", sparks=down(8, 4, 9))
+    assert south.loses and south.alive == 1 and south.ending_on("B") > 0.7
+    assert south.squad.count(Event.GOAL).mean() < 3
+
+
+def test_cold_ground_needs_one_spark_and_warm_ground_a_trail():
+    before = solved_until("cold-ground", 200)
+    assert (value_at(before, (2, 1)) < 0).all() and (value_at(before, (3, 12)) > 0).all()
+    assert play("cold-ground", sparks=((2, 1),)).arriving_in(33) > 0.95
+    assert play("cold-ground", sparks=((3, 12),)).arriving_in(43) > 0.9
+    assert play("cold-ground", sparks=along(2, 1, 5) + along(3, 12, 14)).loses
+    assert play("cold-ground").wins
+
+
+def test_old_road_stops_costing_lives_once_the_shortcut_is_learned():
+    level = built_in("old-road")
+    squad = Squad(level.world, level.solved, AGENTS, SEED)
+    early = squad.run(200).falls.mean()
+    assert squad.run(500).falls.mean() - early < early / 10
+    loop_guarded = play("old-road", calm=((2, 10), (2, 12), (1, 3), (4, 1)))
+    assert loop_guarded.learned > 0.95 and loop_guarded.alive < 0.1
+    assert play("old-road", sparks=()).learned < 0.5
+
+
+def test_water_garden_needs_sparks_pads_and_a_little_epsilon():
+    solved = built_in("water-garden").solved
+    assert play("water-garden", epsilon=0.0).arriving_in(34) > 0.95
+    assert play("water-garden", sparks=solved.sparks[-1:]).learned < 0.75
+    assert play("water-garden", sparks=(*solved.sparks, (6, 6))).alive < 0.01
+    assert play("water-garden", epsilon=0.2).alive < 0.01
+    assert play("water-garden", calm=((3, 2), (3, 4), (3, 14), (7, 3), (2, 9))).loses
+
+
+def test_four_portals_are_best_taken_two_in_a_row():
+    alone = {4: 43, 9: 40, 14: 32}
+    for column, steps in alone.items():
+        assert play("four-portals", sparks=down(column, 1, 2)).arriving_in(steps) > 0.95
+    assert play("four-portals").arriving_in(19) > 0.95
+    assert play("four-portals", sparks=(*down(4, 1, 2), (6, 9))).loses  # The second is warm.
+
+
+def test_there_and_back_is_learned_once_in_each_direction():
+    assert play("there-and-back", sparks=()).arriving_in(83) > 0.95
+    assert play("there-and-back", sparks=down(9, 4, 8)).arriving_in(61) > 0.95
+    straight = play("there-and-back", sparks=(*down(9, 6, 8), (1, 9)))
+    assert straight.learned > 0.95 and straight.alive < 0.01
+    assert play("there-and-back").arriving_in(39) > 0.95
+
+
+def test_the_old_key_cross_the_bridge_without_a_spark_on_it():
+    assert play("the-old-key", sparks=down(8, 4, 7)).alive < 0.01
+    gapped = play("the-old-key", sparks=((7, 8), (6, 8), (4, 8), (2, 8)))
+    assert gapped.alive == 1 and gapped.arriving_in(37) > 0.9
+    key, unaided = play("the-old-key"), play("the-old-key", sparks=())
+    bridge = key.level.world.cell((4, 8))
+    assert key.wins and all(bridge in route.cells for route in key.routes)
+    assert key.falls - unaided.falls <= key.level.world.letters.count("T")
