@@ -65,7 +65,7 @@ def late_waivers(campaign: Levels) -> tuple[str, ...]:
 def check_campaign(campaign: Levels, drills: Levels, work: Work) -> CampaignReport:
     """The campaign is in order. Its first level is also counted among the drills."""
     practice = [*list(campaign.values())[:1], *drills.values()]
-    about_epsilon = [level for level in practice if level.rules.about_epsilon]
+    about_epsilon = [lv for lv in practice if lv.rules.about_epsilon and not lv.rules.pieces]
     wins, best = best_setting(about_epsilon, work)
     waivers = sum(lv.rules.waive in ("zero", "one") for lv in {**campaign, **drills}.values())
     sliders = tuple(name for name, level in campaign.items() if won_by_one_knob(level, work))

@@ -18,6 +18,7 @@ from qgame.levels.tips import Advice, Tip
 from qgame.levels.trial import Trial
 from qgame.solving.routes import Route, follow, optimal_route
 from qgame.world.flow import Flow, flow_of
+from qgame.world.tiles import Event
 from qgame.world.world import Place, World
 
 NOTICEABLE = 1e-6
@@ -86,7 +87,8 @@ def on_placing(
         walked = map(world.place, np.flatnonzero(late.departures >= TRODDEN).tolist())
         if not any(_shines_on((row, column), place) for place in walked):
             return Advice(Tip.IDLE_LIGHT, "lantern", world.cell((row, column)))
-    if (door := _met_while_shut(trial)) is not None:
+    arrive = sum(route.ending == Event.GOAL for route in routes) > MOSTLY * len(routes)
+    if arrive and (door := _door_to_wait_for(trial)) is not None:
         return Advice(Tip.TOO_EARLY, "", door)
     if settings.sparks and len(marks.idle) == len(settings.sparks):
         return Advice(Tip.IDLE_SPARKS, "sparks")
@@ -133,7 +135,7 @@ def _harmful_spark(trial: Trial) -> int | None:
     return max(extra, key=departures.__getitem__)
 
 
-def _met_while_shut(trial: Trial) -> int | None:
+def _door_to_wait_for(trial: Trial) -> int | None:
     """The best route's door, if the solution sparks only the squad's own road, far from it."""
     level, world = trial.level, trial.level.world
     best = optimal_route(judge.best_at_the_end(level)).cells

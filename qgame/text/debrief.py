@@ -34,7 +34,7 @@ _TIPS = {
     Tip.RARE_CHANCE: (
         "The rest never turned off at the ringed cell. Each visit there is only one small chance."
     ),
-    Tip.TOO_EARLY: "They tried the ringed door while it was shut, and remember it as a wall.",
+    Tip.TOO_EARLY: "They had settled on the long way before the ringed door opened.",
 }
 _PLACE_SOME = {
     "sparks": "Click cells to place sparks, where you want them to explore.",

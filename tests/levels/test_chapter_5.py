@@ -46,12 +46,11 @@ def test_in_the_rabbit_holes_they_stop_at_the_first_portal_that_warms_the_ground
     assert play("rabbit-holes").arriving_in(20) > 0.95
 
 
-def test_the_clock_tower_s_gate_is_crossed_by_a_squad_that_first_meets_it_open():
-    def tried_the_gate(**changes):
-        squad = solved_until("the-clock-tower", 120, **changes)
-        return np.mean(squad.q[:, squad.world.cell((4, 9)), ACTIONS.index("down")] != 0)
+def test_the_clock_tower_s_gate_is_crossed_by_a_squad_that_is_still_searching():
+    def settled(**changes):
+        return np.mean(value_at(solved_until("the-clock-tower", 120, **changes), (3, 10)) > 0)
 
-    assert tried_the_gate(sparks=()) > 0.95 and tried_the_gate() < 0.05
+    assert settled(sparks=()) > 0.95 and settled() < 0.05
     assert play("the-clock-tower").wins and play("the-clock-tower", sparks=along(1, 3, 6)).wins
     assert play("the-clock-tower", sparks=((3, 9), (5, 9), (7, 9), (8, 9))).loses
 
