@@ -57,7 +57,7 @@ def test_each_gate_of_the_ditch_is_a_coin_toss_and_many_gates_are_enough():
 
 def test_the_ice_house_s_cold_tunnel_is_slower_with_a_trail_and_its_warm_one_needs_one():
     before, warm = solved_until("the-ice-house", 200), down(6, 5, 8)
-    assert (value_at(before, (1, 1)) < 0).all() and (value_at(before, (9, 6)) > 0).all()
+    assert (value_at(before, (1, 1)) < 0).all() and (value_at(before, (5, 6)) > 0).all()
     assert play("the-ice-house").wins
     painted = play("the-ice-house", sparks=down(1, 1, 3) + along(3, 2, 8) + warm)
     assert painted.loses and painted.alive == 1
