@@ -63,9 +63,12 @@ def reward_text(reward: float) -> str:
     return f"{reward:+.3g}".replace("-", "−") if reward else "0"
 
 
-def stamp_of(world: World, letter: str, episode: int, keys: int, labels: bool) -> Stamp:
+def stamp_of(
+    world: World, letter: str, episode: int, keys: int, labels: bool, quiet: bool = False
+) -> Stamp:
     tile = world.legend[letter]
     face, traits = face_of(world, tile, episode, keys), tile.traits
+    face = face._replace(quiet=quiet and tile.kind == Kind.WIND)
     usual_fall = traits.event == Event.FALL and tile.reward == traits.reward
     silent = face.shut or (usual_fall and not labels) or (tile.kind == Kind.KEY and face.held)
     pays = "" if tile.reward is None or silent else reward_text(tile.reward)

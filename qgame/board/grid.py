@@ -53,7 +53,8 @@ class Grid:
             return cells.reshape(world.height, world.width, *cells.shape[1:])[window]
 
         episode = world.phase_start(look.episode)
-        stamps, numbers = _stamps(world, episode, keys, look.labels, bool(skin.scenery))
+        quiet = look.arrows is not None or look.figures is not None
+        stamps, numbers = _stamps(world, episode, keys, look.labels, quiet, bool(skin.scenery))
         if look.hidden is not None:
             numbers = np.where(look.hidden, len(stamps) - 1, numbers)
         numbers = self._numbers = shown(numbers)
@@ -188,11 +189,11 @@ def _without_zero(figure: str) -> str:
 
 @lru_cache(maxsize=16)
 def _stamps(
-    world: World, episode: int, keys: int, labels: bool, grained: bool
+    world: World, episode: int, keys: int, labels: bool, quiet: bool, grained: bool
 ) -> tuple[tuple[Stamp, ...], Ints]:
     """The distinct stamps of a world, with fog last, and the number of each cell's stamp."""
     letters = sorted(world.tiles_in_use)
-    stamps = [glyphs.stamp_of(world, letter, episode, keys, labels) for letter in letters]
+    stamps = [glyphs.stamp_of(world, letter, episode, keys, labels, quiet) for letter in letters]
     numbers = letter_numbers(world)
     floor = floor_of(world, episode, world.encode(State(0, keys)))
     walls = np.pad(~floor.reshape(world.height, -1), 1, constant_values=True)

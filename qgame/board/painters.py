@@ -47,6 +47,7 @@ class Face(NamedTuple):
     shut: bool = False  # It is a wall.
     held: bool = False  # The agent has the key of its pair.
     variant: int = 0
+    quiet: bool = False  # It leaves room for an arrow and a figure, and their colour shows.
 
 
 def wall(canvas: Canvas, face: Face) -> None:
@@ -254,13 +255,16 @@ def portal_swirl(canvas: Canvas, face: Face, beat: float) -> None:
 
 
 def wind(canvas: Canvas, face: Face) -> None:
-    """Two curling gusts beside the cell's arrow, and a head for each cell that it pushes."""
+    """Two curling gusts, and a head for each cell that it pushes."""
     count = min(face.tile.strength, MOST_CHEVRONS)
+    if face.quiet:
+        _breeze(canvas, face, count)
+        return
     canvas.rounded_rect(0.03, 0.03, 0.97, 0.97, 0.1, faded(SKY, 0.26 + 0.06 * count))
     with canvas.transformed(turn=_downwind(face)):
         for gust in (
-            [(0.1, 0.3), *arc((0.62, 0.2), 0.1, 90, -170)],
-            [(0.16, 0.7), *arc((0.46, 0.79), 0.09, -90, 170)],
+            [*_wave(0.08, 0.62, 0.33), *arc((0.64, 0.215), 0.115, 90, -125)],
+            [*_wave(0.08, 0.42, 0.67), *arc((0.44, 0.775), 0.105, -90, 125)],
         ):
             canvas.line(gust, 0.06, BREEZE)
         for n in range(count):
@@ -268,12 +272,29 @@ def wind(canvas: Canvas, face: Face) -> None:
             canvas.polygon(pairs(x, 0.5, x - 0.15, 0.38, x - 0.15, 0.62), WHITE, grow=0.008)
 
 
+def _wave(left: float, right: float, y: float) -> list[Point]:
+    return [
+        (left + (right - left) * n / 12, y + 0.025 * (math.cos(n * math.tau / 12) - 1))
+        for n in range(13)
+    ]
+
+
+def _breeze(canvas: Canvas, face: Face, count: int) -> None:
+    for x in (0.17, 0.83):
+        with canvas.transformed(turn=_downwind(face), pivot=(x, 0.36)):
+            canvas.line(_wave(x - 0.15, x + 0.04, 0.37), 0.035, faded(BREEZE, 0.75))
+            for n in range(count):
+                tip = x + 0.15 - 0.09 * n
+                canvas.polygon(pairs(tip, 0.36, tip - 0.1, 0.28, tip - 0.1, 0.44), BREEZE)
+
+
 def gusts(canvas: Canvas, face: Face, beat: float) -> None:
+    peak = 0.2 if face.quiet else 0.75
     with canvas.transformed(turn=_downwind(face)):
         for y, lag in ((0.5, 0.1), (0.41, 0.6), (0.59, 0.35))[: face.tile.strength + 1]:
             along = (beat + lag) % 1
             tail, strength = 0.04 + 0.5 * along, math.sin(math.pi * along)
-            canvas.line(pairs(tail, y, tail + 0.26, y), 0.045, faded(WHITE, 0.75 * strength))
+            canvas.line(pairs(tail, y, tail + 0.26, y), 0.045, faded(WHITE, peak * strength))
 
 
 def _downwind(face: Face) -> float:

@@ -57,7 +57,8 @@ def _draw_legend(ui: Ui, box: Box, sitting: Sitting) -> None:
         return row.cut_left(22, 5), row
 
     lanes = enumerate(board.snapshot.lanes) if board.snapshot and world.pairs else ()
-    for keys in [keys for keys, lane in lanes if lane.onward or not keys][::-1]:
+    held = [keys for keys, lane in lanes if keys and lane.onward]
+    for keys in [*reversed(held), 0] if held else ():
         swatch, rest = entry(lane_words(world, keys))
         ui.fill(swatch.middle(height=7), LANES[keys])
         if not keys:

@@ -12,7 +12,7 @@ from qgame.board.crowd import Crowd, robot_size
 from qgame.board.flow import FlowView, chevron, pen
 from qgame.board.frost import Frost
 from qgame.board.live_board import LiveBoard
-from qgame.learning.exploration import lantern_places
+from qgame.learning.exploration import REACH, lantern_places
 from qgame.learning.scenario import Scenario
 from qgame.learning.settings import Settings
 from qgame.learning.views import Step
@@ -38,7 +38,6 @@ MOST_MARKS = 300
 SMALLEST_MARKED = 14  # Pixels a cell.
 LEAST_STAY = 6  # Episodes.
 MOST_TIMED = 4000  # Cells times sets of keys. Finding more arrivals would hold up a frame.
-LANTERN_REACH = 1
 OLD_ROAD = (0xB4, 0xB8, 0xC8)
 ARROW = (0xC9, 0xCD, 0xDE)
 
@@ -176,7 +175,7 @@ class SquadBoard:
 
     def draw_lantern(self, ui: Ui, place: Place, lit: bool) -> None:
         camera, clock = self.live_board.camera, 0.0 if ui.calm else ui.clock
-        pieces.draw_lantern(ui.surface, camera, place, LANTERN_REACH, lit, clock)
+        pieces.draw_lantern(ui.surface, camera, place, REACH, lit, clock)
 
     @property
     def _arrival(self) -> int | None:
