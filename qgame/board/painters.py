@@ -263,8 +263,8 @@ def wind(canvas: Canvas, face: Face) -> None:
     canvas.rounded_rect(0.03, 0.03, 0.97, 0.97, 0.1, faded(SKY, 0.26 + 0.06 * count))
     with canvas.transformed(turn=_downwind(face)):
         for gust in (
-            [*_wave(0.08, 0.62, 0.33), *arc((0.64, 0.215), 0.115, 90, -125)],
-            [*_wave(0.08, 0.42, 0.67), *arc((0.44, 0.775), 0.105, -90, 125)],
+            [(0.08, 0.33), *arc((0.64, 0.215), 0.115, 90, -150)],
+            [(0.16, 0.67), *arc((0.44, 0.775), 0.105, -90, 150)],
         ):
             canvas.line(gust, 0.06, BREEZE)
         for n in range(count):
@@ -272,17 +272,10 @@ def wind(canvas: Canvas, face: Face) -> None:
             canvas.polygon(pairs(x, 0.5, x - 0.15, 0.38, x - 0.15, 0.62), WHITE, grow=0.008)
 
 
-def _wave(left: float, right: float, y: float) -> list[Point]:
-    return [
-        (left + (right - left) * n / 12, y + 0.025 * (math.cos(n * math.tau / 12) - 1))
-        for n in range(13)
-    ]
-
-
 def _breeze(canvas: Canvas, face: Face, count: int) -> None:
     for x in (0.17, 0.83):
         with canvas.transformed(turn=_downwind(face), pivot=(x, 0.36)):
-            canvas.line(_wave(x - 0.15, x + 0.04, 0.37), 0.035, faded(BREEZE, 0.75))
+            canvas.line(pairs(x - 0.15, 0.36, x + 0.04, 0.36), 0.035, faded(BREEZE, 0.75))
             for n in range(count):
                 tip = x + 0.15 - 0.09 * n
                 canvas.polygon(pairs(tip, 0.36, tip - 0.1, 0.28, tip - 0.1, 0.44), BREEZE)

@@ -99,7 +99,7 @@ def _spark(size: int, crackle: int) -> pygame.Surface:
         polar(CENTRE, 0.41 + (-1) ** n * luck.uniform(0.005, 0.045), 18 * n + luck.uniform(-4, 4))
         for n in range(20)
     ]
-    for width, paint in ((0.085, faded(INK, 0.55)), (0.052, VIOLET), (0.016, GLEAM)):
+    for width, paint in ((0.11, faded(INK, 0.85)), (0.052, VIOLET), (0.016, GLEAM)):
         canvas.line([*ring, ring[0]], max(width, 0.6 / size), paint)
     _twinkle(canvas, (0.22, 0.22), 0.19 + 0.02 * math.sin(crackle * math.tau / CRACKLES))
     canvas.polygon(star(polar(CENTRE, 0.43, luck.uniform(-70, 150)), 0.075, 0.02, 4), GLEAM)
