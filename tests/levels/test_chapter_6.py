@@ -1,13 +1,24 @@
 """What the summit's levels tell the player is true."""
 
-from levels.tries import play
+from dataclasses import replace
+
+from levels.tries import Try, play
+
+from qgame.storage.catalog import built_in
 
 
-def test_crosswind_makes_the_row_of_traps_safe_and_the_lone_one_deadly():
-    won = play("crosswind")
-    assert won.wins and won.falls < play("crosswind", sparks=()).falls + 1
-    east = play("crosswind", sparks=tuple((5, column) for column in range(9, 15)))
-    assert east.learned > 0.9 and east.alive < 0.1
+def test_in_the_gully_one_gust_bars_the_way_back_and_harmless_gusts_need_sparks():
+    won = play("the-gully")
+    assert won.wins
+    way_in, gusts = won.level.solved.sparks[:3], won.level.solved.sparks[3:]
+    drifting = play("the-gully", sparks=way_in)
+    assert sum(map(drifting.arriving_in, range(26, 30))) > 0.99 and drifting.learned < 0.65
+    for left_out in gusts:
+        assert not play("the-gully", sparks=way_in + tuple(set(gusts) - {left_out})).wins
+    assert play("the-gully", sparks=way_in + gusts + ((5, 9),)).alive < 0.1  # Before a trap.
+    world = won.level.world
+    still = replace(world, rows=(*world.rows[:4], world.rows[4].replace("v", "."), *world.rows[5:]))
+    assert Try(replace(won.level, world=still)).arriving_in(37) > 0.99
 
 
 def test_tailwind_carries_the_squad_over_a_spark_by_the_door():
@@ -16,23 +27,24 @@ def test_tailwind_carries_the_squad_over_a_spark_by_the_door():
     assert play("tailwind", sparks=((8, 8), (8, 9), (7, 9), (5, 9))).alive < 0.5
 
 
-def test_the_sentries_keep_the_squad_waiting_at_every_gate_but_one():
-    for column, steps in {4: 22, 7: 23, 10: 20, 13: 21}.items():
-        assert play("the-sentries", sparks=((1, column), (2, column))).arriving_in(steps) > 0.95
-    for box, *post in (path[1:] + path[:1] for path in play("the-sentries").level.world.patrols):
-        assert box not in post and len(post) == 3  # Aside on steps 1, 5, 9...
+def test_on_the_ramparts_one_spark_opens_every_door_before_the_sentry_and_none_after_it():
+    level, far_from_any_door = built_in("the-ramparts"), ((3, 15),)
+    assert Try(level, sparks=((2, 5), *level.solved.sparks[1:])).wins
+    assert Try(level, sparks=far_from_any_door).arriving_in(41) > 0.95
+    unguarded = replace(level, world=replace(level.world, patrols=()))
+    assert Try(unguarded, sparks=far_from_any_door).arriving_in(57) > 0.95
 
 
-def test_in_the_orchard_sparks_put_expected_sarsa_off_the_sweets_but_not_q_learning():
-    won = play("the-orchard")
+def test_at_harvest_sparks_spoil_every_way_but_the_door_for_expected_sarsa_alone():
+    won = play("harvest")
     assert won.wins
-    lanes = won.level.solved.sparks
-    trail, clear_of_traps = ((4, 10), (4, 11), (4, 12), (4, 13)), ((3, 4), (5, 7), (2, 10))
-    for sparks in (lanes[:-1], trail, clear_of_traps):
-        assert play("the-orchard", sparks=sparks).ending_on("B") > 0.8
-    assert play("the-orchard", sparks=(*lanes, (4, 12))).loses  # On the road, between traps.
-    unafraid = play("the-orchard", algorithm="q-learning")
-    assert unafraid.ending_on("B") > 0.9 and unafraid.alive == 0
+    *lanes, shed, old_road = won.level.solved.sparks
+    trail = ((4, 10), (5, 10), (6, 10), (7, 10))
+    assert play("harvest", sparks=(lanes[0],)).ending_on("B") > 0.95
+    assert play("harvest", sparks=(*lanes, *trail)).arriving_in(25) > 0.95
+    assert play("harvest", sparks=(*lanes, *trail), algorithm="q-learning").alive == 0
+    assert play("harvest", sparks=(*lanes, old_road)).ending_on("B") > 0.95
+    assert play("harvest", sparks=(*lanes, shed, (4, 13), *trail[:2])).wins
 
 
 def test_the_summit_needs_every_piece_and_the_key_last():

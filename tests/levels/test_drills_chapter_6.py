@@ -1,0 +1,29 @@
+"""What the drills on wind, patrols and Expected SARSA tell the player is true."""
+
+from levels.tries import play
+
+
+def test_crosswind_makes_the_row_of_traps_safe_and_the_lone_one_deadly():
+    won = play("crosswind")
+    assert won.wins and won.falls < play("crosswind", sparks=()).falls + 1
+    east = play("crosswind", sparks=tuple((5, column) for column in range(9, 15)))
+    assert east.learned > 0.9 and east.alive < 0.1
+
+
+def test_the_sentries_keep_the_squad_waiting_at_every_gate_but_one():
+    for column, steps in {4: 22, 7: 23, 10: 20, 13: 21}.items():
+        assert play("the-sentries", sparks=((1, column), (2, column))).arriving_in(steps) > 0.95
+    for box, *post in (path[1:] + path[:1] for path in play("the-sentries").level.world.patrols):
+        assert box not in post and len(post) == 3  # Aside on steps 1, 5, 9...
+
+
+def test_in_the_orchard_sparks_put_expected_sarsa_off_the_sweets_but_not_q_learning():
+    won = play("the-orchard")
+    assert won.wins
+    lanes = won.level.solved.sparks
+    trail, clear_of_traps = ((4, 10), (4, 11), (4, 12), (4, 13)), ((3, 4), (5, 7), (2, 10))
+    for sparks in (lanes[:-1], trail, clear_of_traps):
+        assert play("the-orchard", sparks=sparks).ending_on("B") > 0.8
+    assert play("the-orchard", sparks=(*lanes, (4, 12))).loses  # On the road, between traps.
+    unafraid = play("the-orchard", algorithm="q-learning")
+    assert unafraid.ending_on("B") > 0.9 and unafraid.alive == 0
