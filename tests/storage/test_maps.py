@@ -14,6 +14,7 @@ import qgame
 from qgame.base.limits import InputError
 from qgame.storage.maps import UnknownLetters
 from qgame.storage.reader import from_rows, parse
+from qgame.storage.writer import as_toml
 
 CLEAN = ("S..#", ".#T.", "B..G")
 ROBOT = "0,0,0,3\n0,1,5,0\n2,0,0,0\n"
@@ -114,6 +115,23 @@ def test_an_ordinary_form_gives_the_clean_map(form):
             assert rows_of(FORMS[form](rows)) == rows
     if "=" not in (text := FORMS[form](CLEAN))[:7]:
         assert rows_of(f"map = '''\n{text}\n'''") == CLEAN
+
+
+def test_a_mangled_form_gives_a_world_that_saves_or_a_message():
+    luck, opened = random.Random(3), 0
+    strays = [*"SG.#v0-\n \t,;|[]()\"'=:\\é\x0c", '"""', "array(", "1.0", "Title here", "..."]
+    for form in [*FORMS.values(), *SPACES.values()] * 40:
+        text = form(CLEAN)
+        for place in sorted(luck.choices(range(len(text)), k=luck.randint(1, 3))):
+            text = text[:place] + luck.choice(strays) + text[place + luck.randint(0, 2) :]
+        try:
+            scenario = parse(text, "map")
+        except InputError as error:
+            assert str(error).startswith("map")
+        else:
+            opened += 1
+            assert parse(as_toml(scenario), "saved") == scenario
+    assert opened > 50
 
 
 def test_the_largest_map_opens_in_the_longest_forms():
