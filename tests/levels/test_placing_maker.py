@@ -24,6 +24,7 @@ CASES = [
     ("spare-key", "sparks"),
     ("calm", "calm"),
     ("lantern", "lantern"),
+    ("two-shortcuts", "lantern"),
     ("four-portals", "sparks"),  # A portal,
     ("crosswind", "sparks"),  # wind
     ("the-sentries", "sparks"),  # and patrols.
@@ -88,6 +89,12 @@ def test_the_players_own_pieces_are_tried_first():
 def test_it_says_why_there_is_no_level(rows, words):
     result = making.make(Scenario(World(tuple(rows.split()))), ("sparks",), "", Work(1))
     assert result.level is None and words in result.advice
+
+
+def test_it_says_that_one_shortcut_is_too_few_for_the_lantern():
+    result = made("spare-key", "lantern")
+    assert result.level is None and "parked lantern" in result.advice
+    assert "a second shortcut" in result.advice
 
 
 def test_the_search_can_be_stopped():

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from qgame.base.arrays import Ints
-from qgame.learning.exploration import as_lantern
+from qgame.learning.exploration import as_lantern, shines_on
 from qgame.learning.scenario import Scenario
 from qgame.learning.settings import Settings
 from qgame.levels import careless
@@ -15,12 +15,12 @@ from qgame.levels.judge import best_at_the_end
 from qgame.solving.routes import Route, follow
 from qgame.world.states import space_of
 from qgame.world.tiles import Event
-from qgame.world.world import Place
 
 TIES = 6  # Equally good routes that are drawn.
 ROUTES = 2  # The safest of them are explored.
 CALM_EPSILONS = (0.3, 0.6, 0.9)
-STOP_EPISODES, MOST_STOPS = 50, 5
+STOP_LENGTHS, MOST_STOPS = (30, 50, 90), 5
+RIVALS = 3  # Sweeps that are kept, since the stop that teaches most first can spoil the next.
 NEARLY = 0.8  # A stop that teaches this much of what the best one does may be safer.
 
 
@@ -87,22 +87,36 @@ def pads(draft: Scenario, look: Look) -> Iterator[Settings]:
 
 def sweeps(draft: Scenario, look: Look) -> Iterator[Settings]:
     """From when the last door moves, each stop is where the light then teaches most."""
-    lit: list[Place | None] = [None] * max(draft.world.door_changes, default=0)
-    now = look(draft.settings)
-    for _ in range(MOST_STOPS):
-        wanted = tuple(cell for cells in strayings(draft, now) for cell in cells)
-        tries = {
-            spot: replace(draft.settings, lantern=as_lantern([*lit, *[spot] * STOP_EPISODES, None]))
-            for spot in careless.lantern_spots(draft.world, wanted)
-        }
-        seen = {spot: look(settings) for spot, settings in tries.items()}
-        gain = max((one.worth for one in seen.values()), default=now.worth) - now.worth
-        if gain <= 0:
-            return
-        good = (spot for spot in seen if seen[spot].worth - now.worth >= NEARLY * gain)
-        spot = min(good, key=lambda spot: (seen[spot].falls, -seen[spot].worth))
-        lit, now = lit + [spot] * STOP_EPISODES, seen[spot]
-        yield tries[spot]
+    for length in STOP_LENGTHS:
+        rivals: list[Cells] = [()]
+        for _ in range(MOST_STOPS):
+            longer = [one for stops in rivals for one in _longer(draft, look, stops, length)]
+            seen = {stops: look(_swept(draft, stops, length)) for stops in longer}
+            rivals = sorted(seen, key=lambda stops: -seen[stops].worth)[:RIVALS]
+            yield from (_swept(draft, stops, length) for stops in rivals)
+            if any(seen[stops].learned == 1 for stops in rivals):
+                break
+
+
+def _swept(draft: Scenario, stops: Cells, length: int) -> Settings:
+    dark = [None] * max(draft.world.door_changes, default=0)
+    lit = [stop for stop in stops for _ in range(length)]
+    return replace(draft.settings, lantern=as_lantern([*dark, *lit, None]))
+
+
+def _longer(draft: Scenario, look: Look, stops: Cells, length: int) -> Iterator[Cells]:
+    """With one more stop: the safest of those that teach most, and then the same elsewhere."""
+    now = look(_swept(draft, stops, length))
+    wanted = tuple(cell for cells in strayings(draft, now) for cell in cells)
+    seen = {
+        spot: look(_swept(draft, (*stops, spot), length))
+        for spot in careless.lantern_spots(draft.world, wanted)
+    }
+    while gains := {s: one.worth - now.worth for s, one in seen.items() if one.worth > now.worth}:
+        good = (spot for spot, gain in gains.items() if gain >= NEARLY * max(gains.values()))
+        safest = min(good, key=lambda spot: (seen[spot].falls, -gains[spot]))
+        yield (*stops, safest)
+        seen = {spot: one for spot, one in seen.items() if not shines_on(safest, spot)}
 
 
 IDEAS = {"sparks": sparks, "calm": pads, "lantern": sweeps}

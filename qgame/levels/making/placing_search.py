@@ -12,6 +12,7 @@ from qgame.learning.settings import Settings
 from qgame.learning.squad import Squad
 from qgame.levels import fairness
 from qgame.levels.breaches import used
+from qgame.levels.careless import Recipe
 from qgame.levels.faults import Fault, Rule
 from qgame.levels.judge import SQUAD_SIZE, best_at_the_end, judge
 from qgame.levels.making.ideas import IDEAS, Glimpse
@@ -66,9 +67,14 @@ def search(base: Scenario, own: Settings, budget: Budget) -> Placed | NoPlacing 
                     return found
                 misses.append(found)
             last = misses[-1]
-            if last.unaided >= HOPELESS or (last.fault and last.fault.rule == Rule.FIXED_WINS):
+            if last.unaided >= HOPELESS or (last.fault and _is_the_maps(last.fault)):
                 break
     return max(misses, key=lambda miss: (bool(miss.fault), miss.peak), default=None)
+
+
+def _is_the_maps(fault: Fault) -> bool:
+    """Whether the map is too easy, so that a longer run would not mend it."""
+    return fault.rule == Rule.FIXED_WINS or fault.recipe == Recipe.PARKED
 
 
 def _drafts(base: Scenario) -> Iterator[Scenario]:
@@ -106,7 +112,7 @@ class Search:
                 if not (faults := self._faults(level)):
                     yield Placed(level)
                 elif not UNRELIABLE & {fault.rule for fault in faults}:
-                    yield replace(miss, fault=faults[0])
+                    yield replace(miss, fault=next(filter(_is_the_maps, faults), faults[0]))
                     if faults[0].rule == Rule.FIXED_WINS:  # More lives would only help it.
                         return
                 self._keep_within_budget()
