@@ -1,6 +1,8 @@
 """Does skill pay in Endless? Four bots play the same fresh seeds to the end.
 
-Usage: python benchmarks/endless_bots.py [--runs 100] [--seed FIRST] [--json] [--upgrades]
+Usage: python benchmarks/endless_bots.py [--runs 100] [--seed N] [--json] [--upgrades | --skills]
+
+The spread is the standard deviation over seeds, as a share of the mean.
 """
 
 import argparse
@@ -8,27 +10,28 @@ import copy
 import json
 import secrets
 from collections import defaultdict
-from statistics import fmean, median
+from statistics import fmean, median, pstdev
 
 from common import heading, row
-from endless_players import BOTS, Planner
+from endless_players import BOTS, LAPSES, Bot, Planner
 
 from qgame.endless.run import Act, Run
 from qgame.endless.upgrades import Upgrade
 
 
-def compare_bots(seeds: range, as_json: bool) -> None:
+def compare(bots: dict[str, type[Bot]], seeds: range, as_json: bool) -> None:
     medians = {}
     if not as_json:
         title = f"Endless, on seeds {seeds[0]} to {seeds[-1]}"
-        heading(title, "Bot", "Median points", "Median seconds", "Shortest", "Longest")
-    for name, bot in BOTS.items():
+        figures = ("Median points", "Median seconds", "Shortest", "Longest", "Spread of points")
+        heading(title, "Bot", *figures)
+    for name, bot in bots.items():
         runs = (bot(Run(seed)).play() for seed in seeds)
         points, seconds = zip(*((run.points, run.seconds) for run in runs), strict=True)
         medians[name] = {"points": median(points), "seconds": median(seconds)}
         if not as_json:
             figures = (median(points), median(seconds), min(seconds), max(seconds))
-            row(name, *(f"{figure:,.0f}" for figure in figures))
+            row(name, *(f"{n:,.0f}" for n in figures), f"{pstdev(points) / fmean(points):.0%}")
     if as_json:
         print(json.dumps(medians))
 
@@ -39,8 +42,8 @@ def outcomes_of_offers(seed: int) -> list[dict[Upgrade, int]]:
     while not bot.run.over:
         if bot.run.offer:
             others = [n for n in range(len(bot.run.offer)) if n != bot.pick()]
-            points = {bot.run.offer[n].upgrade: _points_after(bot, n) for n in others}
-            offers.append((bot.run.offer[bot.pick()].upgrade, points))
+            points = {bot.run.offer[n]: _points_after(bot, n) for n in others}
+            offers.append((bot.run.offer[bot.pick()], points))
         bot.step()
         bot.run.advance()
     return [points | {picked: bot.run.points} for picked, points in offers]
@@ -74,8 +77,12 @@ if __name__ == "__main__":
     choice.add_argument(
         "--upgrades", action="store_true", help="play out every pick of every offer"
     )
+    choice.add_argument("--skills", action="store_true", help="take each skill from the planner")
     options = parser.parse_args()
     if options.runs < 1 or options.seed < 0:
         parser.error("--runs must be at least 1, and --seed at least 0")
     seeds = range(options.seed, options.seed + options.runs)
-    compare_upgrades(seeds) if options.upgrades else compare_bots(seeds, options.json)
+    if options.upgrades:
+        compare_upgrades(seeds)
+    else:
+        compare(LAPSES if options.skills else BOTS, seeds, options.json)

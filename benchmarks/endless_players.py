@@ -1,30 +1,35 @@
-"""Four ways to play Endless. Each bot sees only what the screen shows, and has one slow hand."""
+"""Ways to play Endless. Each bot sees only what the screen shows, and has one slow hand."""
 
 from dataclasses import dataclass
-from functools import lru_cache
 from itertools import pairwise
 from random import Random
 
 from qgame.endless import maze as mazes
-from qgame.endless.changes import FIRST_CHANCE, TICKS_A_SECOND, WARNING, Change
-from qgame.endless.maze import FLOOR, GEMS, MOVES, WALL, WIDTH
-from qgame.endless.run import AGENTS, BATTERY, STEPS_A_TICK, Act, Run
-from qgame.endless.situation import Remark, dangers, situation_of
-from qgame.endless.upgrades import GAMMA, RECHARGE, Upgrade
+from qgame.endless.changes import TICKS_A_SECOND, WARNING, Change, Role, Threat
+from qgame.endless.economy import AGENTS, BATTERY, LEARNED, PACE
+from qgame.endless.maze import GEMS, MOVES, WIDTH, Route
+from qgame.endless.run import Act, Run
+from qgame.endless.situation import Remark, situation_of
+from qgame.endless.upgrades import GAMMA, PADS, Upgrade
 
 REACTION = 5  # Ticks from seeing to doing. Nothing else is decided meanwhile.
-FAVOURITES = ("replay", "alpha", "traces", "spark", "pad", "wide")
+FAVOURITES = ("wide", "replay", "spark", "pad", "alpha", "traces", "recharge")
 
 Move = tuple[Act, int]
+DARK: Move = (Act.DARK, 0)
 
 
 @dataclass(frozen=True)
 class Layout:
-    """Where a bot wants its pieces."""
+    """Where a bot wants its light."""
 
-    light: Move = (Act.DARK, 0)
-    sparks: frozenset[int] = frozenset()
-    pads: frozenset[int] = frozenset()
+    light: Move = DARK
+    sparks: int | None = None  # The door or the gem to lay them to.
+
+    @property
+    def lit(self) -> list[int]:
+        act, centre = self.light
+        return [] if act == Act.DARK else mazes.square(centre, 1 + (act == Act.WIDE_LIGHT))
 
 
 class Bot:
@@ -32,16 +37,19 @@ class Bot:
 
     def __init__(self, run: Run) -> None:
         self.run = run
-        self._light: Move = Layout().light
+        self._light = DARK
         self._hand: tuple[int, Move] | None = None
 
     def wants(self) -> Layout:
         return Layout()
 
     def pick(self) -> int:
-        """The charged card if the battery has room for most of it, and else by taste."""
-        needy = self.run.charge < BATTERY * (1 - 0.8 * RECHARGE)
-        ranks = [(not (needy and c.charged), FAVOURITES.index(c.upgrade)) for c in self.run.offer]
+        """Charge if the battery is low, and else by taste, with what is new to it first."""
+        run, needy = self.run, self.run.charge < 0.3 * BATTERY
+        ranks = [
+            (not (needy and card == Upgrade.RECHARGE), run.kit[card] > 0, FAVOURITES.index(card))
+            for card in run.offer
+        ]
         return ranks.index(min(ranks))
 
     def play(self, until: float = float("inf")) -> Run:
@@ -58,22 +66,18 @@ class Bot:
             run.do(Act.PICK, self.pick())
         if self._hand and self._hand[0] == run.tick:
             move, self._hand = self._hand[1], None
-            self._light = self._light if move[0] in run.pieces else move
+            self._light = self._light if move[0] == Act.SPARK else move
             run.do(*move)
         if not self._hand and run.tick % 2 == 0 and (step := self._towards(self.wants())):
             self._hand = (run.tick + REACTION, step)
 
     def _towards(self, wanted: Layout) -> Move | None:
-        sparks, pads = self.run.pieces[Act.SPARK], self.run.pieces[Act.PAD]
-        light = [wanted.light] * (wanted.light != self._light)
-        moves = [
-            *(light if wanted.light[0] == Act.DARK else ()),
-            *((Act.PAD, cell) for cell in sorted(wanted.pads) if cell not in pads),
-            *light,
-            *((Act.SPARK, cell) for cell in sorted(wanted.sparks) if cell not in sparks),
-            *((Act.SPARK, cell) for cell in sparks if cell not in wanted.sparks),
-        ]
-        return moves[0] if moves else None
+        run, sparks = self.run, wanted.sparks
+        if wanted.light != self._light:
+            return wanted.light
+        if sparks and run.can(Act.SPARK) and run.sparks_for(sparks)[0] not in run.sparks:
+            return (Act.SPARK, sparks)
+        return None
 
 
 class Blind(Bot):
@@ -83,19 +87,19 @@ class Blind(Bot):
     the squad walks, and goes dark as soon as a trip pays enough.
     """
 
-    dwell, enough = 6, 1.2
+    dwell, enough = 6, 0.8
 
     def __init__(self, run: Run) -> None:
         super().__init__(run)
         self._luck = Random(run.seed)
-        self._places = [cell for cell in mazes.SLOTS if 2 < cell % WIDTH < WIDTH - 1]
+        self._places = [cell for cell in mazes.SLOTS if 1 < cell % WIDTH < WIDTH - 2]
         self._empty: set[int] = set()
         self._at, self._since = 0, -self.dwell
 
     def wants(self) -> Layout:
         run = self.run
-        pays = pay_of(run, run.route) >= self.enough * run.drain
-        if pays or run.lost or run.tick < FIRST_CHANCE + WARNING - REACTION:
+        pays = run.pay_of(run.route) >= self.enough * run.drain
+        if (pays and not run.cut) or run.tick < WARNING:
             return Layout()
         remark = situation_of(run).remark if run.lantern == self._at else None
         if remark == Remark.EMPTY_LIGHT:
@@ -108,13 +112,13 @@ class Blind(Bot):
 
 
 class Chaser(Bot):
-    """It lights each door and gem in turn, aiming as well as the planner does.
+    """It lights each door, gem and spare in turn, aiming as well as the planner does.
 
-    It moves on when the squad has taken it up, or has not after a while. It asks neither what a
+    It moves on when the squad has learned it, or has not after a while. It asks neither what a
     change is worth, nor where the traps are.
     """
 
-    patience = 6
+    patience = 8
 
     def __init__(self, run: Run) -> None:
         super().__init__(run)
@@ -125,157 +129,160 @@ class Chaser(Bot):
         run = self.run
         if self._job:
             chance, layout, since = self._job
-            users = run.routes.through(chance.cell)
-            waited = run.tick - since >= self.patience * (1 + 2 * bool(users))
-            if users < AGENTS - 2 and not waited and chance.until > run.tick + REACTION:
+            count = learners_of(run, chance)
+            waited = run.tick - since >= self.patience * (1 + 2 * bool(count))
+            if count < LEARNED and not waited and chance in chances_of(run):
                 return layout
             self._done.add(chance)
         self._job = None
         for chance in chances_of(run):
-            if chance not in self._done and chance.cell not in run.route:
-                way = way_through(run, chance)
-                layout = way and layout_for(run, way, chance, wary=False)
+            again = run.cut and run.cut.spare == chance
+            if again or (chance not in self._done and learners_of(run, chance) < LEARNED):
+                layout = layout_for(run, chance, wary=False)
                 self._job = (chance, layout or Layout((Act.LIGHT, chance.cell)), run.tick)
                 return self._job[1]
         return Layout()
 
 
 class Planner(Bot):
-    """It lights the chance that will add the most, if any repays the light, and keeps off traps."""
+    """It teaches each spare in time, and else the chance that adds most, if any repays the light.
 
-    patience, rest, least_gain = 15, 30, 1.5
-    enough, fear = AGENTS - 4, 2
+    It keeps the light off traps and off bait.
+    """
+
+    patience, rest, least_gain = 20, 20, 0.6
+    enough, fear = LEARNED - 3, 1.0  # The rest learn while its hand moves.
+    foresees = wary = choosy = True
+    lingers = 0  # Ticks for which it leaves the light on afterwards.
 
     def __init__(self, run: Run) -> None:
         super().__init__(run)
-        self._seen: object = None
         self._not_before: dict[Change, int] = {}
         self._job: tuple[Change, Layout, int] | None = None
+        self._last = (Layout(), 0)
 
     def wants(self) -> Layout:
         run = self.run
         if self._job:
             chance, layout, since = self._job
-            users = run.routes.through(chance.cell)
-            learned = users >= self.enough
-            if (
-                not learned
-                and run.tick - since < self.patience * (1 + bool(users))
-                and chance.until > run.tick + 20
-            ):
+            count, spare = learners_of(run, chance), threat_of(run, chance)
+            waited = run.tick - since >= self.patience * (1 + bool(count))
+            left_to_sparks = layout.sparks and chance.trail[0] in run.sparks
+            if count < self.enough and not (waited or left_to_sparks) and chance in chances_of(run):
+                self._last = (Layout(layout.light), run.tick + self.lingers)
                 return layout
-            self._not_before[chance] = run.tick + self.rest
-        elif self._seen == (seen := (maze_soon(run), run.route, run.tick // TICKS_A_SECOND)):
-            return Layout()
-        else:
-            self._seen = seen
+            self._not_before[chance] = run.tick + (self.rest if waited and not spare else 0)
         self._job = None
-        jobs = [job for chance in chances_of(run) if (job := self._weigh(chance))]
-        if not jobs:
-            return Layout()
-        _, chance, layout = max(jobs, key=lambda job: job[0])
-        self._job = (chance, layout, run.tick)
-        return layout
+        if jobs := [job for chance in chances_of(run) if (job := self._weigh(chance))]:
+            _, chance, layout = max(jobs, key=lambda job: job[0])
+            self._job = (chance, layout, run.tick)
+            return layout
+        return self._last[0] if run.tick < self._last[1] else Layout()
 
     def _weigh(self, chance: Change) -> tuple[float, Change, Layout] | None:
-        run = self.run
-        users = run.routes.through(chance.cell)
-        if users > AGENTS * 0.7 or run.tick < self._not_before.get(chance, 0):
+        run, count = self.run, learners_of(self.run, chance)
+        if count >= LEARNED or run.tick < self._not_before.get(chance, 0):
             return None
-        maze, way = maze_soon(run), way_through(run, chance)
-        if not way:
+        if chance.trail[0] in run.sparks and chance.trail[-2] in run.sparks:
             return None
-        usual = known_way(run)
-        now, then = pay_of(run, usual) if usual else 0.0, pay_of(run, way)
-        if usual and GEMS[maze[way[-1]]] * GAMMA ** len(way) <= GEMS[
-            maze[usual[-1]]
-        ] * GAMMA ** len(usual):
-            return None  # The squad would learn of it, and still prefer its own way.
-        ends = min(c.until for c in (chance, *run.chances) if c.cell in way)
-        gain = (then - now) * ((ends - run.tick) / TICKS_A_SECOND - 2) * (1 - users / AGENTS)
-        layout = layout_for(run, way, chance, wary=True) if gain > self.least_gain * now else None
+        now = run.pay_of(run.route)
+        if threat := threat_of(run, chance):
+            left = threat.due - run.tick
+            if left > 0 and not (self.foresees and run.way_by(chance)):
+                return None
+            gain = run.drain * (20 if left < 45 else 3)
+        else:
+            gain = self._gain(chance) * (1 - count / AGENTS)
+            if count >= self.enough and run.lantern is not None:
+                return None
+        layout = layout_for(run, chance, self.wary) if gain > self.least_gain * now else None
         if not layout:
             return None
-        gain -= now * (
-            self.fear * len(risks(run, layout)) + 6 * (layout.light[0] == Act.WIDE_LIGHT)
-        )
+        gain -= now * self.fear * self.wary * len(risks(run, layout))
         return (gain, chance, layout) if gain > self.least_gain * now else None
+
+    def _gain(self, chance: Change) -> float:
+        run, way = self.run, self.run.way_by(chance)
+        if not way or run.lost:
+            return 0.0
+        maze, river = maze_soon(run), run.route
+        now, then = (run.pay_of(river), scaled_pay(run, way))
+        worths = [GEMS.get(maze[route[-1]], 0) * GAMMA ** len(route) for route in (way, river)]
+        if worths[0] <= worths[1]:
+            return 0.0  # The squad would learn of it, and still prefer its own way.
+        if not self.choosy:
+            then = max(then, 1.2 * now)
+        # A gem's worth outlasts it, in its spare.
+        seconds = (chance.until - run.tick) / TICKS_A_SECOND - 1.5
+        return (then - now) * seconds if seconds > 4 else 0.0
 
 
 def maze_soon(run: Run) -> str:
-    """With the changes that are due before a hand could answer them."""
-    soon = {c.cell: c.letter for c in run.coming if c.due <= run.tick + REACTION}
-    return mazes.changed(run.maze, soon)
+    """With the changes that are due before a hand could answer them, and the traps to come."""
+    soon = (c for c in run.coming if c.due <= run.tick + REACTION or c.letter == mazes.TRAP)
+    return mazes.changed(run.maze, {change.cell: change.letter for change in soon})
+
+
+def scaled_pay(run: Run, way: Route) -> float:
+    """A second, by a way whose gem may be about to appear."""
+    return mazes.pay_of(maze_soon(run), way) * PACE
 
 
 def chances_of(run: Run) -> list[Change]:
-    maze, known = maze_soon(run), [*run.chances, *run.coming]
-    return [change for change in known if change.is_chance and maze[change.cell] == change.letter]
+    """Oldest first."""
+    known = [*run.chances, *run.coming, *(threat.spare for threat in run.threats)]
+    soon = (c for c in known if c.role and c.due <= run.tick + REACTION)
+    live = (c for c in soon if c.role != Role.SPARE or threat_of(run, c))
+    return sorted(dict.fromkeys(live), key=lambda chance: chance.due)
 
 
-def pay_of(run: Run, way: list[int] | tuple[int, ...]) -> float:
-    """A second."""
-    return GEMS.get(maze_soon(run)[way[-1]], 0) * STEPS_A_TICK * TICKS_A_SECOND / (len(way) - 1)
+def threat_of(run: Run, chance: Change) -> Threat | None:
+    return next((threat for threat in run.threats if threat.spare == chance), None)
 
 
-def known_maze(run: Run, but: Change | None = None) -> str:
-    """Without the doors and gems that the squad does not use."""
-    unused = [c for c in chances_of(run) if c != but and c.cell not in run.route]
-    return mazes.changed(maze_soon(run), {c.cell: WALL for c in unused})
-
-
-def known_way(run: Run) -> list[int] | None:
-    return _way_in(known_maze(run), run)
-
-
-def way_through(run: Run, chance: Change) -> list[int] | None:
-    way = _way_in(known_maze(run, but=chance), run, None if chance.letter == FLOOR else chance.cell)
-    return way if way and chance.cell in way else None
-
-
-def _way_in(maze: str, run: Run, gem: int | None = None) -> list[int] | None:
-    gem = gem or (run.route[-1] if maze[run.route[-1]] in GEMS else maze.index(mazes.HOME_GEM))
-    return _way(maze, run.route[0], gem)
-
-
-@lru_cache(maxsize=20_000)
-def _way(maze: str, start: int, gem: int) -> list[int] | None:
-    return mazes.way(maze, start, gem) if gem in mazes.distances(maze, [start]) else None
+def learners_of(run: Run, chance: Change) -> int:
+    """The count that the board shows on it."""
+    threat = threat_of(run, chance)
+    return run.ready_for(threat) if threat else run.routes.through(chance.cell)
 
 
 def risks(run: Run, layout: Layout) -> set[int]:
-    act, centre = layout.light
-    lit = [] if act == Act.DARK else mazes.square(centre, 1 + (act == Act.WIDE_LIGHT))
-    return set(dangers(run, [*lit, *layout.sparks])) - layout.pads
+    maze, cells = maze_soon(run), layout.lit
+    walked = {cell for cell in cells if cell in run.route and mazes.is_beside_trap(maze, cell)}
+    return set(sorted(walked)[PADS * run.kit[Upgrade.PAD] :])
 
 
-def layout_for(run: Run, way: list[int], chance: Change, wary: bool) -> Layout | None:
-    """The least disturbing one that makes the squad explore where its arrows leave this way."""
-    arrows = run.arrows()
-    astray = {
-        here
-        for here, there in pairwise(way)
-        if here not in arrows or here + MOVES[arrows[here]] != there
-    }
-    at = way.index(chance.cell)
-    astray &= set(way[max(0, at - 3) : at + 3] if run.lost else way[max(0, at - 6) : at + 6])
-    lights: list[tuple[Move, set[int]]] = [((Act.DARK, 0), set())]
+def layout_for(run: Run, chance: Change, wary: bool) -> Layout | None:
+    """The least disturbing one that makes the squad explore where its arrows leave the trail."""
+    if run.can(Act.SPARK):
+        return Layout(sparks=chance.cell)
+    arrows, trail = run.arrows(), chance.trail
+    astray = {a for a, b in pairwise(trail) if a not in arrows or a + MOVES[arrows[a]] != b}
+    astray |= set(trail[:2]) - set(trail[-1:] * (chance.letter in GEMS))
+    lights: list[Move] = []
     for act, reach in ((Act.LIGHT, 1), (Act.WIDE_LIGHT, 2)):
         centres = {centre for cell in astray for centre in mazes.square(cell, reach)}
-        if run.can(act):
-            lights += [((act, c), set(mazes.square(c, reach))) for c in sorted(centres)]
+        lights += [(act, centre) for centre in sorted(centres) if run.can(act)]
+    others = [c for c in chances_of(run) if c != chance and c.letter in GEMS and wary]
+    now = run.pay_of(run.route)
+    baits = {c.trail[-2] for c in others if 0 < scaled_pay(run, run.way_by(c)) < 0.8 * now}
     options = []
-    for light, lit in lights:
-        sparks = frozenset(astray - lit)
-        if not astray or len(sparks) > run.kit[Upgrade.SPARK] or astray & set(run.pieces[Act.PAD]):
+    for light in lights:
+        layout = Layout(light)
+        if not astray <= (lit := set(layout.lit)):
             continue
-        risky = sorted(risks(run, Layout(light, sparks)) - astray) if wary else []
-        layout = Layout(light, sparks, frozenset(risky[: run.kit[Upgrade.PAD]]))
-        walked = sum(mazes.is_ground(run.maze, cell) for cell in lit - astray - layout.pads)
-        cost = walked + len(lit & set(run.route)) + 1.5 * len(sparks) + len(layout.pads)
-        cost += 6 * (light[0] == Act.WIDE_LIGHT)
+        walked = sum(mazes.is_ground(run.maze, cell) for cell in lit - astray)
+        cost = walked + len(lit.intersection(run.route)) + 20 * len(baits & lit)
         options.append((cost + 12 * wary * len(risks(run, layout)), layout))
     return min(options, key=lambda option: option[0])[1] if options else None
 
 
 BOTS: dict[str, type[Bot]] = {"idle": Bot, "blind": Blind, "chaser": Chaser, "planner": Planner}
+_LACKS = {
+    "lights a spare only after the cut": {"foresees": False},
+    "lights bait": {"choosy": False},
+    "ignores traps": {"wary": False},
+    "leaves the light on a second longer": {"lingers": TICKS_A_SECOND},
+}
+_LACKS["all four"] = {key: value for lack in _LACKS.values() for key, value in lack.items()}
+LAPSES = {name: type("Lapse", (Planner,), lack) for name, lack in _LACKS.items()}

@@ -1,52 +1,73 @@
-"""Where a run's charge came from and went, and what that says of how it was played."""
+"""What a run earned, and where it lost most, with the worst moment of each kind of loss."""
 
-from collections import deque
-from dataclasses import dataclass, field
+from collections.abc import Hashable
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 
-from qgame.endless.changes import TICKS_A_SECOND
+from qgame.endless.maze import Route
 
-LATELY = 15 * TICKS_A_SECOND
+SPELLS_KEPT = 16
 
 
-class Lesson(Enum):
-    NEVER_LIT = auto()
-    EMPTY_LIGHT = auto()
-    LONG_LIGHT = auto()
+class Fault(Enum):
+    CUT = auto()  # The river was cut before the spare was known.
+    MISSED = auto()  # A door or a gem that would have paid more was not taught.
+    BAIT = auto()
     FALLS = auto()
-    MISSED = auto()
-    LOST = auto()
-    OUTRUN = auto()
+    IDLE_LIGHT = auto()  # Lit, with nothing in it that was worth learning.
+
+
+@dataclass(frozen=True)
+class Moment:
+    """The board as a loss began. `better` is the way that would have avoided it."""
+
+    tick: int
+    cell: int
+    maze: str
+    river: Route
+    better: Route = ()
+    lit: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True)
+class Loss:
+    fault: Fault
+    moment: Moment
+    charge: float = 0.0
+    points: float = 0.0  # The charge at the streak of the time, and what a broken streak cost.
+
+    def plus(self, charge: float, points: float) -> "Loss":
+        return replace(self, charge=self.charge + charge, points=self.points + points)
 
 
 @dataclass
 class Ledger:
     """Charge is in the squad's mean reward."""
 
-    gems: float = 0.0
-    falls: float = 0.0
-    light: float = 0.0
-    fallen: int = 0
-    lit_ticks: int = 0
-    empty_ticks: int = 0  # Lit, with nobody in the light.
-    stale_ticks: int = 0  # Lit, with no door or gem near that was still to be learned.
-    taken: int = 0
-    missed: int = 0  # Doors and gems that would have paid well, and went unused.
+    points: float = 0.0
+    taken: int = 0  # Shortcuts and rich gems.
+    passed: int = 0  # The same, gone without being taken.
+    saves: int = 0
+    cuts: int = 0
     charges: list[float] = field(default_factory=list)  # The battery's share, second by second.
-    lost: deque[bool] = field(default_factory=lambda: deque(maxlen=LATELY))  # Tick by tick.
+    losses: dict[Fault, Loss] = field(default_factory=dict)  # In all, with the worst moment.
+    _worst: dict[Fault, float] = field(default_factory=dict)
+    _spells: dict[Hashable, Loss] = field(default_factory=dict)
 
-    @property
-    def lesson(self) -> Lesson:
-        """The plainest thing to do better."""
-        if not self.lit_ticks:
-            return Lesson.NEVER_LIT
-        if sum(self.lost) > LATELY / 2:
-            return Lesson.LOST
-        faults = {
-            Lesson.OUTRUN: 1.0,
-            Lesson.EMPTY_LIGHT: self.empty_ticks / self.lit_ticks / 0.3,
-            Lesson.LONG_LIGHT: self.stale_ticks / self.lit_ticks / 0.3,
-            Lesson.FALLS: self.falls / max(1.0, self.gems) / 0.06,
-            Lesson.MISSED: self.missed / max(1, self.missed + self.taken) / 0.35,
-        }
-        return max(faults, key=faults.__getitem__)
+    def lose(self, loss: Loss, cause: Hashable) -> None:
+        """Losses with one cause add up to one spell, which keeps its first moment."""
+        fault = loss.fault
+        if loss.points <= 0:
+            return
+        nothing = Loss(fault, loss.moment)
+        spell = self._spells.pop((fault, cause), nothing).plus(loss.charge, loss.points)
+        self._spells[fault, cause] = spell
+        if len(self._spells) > SPELLS_KEPT:
+            del self._spells[next(iter(self._spells))]
+        total = self.losses.get(fault, nothing).plus(loss.charge, loss.points)
+        if spell.points > self._worst.get(fault, 0):
+            self._worst[fault], total = spell.points, replace(total, moment=spell.moment)
+        self.losses[fault] = total
+
+    def biggest(self, count: int) -> list[Loss]:
+        return sorted(self.losses.values(), key=lambda loss: -loss.points)[:count]

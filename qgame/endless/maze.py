@@ -15,13 +15,27 @@ WIDTH, HEIGHT = 23, 13
 SIZE = WIDTH * HEIGHT
 MOVES = (-WIDTH, 1, WIDTH, -1)
 WALL, FLOOR, START, TRAP, HOME_GEM = "#.STG"
-GEMS = {HOME_GEM: 10, "a": 15, "b": 20, "c": 25, "d": 30}
+GEMS = {
+    HOME_GEM: 10,
+    "a": 12,
+    "b": 15,
+    "c": 20,
+    "d": 25,
+    "e": 30,
+    "f": 35,
+    "g": 40,
+    "h": 45,
+    "i": 50,
+}
 STEP_REWARD = -0.001
 # Just worse than wandering for ever. Traces would pass a large loss back onto the route, and an
 # agent that never explores would then shun it for good.
 FALL_REWARD = -0.02
 LONGEST_TRIP = 400
-TRUNK = range(53, 66)  # Steps from the start to the home gem, with every door shut.
+TRUNK = range(65, 70)  # Steps from the start to the home gem, with every door shut.
+DRIFTED_TRUNK = range(61, 72)  # Once gates have moved it.
+
+Route = tuple[int, ...]  # Cells, in the order in which they are walked.
 
 _TILES = (
     *((letter, Tile(Kind.GOAL, float(worth))) for letter, worth in GEMS.items()),
@@ -52,6 +66,15 @@ def is_ground(maze: str, cell: int) -> bool:
     return maze[cell] in (FLOOR, START)
 
 
+def is_beside_trap(maze: str, cell: int) -> bool:
+    return is_ground(maze, cell) and any(maze[other] == TRAP for other in beside(cell))
+
+
+def pay_of(maze: str, route: Route) -> float:
+    """For each step."""
+    return GEMS.get(maze[route[-1]], 0) / (len(route) - 1) if route else 0.0
+
+
 @cache
 def beside(cell: int) -> tuple[int, ...]:
     return tuple(other for other in square(cell, 1) if other - cell in MOVES)
@@ -77,20 +100,20 @@ def distances(maze: str, sources: Iterable[int]) -> dict[int, int]:
     return steps
 
 
-def way(maze: str, source: int, target: int) -> list[int]:
+def way(maze: str, source: int, target: int) -> Route:
     """A shortest one, with both of its ends."""
     steps, cells = distances(maze, [source]), [target]
     while cells[-1] != source:
         nearer = (cell for cell in beside(cells[-1]) if steps.get(cell) == steps[cells[-1]] - 1)
         cells.append(next(cell for cell in nearer if is_ground(maze, cell)))
-    return cells[::-1]
+    return tuple(cells[::-1])
 
 
-def trunk_of(maze: str) -> list[int]:
+def trunk_of(maze: str) -> Route:
     return way(maze, maze.index(START), maze.index(HOME_GEM))
 
 
-def savings(maze: str, route: list[int]) -> dict[int, int]:
+def savings(maze: str, route: Route) -> dict[int, int]:
     """The steps that a door would save, for each wall that has the route on both sides."""
     order = {cell: n for n, cell in enumerate(route)}
     return {
@@ -100,17 +123,18 @@ def savings(maze: str, route: list[int]) -> dict[int, int]:
     }
 
 
-def is_winding(maze: str) -> bool:
-    """Whether its trunk is of the usual length, and doubles back enough for good shortcuts."""
-    trunk = trunk_of(maze)
-    return len(trunk) - 1 in TRUNK and sum(s >= 8 for s in savings(maze, trunk).values()) >= 7
+def _is_winding(maze: str) -> bool:
+    """Whether its trunk crosses most of the board early, and doubles back enough for shortcuts."""
+    early = trunk_of(maze)[:54]  # Rich gems lie beyond.
+    doors = sum(8 <= steps <= 16 for steps in savings(maze, early).values())
+    return doors >= 6 and max(cell % WIDTH for cell in early) >= 17
 
 
 def first_maze(luck: Random) -> str:
-    """One way joins any two rooms. The start is on the left, and the home gem on the right."""
+    """One way joins any two rooms. The start is on one side, and the home gem on the other."""
     while True:
         start = luck.choice(ROOMS[:: WIDTH // 2])
-        letters, path = {start: START}, [start]
+        letters, path, steps = {start: START}, [start], {start: 0}
         while path:
             ahead = [m for m in MOVES if path[-1] + m in SLOTS and path[-1] + 2 * m not in letters]
             if not ahead:
@@ -119,7 +143,10 @@ def first_maze(luck: Random) -> str:
             move = luck.choice(ahead)
             letters |= {path[-1] + move: FLOOR, path[-1] + 2 * move: FLOOR}
             path.append(path[-1] + 2 * move)
+            steps[path[-1]] = 2 * len(path) - 2
         for row in luck.sample(range(1, HEIGHT, 2), HEIGHT // 2):
-            maze = changed(WALL * SIZE, letters | {(row + 1) * WIDTH - 1: HOME_GEM})
-            if is_winding(maze):
-                return maze
+            if steps[(home := (row + 1) * WIDTH - 1) - 1] + 1 not in TRUNK:
+                continue
+            if _is_winding(maze := changed(WALL * SIZE, letters | {home: HOME_GEM})):
+                rows = (maze[first : first + WIDTH] for first in range(0, SIZE, WIDTH))
+                return "".join(row[::-1] for row in rows) if luck.random() < 0.5 else maze

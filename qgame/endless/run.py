@@ -1,38 +1,46 @@
 """A run: the squad in its maze, the battery, and the player's inputs, from which it replays."""
 
-import math
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import NamedTuple
 
 import numpy as np
 
+from qgame.base.arrays import Bools
 from qgame.base.cancellable import Work
 from qgame.base.limits import InputError
 from qgame.endless import maze as mazes
 from qgame.endless import upgrades
-from qgame.endless.changes import TICKS_A_SECOND, WAVE, Change, Director
+from qgame.endless.audit import Audit
+from qgame.endless.changes import TICKS_A_SECOND, WAVE, WORTHWHILE, Change, Threat
+from qgame.endless.director import Director
+from qgame.endless.economy import (
+    AGENTS,
+    BATTERY,
+    CASHED,
+    FALL,
+    FIRST_CHARGE,
+    HASTE,
+    LEARNED,
+    LIGHT,
+    PACE,
+    STEPS_A_TICK,
+    STREAK_LOSS,
+    TOP_STREAK,
+    drain_at,
+)
 from qgame.endless.ledger import Ledger
-from qgame.endless.maze import GEMS, SIZE, WALL, WIDTH
-from qgame.endless.routes import Route, routes_of
-from qgame.endless.upgrades import Card, Kit, Upgrade
+from qgame.endless.maze import GEMS, SIZE, WIDTH, Route
+from qgame.endless.routes import knowing, routes_of
+from qgame.endless.upgrades import Kit, Upgrade
 from qgame.learning.squad import Squad
 from qgame.world.states import space_of
 from qgame.world.tiles import Event
 
-AGENTS = 16
-STEPS_A_TICK = 50  # For each agent, so that a shorter route earns more in a second.
-WARM_UP = 40_000  # Steps in the first maze, before the clock starts.
-LEARNED = 12  # Agents that must use a door or a gem for it to count as taken.
+WARM_UP = 60_000  # Steps in the first maze, before the clock starts.
 LOOK_EVERY = 2  # Ticks between two readings of the agents' routes.
-IN_REACH = 3  # Steps from the route.
-WELL_PAID = 1.2  # Times the usual route's pay for a step.
-# Charge is in reward: the mean of what the agents are paid.
-BATTERY = 3200.0
-FIRST_DRAIN, EARLY_RISE, LATE_RISE = 110.0, 4.5, 0.05  # A second. See `Run.drain`.
-LIGHT = 50.0  # A second.
-FALL = 30  # If the whole squad fell once.
+SPARK_BURNS, SPARK_RETURNS = 3 * TICKS_A_SECOND, 10 * TICKS_A_SECOND  # After they are laid.
 
 
 class Act(StrEnum):
@@ -40,7 +48,6 @@ class Act(StrEnum):
     WIDE_LIGHT = "wide"
     DARK = "dark"
     SPARK = "spark"
-    PAD = "pad"
     PICK = "pick"
 
 
@@ -50,26 +57,29 @@ class Input(NamedTuple):
     at: int = 0  # A cell, or a place in the offer.
 
 
-PIECES = {Act.SPARK: Upgrade.SPARK, Act.PAD: Upgrade.PAD}
-NEEDS = PIECES | {Act.WIDE_LIGHT: Upgrade.WIDE}
+NEEDS = {Act.SPARK: Upgrade.SPARK, Act.WIDE_LIGHT: Upgrade.WIDE}
 
 
 @dataclass(frozen=True)
 class Snap:
-    """The squad has taken up a door or a gem."""
+    """The squad has taken up a door or a gem. Pay is for a second."""
 
     chance: Change
-    before: Route
-    after: Route
+    route: Route
+    pay_before: float
+    pay: float
 
 
-@dataclass(frozen=True)
+@dataclass
 class News:
     """Of one tick."""
 
-    warned: list[Change]
-    happened: list[Change]
-    snaps: list[Snap]
+    warned: list[Change] = field(default_factory=list)
+    happened: list[Change] = field(default_factory=list)
+    snaps: list[Snap] = field(default_factory=list)
+    saves: list[Threat] = field(default_factory=list)
+    cuts: list[Threat] = field(default_factory=list)
+    cashed: int = 0  # Points.
 
 
 class Run:
@@ -79,24 +89,28 @@ class Run:
         self._director = Director(seed)
         self.maze = self._director.frame
         self.coming: list[Change] = []
-        self.passing: dict[int, Change] = {}  # The doors, gems and traps that are there, by cell.
+        self.chances: list[Change] = []  # The doors and gems that are there, and will pass.
         self.taken: set[Change] = set()
-        self._well_paid: set[Change] = set()
+        self.cut: Threat | None = None  # The one from which the squad has not recovered.
+        self.last_cut: Threat | None = None
         self.kit = Kit()
-        self.offer: tuple[Card, ...] = ()  # Time stands still until one is picked.
+        self.offer: tuple[Upgrade, ...] = ()  # Time stands still until one is picked.
         self.lantern: int | None = None
         self.lit_since = 0  # The tick on which the lantern last moved.
-        self.pieces: dict[Act, list[int]] = {act: [] for act in PIECES}
-        self.charge, self.income = BATTERY, 0.0
-        self.ledger = Ledger()
+        self.sparks: list[int] = []
+        self.pads: list[int] = []
+        self._struck: list[tuple[int, Route]] = []  # When and where, until the sparks come back.
+        self.charge, self.streak = FIRST_CHARGE, 1
+        self.ledger, self._audit = Ledger(), Audit(self)
         self._learner = upgrades.learner_of(self.kit)
         world = mazes.world_of(self.maze)
         self.squad = Squad(world, self._learner, AGENTS, seed, log=mazes.LONGEST_TRIP)
         self.squad.advance(steps=WARM_UP)
-        self._step()
         self.routes = routes_of(self.maze, self.squad.policies)
-        self.route: Route = tuple(mazes.trunk_of(self.maze))  # The last that most agents had.
-        self._routes_before: dict[Change, Route] = {}
+        self._step()
+        self.route = mazes.trunk_of(self.maze)  # The last that most agents had: the river.
+        self._pay_before: dict[Change, float] = {}  # Of the river, when it last ran without it.
+        self.income = self.pay_of(self.route)  # A second.
         self._read_rewards()
 
     @classmethod
@@ -131,12 +145,12 @@ class Run:
 
     @property
     def points(self) -> int:
-        return int(self.ledger.gems)
+        return int(self.ledger.points)
 
     @property
     def drain(self) -> float:
         """A second, without the lantern."""
-        return FIRST_DRAIN + EARLY_RISE * math.sqrt(self.seconds) + LATE_RISE * self.seconds
+        return drain_at(self.seconds)
 
     @property
     def light_cost(self) -> float:
@@ -160,45 +174,79 @@ class Run:
         return [] if self.lantern is None else mazes.square(self.lantern, self.squad.lantern_reach)
 
     @property
-    def chances(self) -> list[Change]:
-        return [change for change in self.passing.values() if change.is_chance]
+    def threats(self) -> list[Threat]:
+        """Those still to come, and one that has cut the river."""
+        return [t for t in self._director.threats if t.due > self.tick or t == self.cut]
+
+    @property
+    def sparks_in_hand(self) -> int:
+        return self.kit[Upgrade.SPARK] - len(self._struck)
+
+    def pay_of(self, route: Route) -> float:
+        """A second, if the whole squad kept to it."""
+        return mazes.pay_of(self.maze, route) * PACE
+
+    def knowers(self, threat: Threat) -> Bools:
+        """By agent: whether it knows the spare."""
+        return knowing(self.squad, self.maze, threat.spare.trail) & (threat.spare.due <= self.tick)
+
+    def ready_for(self, threat: Threat) -> int:
+        """How many agents know its spare, or have a route that it will not cut."""
+        clear = [bool(route) and threat.cell not in route for route in self.routes.each]
+        return int(np.sum(self.knowers(threat) | clear))
+
+    def dangers(self, cells: Iterable[int]) -> list[int]:
+        """Those from which a random move can be a fall, and first those on the river."""
+        risky = [cell for cell in cells if mazes.is_beside_trap(self.maze, cell)]
+        return sorted(risky, key=lambda cell: cell not in self.route)
+
+    def pads_for(self, lit: Iterable[int]) -> list[int]:
+        return self.dangers(lit)[: upgrades.PADS * self.kit[Upgrade.PAD]]
+
+    def sparks_for(self, cell: int) -> Route:
+        """The way in to a door or a gem that is on this cell, and else the cell alone."""
+        known = (*self.chances, *self.coming, *(threat.spare for threat in self.threats))
+        return next((c.trail[:-1] for c in known if c.cell == cell and c.trail), (cell,))
 
     def can(self, act: Act) -> bool:
-        return bool(self.offer) if act == Act.PICK else act not in NEEDS or self.kit[NEEDS[act]] > 0
+        return {
+            Act.PICK: bool(self.offer),
+            Act.SPARK: self.sparks_in_hand > 0,
+            Act.WIDE_LIGHT: self.kit[Upgrade.WIDE] > 0,
+        }.get(act, True)
 
     def do(self, act: Act, at: int = 0) -> None:
-        """A piece that is put on its own kind is picked up. With none in hand, the oldest moves."""
         if not self.can(act) or at not in range(len(self.offer) if act == Act.PICK else SIZE):
             raise InputError(f"on tick {self.tick}, {act} {at} is not possible")
         self.inputs.append(Input(self.tick, act, at))
         if act == Act.PICK:
             self._take(self.offer[at])
-        elif act in PIECES:
-            placed = self.pieces[act]
-            placed = [cell for cell in placed if cell != at] if at in placed else [*placed, at]
-            self.pieces[act] = placed[-self.kit[PIECES[act]] :]
+        elif act == Act.SPARK:
+            self._struck.append((self.tick, self.sparks_for(at)))
         else:
             self.lantern, self.lit_since = None if act == Act.DARK else at, self.tick
             self.squad.lantern_reach = 2 if act == Act.WIDE_LIGHT else 1
-        sparks, pads = (tuple(divmod(c, WIDTH) for c in cells) for cells in self.pieces.values())
-        lantern = () if self.lantern is None else ((0, *divmod(self.lantern, WIDTH)),)
-        self.squad.retune(replace(self._learner, sparks=sparks, calm=pads, lantern=lantern))
+        self._place_pieces()
 
     def advance(self) -> News:
         """One tick, while it is `running`. Afterwards the squad's `traffic` is of that tick."""
         self.tick += 1
-        warned = self._director.announce(self.tick)
-        happened = [change for change in self.coming if change.due == self.tick]
-        self.coming = [change for change in self.coming if change.due > self.tick] + warned
-        self._expire()
-        if happened:
-            self._change_maze(happened)
+        news = News(self._director.announce(self.tick, None if self.lost else self.route))
+        news.happened = [change for change in self.coming if change.due == self.tick]
+        self.coming = [change for change in self.coming if change.due > self.tick] + news.warned
+        self._judge_threats(news)
+        if news.happened:
+            self._change_maze(news.happened)
+        if self._struck or news.happened:
+            self._struck = [one for one in self._struck if one[0] + SPARK_RETURNS > self.tick]
+            self._place_pieces()
         self._step()
-        self._settle()
-        snaps = self._look() if self.tick % LOOK_EVERY == 0 else []
+        if self.tick % LOOK_EVERY == 0 or news.happened or self.lost:
+            self._look(news)
+        self._settle(news)
         if self.tick % WAVE == 0 and not self.over:
             self.offer = upgrades.offer(self.seed, self.wave, self.kit)
-        return News(warned, happened, snaps)
+        return news
 
     def arrows(self) -> dict[int, int]:
         """Where most agents think that a move leads to a gem, the move that most of them prefer."""
@@ -207,39 +255,63 @@ class Run:
         cells = np.flatnonzero(hopeful.sum(axis=0) > AGENTS // 2)
         return dict(zip(cells.tolist(), votes.argmax(axis=0)[cells].tolist(), strict=True))
 
-    def better_way(self) -> list[int] | None:
-        """Of the ways in the lantern's reach, the best paid, if it pays well above the squad's."""
-        start, walked = self.route[0], [c for c in self.route if mazes.is_ground(self.maze, c)]
-        apart = mazes.distances(self.maze, walked)
-        maze = mazes.changed(self.maze, {cell: WALL for cell in apart if apart[cell] > IN_REACH})
-        steps = mazes.distances(maze, [start])
-        pays = {cell: GEMS[maze[cell]] / steps[cell] for cell in steps if maze[cell] in GEMS}
-        best = max(pays, key=pays.__getitem__, default=None)
-        now = 0 if self.lost else GEMS.get(maze[self.route[-1]], 0) / (len(self.route) - 1)
-        return mazes.way(maze, start, best) if best and pays[best] >= WELL_PAID * now else None
+    def way_by(self, chance: Change) -> Route:
+        """The river, as it would run by a chance's trail. Empty if the trail is not on it."""
+        river, trail = self.route, chance.trail
+        if trail[0] not in river:
+            return ()
+        before = river[: river.index(trail[0])]
+        if chance.letter in GEMS:
+            return before + trail
+        joins = trail[-1] in river[len(before) :]
+        return before + trail + river[river.index(trail[-1]) + 1 :] if joins else ()
+
+    def lessons_in(self, lit: list[int]) -> list[Change]:
+        """The doors and gems whose trails touch these cells, and are still to be learned."""
+        new = [c for c in self.chances if c not in self.taken and c.role in WORTHWHILE]
+        new += [threat.spare for threat in self.threats if self.ready_for(threat) < LEARNED]
+        return [c for c in new if c.due <= self.tick and not set(lit).isdisjoint(c.trail)]
 
     def _step(self) -> None:
         self.squad.traffic.fill(0)
-        self.squad.advance(steps=STEPS_A_TICK)
+        self.haste = HASTE if self.lost else 1
+        for _ in range(self.haste):
+            self.squad.advance(steps=STEPS_A_TICK)
 
-    def _take(self, card: Card) -> None:
-        self.kit[card.upgrade] += 1
+    def _take(self, upgrade: Upgrade) -> None:
+        self.kit[upgrade] += 1
         self.offer, self._learner = (), upgrades.learner_of(self.kit)
-        self.charge = min(BATTERY, self.charge + BATTERY * upgrades.RECHARGE * card.charged)
+        self._director.deals_far_gems |= upgrade == Upgrade.WIDE
+        self.charge += BATTERY * upgrades.RECHARGE * (upgrade == Upgrade.RECHARGE)
 
-    def _expire(self) -> None:
-        for ended in [c for c in self.passing.values() if c.until == self.tick]:
-            self.ledger.missed += ended in self._well_paid and ended not in self.taken
-            del self.passing[ended.cell]
-            self.taken.discard(ended)
-            self._well_paid.discard(ended)
-            self._routes_before.pop(ended, None)
+    def _place_pieces(self) -> None:
+        burning = (cells for tick, cells in self._struck if self.tick <= tick + SPARK_BURNS)
+        self.sparks, self.pads = [c for cells in burning for c in cells], self.pads_for(self.lit)
+        sparks, calm = (tuple(divmod(c, WIDTH) for c in kind) for kind in (self.sparks, self.pads))
+        lantern = () if self.lantern is None else ((0, *divmod(self.lantern, WIDTH)),)
+        self.squad.retune(replace(self._learner, sparks=sparks, calm=calm, lantern=lantern))
+
+    def _judge_threats(self, news: News) -> None:
+        for threat in (threat for threat in self._director.threats if threat.due == self.tick):
+            if self.knowers(threat).sum() >= LEARNED:
+                news.saves.append(threat)
+                self.ledger.saves += 1
+                self.streak = min(TOP_STREAK, self.streak + 1)
+            elif self.ready_for(threat) < LEARNED:
+                news.cuts.append(threat)
+                self.ledger.cuts += 1
+                self.cut = self.last_cut = threat
+                self.streak = max(1, self.streak - STREAK_LOSS)
+                self._audit.note_cut(threat)
 
     def _change_maze(self, changes: list[Change]) -> None:
-        self.passing |= {change.cell: change for change in changes if change.until}
+        for ended in [chance for chance in self.chances if chance.until == self.tick]:
+            self.ledger.passed += ended.role in WORTHWHILE and ended not in self.taken
+            self.chances.remove(ended)
+            self.taken.discard(ended)
+            self._pay_before.pop(ended, None)
+        self.chances += [change for change in changes if change.role and change.until]
         self.maze = mazes.changed(self.maze, {change.cell: change.letter for change in changes})
-        better = self.better_way() or ()
-        self._well_paid |= {c for c in changes if c.is_chance and c.cell in better}
         self.squad.move_to(mazes.world_of(self.maze))
         self._read_rewards()
 
@@ -251,37 +323,31 @@ class Run:
         exact = np.round(1000 * reward).astype(np.int64)
         self._tally = np.array([exact, exact * (event == Event.GOAL), event == Event.FALL])
 
-    def _settle(self) -> None:
-        ledger, traffic = self.ledger, self.squad.traffic
-        paid, gems, fallen = (self._tally @ traffic.ravel()).tolist()
-        self.income = (paid / 1000 - fallen * FALL) / AGENTS * TICKS_A_SECOND
-        gain = (self.income - self.drain - self.light_cost) / TICKS_A_SECOND
-        self.charge = min(BATTERY, max(0.0, self.charge + gain))
-        ledger.gems += gems / 1000 / AGENTS
-        ledger.fallen += fallen
-        ledger.lost.append(self.lost)
-        ledger.falls += fallen * FALL / AGENTS
-        ledger.light += self.light_cost / TICKS_A_SECOND
-        if self.lantern is not None:
-            ledger.lit_ticks += 1
-            near = mazes.square(self.lantern, self.squad.lantern_reach + 2)
-            if not traffic[0, self.lit].any():
-                ledger.empty_ticks += 1
-            elif not any(c.cell in near and c not in self.taken for c in self.chances):
-                ledger.stale_ticks += 1
-        if self.tick % TICKS_A_SECOND == 0 or self.over:
-            ledger.charges.append(self.charge / BATTERY)
-
-    def _look(self) -> list[Snap]:
+    def _look(self, news: News) -> None:
         self.routes = routes_of(self.maze, self.squad.policies)
         if not self.lost:
             self.route = self.routes.usual or self.route
-        snaps = []
+            self.cut = None if self.routes.found >= LEARNED else self.cut
         for chance in self.chances:
             if chance.cell not in self.route:
-                self._routes_before[chance] = self.route
+                self._pay_before[chance] = self.pay_of(self.route)
             elif chance not in self.taken and self.routes.through(chance.cell) >= LEARNED:
                 self.taken.add(chance)
-                self.ledger.taken += 1
-                snaps.append(Snap(chance, self._routes_before.get(chance, self.route), self.route))
-        return snaps
+                self.ledger.taken += chance.role in WORTHWHILE
+                before = self._pay_before.get(chance, 0.0)
+                news.snaps.append(Snap(chance, self.route, before, self.pay_of(self.route)))
+
+    def _settle(self, news: News) -> None:
+        ledger = self.ledger
+        paid, gems, fallen = (self._tally @ self.squad.traffic.ravel() / self.haste).tolist()
+        self.income = (paid / 1000 - fallen * FALL) / AGENTS * TICKS_A_SECOND
+        gain = (self.income - self.drain - self.light_cost) / TICKS_A_SECOND
+        self.charge = max(0.0, self.charge + gain)
+        earned = gems / 1000 / AGENTS
+        ledger.points += earned * self.streak
+        if self.charge >= BATTERY:
+            self.charge, news.cashed = self.charge - CASHED, round(CASHED * self.streak)
+            ledger.points += news.cashed
+        self._audit.note_tick(earned, fallen * FALL / AGENTS)
+        if self.tick % TICKS_A_SECOND == 0 or self.over:
+            ledger.charges.append(self.charge / BATTERY)

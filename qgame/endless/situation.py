@@ -1,27 +1,29 @@
-"""What most needs saying about a run as it stands. Only the first wave points out what to light."""
+"""What most needs saying about a run as it stands. Only its first chance is pointed out."""
 
 from enum import Enum, auto
 from typing import NamedTuple
 
-from qgame.endless import maze as mazes
-from qgame.endless.changes import FIRST_CHANCE, TICKS_A_SECOND, WARNING, WAVE, Change
-from qgame.endless.maze import FLOOR, GEMS, TRAP
-from qgame.endless.run import Act, Run
+from qgame.endless.changes import TICKS_A_SECOND, WAVE, WORTHWHILE, Role
+from qgame.endless.economy import LEARNED
+from qgame.endless.maze import GEMS
+from qgame.endless.run import Run
 
 PATIENCE = 2 * TICKS_A_SECOND
 
 
 class Remark(Enum):
     WELCOME = auto()
-    DOOR_COMING = auto()
     FIRST_DOOR = auto()
     FIRST_GEM = auto()
     EXPLORING = auto()
     EMPTY_LIGHT = auto()
     TRAP_IN_LIGHT = auto()
     LEARNED = auto()
-    TURNING_BACK = auto()
     STALLED = auto()
+    GATE_COMING = auto()
+    GEM_FADING = auto()
+    CUT = auto()
+    BAITED = auto()
     LOST = auto()
     QUIET = auto()
 
@@ -31,51 +33,35 @@ class Situation(NamedTuple):
     cell: int | None = None  # What it is about.
 
 
-def dangers(run: Run, lit: list[int]) -> list[int]:
-    """The cells among these from which a random move can be a fall."""
-    return [
-        cell
-        for cell in lit
-        if mazes.is_ground(run.maze, cell) and cell not in run.pieces[Act.PAD]
-        if any(run.maze[other] == TRAP for other in mazes.beside(cell))
-    ]
-
-
 def situation_of(run: Run) -> Situation:
-    waiting = [chance for chance in run.chances if chance not in run.taken]
-    if run.lantern is not None and (about_light := _of_the_light(run, run.lantern, waiting)):
-        return about_light
+    if run.lantern is not None:
+        return Situation(_of_the_light(run), run.lantern)
+    if run.last_cut and run.tick < run.last_cut.due + 2 * PATIENCE:
+        return Situation(Remark.CUT)
     if run.lost:
         return Situation(Remark.LOST)
-    if run.lantern is not None:
-        return Situation(Remark.EXPLORING)
-    if run.tick >= WAVE or run.ledger.taken > 1:
-        return Situation(Remark.QUIET)
-    if not run.ledger.taken and waiting and waiting[0].due == FIRST_CHANCE + WARNING:
-        return Situation(Remark.FIRST_DOOR, waiting[0].cell)
-    way = run.better_way() or ()
-    if gem := next((c for c in waiting if c.letter in GEMS and c.cell in way), None):
-        return Situation(Remark.FIRST_GEM, gem.cell)
-    if run.tick >= FIRST_CHANCE + WARNING:
-        return Situation(Remark.QUIET)
-    if run.coming:
-        return Situation(Remark.DOOR_COMING, run.coming[0].cell)
-    return Situation(Remark.WELCOME)
+    if run.tick < WAVE and not run.ledger.taken:
+        first = next((chance for chance in run.chances if chance.role in WORTHWHILE), None)
+        if not first:
+            return Situation(Remark.WELCOME)
+        remark = Remark.FIRST_GEM if first.letter in GEMS else Remark.FIRST_DOOR
+        return Situation(remark, first.cell)
+    for threat in run.threats:
+        if run.ready_for(threat) < LEARNED:
+            fades = run.maze[threat.cell] in GEMS
+            return Situation(Remark.GEM_FADING if fades else Remark.GATE_COMING)
+    baited = any(c.role == Role.BAIT and c.cell == run.route[-1] for c in run.chances)
+    return Situation(Remark.BAITED if baited else Remark.QUIET)
 
 
-def _of_the_light(run: Run, lantern: int, waiting: list[Change]) -> Situation | None:
-    walked = run.squad.traffic[0].any(axis=1)
-    if any(walked[cell] for cell in dangers(run, run.lit)):
-        return Situation(Remark.TRAP_IN_LIGHT, lantern)
-    if not walked[run.lit].any() and not set(run.lit) & set(run.route):
-        return Situation(Remark.EMPTY_LIGHT, lantern)
-    near = mazes.square(lantern, run.squad.lantern_reach + 1)
-    if any(c.cell in near for c in run.taken) and not any(c.cell in near for c in waiting):
-        return Situation(Remark.LEARNED, lantern)
-    if run.tick - run.lit_since >= PATIENCE and not run.lost:
-        doors = [c.cell for c in waiting if c.letter == FLOOR and c.cell in near]
-        if any(door not in run.lit and run.routes.through(door) for door in doors):
-            return Situation(Remark.TURNING_BACK, lantern)
-        if run.tick - run.lit_since >= 2 * PATIENCE:
-            return Situation(Remark.STALLED, lantern)
-    return None
+def _of_the_light(run: Run) -> Remark:
+    walked, lit = run.squad.traffic[0].any(axis=1), run.lit
+    if any(walked[cell] and cell not in run.pads for cell in run.dangers(lit)):
+        return Remark.TRAP_IN_LIGHT
+    if not walked[lit].any() and set(lit).isdisjoint(run.route):
+        return Remark.EMPTY_LIGHT
+    known = [*run.taken, *(t.spare for t in run.threats if run.ready_for(t) >= LEARNED)]
+    if any(c.cell in lit or c.trail[0] in lit for c in known) and not run.lessons_in(lit):
+        return Remark.LEARNED
+    stalled = run.tick - run.lit_since >= 2 * PATIENCE and not run.lost
+    return Remark.STALLED if stalled else Remark.EXPLORING

@@ -1,17 +1,17 @@
-"""What the player picks between waves, and the learner and the lantern that the picks add up to."""
+"""What the player picks between waves, and the learner that the picks add up to."""
 
 from collections import Counter
 from enum import StrEnum
 from random import Random
-from typing import NamedTuple
 
 from qgame.learning.settings import Settings
 
 GAMMA = 0.92
-ALPHAS = (0.7, 0.8, 0.9, 1.0)  # By how often it has been picked, as is the next.
-TRACE_DECAYS = (0.0, 0.45, 0.6)
-REPLAYS, MOST_REPLAYS = 2, 100  # For each pick, and in all.
-RECHARGE = 0.3  # Of the battery. One card of each offer comes with it.
+ALPHAS = (0.5, 1.0)  # By how often it has been picked, as is the next.
+TRACE_DECAYS = (0.0, 0.7)
+REPLAYS = 2  # For each pick.
+PADS = 2  # For each pick.
+RECHARGE = 0.3  # Of the battery.
 OFFERED = 3
 
 
@@ -22,26 +22,23 @@ class Upgrade(StrEnum):
     TRACES = "traces"
     REPLAY = "replay"
     ALPHA = "alpha"
+    RECHARGE = "recharge"
 
 
 Kit = Counter[Upgrade]
-MOST = {Upgrade.WIDE: 1, Upgrade.TRACES: len(TRACE_DECAYS) - 1, Upgrade.ALPHA: len(ALPHAS) - 1}
-# How likely a card is to be the charged one: the less it does by itself, the likelier.
-CHARGE_ODDS = {Upgrade.WIDE: 24, Upgrade.PAD: 10, Upgrade.SPARK: 10, Upgrade.TRACES: 1}
+MOST = {
+    Upgrade.WIDE: 1,
+    Upgrade.PAD: 2,
+    Upgrade.TRACES: len(TRACE_DECAYS) - 1,
+    Upgrade.ALPHA: len(ALPHAS) - 1,
+}
 
 
-class Card(NamedTuple):
-    upgrade: Upgrade
-    charged: bool = False
-
-
-def offer(seed: int, wave: int, kit: Kit) -> tuple[Card, ...]:
-    luck = Random(f"offer {seed} {wave}")
+def offer(seed: int, wave: int, kit: Kit) -> tuple[Upgrade, ...]:
     barred = {upgrade for upgrade, most in MOST.items() if kit[upgrade] >= most}
     barred |= {Upgrade.TRACES} if kit[Upgrade.REPLAY] else set()  # A squad has one rule.
-    dealt = [one for one in luck.sample(list(Upgrade), len(Upgrade)) if one not in barred][:OFFERED]
-    (charged,) = luck.choices(dealt, [CHARGE_ODDS.get(upgrade, 0) for upgrade in dealt])
-    return tuple(Card(upgrade, upgrade == charged) for upgrade in dealt)
+    deck = Random(f"offer {seed} {wave}").sample(list(Upgrade), len(Upgrade))
+    return tuple(upgrade for upgrade in deck if upgrade not in barred)[:OFFERED]
 
 
 def learner_of(kit: Kit) -> Settings:
@@ -54,5 +51,5 @@ def learner_of(kit: Kit) -> Settings:
         epsilon=0.0,
         decay=1.0,
         trace_decay=TRACE_DECAYS[traces],
-        planning_steps=min(MOST_REPLAYS, REPLAYS * replay),
+        planning_steps=REPLAYS * replay,
     )

@@ -1,5 +1,10 @@
-"""endless.json: the high scores, and the run in progress as its seed and the player's inputs."""
+"""endless.json: the high scores, and the run in progress as its seed and the player's inputs.
 
+Version 2.0 had other rules. Its scores and its run are at the top level, and today's are under
+`RULES`, so that each version finds its own.
+"""
+
+from collections.abc import Callable
 from pathlib import Path
 
 import msgspec
@@ -10,6 +15,7 @@ from qgame.storage.document import Document, Table
 from qgame.storage.level_records import Count
 
 SCORES_KEPT = 10
+RULES = "streaks"
 
 
 class HighScore(Struct, frozen=True):
@@ -40,9 +46,13 @@ class SavedRun(_Standing, frozen=True):
         return cls(name, run.seed, run.tick, run.points, tuple(run.inputs))
 
 
-class _Content(Struct):
+class _Records(Struct):
     scores: tuple[HighScore, ...] = ()
     run: _Standing | None = None
+
+
+class _Content(_Records):
+    today: _Records = msgspec.field(default_factory=_Records, name=RULES)
 
 
 class EndlessFile:
@@ -56,12 +66,16 @@ class EndlessFile:
     @property
     def scores(self) -> tuple[HighScore, ...]:
         """Highest first. Of equal scores, the earlier ranks higher."""
+        return self._content.today.scores
+
+    @property
+    def scores_of_2_0(self) -> tuple[HighScore, ...]:
         return self._content.scores
 
     @property
     def run(self) -> SavedRun | None:
         try:
-            return msgspec.convert(self._document.content.get("run"), SavedRun)
+            return msgspec.convert(self._document.content.get(RULES, {}).get("run"), SavedRun)
         except msgspec.ValidationError:
             return None
 
@@ -69,16 +83,28 @@ class EndlessFile:
         """Another run that was waiting gives up its place, and its points go into the table."""
         stored = msgspec.to_builtins(run)
 
-        def keep(table: Table) -> Table:
-            waiting = table.get("run")
+        def keep(records: Table) -> Table:
+            waiting = records.get("run")
             if waiting and waiting["name"] != run.name:
-                table = _entered(table, msgspec.convert(waiting, _Standing).score(initials))
-            return table | {"run": stored}
+                records = _finished(records, msgspec.convert(waiting, _Standing).score(initials))
+            return records | {"run": stored}
 
-        self._document.change(keep)
+        self._change(keep)
 
     def finish(self, score: HighScore) -> None:
-        self._document.change(lambda table: _entered(table, score))
+        self._change(lambda records: _finished(records, score))
+
+    def enter_run_of_2_0(self, initials: str) -> HighScore | None:
+        """Its score, if that is new to its table. The run stays, for 2.0 to go on with."""
+        run, entered = self._content.run, {(s.name, s.points) for s in self.scores_of_2_0}
+        if not run or not run.points or (run.name, run.points) in entered:
+            return None
+        score = run.score(initials)
+        self._document.change(lambda table: table | {"scores": _ranked(table, score)})
+        return score
+
+    def _change(self, edit: Callable[[Table], Table]) -> None:
+        self._document.change(lambda table: table | {RULES: edit(table.get(RULES, {}))})
 
     @property
     def _content(self) -> _Content:
@@ -88,11 +114,15 @@ class EndlessFile:
         return self._read[1]
 
 
-def _entered(table: Table, score: HighScore) -> Table:
-    scores = [one for one in table.get("scores", ()) if one["name"] != score.name]
+def _ranked(records: Table, score: HighScore) -> list[Table]:
+    scores = [one for one in records.get("scores", ()) if one["name"] != score.name]
     scores += [msgspec.to_builtins(score)] * bool(score.points)
-    waiting = table.get("run")
-    return table | {
-        "scores": sorted(scores, key=lambda one: -one["points"])[:SCORES_KEPT],
+    return sorted(scores, key=lambda one: -one["points"])
+
+
+def _finished(records: Table, score: HighScore) -> Table:
+    waiting = records.get("run")
+    return records | {
+        "scores": _ranked(records, score)[:SCORES_KEPT],
         "run": None if waiting and waiting["name"] == score.name else waiting,
     }

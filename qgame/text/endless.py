@@ -1,69 +1,94 @@
 """What Endless says: its hints, its upgrade cards, and its last word on a run."""
 
+from typing import NamedTuple
+
 from qgame.endless import upgrades
 from qgame.endless.changes import TICKS_A_SECOND
-from qgame.endless.ledger import LATELY, Ledger, Lesson
-from qgame.endless.maze import GEMS
-from qgame.endless.run import AGENTS, Act, Snap
+from qgame.endless.economy import AGENTS, BATTERY, CASHED, LEARNED
+from qgame.endless.ledger import Fault, Loss
+from qgame.endless.maze import GEMS, Route
+from qgame.endless.run import SPARK_RETURNS, Act, Run, Snap
 from qgame.endless.situation import Remark
-from qgame.endless.upgrades import Kit, Upgrade
-from qgame.text.basics import counted, percent
+from qgame.endless.upgrades import Upgrade
+from qgame.text.basics import percent, whole
 
-WELCOME = "The gold river is your squad, running to the gem. Every trip charges the battery."
-# For the line under the board, and for a label on the board.
+DARK_RULE = "The squad tries nothing new, except in the lantern's light."
+# For the line under the board, and for a label that points at a cell.
 REMARKS = {
-    Remark.WELCOME: (WELCOME, ""),
-    Remark.DOOR_COMING: (
-        WELCOME,
-        "A door is opening",
+    Remark.WELCOME: (
+        "The gold river is your squad, running to the gem. Every trip charges the battery.",
+        "",
     ),
-    Remark.FIRST_DOOR: (
-        "The squad tries nothing new, except in the lantern's light.",
-        "Click to light it",
-    ),
-    Remark.FIRST_GEM: (
-        "A richer gem. Light the way to it, starting from the river.",
-        "Light the way here",
-    ),
+    Remark.FIRST_DOOR: (DARK_RULE, "A shortcut. Click to light it"),
+    Remark.FIRST_GEM: (DARK_RULE, "A richer gem. Light the way from the river"),
     Remark.EXPLORING: ("In the light they move at random, and learn what they find.", ""),
     Remark.EMPTY_LIGHT: (
         "Nobody walks through this light. It must touch the river.",
         "Nobody walks here",
     ),
     Remark.TRAP_IN_LIGHT: (
-        "Random moves beside a trap are falls. Keep the red cells dark.",
+        "Random moves beside a trap are falls. Shift the light off the red cells.",
         "They are falling!",
     ),
     Remark.LEARNED: (
         "They have learned it. Now the light only slows them and costs charge.",
         "Right-click to put it out",
     ),
-    Remark.TURNING_BACK: (
-        "Some step through and turn back. Light the doorway as well.",
-        "Light the doorway too",
-    ),
     Remark.STALLED: (
         "Either this way is no better, or some step of it is still dark.",
         "The river is not moving",
     ),
-    Remark.LOST: (
-        "Their route is cut. They wander, even in the dark, until they have unlearned it.",
-        "",
-    ),
-    Remark.QUIET: (
-        "Fewer steps and richer gems charge faster. Not every door is worth the light.",
-        "",
-    ),
+    Remark.GATE_COMING: ("A gate is about to cut the river. Pink marks a spare way round.", ""),
+    Remark.GEM_FADING: ("Their gem is about to fade. Pink marks the way to a spare one.", ""),
+    Remark.CUT: ("Too few knew the spare. Light the next one before the count runs out.", ""),
+    Remark.BAITED: ("They prefer a near gem to a rich one, even when it pays less.", ""),
+    Remark.LOST: ("Their route has gone. They hurry about until they have unlearned it.", ""),
+    Remark.QUIET: ("What pays is a gem's worth, divided by the steps to it.", ""),
 }
 TOOLS = {
     Act.LIGHT: ("Lantern", "Random moves on 3 × 3 cells"),
     Act.WIDE_LIGHT: ("Wide lantern", "Random moves on 5 × 5 cells"),
-    Act.SPARK: ("Spark", "Click a cell to put the spark there, or a placed spark to pick it up"),
-    Act.PAD: ("Pad", "Click a cell to put the pad there, or a placed pad to pick it up"),
+    Act.SPARK: ("Sparks", "Click a door, a gem or a spare, to lay sparks along the way in to it"),
 }
-CHARGED = f"Also charges {percent(upgrades.RECHARGE)}"
-ENDED = "You ended the run with charge left."
+KEY = ("Time left, unused", "Time left, in use", "A spare, and what it replaces", "Falls, if lit")
+ENDED = "Nothing was lost that you could have helped."
 HOLD_TO_RUN = "Hold Space to let time run."
+FULL_BATTERY = f"A full battery turns {percent(CASHED / BATTERY)} of its charge into points."
+# What it was, what the picture shows, and what to do about it.
+FAULTS = {
+    Fault.CUT: (
+        "Cuts broke your streak",
+        "the ringed cell was about to go, and too few knew the pink spare",
+        f"Light the pink spare before the count ends, until {LEARNED} know it. "
+        "The river will not move, but your streak grows.",
+    ),
+    Fault.MISSED: (
+        "Better ways went untaught",
+        "the dotted way was open",
+        "Light every step from the river into a shortcut or a richer gem, as soon as it opens.",
+    ),
+    Fault.BAIT: (
+        "You lit gems that paid less",
+        "they left the dotted way for a nearer gem",
+        "The squad prefers near to rich. Keep a gem dark if it pays less for each step.",
+    ),
+    Fault.FALLS: (
+        "They fell in your light",
+        "the ringed cell was lit, beside a trap",
+        "The lantern need not be centred. Shift it until no red cell is lit.",
+    ),
+    Fault.IDLE_LIGHT: (
+        "The light burned for nothing",
+        "this light had nothing worth learning in it",
+        "Put it out as soon as they have learned. It costs charge, and slows every trip.",
+    ),
+}
+
+
+class Card(NamedTuple):
+    name: str
+    effect: str
+    term: str  # What the books call it.
 
 
 def clock(ticks: int) -> str:
@@ -71,86 +96,98 @@ def clock(ticks: int) -> str:
     return f"{minutes}:{seconds:02}"
 
 
-def card(upgrade: Upgrade, kit: Kit) -> tuple[str, str]:
-    """Its name, and what picking it now would do."""
-    now, then = upgrades.learner_of(kit), upgrades.learner_of(kit + Kit([upgrade]))
-    one = "One more" if kit[upgrade] else "One"
+def card(upgrade: Upgrade, run: Run) -> Card:
+    """What picking it now would do."""
+    kit = run.kit + upgrades.Kit([upgrade])
+    now, then = upgrades.learner_of(run.kit), upgrades.learner_of(kit)
+    charged = run.charge + upgrades.RECHARGE * BATTERY
     return {
-        Upgrade.SPARK: (
-            "Spark",
-            f"{one} cell where they always explore. It costs no charge. Key 2 moves it.",
+        Upgrade.SPARK: Card(
+            "More sparks" if run.kit[upgrade] else "Sparks",
+            "Press 2 and click a door or gem: sparks teach the way in, free, and leave your "
+            f"lantern for another. {kit[upgrade]} every {SPARK_RETURNS // TICKS_A_SECOND} seconds.",
+            "ε = 1 along one trail",
         ),
-        Upgrade.PAD: (
-            "Calm pad",
-            f"{one} cell where they never explore. Put it beside a trap, with key 3.",
+        Upgrade.PAD: Card(
+            "Trap guards",
+            f"Up to {upgrades.PADS * kit[upgrade]} red cells in your light are made safe for you, "
+            "so you can light doors and gems beside traps.",
+            "Calm pads, where ε = 0",
         ),
-        Upgrade.WIDE: (
-            "Wide lantern",
-            "A 5 × 5 light, for gems far from the river. Keys 4 and 1 swap them.",
+        Upgrade.WIDE: Card(
+            "Deep gems",
+            "Richer gems start to appear, deep in side passages. Press 3 for a wide lantern that "
+            "reaches them.",
+            "ε = 1 on 5 × 5 cells",
         ),
-        Upgrade.TRACES: (
-            "Traces",
-            f"News travels back along the path (λ = {then.trace_decay:g}). "
-            "They get over a loss sooner.",
+        Upgrade.TRACES: Card(
+            "Word of mouth",
+            "News of a find runs back along the whole path, so a new way needs less light.",
+            f"Eligibility traces, λ = {then.trace_decay:g}",
         ),
-        Upgrade.REPLAY: (
-            "Dyna's replay",
-            f"After each step they relearn {then.planning_steps} remembered moves, "
-            "so they get over a loss sooner."
-            + " It replaces your traces."
-            * (now.algorithm == "q-lambda"),
+        Upgrade.REPLAY: Card(
+            "Daydreams",
+            "They go over old moves in their heads, so long ways and spares need less light."
+            + " It replaces Word of mouth." * (now.algorithm == "q-lambda"),
+            f"Dyna-Q, {then.planning_steps} replays a step",
         ),
-        Upgrade.ALPHA: (
-            "Higher α",
-            f"Each step teaches more: α goes from {now.alpha:g} to {then.alpha:g}.",
+        Upgrade.ALPHA: Card(
+            "Quick study",
+            "They believe what they see the first time, so everything needs less light.",
+            f"Learning rate α, {now.alpha:g} → {then.alpha:g}",
+        ),
+        Upgrade.RECHARGE: Card(
+            "Recharge",
+            f"The battery goes from {percent(run.charge / BATTERY)} to "
+            f"{percent(min(1, charged / BATTERY))}, once. " + FULL_BATTERY * (charged >= BATTERY),
+            "",
         ),
     }[upgrade]
 
 
 def payoff(snap: Snap) -> str:
-    before, after = len(snap.before) - 1, len(snap.after) - 1
-    if snap.chance.letter in GEMS:
-        return f"{GEMS[snap.chance.letter]} a trip!"
-    return f"{before} → {after} steps!" if after < before else "A way through!"
+    change = snap.pay / snap.pay_before - 1
+    return f"Pays {percent(abs(change))} {'more!' if change > 0 else 'less'}"
 
 
-def trip(steps: int, worth: int) -> str:
-    return f"{worth} in {steps} steps"
+def saved(streak: int) -> str:
+    return f"They knew the spare! Points ×{streak}"
 
 
-def arriving(agents: int) -> str:
-    return f"{agents}/{AGENTS} arrive"
+def cut(streak: int) -> str:
+    return f"Cut! Points ×{streak}"
 
 
-def lesson(ledger: Ledger) -> str:
-    lit = max(1, ledger.lit_ticks)
-    return {
-        Lesson.NEVER_LIT: (
-            "The lantern was never lit, and in the dark the squad keeps to what it knows. "
-            "Click a door to light it."
-        ),
-        Lesson.EMPTY_LIGHT: (
-            f"For {percent(ledger.empty_ticks / lit)} of its time, the "
-            "light was where nobody walked. It must touch the river."
-        ),
-        Lesson.LONG_LIGHT: (
-            f"For {percent(ledger.stale_ticks / lit)} of its time, the "
-            "light had nothing new near it. Put it out once the river has moved."
-        ),
-        Lesson.FALLS: (
-            f"{counted(ledger.fallen, 'trip')} ended in a trap. "
-            "Shift the light off the cells beside one, or leave that door alone."
-        ),
-        Lesson.MISSED: (
-            f"{counted(ledger.missed, 'good chance')} went unused. "
-            "Look for doors that cut off a long loop, and for rich gems beside the river."
-        ),
-        Lesson.LOST: (
-            f"Their route was cut, and they were lost for {sum(ledger.lost) // TICKS_A_SECOND} of "
-            f"the last {LATELY // TICKS_A_SECOND} seconds. A full battery lasts longer."
-        ),
-        Lesson.OUTRUN: (
-            "No one mistake stands out. "
-            "Take the best chances sooner, and spend no light on the rest."
-        ),
-    }[ledger.lesson]
+def cashed(points: int) -> str:
+    return f"Full battery! +{points:,} points"
+
+
+def trip(maze: str, route: Route) -> str:
+    return f"{GEMS[maze[route[-1]]]} in {len(route) - 1} steps"
+
+
+def with_a_route(agents: int) -> str:
+    return f"{agents}/{AGENTS} know a way"
+
+
+def cost(loss: Loss) -> str:
+    in_points = loss.fault == Fault.CUT
+    return (
+        f"{whole(loss.points)} points missed" if in_points else f"{whole(loss.charge)} charge lost"
+    )
+
+
+def worst_of(loss: Loss) -> str:
+    moment = loss.moment
+    said = f"The worst was at {clock(moment.tick)}: {FAULTS[loss.fault][1]}"
+    ways = (moment.better, moment.river)
+    if loss.fault in (Fault.MISSED, Fault.BAIT) and all(moment.maze[w[-1]] in GEMS for w in ways):
+        said += " ({}, against {})".format(*(trip(moment.maze, way) for way in ways))
+    return said + "."
+
+
+def run_of_2_0(points: int, ticks: int) -> str:
+    return (
+        f"Endless has new rules, so the run that you left at {clock(ticks)} cannot go on here. "
+        f"Its {points:,} points are now among the scores of version 2.0."
+    )

@@ -1,59 +1,111 @@
-"""The maze can always be won, and gives warning of every change."""
+"""The maze can always be won, gives warning of every change, and deals what it says it does."""
 
+from functools import cache
 from itertools import pairwise
 
 import pytest
 
 from qgame.endless import maze as mazes
-from qgame.endless.changes import FEWEST_STEPS, WARNING, WAVE, Director
-from qgame.endless.maze import FLOOR, GEMS, HOME_GEM, START, TRAP, WALL
+from qgame.endless.changes import NOTICE, WARNING, WAVE, Role
+from qgame.endless.director import REST, Director
+from qgame.endless.maze import GEMS, HOME_GEM, START, WALL
+from qgame.endless.upgrades import GAMMA
 from qgame.world.states import space_of
 from qgame.world.tiles import Event
 
+SEEDS = range(5)
 
-def history(seed, waves):
-    """Each tick on which the maze changes: the maze before, the changes, and the maze after."""
-    director, coming = Director(seed), []
-    maze = director.frame
-    for tick in range(1, waves * WAVE):
-        news = director.announce(tick)
-        assert all(change.due == tick + WARNING for change in news)
+
+def prize(maze, way):
+    return GEMS[maze[way[-1]]] * GAMMA ** len(way)
+
+
+@cache
+def history(seed):
+    """For a squad that always knows the way that it likes best, but for bait.
+
+    Each tick on which the maze changes: the maze before, the changes, and the maze after. Then
+    each thing dealt, with the maze and the river of the time. Then the threats.
+    """
+    director, coming, steps, dealt, threats = Director(seed), [], [], [], {}
+    director.deals_far_gems = True
+    maze, river, baits = director.frame, mazes.trunk_of(director.frame), {}
+    for tick in range(1, 6 * WAVE):
+        news = director.announce(tick, river)
+        assert all(change.due - tick in (WARNING, NOTICE) for change in news)
+        dealt += [(change, maze, river) for change in news if change.role]
+        threats |= {threat: (tick, river) for threat in director.threats if threat not in threats}
         coming += news
         if due := [change for change in coming if change.due == tick]:
             before, maze = maze, mazes.changed(maze, {c.cell: c.letter for c in due})
-            coming = coming[len(due) :]
-            yield before, due, maze
+            coming = [change for change in coming if change.due > tick]
+            steps.append((before, due, maze))
+            baits |= {change.cell: change.role == Role.BAIT for change in due}
+            gems = [c for c, letter in enumerate(maze) if letter in GEMS and not baits.get(c)]
+            river = max((mazes.way(maze, river[0], g) for g in gems), key=lambda w: prize(maze, w))
+    return steps, dealt, threats
 
 
-@pytest.mark.parametrize("seed", range(5))
+@pytest.mark.parametrize("seed", SEEDS)
 def test_every_change_is_announced_and_leaves_a_way_to_every_room_and_gem(seed):
-    for before, changes, maze in history(seed, 12):
+    changed_on = {}
+    for before, changes, maze in history(seed)[0]:
         assert len({change.cell for change in changes}) == len(changes)
-        assert all((before[c.cell] == WALL) != (c.letter == WALL) for c in changes)
+        for change in changes:
+            assert (before[change.cell] == WALL) != (change.letter == WALL)
+            assert change.due - changed_on.get(change.cell, -REST) >= REST
+            changed_on[change.cell] = change.due
         steps = mazes.distances(maze, [maze.index(START)])
         gems = [cell for cell, letter in enumerate(maze) if letter in GEMS]
-        assert HOME_GEM in maze and set(mazes.ROOMS) <= set(steps)
-        assert all(steps[gem] >= FEWEST_STEPS for gem in gems)
+        assert HOME_GEM in maze and {*mazes.ROOMS, *gems} <= set(steps)
 
 
 def test_the_ways_of_the_maze_are_ways_in_its_world():
-    *_, (_, _, maze) = history(7, 4)
+    *_, maze = history(0)[0][-1]
     outcomes, trunk = space_of(mazes.world_of(maze)).outcomes, mazes.trunk_of(maze)
     moves = [outcomes[a, mazes.MOVES.index(b - a)] for a, b in pairwise(trunk)]
-    assert [move["to"] for move in moves] == trunk[1:]
+    assert tuple(move["to"] for move in moves) == trunk[1:]
     assert (moves[-1]["event"], moves[-1]["reward"]) == (Event.GOAL, GEMS[HOME_GEM])
 
 
-def test_a_run_has_every_kind_of_change_and_its_trunk_drifts():
-    kinds, detours = set(), 0
-    for before, changes, _ in history(1, 8):
-        kinds |= {
-            (before[c.cell] + c.letter).translate(str.maketrans("bcd", "aaa")) for c in changes
-        }
-        detours += any(change.letter == FLOOR and not change.until for change in changes)
-    assert kinds == {pair for x in (FLOOR, TRAP, "a") for pair in (WALL + x, x + WALL)}
-    assert detours >= 2
+@pytest.mark.parametrize("seed", SEEDS)
+def test_rich_gems_pay_more_and_bait_pays_less_but_both_tempt_the_squad(seed):
+    dealt = history(seed)[1]
+    assert {change.role for change, _, _ in dealt} == set(Role)
+    for change, maze, river in dealt:
+        assert change.trail[0] in river
+        if change.role in (Role.RICH, Role.BAIT):
+            maze = mazes.changed(maze, {change.cell: change.letter})
+            way = river[: river.index(change.trail[0])] + change.trail
+            assert prize(maze, way) > prize(maze, river)
+            pays_more = mazes.pay_of(maze, way) > mazes.pay_of(maze, river)
+            assert pays_more == (change.role == Role.RICH)
 
 
-def test_seeds_give_different_mazes():
-    assert len({Director(seed).frame for seed in range(20)}) == 20
+@pytest.mark.parametrize("seed", SEEDS)
+def test_a_spare_is_open_for_seconds_before_it_is_needed_and_can_be_lit_without_a_fall(seed):
+    steps, _, threats = history(seed)
+    assert len(threats) >= 6
+    for threat, (_, river) in threats.items():
+        spare = threat.spare
+        assert threat.cell in river and threat.cell not in spare.trail
+        assert threat.due - spare.due >= NOTICE - WARNING - 20
+        assert all(max(axis) - min(axis) <= 2 for axis in places(spare.trail[:-1]))
+        for _, changes, maze in steps:
+            if spare.due <= changes[0].due <= threat.due:
+                assert not any(mazes.is_beside_trap(maze, cell) for cell in spare.trail[:-1])
+
+
+def places(cells):
+    return zip(*(divmod(cell, mazes.WIDTH) for cell in cells), strict=True)
+
+
+def test_seeds_give_different_mazes_and_openings():
+    directors = [Director(seed) for seed in range(12)]
+    assert len({director.frame for director in directors}) == 12
+    openings = set()
+    for director in directors:
+        river = mazes.trunk_of(director.frame)
+        first = next(news for tick in range(1, 20) if (news := director.announce(tick, river)))
+        openings.add((first[0].role, river[0] % mazes.WIDTH))
+    assert len(openings) == 4

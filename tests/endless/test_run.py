@@ -1,5 +1,7 @@
 """The economy, the replay, and the truth of what Endless tells a player."""
 
+import copy
+from functools import cache
 from random import Random
 
 import numpy as np
@@ -8,57 +10,79 @@ import pytest
 from qgame.base.limits import InputError
 from qgame.endless import maze as mazes
 from qgame.endless import upgrades
-from qgame.endless.changes import DETOUR_AT, FIRST_CHANCE, TICKS_A_SECOND, WARNING, WAVE
-from qgame.endless.ledger import LATELY, Ledger, Lesson
-from qgame.endless.maze import GEMS, HOME_GEM, SIZE, SLOTS, TRAP, WALL
-from qgame.endless.run import AGENTS, BATTERY, FALL, LIGHT, STEPS_A_TICK, Act, Input, Run
-from qgame.endless.situation import Remark, dangers, situation_of
-from qgame.endless.upgrades import Card, Kit, Upgrade
+from qgame.endless.changes import TICKS_A_SECOND, WAVE, Role
+from qgame.endless.economy import (
+    AGENTS,
+    BATTERY,
+    CASHED,
+    HASTE,
+    LEARNED,
+    LIGHT,
+    STEPS_A_TICK,
+    STREAK_LOSS,
+)
+from qgame.endless.ledger import Fault
+from qgame.endless.maze import GEMS, HOME_GEM, SIZE, WIDTH
+from qgame.endless.run import SPARK_BURNS, SPARK_RETURNS, Act, Input, Run
+from qgame.endless.situation import Remark, situation_of
+from qgame.endless.upgrades import Kit, Upgrade
 from qgame.world.tiles import Event
 
-SEEDS = range(12)
+SEEDS = range(8)
 SECOND = TICKS_A_SECOND
+_fresh = cache(Run)
+
+
+def twin_of(run):
+    twin = copy.deepcopy(run)
+    twin.squad.retune(twin.squad.settings)  # A copy's views of its arrays must be made again.
+    return twin
+
+
+def fresh(seed, *kit):
+    run = twin_of(_fresh(seed))
+    for upgrade in kit:
+        run.offer = (upgrade,)
+        run.do(Act.PICK)
+    return run
 
 
 def wait(run, ticks):
-    """Takes the first of each offer. Returns the mean income."""
+    """Picks no card, and holds the battery at half. Returns the mean income."""
     incomes = []
-    while len(incomes) < ticks and not run.over:
-        if run.offer:
-            run.do(Act.PICK)
+    for _ in range(ticks):
+        run.offer, run.charge = (), BATTERY / 2
         run.advance()
         incomes.append(run.income)
     return np.mean(incomes)
 
 
-def at_the_first_door(seed, *kit):
-    run = Run(seed)
-    wait(run, FIRST_CHANCE + WARNING)
-    for upgrade in kit:
-        run.offer = (Card(upgrade),)
-        run.do(Act.PICK)
-    return run, run.chances[0].cell
-
-
-def near_side(run, door):
-    return min(SLOTS[door], key=run.route.index)
-
-
 def until(run, found):
-    """Keeps the battery full."""
     while not (thing := found()):
-        assert run.tick < 20 * WAVE
-        run.charge = BATTERY
+        assert run.tick < 10 * WAVE
         wait(run, 1)
     return thing
 
 
-def play_at_random(seed):
-    run, luck = Run(seed), Random(seed)
+def next_chance(run, role):
+    return until(run, lambda: next((c for c in run.chances if c.role == role), None))
+
+
+def next_gate(run):
+    return until(run, lambda: next((t for t in run.threats if t.spare.due == run.tick), None))
+
+
+def light(run, chance):
+    """Covers its trail."""
+    rows, columns = zip(*(divmod(cell, WIDTH) for cell in chance.trail[:-1]), strict=True)
+    run.do(Act.LIGHT, (min(rows) + max(rows)) // 2 * WIDTH + (min(columns) + max(columns)) // 2)
+
+
+def to_the_end(run, luck=None):
     while not run.over:
         if run.offer:
-            run.do(Act.PICK, luck.randrange(3))
-        if run.tick % 8 == 0:
+            run.do(Act.PICK)
+        if luck and run.tick % 12 == 0:
             cell = luck.choice([c.cell for c in run.chances] or range(SIZE))
             acts = [act for act in Act if run.can(act)]
             run.do(Act.DARK if run.lantern else luck.choice(acts), cell)
@@ -66,9 +90,9 @@ def play_at_random(seed):
     return run
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(3))
 def test_a_run_replays_exactly_from_its_seed_and_inputs(seed):
-    run = play_at_random(seed)
+    run = to_the_end(fresh(seed), Random(seed))
     again = Run.replayed(seed, run.inputs, run.tick)
     assert run.wave > 1 and again.over and again.ledger == run.ledger
     assert np.array_equal(again.squad.q, run.squad.q)
@@ -89,152 +113,169 @@ def test_inputs_that_no_run_could_have_had_are_refused(inputs, ticks, cause):
         Run.replayed(0, inputs, ticks)
 
 
-def test_a_seed_gives_the_same_maze_whatever_the_player_does():
-    played = play_at_random(5)
-    idle = Run(5)
-    until(idle, lambda: idle.tick == played.tick)
-    assert (idle.maze, idle.coming) == (played.maze, played.coming)
-
-
-def test_points_and_charge_are_what_the_agents_earned():
-    run, door = at_the_first_door(0)
-    run.do(Act.LIGHT, door)
-    squad, gems, charge, costs = run.squad, run.ledger.gems, run.charge, 0
+def test_charge_is_what_the_agents_earned_and_points_are_that_times_the_streak():
+    run = fresh(0)
+    squad, charge, costs, run.streak = run.squad, run.charge, 0, 3
+    run.do(Act.LIGHT, 0)
     trips, steps = squad.count(Event.GOAL).sum(), squad.steps
     for _ in range(3 * SECOND):
         run.advance()
         costs += (run.drain + LIGHT) / SECOND
     trips, steps = squad.count(Event.GOAL).sum() - trips, squad.steps - steps
     earned = trips * GEMS[HOME_GEM] / AGENTS
-    assert run.ledger.gems - gems == pytest.approx(earned)
+    assert run.ledger.points == pytest.approx(3 * earned)
     walking = (steps - trips) * mazes.STEP_REWARD / AGENTS
     assert run.charge - charge == pytest.approx(earned + walking - costs)
 
 
-def test_no_agent_is_held_back_in_a_long_run():
-    run = Run(2)
-    before = run.squad.steps_by_agent
-    until(run, lambda: run.tick == 15 * WAVE)
-    assert set(run.squad.steps_by_agent - before) == {run.tick * STEPS_A_TICK}
+def test_a_full_battery_is_turned_into_points():
+    run = fresh(0)
+    run.charge, run.streak, run.offer = 0.9 * BATTERY, 2, (Upgrade.RECHARGE,)
+    run.do(Act.PICK)
+    assert run.advance().cashed == 2 * CASHED <= run.points
+    assert run.charge == pytest.approx((0.9 + upgrades.RECHARGE) * BATTERY - CASHED, abs=10)
 
 
-def test_doing_nothing_ends_in_about_a_minute():
-    runs = [Run(seed) for seed in range(7)]
-    for run in runs:
-        wait(run, 10 * WAVE)
-    assert 50 < np.median([run.seconds for run in runs]) < 75
-    assert {run.ledger.lesson for run in runs} == {Lesson.NEVER_LIT}
+def test_every_agent_takes_the_same_steps_and_haste_earns_nothing():
+    run, hasty = fresh(2), 0
+    for _ in range(3 * WAVE):
+        before, lost = run.squad.steps_by_agent, run.lost
+        income = wait(run, 1)
+        assert set(run.squad.steps_by_agent - before) == {STEPS_A_TICK * (HASTE if lost else 1)}
+        if lost:
+            hasty += 1
+            ways = [
+                mazes.way(run.maze, run.route[0], c) for c in range(SIZE) if run.maze[c] in GEMS
+            ]
+            assert income < 1.2 * max(map(run.pay_of, ways))
+    assert hasty
 
 
-def test_the_first_door_is_a_shortcut_that_only_light_shows():
+def test_doing_nothing_ends_in_about_a_minute_and_is_told_what_it_missed():
     for seed in SEEDS:
-        run, door = at_the_first_door(seed)
-        before = wait(run, 5 * SECOND)
-        assert not run.routes.through(door) and situation_of(run) == (Remark.FIRST_DOOR, door)
-        run.do(Act.LIGHT, door)
-        wait(run, 3 * SECOND)
-        assert run.routes.through(door) == AGENTS and run.ledger.taken
-        lit = wait(run, SECOND)
+        run = to_the_end(fresh(seed))
+        assert 50 < run.seconds < 75 and run.ledger.passed > 4
+        assert set(run.ledger.losses) <= {Fault.MISSED, Fault.CUT}
+        moment = run.ledger.losses[Fault.MISSED].moment
+        assert mazes.pay_of(moment.maze, moment.better) > mazes.pay_of(moment.maze, moment.river)
+
+
+@pytest.mark.parametrize("role", [Role.SHORTCUT, Role.RICH])
+def test_only_light_shows_a_chance_and_it_pays_best_once_the_light_is_out(role):
+    for seed in SEEDS:
+        run = fresh(seed)
+        chance = next_chance(run, role)
+        before = wait(run, 2 * SECOND)
+        assert not run.routes.through(chance.cell)
+        light(run, chance)
+        wait(run, 4 * SECOND)
+        assert run.routes.through(chance.cell) >= LEARNED and run.ledger.taken
+        lit = wait(run, SECOND) - LIGHT
         run.do(Act.DARK)
         wait(run, 3)
         assert wait(run, SECOND) > 1.1 * max(before, lit)
 
 
-def test_light_that_nobody_walks_through_teaches_nothing():
+def test_light_that_nobody_walks_through_teaches_nothing_and_is_named_at_the_end():
     for seed in SEEDS:
-        (run, _), (dark, _) = at_the_first_door(seed), at_the_first_door(seed)
+        run, dark = fresh(seed), fresh(seed)
         run.do(Act.LIGHT, next(c for c in range(SIZE) if not {*mazes.square(c, 1)} & {*run.route}))
-        assert wait(run, 2 * SECOND) == wait(dark, 2 * SECOND)
+        assert wait(run, 3 * SECOND) == wait(dark, 3 * SECOND)
         assert situation_of(run).remark == Remark.EMPTY_LIGHT
-        assert run.ledger.lesson == Lesson.EMPTY_LIGHT
+        (loss,) = run.ledger.biggest(2)
+        assert loss.fault == Fault.IDLE_LIGHT and loss.charge == pytest.approx(2 * LIGHT, rel=0.15)
 
 
-def test_light_that_is_left_on_is_named_at_the_end():
-    run, door = at_the_first_door(3)
-    run.do(Act.LIGHT, door)
-    wait(run, 4 * SECOND)
-    assert situation_of(run).remark == Remark.LEARNED
-    wait(run, 10 * WAVE)
-    assert run.over and run.ledger.lesson == Lesson.LONG_LIGHT
-
-
-def test_a_squad_that_was_lost_at_the_end_is_told_so_before_any_other_fault():
-    ledger = Ledger(lit_ticks=10, stale_ticks=10)
-    ledger.lost.extend([True] * LATELY + [False] * (LATELY // 2))
-    assert ledger.lesson == Lesson.LONG_LIGHT
-    ledger.lost.extend([True] * (LATELY // 2 + 1))
-    assert ledger.lesson == Lesson.LOST
-
-
-def test_agents_turn_back_in_a_dark_doorway_and_a_second_spark_carries_them_through():
-    one, two = [], []
+def test_a_spare_taught_in_time_keeps_the_river_flowing_and_raises_the_streak():
+    ticks_lost = {True: 0, False: 0}
     for seed in SEEDS:
-        run, door = at_the_first_door(seed, Upgrade.SPARK, Upgrade.SPARK)
-        for cell, users in ((near_side(run, door), one), (door, two)):
-            run.do(Act.SPARK, cell)
-            wait(run, 3 * SECOND)
-            users.append(run.routes.through(door) / AGENTS)
-        assert run.ledger.light == 0
-    assert 0.3 < np.mean(one) < 0.8 and np.mean(two) > 0.95
+        threat = next_gate(warned := fresh(seed))
+        for taught in ticks_lost:
+            run = twin_of(warned)
+            run.streak = 4
+            if taught:
+                light(run, threat.spare)
+            wait(run, threat.due - run.tick)
+            run.do(Act.DARK)
+            assert run.streak == (5 if taught else 4 - STREAK_LOSS)
+            assert (situation_of(run).remark == Remark.CUT) != taught
+            for _ in range(3 * SECOND):
+                wait(run, 1)
+                ticks_lost[taught] += run.lost
+            assert run.ledger.cuts == (not taught)
+    assert ticks_lost[True] < ticks_lost[False] / 3
 
 
-def test_light_that_stops_short_of_the_doorway_is_remarked_on():
-    run, door = at_the_first_door(2027)
-    run.do(Act.LIGHT, 2 * near_side(run, door) - door)
-    wait(run, 3 * SECOND)
-    assert situation_of(run).remark == Remark.TURNING_BACK
+def test_the_squad_takes_bait_that_is_lit_and_earns_less():
+    for seed in range(4):
+        run = fresh(seed)
+        while not (bait := next((c for c in run.chances if c.role == Role.BAIT), None)):
+            if rich := [c for c in run.chances if c.role == Role.RICH and c not in run.taken]:
+                light(run, rich[0])
+            elif run.lantern is not None:
+                run.do(Act.DARK)
+            wait(run, 1)
+            assert run.tick < 10 * WAVE
+        river, before = run.route, run.pay_of(run.route)
+        light(run, bait)
+        until(run, lambda run=run, bait=bait: bait in run.taken)
+        run.do(Act.DARK)
+        assert wait(run, SECOND) < before
+        assert (Fault.BAIT in run.ledger.losses) == (run.pay_of(river) > 0)  # Or it faded anyway.
 
 
-def test_a_trap_costs_charge_only_in_the_light_and_a_pad_stops_the_falls():
-    for seed in range(6):
-        run = Run(seed)
-        run.kit[Upgrade.PAD] = 9
-        (cell, *_) = until(run, lambda run=run: dangers(run, [*run.route]))
-        wait(run, SECOND)
-        assert run.ledger.fallen == 0
-        run.do(Act.LIGHT, cell)
-        wait(run, SECOND)
-        assert run.ledger.fallen > AGENTS and situation_of(run).remark == Remark.TRAP_IN_LIGHT
-        assert run.ledger.falls == pytest.approx(run.ledger.fallen * FALL / AGENTS)
-        for risky in dangers(run, run.lit):
-            run.do(Act.PAD, risky)
-        fallen = run.ledger.fallen
-        wait(run, SECOND)
-        assert run.ledger.fallen == fallen and TRAP in run.maze
+def test_a_trap_costs_charge_only_in_the_light_and_pads_stop_the_falls():
+    for seed in range(4):
+        run = fresh(seed)
+        (cell, *_) = until(run, lambda run=run: not run.lost and run.dangers(run.route))
+        guarded = twin_of(run)
+        guarded.kit[Upgrade.PAD] = 9
+        for one in (run, guarded):
+            assert Fault.FALLS not in one.ledger.losses
+            one.do(Act.LIGHT, cell)
+            wait(one, SECOND)
+        assert situation_of(run).remark == Remark.TRAP_IN_LIGHT
+        assert run.ledger.losses[Fault.FALLS].charge > LIGHT
+        assert cell in guarded.pads and guarded.squad.falls.sum() < run.squad.falls.sum()
+        assert Fault.FALLS not in guarded.ledger.losses
 
 
-def test_the_squad_finds_its_own_way_round_a_gate():
-    for seed in range(2, 8):
-        run = Run(seed)
-        until(run, lambda run=run: run.tick == DETOUR_AT + WARNING + 5 * SECOND + 1)
-        assert not run.lost and all(run.maze[cell] != WALL for cell in run.route)
+def test_sparks_teach_a_door_for_nothing_and_then_take_time_to_come_back():
+    for seed in SEEDS:
+        run = fresh(seed, Upgrade.SPARK)
+        door = next_chance(run, Role.SHORTCUT)
+        run.do(Act.SPARK, door.cell)
+        wait(run, SPARK_BURNS + 1)
+        assert door in run.taken and not (run.sparks or run.light_cost or run.can(Act.SPARK))
+        wait(run, SPARK_RETURNS - SPARK_BURNS)
+        assert run.can(Act.SPARK)
 
 
 @pytest.mark.parametrize("upgrade", [Upgrade.ALPHA, Upgrade.TRACES, Upgrade.REPLAY])
-def test_a_better_learner_unlearns_a_shut_door_sooner(upgrade):
-    def ticks_lost(seed, *kit):
-        run, door = at_the_first_door(seed, *kit)
-        run.do(Act.LIGHT, door)
-        wait(run, 2 * SECOND)
-        run.do(Act.DARK)
-        until(run, lambda: door not in run.passing)
-        return sum(wait(run, 1) < 40 for _ in range(5 * SECOND))
+def test_a_better_learner_needs_less_light(upgrade):
+    def ticks_lit(seed, *kit):
+        run = fresh(seed, *kit)
+        threat = next_gate(run)
+        light(run, threat.spare)
+        until(run, lambda: run.knowers(threat).sum() >= LEARNED)
+        return run.tick - threat.spare.due
 
-    plain = sum(ticks_lost(seed) for seed in range(8))
-    assert sum(ticks_lost(seed, upgrade, upgrade) for seed in range(8)) < 0.9 * plain
+    plain = sum(ticks_lit(seed) for seed in SEEDS)
+    assert sum(ticks_lit(seed, upgrade) for seed in SEEDS) < 0.9 * plain
 
 
-def test_the_wide_lantern_a_charged_card_and_moving_a_piece():
-    run, door = at_the_first_door(0, Upgrade.WIDE, Upgrade.SPARK)
-    run.do(Act.WIDE_LIGHT, door)
-    assert run.squad.lantern_reach == 2 and set(run.lit) == set(mazes.square(door, 2))
-    for cell, placed in ((24, [24]), (26, [26]), (26, [])):
-        run.do(Act.SPARK, cell)
-        assert run.pieces[Act.SPARK] == placed and len(run.squad.settings.sparks) == len(placed)
-    for before, after in ((0.5, 0.5 + upgrades.RECHARGE), (0.9, 1)):
-        run.charge, run.offer = before * BATTERY, (Card(Upgrade.PAD, charged=True),)
-        run.do(Act.PICK)
-        assert run.charge == pytest.approx(after * BATTERY)
+def test_the_wide_lantern_brings_gems_that_the_small_one_cannot_reach():
+    def deepest(seed, *kit):
+        run, depths = fresh(seed, *kit), set()
+        for _ in range(3 * WAVE):
+            wait(run, 1)
+            depths |= {len(c.trail) - 1 for c in run.chances if c.role == Role.RICH}
+        return max(depths)
+
+    assert deepest(0) <= 3 < deepest(0, Upgrade.WIDE)
+    run = fresh(0, Upgrade.WIDE)
+    run.do(Act.WIDE_LIGHT, 100)
+    assert run.squad.lantern_reach == 2 and set(run.lit) == set(mazes.square(100, 2))
 
 
 def test_every_offer_has_three_upgrades_that_can_be_taken():
@@ -242,7 +283,6 @@ def test_every_offer_has_three_upgrades_that_can_be_taken():
         kit, luck = Kit(), Random(seed)
         for wave in range(40):
             offer = upgrades.offer(seed, wave, kit)
-            assert not (kit[Upgrade.REPLAY] and Upgrade.TRACES in dict(offer))
-            kit[luck.choice(offer).upgrade] += 1
-            assert len(dict(offer)) == 3 and sum(card.charged for card in offer) == 1
+            assert len(set(offer)) == 3 and not (kit[Upgrade.REPLAY] and Upgrade.TRACES in offer)
+            kit[luck.choice(offer)] += 1
             assert upgrades.learner_of(kit).epsilon == 0

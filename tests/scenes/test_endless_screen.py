@@ -1,7 +1,9 @@
 """Endless, driven as a player drives it."""
 
 import json
+import shutil
 from datetime import date
+from pathlib import Path
 
 import pygame
 import pytest
@@ -9,14 +11,16 @@ from pygame.event import Event
 
 from qgame.endless.changes import WAVE
 from qgame.endless.maze import WIDTH
-from qgame.endless.run import Act
 from qgame.endless.situation import Remark, Situation
-from qgame.endless.upgrades import CHARGE_ODDS, Card, Upgrade
+from qgame.endless.upgrades import Kit, Upgrade, offer
 from qgame.scenes.endless.game_over import GameOver
+from qgame.scenes.endless.play import EndlessPlay
 from qgame.storage.endless_file import EndlessFile, HighScore, SavedRun
 from qgame.text.endless import REMARKS
+from qgame.ui import text
 
 SMALL = (1024, 560)
+FILE_OF_2_0 = Path(__file__).parents[1] / "fixtures" / "endless-2.0" / "endless.json"
 
 
 def start(game, seed="2027"):
@@ -32,13 +36,14 @@ def pixel(game, cell):
     return game.app.scene.view.camera.rect_of(cell).center
 
 
-def skip(game, done):
+def skip(game, done, then=0.8):
     """Lets time pass without drawing it."""
     for _ in range(WAVE + 20):
         if not done():
             game.app.scene.update(0.1)
     assert done()
-    game.wait(0.8, pace=0.1)
+    game.wait(then, pace=0.1)
+    game.frame(seconds=0)
 
 
 def on_disk(game):
@@ -50,16 +55,35 @@ def game(launch):
     return launch(SMALL)
 
 
-def test_a_newcomer_who_follows_the_board_gets_a_shortcut(game):
-    run = start(game)
+def test_a_newcomer_who_follows_the_board_gets_a_richer_gem(game):
+    run = start(game, "2028")
+    before = len(run.route) - 1
     skip(game, lambda: run.chances)
-    assert game.shows("Click to light it") and game.shows("10 in 65 steps")
-    door = pixel(game, run.chances[0].cell)
-    game.drag(door)
-    game.wait_until(lambda: game.shows("65 → 33 steps!"))
+    assert game.shows("Light the way from the river") and game.shows(f"10 in {before} steps")
+    way_in = pixel(game, run.chances[0].trail[-2])
+    game.drag(way_in)
+    game.wait_until(lambda: game.shows("more!"))
     game.wait_until(lambda: game.shows("Right-click to put it out"))
-    game.right_click(door)
-    assert run.lantern is None and game.shows("10 in 33 steps") and not game.app.ui.shortened
+    game.right_click(way_in)
+    assert run.lantern is None and not game.shows("10 in") and not game.app.ui.shortened
+
+
+def test_a_cut_is_announced(game):
+    run = start(game)
+    skip(game, lambda: run.threats)
+    assert run.threats[0].cell in run.route and not run.cut
+    skip(game, lambda: run.cut, then=0)
+    assert game.shows("Cut! Points ×1")
+
+
+def test_the_score_does_not_fill_the_cache_of_rendered_text(game):
+    run = start(game)
+    skip(game, lambda: run.points > 100)
+    before = text.render.cache_info().misses
+    for _ in range(60):
+        run.ledger.points += 1000
+        game.frame()
+    assert text.render.cache_info().misses - before < 30
 
 
 def test_the_lantern_by_mouse_keys_and_gamepad(game):
@@ -92,15 +116,16 @@ def test_time_can_wait_for_the_space_bar(game):
     assert run.tick == 10 and run.lantern is None
 
 
-def test_a_spark_is_picked_and_placed_and_then_the_lantern_is_in_hand_again(game):
-    run = start(game, "1")
+def test_sparks_are_picked_and_laid_and_then_the_lantern_is_in_hand_again(game):
+    run = start(game, str(next(s for s in range(99) if Upgrade.SPARK in offer(s, 1, Kit()))))
     skip(game, lambda: run.offer)
     assert run.tick == WAVE and game.shows("Wave 1 survived") and len(game.app.stack) == 4
-    game.click("Spark")
-    game.press(pygame.K_2)
-    game.drag(pixel(game, 24))
-    game.drag(pixel(game, 70))
-    assert (run.pieces[Act.SPARK], run.lantern, run.wave) == ([24], 70, 2)
+    game.click("Sparks")
+    chance = run.chances[0]
+    for cell in (chance.cell, 70):
+        game.press(pygame.K_2)
+        game.drag(pixel(game, cell))
+    assert (run.sparks, run.lantern, run.wave) == ([*chance.trail[:-1]], 70, 2)
 
 
 def test_a_run_survives_quitting(game, launch):
@@ -133,7 +158,10 @@ def test_the_end_says_what_went_wrong_and_enters_the_score_once(game):
     assert on_disk(game).run is None and on_disk(game).scores[0].points == run.points
     game.wait_until(lambda: isinstance(game.app.scene, GameOver))
     game.send()
-    assert game.shows("never lit") and game.shows("The dotted way was open")
+    assert game.shows("Better ways went untaught") and game.shows("the dotted way was open")
+    game.click("Cuts broke your streak")
+    assert game.shows("too few knew the pink spare") and not game.app.ui.shortened
+    game.click("Letter 1")
     for letter in "zed":
         game.type(letter)
     game.click("Done")
@@ -141,6 +169,18 @@ def test_the_end_says_what_went_wrong_and_enters_the_score_once(game):
     assert [(s.initials, s.ticks, s.seed) for s in on_disk(game).scores] == [
         ("ZED", run.tick, 2027)
     ]
+
+
+@pytest.mark.parametrize(("key", "same"), [(pygame.K_RETURN, True), (pygame.K_F2, False)])
+def test_one_key_starts_the_next_run(game, key, same):
+    run = start(game, "7")
+    skip(game, lambda: run.points > 100)
+    game.click("Pause")
+    game.click("End the run")
+    game.press(key)
+    game.wait_until(lambda: isinstance(game.app.scene, EndlessPlay))
+    assert (game.app.scene.run.seed == 7) == same and game.app.scene.run.points < run.points
+    assert [score.points for score in on_disk(game).scores] == [run.points]
 
 
 def test_a_run_can_be_ended_before_it_has_scored(game):
@@ -160,8 +200,8 @@ def test_every_remark_and_card_fits_the_smallest_screen(game):
         game.app.scene._said = Situation(remark)
         game.frame(seconds=0)
         assert game.shows(REMARKS[remark][0]) and not game.app.ui.shortened
-    for offer in (list(Upgrade)[:3], list(Upgrade)[3:]):
-        run.offer = tuple(Card(upgrade, upgrade in CHARGE_ODDS) for upgrade in offer)
+    for first in (4, 2, 0):
+        run.offer = tuple(Upgrade)[first : first + 3]
         game.wait(0.6, pace=0.1)
         assert game.shows("Pick one") and not game.app.ui.shortened
         game.press(pygame.K_1)
@@ -203,6 +243,35 @@ def test_old_scores_have_a_table_of_their_own(launch, tmp_path):
     assert not game.shows("4321")
     game.click("From version 1.0")
     assert game.shows("OLD") and game.shows("4321") and not game.app.ui.shortened
+
+
+def test_the_scores_and_the_saved_run_of_2_0_are_kept_apart(launch, tmp_path):
+    (tmp_path / "home").mkdir()
+    path, old = shutil.copy(FILE_OF_2_0, tmp_path / "home"), json.loads(FILE_OF_2_0.read_text())
+    game = launch(SMALL)
+    game.click("Endless")
+    assert game.shows("you left at 2:10") and game.shows("27,985 points")
+    game.press(pygame.K_ESCAPE)
+    assert all(map(game.shows, ("ABC", "108494", "27985", "XYZ", "6298")))
+    game.click("High scores")
+    assert not game.shows("108494") and not game.shows("Go on")
+    game.click("Start")
+    skip(game, lambda: game.app.scene.run.points > 100)
+    game.close()
+    now = json.loads(Path(path).read_text())
+    assert now["run"] == old["run"] and now["scores"][::2] == old["scores"]
+    later = launch(SMALL)
+    later.click("Endless")
+    assert later.shows("Go on from") and not later.shows("new rules")
+
+
+def test_the_saved_run_of_2_0_is_entered_even_in_a_full_table(tmp_path):
+    old = json.loads(FILE_OF_2_0.read_text())
+    old["scores"] = [old["scores"][0] | {"name": str(n)} for n in range(10)]
+    (tmp_path / "endless.json").write_text(json.dumps(old))
+    file = EndlessFile(tmp_path, [])
+    assert file.enter_run_of_2_0("NEW") == file.scores_of_2_0[10]
+    assert file.enter_run_of_2_0("NEW") is None
 
 
 def test_todays_seed_and_a_bad_one(game):

@@ -68,7 +68,9 @@ def test_the_top_ten_scores_are_kept_and_the_earlier_wins_a_tie(tmp_path):
 def test_a_saved_run_that_is_not_understood_costs_no_score(tmp_path):
     old = {"name": "old", "initials": "OLD", "points": 5, "ticks": 1, "seed": 0}
     odd = {"name": "odd", "points": 7, "ticks": 1, "seed": 0, "inputs": [[1, "bomb", 4]]}
-    (tmp_path / "endless.json").write_text(json.dumps({"format": 1, "scores": [old], "run": odd}))
+    (tmp_path / "endless.json").write_text(
+        json.dumps({"format": 1, "streaks": {"scores": [old], "run": odd}})
+    )
     file = EndlessFile(tmp_path, notices := [])
     assert (file.run, len(file.scores), notices) == (None, 1, [])
     file.keep(SavedRun("new", 0, 1, 0, ()), "ODD")

@@ -15,11 +15,13 @@ from qgame.world.tiles import Kind, standard_tile
 
 RING_STEPS = 24
 SKINS = [name for name, skin in skins.SKINS.items() if skin.scenery]
-GEM_GRADES = dict(zip(GEMS, (1, 2, 2, 3, 4), strict=True))
+GEM_GRADES = {
+    letter: 1 + (worth > 10) + (worth > 20) + (worth > 30) for letter, worth in GEMS.items()
+}
 
 
-def skin_of(wave: int) -> str:
-    return SKINS[(wave - 1) % len(SKINS)]
+def skin_of(seed: int, wave: int) -> str:
+    return SKINS[(seed + wave) % len(SKINS)]
 
 
 class Ground:
@@ -55,7 +57,7 @@ class Ground:
         return pygame.Rect(number % WIDTH * size, number // WIDTH * size, size, size)
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=20)
 def cell(letter: str, skin: str, size: int) -> pygame.Surface:
     picture = pygame.Surface((size, size), depth=32)
     picture.fill(skins.SKINS[skin].floor if letter not in (TRAP, *GEMS) else skins.SKINS[skin].wall)
@@ -78,9 +80,9 @@ def door(size: int, sideways: bool, shut: bool = False) -> pygame.Surface:
     return pygame.transform.rotate(picture, 90 * sideways)
 
 
-@lru_cache(maxsize=3 * (RING_STEPS + 1))
+@lru_cache(maxsize=4 * (RING_STEPS + 1))
 def ring(size: int, steps: int, colour: Colour) -> pygame.Surface:
-    canvas = Canvas(round(size * 1.4), 2)
+    canvas = Canvas(round(size * 1.2), 2)
     path = arc(CENTRE, 0.44, -90, 360 * steps / RING_STEPS - 90)
     canvas.line(path, 0.09, glyphs.GROUT)
     canvas.line(path, 0.05, colour)
@@ -88,15 +90,15 @@ def ring(size: int, steps: int, colour: Colour) -> pygame.Surface:
 
 
 @lru_cache(maxsize=2)
-def danger(size: int) -> pygame.Surface:
+def danger(size: int, lit: bool) -> pygame.Surface:
     canvas = Canvas(size, 2)
-    canvas.rounded_rect(0.04, 0.04, 0.96, 0.96, 0.12, faded(theme.RED, 0.7))
+    canvas.rounded_rect(0.04, 0.04, 0.96, 0.96, 0.12, faded(theme.RED, 0.8 if lit else 0.36))
     return canvas.finish()
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=128)
 def tag(words: str, size: int, colour: Colour) -> pygame.Surface:
-    pixels = max(10, round(size * 0.34))
+    pixels = max(10, round(size * 0.3))
     image = text.render(words, theme.STRONG.file, pixels, colour)
     plate = pygame.Surface((image.width + pixels // 2, round(pixels * 1.1)), pygame.SRCALPHA)
     pygame.draw.rect(plate, glyphs.GROUT, plate.get_rect(), border_radius=pixels // 3)

@@ -1,35 +1,47 @@
 """The end of a run: what went wrong, the score, and three initials for the table."""
 
 import string
+from collections.abc import Callable
 
 import pygame
 
 from qgame.endless.changes import TICKS_A_SECOND, WAVE
-from qgame.endless.maze import GEMS
+from qgame.endless.economy import BATTERY, FIRST_CHARGE
+from qgame.endless.ledger import Loss
 from qgame.scenes.endless.maze_view import MazeView
 from qgame.scenes.shared.scene import Scene
 from qgame.scenes.shared.services import Services
 from qgame.storage.endless_file import EndlessFile, SavedRun
 from qgame.text import endless as words
-from qgame.text.basics import whole
 from qgame.ui import theme
 from qgame.ui.layout import Box
 from qgame.ui.widgets import Ui
 
 LETTERS = string.ascii_uppercase + string.digits
+ADVICE = theme.BODY.sized(14)
+Again = Callable[[int | None], None]  # Starts a run on this seed, or on a new one.
 
 
 class GameOver(Scene):
     SMALLEST = theme.NARROW_SCREEN
-    KEYS = (("A to Z", "Type your initials"), ("↑ ↓", "Change a letter"))
+    KEYS = (
+        ("A to Z", "Type your initials"),
+        ("↑ ↓", "Change a letter"),
+        ("Enter", "Same maze again"),
+        ("F2", "New maze"),
+    )
 
-    def __init__(self, services: Services, file: EndlessFile, name: str, view: MazeView) -> None:
+    def __init__(
+        self, services: Services, file: EndlessFile, name: str, view: MazeView, again: Again
+    ) -> None:
         super().__init__(services)
         self._file, self._view, self._run = file, view, view.run
         self._saved = SavedRun.of(name, view.run)
         initials = services.profile.preferences.initials
         self._initials = [c if c in LETTERS else "A" for c in initials.ljust(3)[:3]]
-        self._better = view.run.better_way()
+        self._again, self._losses = again, view.run.ledger.biggest(2)
+        if self._losses:
+            self._shown = self._losses[0]
         self.memory.focus = "Letter 1"
         view.effects.clear()
         file.finish(self._saved.score(initials))
@@ -43,25 +55,39 @@ class GameOver(Scene):
 
     def draw(self, ui: Ui) -> None:
         body = ui.screen.inset(theme.MARGIN)
-        self._draw_score(ui, ui.panel(body.cut_right(330, theme.MARGIN)))
-        self._draw_battery(ui, ui.panel(body.cut_bottom(120)))
-        caption = body.cut_bottom(24)
+        self._draw_score(ui, ui.panel(body.cut_right(min(310, body.w * 0.34), theme.MARGIN)))
+        if not self._losses:
+            ui.text(words.ENDED, body.cut_bottom(40), theme.STRONG, align="centre")
+            self._view.frame(ui, body)
+            self._view.draw(ui, moving=False)
+            return
+        ui.text("WHERE YOU LOST MOST", body.cut_top(16, 6), theme.CAPTION, theme.MUTED)
+        width = body.w / len(self._losses) - 30
+        advice = [words.FAULTS[loss.fault][2] for loss in self._losses]
+        height = 60 + max(ui.paragraph_height(text, width, ADVICE) for text in advice)
+        boxes = body.cut_top(height).columns(*[1] * len(self._losses))
+        for loss, box in zip(self._losses, boxes, strict=True):
+            self._draw_loss(ui, box, loss)
+        shown = words.worst_of(self._shown)
+        caption = body.cut_bottom(ui.paragraph_height(shown, body.w, theme.STRONG), 4)
+        ui.paragraph(shown, caption, theme.STRONG, align="centre")
         self._view.frame(ui, body)
-        self._view.draw(ui, moving=False)
-        if self._better:
-            self._view.draw_way(ui.surface, self._better, theme.MINT)
-            trip = words.trip(len(self._better) - 1, GEMS[self._run.maze[self._better[-1]]])
-            ui.text(
-                f"The dotted way was open, and paid {trip}.",
-                caption,
-                theme.STRONG,
-                theme.MINT,
-                "centre",
-            )
+        self._view.draw_loss(ui, self._shown)
+
+    def _draw_loss(self, ui: Ui, box: Box, loss: Loss) -> None:
+        title, _, advice = words.FAULTS[loss.fault]
+        widget = ui.interact(title, box, takes_enter=False)
+        if widget.hovered or widget.focused:
+            self._shown = loss
+        ink = ui.plate(widget, theme.PANEL, chosen=loss == self._shown)
+        inside = box.inset(12, 8)
+        ui.text(title, inside.cut_top(20, 0), theme.STRONG, ink)
+        ui.text(words.cost(loss), inside.cut_top(22, 2), theme.BIG_FIGURE, theme.RED)
+        ui.paragraph(advice, inside, ADVICE, ink)
 
     def _draw_battery(self, ui: Ui, box: Box) -> None:
         ui.text("THE BATTERY, WAVE BY WAVE", box.cut_top(14, 6), theme.CAPTION, theme.MUTED)
-        shares = [1.0, *self._run.ledger.charges]
+        shares = [FIRST_CHARGE / BATTERY, *self._run.ledger.charges]
         pitch = box.w / max(1, len(shares) - 1)
         line = [
             (ui.px(box.x + n * pitch), ui.px(box.bottom - share * box.h))
@@ -72,40 +98,54 @@ class GameOver(Scene):
         for second in range(0, len(shares), WAVE // TICKS_A_SECOND):
             ui.fill(Box(box.x + second * pitch, box.y, 1, box.h), theme.FAINT, 0)
         pygame.draw.aalines(ui.surface, theme.MINT, False, line[:1] + line)
+        if self._losses:
+            second = min(len(shares) - 1, self._shown.moment.tick // TICKS_A_SECOND)
+            ui.dot((box.x + second * pitch, box.bottom - shares[second] * box.h), 4, theme.TEXT)
 
     def _draw_score(self, ui: Ui, box: Box) -> None:
         run, ledger = self._run, self._run.ledger
-        done = ui.button("Done", box.cut_bottom(40), primary=True, key=pygame.K_RETURN)
-        self._draw_initials(ui, box.cut_bottom(104).middle(190))
+        new, done = box.cut_bottom(34).columns(1.5, 1)
+        if ui.button("New maze (F2)", new, key=pygame.K_F2, name="New maze"):
+            self._play(None)
+        if ui.button("Done (Esc)", done, key=pygame.K_ESCAPE, name="Done"):
+            self.pop()
+        if ui.button(
+            "Same maze again (Enter)", box.cut_bottom(38),
+            primary=True, key=pygame.K_RETURN, name="Same maze again",
+        ):  # fmt: skip
+            self._play(run.seed)
+        self._draw_initials(ui, box.cut_bottom(92).middle(190))
         names = [score.name for score in self._file.scores]
         prompt = "Your initials:"
         if self._saved.name in names:
-            prompt = f"Number {names.index(self._saved.name) + 1} in the table! {prompt}"
-        ui.text(prompt, box.cut_bottom(22), theme.STRONG, align="centre")
+            prompt = f"Number {names.index(self._saved.name) + 1}! {prompt}"
+        ui.text(prompt, box.cut_bottom(22, 4), theme.STRONG, align="centre")
         with ui.column(box, "score"):
-            ui.text("Game over", ui.row(30, 2), theme.TITLE.sized(24), theme.TERRACOTTA, "centre")
-            ui.text(f"{run.points:,}", ui.row(36, 2), theme.TITLE.sized(24), theme.AMBER, "centre")
+            ui.text("Game over", ui.row(30, 2), theme.TITLE.sized(22), theme.TERRACOTTA, "centre")
+            ui.text(f"{run.points:,}", ui.row(34, 2), theme.TITLE.sized(22), theme.AMBER, "centre")
             lasted = f"{words.clock(run.tick)}, wave {run.wave}, seed {run.seed}"
             ui.label(lasted, theme.BODY, theme.MUTED, "centre")
-            ui.note(words.lesson(ledger) if run.over else words.ENDED, theme.AMBER, "warning")
-            for title, figure in (
-                ("Doors and gems taken", ledger.taken),
-                ("Good ones missed", ledger.missed),
-                ("Charge spent on light", ledger.light),
-                ("Charge lost in falls", ledger.falls),
+            for title, count, others in (
+                ("Shortcuts and rich gems", ledger.taken, ledger.passed),
+                ("Spares taught in time", ledger.saves, ledger.cuts),
             ):
-                row = ui.row(20, 2)
-                ui.text(whole(figure), row.cut_right(80), theme.FIGURE, align="right")
+                row = ui.row(20, 4)
+                figure = f"{count} of {count + others}"
+                ui.text(figure, row.cut_right(64), theme.FIGURE, align="right")
                 ui.text(title, row, theme.BODY.sized(14), theme.MUTED)
-        if done or ui.key(pygame.K_ESCAPE):
-            self.pop()
+            if box.h > 220:
+                self._draw_battery(ui, ui.row(min(130, box.h - 160), 0).inset(0, 6))
+
+    def _play(self, seed: int | None) -> None:
+        self.pop()
+        self._again(seed)
 
     def _draw_initials(self, ui: Ui, box: Box) -> None:
         typed, after = ui.typed(box).upper()[-1:], None
         if typed:
             ui.input.key = None
         for n, column in enumerate(box.columns(1, 1, 1)):
-            up, down = column.cut_top(24, 4), column.cut_bottom(24, 4)
+            up, down = column.cut_top(22, 3), column.cut_bottom(22, 3)
             widget = ui.interact(f"Letter {n + 1}", column, takes_enter=False)
             turn: int = ui.button(f"Next letter {n + 1}", up, icon="plus", bare=True)
             turn -= ui.button(f"Previous letter {n + 1}", down, icon="minus", bare=True)

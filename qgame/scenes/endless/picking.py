@@ -5,7 +5,8 @@ from collections.abc import Callable
 import pygame
 
 from qgame.board.pieces import piece_art
-from qgame.endless.run import BATTERY, Run
+from qgame.endless.economy import BATTERY
+from qgame.endless.run import Run
 from qgame.endless.upgrades import Upgrade
 from qgame.scenes.shared.scene import Scene
 from qgame.scenes.shared.services import Services
@@ -21,6 +22,7 @@ ICONS = {
     Upgrade.TRACES: ("walk", theme.AMBER),
     Upgrade.REPLAY: ("reset", theme.CYAN),
     Upgrade.ALPHA: ("skip", theme.PINK),
+    Upgrade.RECHARGE: ("bolt", theme.MINT),
 }
 
 
@@ -31,9 +33,9 @@ class Picking(Scene):
     def __init__(self, services: Services, run: Run, pick: Callable[[int], None]) -> None:
         super().__init__(services)
         self._pick, self._wave, self._age = pick, run.wave, 0.0
-        self._cards = [(card, *words.card(card.upgrade, run.kit)) for card in run.offer]
+        self._cards = [(upgrade, words.card(upgrade, run)) for upgrade in run.offer]
         self._share = run.charge / BATTERY
-        self.memory.focus = self._cards[0][1]
+        self.memory.focus = self._cards[0][1].name
 
     @property
     def busy(self) -> bool:
@@ -43,11 +45,11 @@ class Picking(Scene):
         self._age += seconds
 
     def draw(self, ui: Ui) -> None:
-        inside = ui.panel(ui.screen.middle(860, 470)).inset(10)
+        inside = ui.panel(ui.screen.middle(860, 450)).inset(10)
         corner = inside.cut_bottom(theme.ROW, 12).cut_left(160)
         title = f"Wave {self._wave} survived"
         ui.text(title, inside.cut_top(40, 0), theme.TITLE.sized(24), theme.AMBER, "centre")
-        prompt = f"Pick one to keep. The battery is at {percent(self._share)}."
+        prompt = f"Pick one. The battery is at {percent(self._share)}."
         ui.text(prompt, inside.cut_top(30, 12), theme.BODY, theme.MUTED, "centre")
         for number, box in enumerate(inside.columns(*[1] * len(self._cards), gap=14)):
             if self._draw_card(ui, box, number):
@@ -58,8 +60,8 @@ class Picking(Scene):
             self.pop(2)
 
     def _draw_card(self, ui: Ui, box: Box, number: int) -> bool:
-        (upgrade, charged), name, meaning = self._cards[number]
-        widget = ui.interact(name, box, key=pygame.K_1 + number, enabled=not self.busy)
+        upgrade, card = self._cards[number]
+        widget = ui.interact(card.name, box, key=pygame.K_1 + number, enabled=not self.busy)
         ink = ui.plate(widget)
         inside = box.inset(14, 10)
         ui.text(str(number + 1), inside.cut_top(16, 0), theme.LABEL, theme.MUTED)
@@ -68,11 +70,7 @@ class Picking(Scene):
             ui.picture(piece_art(PIECE_ART[upgrade], ui.px(76)), centre)
         else:
             ui.icon(ICONS[upgrade][0], centre, 60, ICONS[upgrade][1])
-        ui.text(name, inside.cut_top(28), theme.HEADING, ink, "centre")
-        if charged:
-            badge = inside.cut_bottom(28, 0)
-            ui.fill(badge, theme.MINT)
-            ui.icon("bolt", badge.cut_left(34, -14).centre, 16, theme.GROUND)
-            ui.text(words.CHARGED, badge, theme.LABEL, theme.GROUND, "centre")
-        ui.paragraph(meaning, inside, theme.BODY, ink, "centre")
+        ui.text(card.name, inside.cut_top(28), theme.HEADING, ink, "centre")
+        ui.text(card.term, inside.cut_bottom(22, 0), theme.SMALL, theme.MUTED, "centre")
+        ui.paragraph(card.effect, inside, theme.BODY, ink, "centre")
         return widget.clicked

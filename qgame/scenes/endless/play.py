@@ -4,13 +4,13 @@ import pygame
 
 from qgame.board.pieces import piece_art
 from qgame.board.tile_art import tile_art
-from qgame.endless.changes import TICKS_A_SECOND, WAVE
+from qgame.endless.changes import TICKS_A_SECOND, WAVE, Role
 from qgame.endless.maze import GEMS, TRAP, WALL
-from qgame.endless.run import PIECES, Act, News, Run
+from qgame.endless.run import NEEDS, Act, News, Run
 from qgame.endless.situation import Remark, Situation, situation_of
-from qgame.scenes.endless.game_over import GameOver
+from qgame.scenes.endless.game_over import Again, GameOver
 from qgame.scenes.endless.maze_view import MazeView
-from qgame.scenes.endless.meters import VERY_LOW, Meters
+from qgame.scenes.endless.meters import VERY_LOW, Meters, draw_key
 from qgame.scenes.endless.picking import Picking
 from qgame.scenes.shared import chrome
 from qgame.scenes.shared.cursor import Pointer, aimed
@@ -21,10 +21,11 @@ from qgame.storage.endless_file import EndlessFile, SavedRun
 from qgame.text import endless as words
 from qgame.ui import theme
 from qgame.ui.layout import Box
+from qgame.ui.theme import Colour
 from qgame.ui.widgets import Ui
 
 SAVE_EVERY = 5 * TICKS_A_SECOND
-PAYOFF_SECONDS = 1.6
+HEADLINE = 14  # Ticks.
 LAST_LOOK = 1.5  # Seconds between a flat battery and the score.
 BREATH = 1.0  # Seconds to look at the maze before time runs again.
 SETTLED = 4  # Ticks for which a remark must hold, so that the words do not flicker.
@@ -32,8 +33,7 @@ SETTLED = 4  # Ticks for which a remark must hold, so that the words do not flic
 TOOLS = {
     Act.LIGHT: (pygame.K_1, "lantern"),
     Act.SPARK: (pygame.K_2, "sparks"),
-    Act.PAD: (pygame.K_3, "calm"),
-    Act.WIDE_LIGHT: (pygame.K_4, "lantern"),
+    Act.WIDE_LIGHT: (pygame.K_3, "lantern"),
 }
 ALARMS = (Remark.TRAP_IN_LIGHT, Remark.EMPTY_LIGHT)
 IDLE = (Remark.WELCOME, Remark.QUIET)
@@ -44,21 +44,24 @@ class EndlessPlay(Scene):
         ("Click, drag", "Light the lantern, or move it"),
         ("Right click", "Put it out (or click its centre)"),
         ("Arrows, Enter", "The same, by keys"),
-        ("1 to 4, R", "Take up another tool"),
+        ("1 to 3, R", "Take up another tool"),
         ("P", "Pause"),
         ("Space", "Run time, if you chose that"),
     )
 
-    def __init__(self, services: Services, file: EndlessFile, name: str, run: Run) -> None:
+    def __init__(
+        self, services: Services, file: EndlessFile, name: str, run: Run, again: Again
+    ) -> None:
         super().__init__(services)
-        self.run, self._file, self._name = run, file, name
+        self.run, self._file, self._name, self._again = run, file, name, again
         self.view, self._pointer = MazeView(run), Pointer()
         self._meters = Meters(run, max((score.points for score in file.scores), default=0))
         self._breath = BREATH
         self._lamp = self._tool = Act.LIGHT
         self._space_held = False
         self._unspent = self._flat_for = 0.0  # Ticks, and seconds.
-        self._payoff = (0, "", PAYOFF_SECONDS)  # A cell, the words, and their age.
+        self._headline: tuple[int | None, str, Colour] | None = None
+        self._headline_until = 0
         self._said = self._seen = situation_of(run)
         self._seen_since = run.tick
         self._finished = self._picking = False
@@ -92,7 +95,6 @@ class EndlessPlay(Scene):
             self._unspent = max(0.0, self._unspent - 1)
             self._take_in(run.advance())
         self.view.update(seconds, self._moving)
-        self._payoff = (*self._payoff[:2], self._payoff[2] + seconds)
         if self._meters.update(seconds, self._moving):
             self.services.audio.play("pulse" if self._meters.share > VERY_LOW else "alarm")
         self._flat_for += seconds * run.over
@@ -109,7 +111,8 @@ class EndlessPlay(Scene):
         bar, body, pausing = chrome.header(ui, self, back="Pause")
         self._meters.draw(ui, bar)
         body = body.inset(-4, -6)
-        self._draw_footer(ui, body.cut_bottom(34, 4))
+        self._draw_footer(ui, body.cut_bottom(34, 2))
+        draw_key(ui, body.cut_bottom(16, 4))
         board = self.view.frame(ui, body)
         if run.running:
             self._aim(ui, board)
@@ -129,11 +132,9 @@ class EndlessPlay(Scene):
         if any(run.maze[change.cell] != TRAP for change in news.warned):
             play("warning")
         for change in news.happened:
-            if change.is_chance or (change.letter == WALL and change.cell in run.route):
+            if change.role or (change.letter == WALL and change.cell in run.route):
                 play("key" if change.letter in GEMS else "door")
-        for snap in news.snaps:
-            self._payoff = (snap.chance.cell, words.payoff(snap), 0.0)
-            play("shortcut")
+        self._announce(news)
         if (seen := situation_of(run)) != self._seen:
             self._seen, self._seen_since = seen, run.tick
         if run.tick - self._seen_since >= SETTLED:
@@ -143,15 +144,34 @@ class EndlessPlay(Scene):
         if run.over or run.tick % SAVE_EVERY == 0:
             self._save()
 
+    def _announce(self, news: News) -> None:
+        streak = self.run.streak
+        events: list[tuple[str, int | None, str, Colour]] = [
+            ("shortcut", s.chance.cell, words.payoff(s), theme.AMBER)
+            if s.pay > s.pay_before
+            else ("bait", s.chance.cell, words.payoff(s), theme.RED)
+            for s in news.snaps
+            if s.chance.role != Role.SPARE and s.pay_before not in (0, s.pay)
+        ]
+        events += [("star3", None, words.cashed(news.cashed), theme.MINT)] * bool(news.cashed)
+        events += [("star2", t.spare.cell, words.saved(streak), theme.PINK) for t in news.saves]
+        events += [("bump", t.cell, words.cut(streak), theme.RED) for t in news.cuts]
+        for sound, cell, headline, colour in events:
+            self._headline, self._headline_until = (
+                (cell, headline, colour),
+                self.run.tick + HEADLINE,
+            )
+            self.services.audio.play(sound)
+
     def _aim(self, ui: Ui, board: Box) -> None:
         run, world = self.run, self.run.squad.world
         ui.input.wheel = 0  # The whole maze stays in view.
         stroke = self._pointer.read(ui, board, self.view.camera, world, painting=True)
-        if self._tool in PIECES and stroke:
-            if not stroke.continued:
-                run.do(self._tool, stroke.cells[-1])
+        if self._tool == Act.SPARK and stroke:
+            if not stroke.continued and run.can(Act.SPARK):
+                run.do(Act.SPARK, stroke.cells[-1])
                 self.services.audio.play("place")
-        elif self._tool in PIECES and not ui.input.right_clicked:
+        elif self._tool == Act.SPARK and not ui.input.right_clicked:
             return
         else:
             before = None if run.lantern is None else world.place(run.lantern)
@@ -165,7 +185,7 @@ class EndlessPlay(Scene):
 
     def _choose(self, tool: Act) -> None:
         self._tool, self.memory.focus = tool, "Board"
-        if tool not in PIECES and tool != self._lamp:
+        if tool != Act.SPARK and tool != self._lamp:
             self._lamp = tool
             if self.run.lantern is not None and self.run.running:
                 self.run.do(tool, self.run.lantern)
@@ -177,29 +197,31 @@ class EndlessPlay(Scene):
 
     def _draw_footer(self, ui: Ui, box: Box) -> None:
         run = self.run
-        tools = [tool for tool in TOOLS if run.can(tool)]
-        for tool in reversed(tools if len(tools) > 1 else ()):
+        owned = [tool for tool in TOOLS if tool == Act.LIGHT or run.kit[NEEDS[tool]]]
+        tools = [tool for tool in owned if run.can(tool)]
+        for tool in reversed(owned if len(owned) > 1 else ()):
             (key, art), (name, tip) = TOOLS[tool], words.TOOLS[tool]
-            widget = ui.interact(name, box.cut_right(52, 4), key=key, tip=tip)
+            widget = ui.interact(
+                name, box.cut_right(52, 4), key=key, tip=tip, enabled=run.can(tool)
+            )
             ink = ui.plate(widget, chosen=tool == self._tool)
             inside = widget.box.inset(4, 0)
-            size = 32 if tool == Act.WIDE_LIGHT else 24
-            ui.picture(piece_art(art, ui.px(size)), inside.cut_right(28, 0).centre)
+            size, place = 32 if tool == Act.WIDE_LIGHT else 24, inside.cut_right(28, 0)
+            if run.can(tool):
+                ui.picture(piece_art(art, ui.px(size)), place.centre)
+            else:
+                ui.icon("clock", place.centre, 18, ink)
             ui.text(chr(key), inside, theme.LABEL, ink, "centre")
             if widget.clicked:
                 self._choose(tool)
         if ui.key(pygame.K_r):
-            self._choose(tools[(tools.index(self._tool) + 1) % len(tools)])
-        gem = run.maze[run.route[-1]]
+            self._choose(next((t for t in tools if TOOLS[t] > TOOLS[self._tool]), Act.LIGHT))
         ui.picture(tile_art("goal", ui.px(30)), box.cut_left(30, 2).centre)
-        trip = (
-            words.trip(len(run.route) - 1, GEMS[gem])
-            if gem in GEMS and not run.lost
-            else words.arriving(run.routes.found)
-        )
-        ui.text(trip, box.cut_left(128), theme.BIG_FIGURE, theme.AMBER)
+        flows = run.maze[run.route[-1]] in GEMS and not run.lost
+        trip = words.trip(run.maze, run.route) if flows else words.with_a_route(run.routes.found)
+        ui.text(trip, box.cut_left(140), theme.BIG_FIGURE, theme.AMBER)
         line = words.REMARKS[self._said.remark][0]
-        if self._tool in PIECES:
+        if self._tool == Act.SPARK:
             line = words.TOOLS[self._tool][1]
         elif self.services.profile.preferences.hold_to_run and self._said.remark in IDLE:
             line = line if self._space_held else words.HOLD_TO_RUN
@@ -219,14 +241,17 @@ class EndlessPlay(Scene):
             ui.fill(sign, theme.GROUND, 12)
             ui.text("Battery flat", sign, theme.TITLE.sized(32), theme.RED, "centre")
             return
-        if cursor is not None and run.running and (cursor != run.lantern or self._tool in PIECES):
-            view.draw_light(ui, cursor, {Act.LIGHT: 1, Act.WIDE_LIGHT: 2}.get(self._tool, 0), False)
-        (remark, cell), (paid_at, payoff, age) = self._said, self._payoff
-        if age < PAYOFF_SECONDS:
-            view.label(ui, paid_at, payoff, theme.AMBER, 0.7 + (0 if ui.calm else age / 3))
-        elif cell is not None and (remark in ALARMS or run.tick < 2 * WAVE):
-            away = run.squad.lantern_reach + 0.6 if cell == run.lantern else 0.8
-            view.label(ui, cell, words.REMARKS[remark][1], theme.TEXT, away)
+        if cursor is not None and run.running and self._tool == Act.SPARK:
+            for spark in run.sparks_for(cursor):
+                view.draw_light(ui, spark, 0, lit=False)
+        elif cursor is not None and run.running and cursor != run.lantern:
+            view.draw_light(ui, cursor, 1 + (self._tool == Act.WIDE_LIGHT), lit=False)
+        remark, cell = self._said
+        hint = words.REMARKS[remark][1] * (remark in ALARMS or run.tick < 2 * WAVE)
+        if self._headline and run.tick < self._headline_until and remark not in ALARMS:
+            view.label(ui, *self._headline)
+        elif hint:
+            view.label(ui, cell, hint, theme.TEXT)
 
     def _save(self) -> None:
         if self._finished:
@@ -243,4 +268,4 @@ class EndlessPlay(Scene):
     def _end(self) -> None:
         self._save()
         self._finished = True
-        self.replace(GameOver(self.services, self._file, self._name, self.view))
+        self.replace(GameOver(self.services, self._file, self._name, self.view, self._again))

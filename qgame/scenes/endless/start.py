@@ -7,14 +7,15 @@ from datetime import date
 import pygame
 
 from qgame.base.limits import InputError, checked
-from qgame.endless.run import AGENTS, Input, Run
+from qgame.endless.economy import AGENTS
+from qgame.endless.run import Input, Run
 from qgame.scenes.endless.play import EndlessPlay
 from qgame.scenes.shared import chrome
 from qgame.scenes.shared.dialogs import Dialog, Prompt
 from qgame.scenes.shared.jobs import Job
 from qgame.scenes.shared.scene import Scene
 from qgame.scenes.shared.services import Services
-from qgame.storage.endless_file import SCORES_KEPT, EndlessFile, SavedRun
+from qgame.storage.endless_file import SCORES_KEPT, EndlessFile, HighScore, SavedRun
 from qgame.text import endless as words
 from qgame.ui import theme
 from qgame.ui.layout import Box
@@ -22,14 +23,12 @@ from qgame.ui.widgets import Ui
 
 RULES = (
     ("bolt", theme.MINT, f"Your {AGENTS} robots run to a gem. What they earn charges the battery."),
-    (
-        "inspect",
-        theme.VIOLET,
-        "In your light they move at random. Show them shortcuts and richer gems.",
-    ),
+    ("inspect", theme.VIOLET, "In your light they move at random. Show them better ways."),
+    ("star", theme.PINK, "Keep their river from being cut, and a streak multiplies your points."),
     ("warning", theme.RED, "The battery drains ever faster. Light and falls cost extra."),
 )
-TABLES = {False: "High scores", True: "From version 1.0"}
+TODAY = "now"
+TABLES = {TODAY: "High scores", "2.0": "From version 2.0", "1.0": "From version 1.0"}
 
 
 class EndlessStart(Scene):
@@ -40,7 +39,11 @@ class EndlessStart(Scene):
         self.seed = _random_seed() if seed is None else seed
         self._file = EndlessFile(services.folder, services.profile.notices)
         self._loading: tuple[SavedRun, Job[Run]] | None = None
-        self._shows_old = False
+        self._table = TODAY
+        if old := self._file.enter_run_of_2_0(services.profile.preferences.initials):
+            self._table = "2.0"
+            services.profile.notices.append(words.run_of_2_0(old.points, old.ticks))
+            services.jobs.start(lambda _: self._file.save())
 
     def close(self) -> None:
         if self._loading:
@@ -78,13 +81,17 @@ class EndlessStart(Scene):
             key=None if waiting else pygame.K_RETURN,
             tip="The run that is waiting ends, and keeps its points" if waiting else "",
         ):  # fmt: skip
-            self._load(SavedRun(secrets.token_hex(8), self.seed, 0, 0, ()))
+            self._start(self.seed)
         if waiting and ui.button(
             f"Go on from {words.clock(waiting.ticks)}, with {waiting.points:,}",
             side.cut_bottom(44),
             icon="play", primary=True, name="Go on", enabled=ready, key=pygame.K_RETURN,
         ):  # fmt: skip
             self._load(waiting)
+
+    def _start(self, seed: int | None) -> None:
+        self.seed, self._table = _random_seed() if seed is None else seed, TODAY
+        self._load(SavedRun(secrets.token_hex(8), self.seed, 0, 0, ()))
 
     def _load(self, saved: SavedRun) -> None:
         inputs = [Input(*one) for one in saved.inputs]
@@ -101,7 +108,7 @@ class EndlessStart(Scene):
             why = f"It does not replay as saved: {error}. A new run puts its points in the table."
             self.push(Dialog(self.services, "That run cannot go on", why))
         else:
-            self.push(EndlessPlay(self.services, self._file, saved.name, job.result))
+            self.push(EndlessPlay(self.services, self._file, saved.name, job.result, self._start))
 
     def _type_seed(self, text: str) -> None:
         if not text.strip().isdecimal():
@@ -110,24 +117,29 @@ class EndlessStart(Scene):
 
     def _draw_scores(self, ui: Ui, box: Box) -> None:
         old = self.services.profile.scores
-        if old:
-            self._shows_old = ui.tabs(TABLES, self._shows_old, box.cut_top(38).middle(360))
+        tables = {
+            TODAY: _rows_of(self._file.scores),
+            "2.0": _rows_of(self._file.scores_of_2_0),
+            "1.0": [(score.initials, score.points, score.worlds, score.seed) for score in old],
+        }
+        tabs = {table: title for table, title in TABLES.items() if table == TODAY or tables[table]}
+        if len(tabs) > 1:
+            self._table = ui.tabs(tabs, self._table, box.cut_top(38).middle(min(box.w, 440)))
         else:
-            ui.text(
-                TABLES[False], box.cut_top(44), theme.TITLE.sized(24), theme.TERRACOTTA, "centre"
-            )
-        if self._shows_old:
-            _draw_table(ui, box, "WORLDS", [(s.initials, s.points, s.worlds, s.seed) for s in old])
-        else:
-            rows = [(s.initials, s.points, words.clock(s.ticks), s.seed) for s in self._file.scores]
-            _draw_table(ui, box, "TIME", rows)
+            title = box.cut_top(44)
+            ui.text(TABLES[TODAY], title, theme.TITLE.sized(24), theme.TERRACOTTA, "centre")
+        _draw_table(ui, box, "WORLDS" if self._table == "1.0" else "TIME", tables[self._table])
+
+
+def _rows_of(scores: Sequence[HighScore]) -> Sequence[Sequence[object]]:
+    return [(s.initials, s.points, words.clock(s.ticks), s.seed) for s in scores]
 
 
 def _draw_table(ui: Ui, box: Box, length: str, rows: Sequence[Sequence[object]]) -> None:
-    weights, titles = (0.5, 0.9, 1.5, 1.2, 1.8), ("", "NAME", "POINTS", length, "SEED")
+    weights, titles = (0.5, 0.9, 1.7, 1.1, 1.8), ("", "NAME", "POINTS", length, "SEED")
     for title, place in zip(titles, box.cut_top(20).columns(*weights), strict=True):
         ui.text(title, place, theme.CAPTION, theme.MUTED, "right")
-    for rank, row in enumerate(box.rows(SCORES_KEPT, 0)):
+    for rank, row in enumerate(box.rows(max(SCORES_KEPT, len(rows)), 0)):
         cells, ink = rows[rank] if rank < len(rows) else ("---", 0, "-", "-"), theme.LINE
         if rank < len(rows):
             ink = theme.TEXT if rank else theme.AMBER

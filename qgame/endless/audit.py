@@ -1,0 +1,84 @@
+"""Watches a run, and enters its losses in its ledger. Nothing here bears on the run itself."""
+
+from collections.abc import Hashable
+from typing import TYPE_CHECKING
+
+from qgame.endless import maze as mazes
+from qgame.endless.changes import TICKS_A_SECOND, WORTHWHILE, Change, Role, Threat
+from qgame.endless.economy import PACE, TOP_STREAK
+from qgame.endless.ledger import Fault, Loss, Moment
+from qgame.endless.maze import Route
+
+if TYPE_CHECKING:
+    from qgame.endless.run import Run
+
+TIME_TO_TEACH = 3 * TICKS_A_SECOND  # Before a chance counts as missed.
+TIME_TO_PUT_OUT = TICKS_A_SECOND
+
+
+class Audit:
+    def __init__(self, run: "Run") -> None:
+        self._run = run
+        self._cut: Moment | None = None  # The latest.
+        self._shown: dict[Change, Moment] = {}  # Bait that the player has lit.
+        self._idle_ticks = 0
+
+    def note_cut(self, threat: Threat) -> None:
+        self._cut = self._moment(threat.cell, self._run.way_by(threat.spare))
+
+    def note_tick(self, earned: float, falls: float) -> None:
+        """Both are in charge."""
+        run = self._run
+        if self._cut:
+            self._note_what_cuts_cost(self._cut, earned)
+        if falls and (risky := run.dangers([*run.lit, *run.sparks])):
+            self._lose(Fault.FALLS, risky[0], falls, self._moment(risky[0]))
+        self._note_bait()
+        if not run.lost:
+            self._note_missed()
+        idle = run.lantern is not None and not run.lessons_in(run.lit)
+        self._idle_ticks = (self._idle_ticks + 1) * idle
+        if run.lantern is not None and self._idle_ticks > TIME_TO_PUT_OUT:
+            slowed = run.pay_of(run.route) / TICKS_A_SECOND - earned
+            wasted = run.light_cost / TICKS_A_SECOND + max(0.0, slowed) * (not run.lost)
+            self._lose(Fault.IDLE_LIGHT, run.lit_since, wasted, self._moment(run.lantern))
+
+    def _note_what_cuts_cost(self, cut: Moment, earned: float) -> None:
+        run, ledger = self._run, self._run.ledger
+        unbroken = min(TOP_STREAK, 1 + ledger.saves + ledger.cuts)
+        ledger.lose(Loss(Fault.CUT, cut, 0, earned * (unbroken - run.streak)), cut.tick)
+        if run.cut:
+            due = mazes.pay_of(cut.maze, cut.better) * PACE / TICKS_A_SECOND
+            self._lose(Fault.CUT, cut.tick, due - earned, cut)
+
+    def _note_missed(self) -> None:
+        """Only the best of those that are open counts, since they may shut each other out."""
+        run = self._run
+        ways = {
+            chance: run.way_by(chance)
+            for chance in run.chances
+            if chance.role in WORTHWHILE and chance not in run.taken
+            if run.tick >= chance.due + TIME_TO_TEACH
+        }
+        if best := max(ways, key=lambda chance: run.pay_of(ways[chance]), default=None):
+            gain = (run.pay_of(ways[best]) - run.pay_of(run.route)) / TICKS_A_SECOND
+            self._lose(Fault.MISSED, best, gain, self._moment(best.cell, ways[best]))
+
+    def _note_bait(self) -> None:
+        run, exploring = self._run, {*self._run.lit, *self._run.sparks}
+        self._shown = {bait: m for bait, m in self._shown.items() if bait in run.chances}
+        for bait in (chance for chance in run.chances if chance.role == Role.BAIT):
+            if bait.cell != run.route[-1]:
+                if bait.trail[-2] in exploring:
+                    self._shown[bait] = self._moment(bait.cell, run.route)
+            elif shown := self._shown.get(bait):
+                gain = (run.pay_of(shown.better) - run.pay_of(run.route)) / TICKS_A_SECOND
+                moment = Moment(shown.tick, bait.cell, shown.maze, run.route, shown.better)
+                self._lose(Fault.BAIT, bait, gain, moment)
+
+    def _lose(self, fault: Fault, cause: Hashable, charge: float, moment: Moment) -> None:
+        self._run.ledger.lose(Loss(fault, moment, charge, charge * self._run.streak), cause)
+
+    def _moment(self, cell: int, better: Route = ()) -> Moment:
+        run = self._run
+        return Moment(run.tick, cell, run.maze, run.route, better, tuple(run.lit))
