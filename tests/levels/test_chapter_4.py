@@ -3,6 +3,12 @@
 from levels.tries import play
 
 
+def stops(start, *places, each=50):
+    """The lantern at one place after another, and then out."""
+    moves = ((start + n * each, *place) for n, place in enumerate(places))
+    return (*moves, (start + len(places) * each,))
+
+
 def test_lamplighter_wastes_light_on_a_shut_door():
     assert play("lamplighter").wins
     early = play("lamplighter", lantern=((0, 3, 6), (80,)))
@@ -11,11 +17,13 @@ def test_lamplighter_wastes_light_on_a_shut_door():
     assert play("lamplighter", lantern=((100, 3, 5), (180,))).alive < 0.1  # Beside a trap.
 
 
-def test_sidelight_is_safe_only_off_centre():
-    won = play("sidelight")
-    assert won.wins and won.falls < play("sidelight", lantern=()).falls + 1
-    centred = play("sidelight", lantern=((105, 4, 5), (135,), (205, 4, 12), (235,)))
-    assert centred.learned > 0.9 and centred.alive < 0.1
+def test_the_cloisters_lower_door_is_out_of_reach_once_the_upper_one_is_learned():
+    upper, lower, between = (2, 6), (5, 9), (4, 7)
+    assert play("the-cloister").wins
+    assert play("the-cloister", lantern=stops(150, lower, upper, (5, 7))).wins
+    assert play("the-cloister", lantern=stops(150, lower)).arriving_in(40) > 0.9
+    for order in ((upper, lower, between), (upper, between, lower), (lower, upper)):
+        assert play("the-cloister", lantern=stops(150, *order)).arriving_in(34) > 0.9
 
 
 def test_stepping_stones_lead_on_unless_the_richest_sweet_is_found():
@@ -29,28 +37,39 @@ def test_stepping_stones_lead_on_unless_the_richest_sweet_is_found():
     assert play("stepping-stones", lantern=spoilt).ending_on("R") > 0.9
 
 
-def test_feeding_time_punishes_light_on_open_cages():
-    assert play("feeding-time").wins
-    as_they_open = ((90, 2, 10), (160, 5, 8), (250,))
-    both_late = ((260, 2, 10), (320, 5, 8), (380,))
-    for lantern in (as_they_open, both_late):
-        careless = play("feeding-time", lantern=lantern)
-        assert careless.learned > 0.9 and careless.alive < 0.1
+def test_the_pantry_is_crossed_only_with_one_of_the_other_doors_learned():
+    lower, upper, pantry = (6, 13), (2, 13), ((2, 7), (4, 7), (5, 7))
+    assert play("the-pantry").wins
+    assert play("the-pantry", lantern=stops(190, upper, *pantry, lower)).wins
+    assert play("the-pantry", lantern=stops(190, lower, upper, *pantry)).arriving_in(37) > 0.9
+    assert play("the-pantry", lantern=stops(190, *pantry, lower, upper)).ending_on("b") > 0.9
+    for alone, steps in (((), 61), ((lower,), 49), ((upper,), 49)):
+        assert play("the-pantry", lantern=stops(190, *alone)).arriving_in(steps) > 0.9
 
 
-def test_the_long_tunnel_is_won_only_if_the_tunnel_is_lit_while_its_ground_is_cold():
-    assert play("the-long-tunnel").wins
-    assert play("the-long-tunnel", lantern=((265, 2, 2), (335,))).arriving_in(40) > 0.9
-    as_they_open = play("the-long-tunnel", lantern=((145, 2, 12), (195,), (265, 2, 2), (355,)))
-    assert as_they_open.loses and as_they_open.arriving_in(24) > 0.85
-
-
-def test_night_shift_shortens_the_route_a_door_at_a_time():
-    won = play("night-shift")
-    assert won.wins and won.arriving_in(31) > 0.9
+def test_curfew_loses_the_squad_to_a_sweet_unless_it_knows_the_way_round():
+    won = play("curfew")
+    assert won.wins and won.arriving_in(11) > 0.9
     moves = won.level.solved.lantern
-    for made, steps in ((0, 64), (2, 48), (5, 38)):
-        assert play("night-shift", lantern=moves[:made]).arriving_in(steps) > 0.9
-    assert play("night-shift", lantern=((205, 2, 11), (275,))).alive < 0.1
-    entrance_first = (*moves[:2], (205, 5, 5), (280, 8, 7), *moves[4:])
-    assert not play("night-shift", lantern=entrance_first).wins
+    passage, way_round, last_door = moves[:2], moves[2:5], moves[5:]
+    assert play("curfew", lantern=(*passage, *way_round)).arriving_in(35) > 0.9
+    for instead in ((), stops(290, (2, 15), (2, 13), each=25)):
+        unready = play("curfew", lantern=(*passage, (180,), *instead, *last_door))
+        assert unready.ending_on("B") > 0.9
+    assert not play("curfew", lantern=(*passage, *stops(180, (2, 15)), *last_door)).wins
+
+
+def test_the_catacombs_tunnel_is_taught_from_its_far_end_before_the_road_leaves_it():
+    far_end, entrance, lower, between = (5, 9), (2, 9), (7, 13), (6, 11)
+    sweets = (3, 4), (3, 2)
+
+    def lit(*places):
+        return play("the-catacombs", lantern=stops(220, *places))
+
+    won = play("the-catacombs")
+    assert won.wins and won.arriving_in(31) > 0.9
+    assert lit((5, 10), lower, entrance, *sweets, between).wins
+    assert lit(far_end).arriving_in(69) > 0.9  # Nothing comes of it yet.
+    assert lit(lower, far_end, entrance, between).arriving_in(57) > 0.8
+    assert lit(far_end, entrance, between, lower, *sweets).arriving_in(37) > 0.9
+    assert lit(far_end, lower, *sweets, entrance, between).ending_on("B") > 0.9
