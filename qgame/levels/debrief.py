@@ -44,7 +44,8 @@ class Finding:
     agents: tuple[int, ...]
     never_saw: int  # The best prize.
     out_of_lives: int
-    steps: int  # The median of their routes.
+    steps: int  # Of the shortest of their routes.
+    alike: bool  # Whether all of those are that long.
     earned: float
 
 
@@ -82,7 +83,8 @@ def debrief(trial: Trial, last: Snapshot, work: Work) -> Debrief:
             tuple(agents),
             int((~saw[agents]).sum()),
             int((~verdict.alive[agents]).sum()),
-            int(np.median([routes[agent].steps for agent in agents])),
+            min(routes[agent].steps for agent in agents),
+            len({routes[agent].steps for agent in agents}) == 1,
             float(verdict.earned[agents].mean()),
         )
         for cause, agents in sorted(groups.items(), key=lambda group: -len(group[1]))

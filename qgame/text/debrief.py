@@ -93,10 +93,8 @@ def finding_words(finding: Finding, result: Debrief) -> str:
     if level.world.slip or finding.steps <= best.steps:
         where = " on this slippery ground" * bool(level.world.slip)
         return f"{count} kept a route that earns less{where}{died}."
-    return (
-        f"{count} kept a route of {counted(finding.steps, 'step')} where {best.steps} "
-        f"would do{died}."
-    )
+    length = counted(finding.steps, "step") + " or more" * (not finding.alike)
+    return f"{count} kept a route of {length} where {best.steps} would do{died}."
 
 
 def advice_words(advice: Advice, result: Debrief) -> str:
