@@ -4,10 +4,11 @@ The import takes half a second, so it waits for the first call: behind the windo
 and after the command line has checked its input.
 """
 
+import inspect
 import threading
 import zlib
 from collections.abc import Callable, Iterator
-from functools import cache, wraps
+from functools import cache, partial, wraps
 from pickle import UnpicklingError
 from types import FunctionType, ModuleType
 from typing import Any, TypeVar, cast
@@ -20,6 +21,7 @@ _OPTIONS = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 # How Numba reports nowhere to write, a full disk and a damaged file. Compiled code raises nothing.
 _CACHE_FAULTS = (RuntimeError, OSError, EOFError, UnpicklingError)
 _unregistered: list[Callable[..., Any]] = []
+_results: dict[Callable[..., Any], str] = {}
 _importing = threading.Lock()
 
 
@@ -50,12 +52,46 @@ def inlined(function: Function) -> Function:
     return function
 
 
+def instructions(result: str) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
+    """For a helper that writes its own LLVM instructions, and returns a tuple of this Numba type.
+
+    It is given llvmlite's `ir` and a builder, and then the values that it was called with.
+    """
+
+    def declare(write: Callable[..., Any]) -> Callable[..., Any]:
+        _results[write] = result
+        return inlined(write)
+
+    return declare
+
+
+def _register(helper: Callable[..., Any]) -> None:
+    from llvmlite import ir
+    from numba import extending, types
+    from numba.core.sigutils import normalize_signature
+
+    if helper not in _results:
+        extending.register_jitable(forceinline=True, **_OPTIONS)(helper)
+        return
+    _, result = normalize_signature(f"{_results[helper]}()")
+
+    def typer(*_: Any) -> Any:
+        return result
+
+    def lower(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
+        return context.make_tuple(builder, result, helper(ir, builder, *arguments))
+
+    vars(typer)["pysig"] = inspect.signature(partial(helper, ir, None))
+    extending.type_callable(helper)(lambda _: typer)
+    extending.lower_builtin(helper, types.VarArg(types.Any))(lower)
+
+
 @cache
 def _dispatcher(function: Callable[..., Any], on_disk: bool) -> Any:
-    import numba.extending
+    import numba
 
     while _unregistered:
-        numba.extending.register_jitable(forceinline=True, **_OPTIONS)(_unregistered.pop())
+        _register(_unregistered.pop())
     # Numba notices a change to the function's file, but not to a helper or a constant elsewhere.
     # The cache's files are named after the function, so a checksum of those goes into that name.
     checksum = zlib.crc32(repr([*_ingredients(function, set()), _OPTIONS]).encode())

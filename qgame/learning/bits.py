@@ -27,11 +27,6 @@ DICE = record(**dict.fromkeys(_ROLLS, ("u8", LANES)))
 _MEMBERS = [[action for action in range(4) if mask >> action & 1] or [0] for mask in range(16)]
 _PICK = np.array([members[n % len(members)] for members in _MEMBERS for n in range(16)], np.uint8)
 FIRST_OF = _PICK[::16]
-# _UNSWAP[action, set] moves bit n of the set to bit action ^ n.
-_UNSWAP = np.array(
-    [[sum((mask >> n & 1) << (a ^ n) for n in range(4)) for mask in range(16)] for a in range(4)],
-    np.uint8,
-)
 
 
 @inlined
@@ -105,11 +100,3 @@ def greatest(a: Any, b: Any, c: Any, d: Any) -> tuple[Any, Any]:
     """The largest of four values, and the set of those that equal it."""
     top = max(a, max(b, max(c, d)))
     return top, u64((a >= top) + 2 * (b >= top) + 4 * (c >= top) + 8 * (d >= top))
-
-
-@inlined
-def set_q(row: Any, action: Any, q: Any) -> None:
-    """Also keeps the row's `max_q` and `best`. It reads only the other three, so no read waits."""
-    old = row.q
-    top, tied = greatest(q, old[action ^ u64(1)], old[action ^ u64(2)], old[action ^ u64(3)])
-    old[action], row.max_q, row.best = q, top, _UNSWAP[action, tied]

@@ -10,10 +10,11 @@ from typing import Any
 from numpy import uint64 as u64
 
 from qgame.base.jit import inlined
-from qgame.learning.bits import any_move_or_one_of, below, draw, greatest, greedy_if, set_q
+from qgame.learning.bits import any_move_or_one_of, below, draw, greatest, greedy_if
 from qgame.learning.choosing import choose, expected_q
 from qgame.learning.learners import FAINTEST_TRACE, LEAST_LIST
 from qgame.learning.memory import UNDECIDED, Agent, Update
+from qgame.learning.rows import set_q
 
 
 @inlined
