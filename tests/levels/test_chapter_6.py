@@ -47,12 +47,22 @@ def test_at_harvest_sparks_spoil_every_way_but_the_door_for_expected_sarsa_alone
     assert play("harvest", sparks=(*lanes, shed, (4, 13), *trail[:2])).wins
 
 
-def test_the_summit_needs_every_piece_and_the_key_last():
-    won = play("the-summit")
-    assert won.wins and won.arriving_in(42) > 0.9
-    solved = won.level.solved
-    assert play("the-summit", sparks=solved.sparks[1:]).loses  # Nobody breaks stride.
-    assert play("the-summit", calm=()).alive < 0.1
-    assert play("the-summit", sparks=solved.sparks[:-1]).ending_on("B") > 0.9
-    early = (solved.lantern[0], (275, 5, 8), (345,))
-    assert play("the-summit", lantern=early).arriving_in(54) > 0.9
+def test_in_the_eyrie_a_fright_outlasts_the_light_and_the_key_wipes_it_out():
+    won = play("the-eyrie")
+    assert won.wins
+    (high_sweet, fork), lantern = won.level.solved.sparks, won.level.solved.lantern
+    low_sweet = (10, 14)
+    assert play("the-eyrie", lantern=()).ending_on("g") > 0.95
+    assert play("the-eyrie", lantern=lantern[:2]).ending_on("B") > 0.95
+    assert play("the-eyrie", lantern=((305, 7, 7), (425,))).loses  # Light at the key's door.
+    assert play("the-eyrie", sparks=(high_sweet, low_sweet)).arriving_in(46) > 0.9  # Lesser gem.
+
+    # Each of these is also a fright with the key in hand, and nothing wipes that out.
+    every = (high_sweet, low_sweet, fork)
+    assert play("the-eyrie", sparks=every, lantern=((305, 1, 12), (335,))).loses
+    assert play("the-eyrie", sparks=(*every, (1, 13)), lantern=()).loses
+
+    once = (*lantern[:2], (230, *high_sweet), (270,))
+    twice = (*once, (340, *high_sweet), (400,))
+    assert play("the-eyrie", sparks=(low_sweet, fork), lantern=once).ending_on("B") > 0.9
+    assert play("the-eyrie", sparks=(low_sweet, fork), lantern=twice).wins

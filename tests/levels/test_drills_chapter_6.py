@@ -27,3 +27,14 @@ def test_in_the_orchard_sparks_put_expected_sarsa_off_the_sweets_but_not_q_learn
     assert play("the-orchard", sparks=(*lanes, (4, 12))).loses  # On the road, between traps.
     unafraid = play("the-orchard", algorithm="q-learning")
     assert unafraid.ending_on("B") > 0.9 and unafraid.alive == 0
+
+
+def test_the_summit_needs_every_piece_and_the_key_last():
+    won = play("the-summit")
+    assert won.wins and won.arriving_in(42) > 0.9
+    solved = won.level.solved
+    assert play("the-summit", sparks=solved.sparks[1:]).loses  # Nobody breaks stride.
+    assert play("the-summit", calm=()).alive < 0.1
+    assert play("the-summit", sparks=solved.sparks[:-1]).ending_on("B") > 0.9
+    early = (solved.lantern[0], (275, 5, 8), (345,))
+    assert play("the-summit", lantern=early).arriving_in(54) > 0.9
