@@ -53,10 +53,10 @@ def test_curfew_loses_the_squad_to_a_sweet_unless_it_knows_the_way_round():
     moves = won.level.solved.lantern
     passage, way_round, last_door = moves[:2], moves[2:5], moves[5:]
     assert play("curfew", lantern=(*passage, *way_round)).arriving_in(35) > 0.9
-    for instead in ((), stops(290, (2, 15), (2, 13), each=25)):
+    for instead in ((), stops(290, (2, 16), (2, 13), each=25)):
         unready = play("curfew", lantern=(*passage, (180,), *instead, *last_door))
         assert unready.ending_on("B") > 0.9
-    assert not play("curfew", lantern=(*passage, *stops(180, (2, 15)), *last_door)).wins
+    assert not play("curfew", lantern=(*passage, *stops(180, (2, 16)), *last_door)).wins
 
 
 def test_the_catacombs_tunnel_is_taught_from_its_far_end_before_the_road_leaves_it():
