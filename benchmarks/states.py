@@ -55,6 +55,7 @@ def time_steps(luck: Random) -> None:
         "A lantern": (plain, replace(settings, lantern=((0, *cells[0]),))),
         "Three keys": (keyed, settings),
         "Patrols of eight ticks": (replace(plain, patrols=beats), settings),
+        "Plain, with as many states": (furnished(round(SIDE * 8**0.5), 0, 1, luck), settings),
     }
     heading(f"Steps a second on {SIDE} × {SIDE}, against a plain step", "", "One agent", "100")
     turns = [

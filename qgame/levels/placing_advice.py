@@ -65,7 +65,7 @@ def on_placing(
         return Advice(Tip.SPARE_SPARKS, "sparks", spare)
     if verdict.optimal.mean() >= NEARLY:
         if "lantern" in level.rules.knobs:
-            return Advice(Tip.NEARLY_THERE, "lantern")
+            return Advice(Tip.NEARLY_THERE, "lantern", _never_lit(level, settings))
         weak = _weak_link(trial, verdict)
         if weak is None:
             return Advice(Tip.NEARLY_THERE)
@@ -108,7 +108,8 @@ def on_placing(
         cell = on_the_way[0]
         return Advice(Tip.TURNED_BACK, level.rules.pieces[0], cell, _can_stay_dark(trial, cell))
     if trial.improved:
-        return Advice(Tip.MORE_TO_FIND)
+        on_sweets = sum(route.ending == Event.BAIT for route in routes) > len(routes) / 2
+        return Advice(Tip.NEW_BAIT if on_sweets else Tip.MORE_TO_FIND)
     # A random step off a spark on their own route is not yet a step along the better one.
     beyond = best[fork : fork + 2]
     tried = all(late.departures[cell] >= TRODDEN for cell in beyond)
@@ -170,6 +171,14 @@ def _known_with_other_keys(trial: Trial, routes: Sequence[Route], late: Flow) ->
         if state.cell in usual and state[:2] not in walked:
             reached = before.cell not in usual and late.departures[before.cell] >= TRODDEN
             return state.cell if reached else None
+    return None
+
+
+def _never_lit(level: Scenario, settings: Settings) -> int | None:
+    """The first place of the solution's lantern that the player's never came next to."""
+    for wanted in level.solved.places["lantern"]:
+        if not any(_shines_on(centre, wanted) for centre in settings.places["lantern"]):
+            return level.world.cell(wanted)
     return None
 
 

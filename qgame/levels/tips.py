@@ -29,6 +29,7 @@ class Tip(Enum):
     MORE_TO_FIND = auto()
     NEARLY_THERE = auto()
     NOT_LEARNED = auto()
+    NEW_BAIT = auto()
     MANY_KEYS = auto()
     OTHER_KEYS = auto()
     SPARE_SPARKS = auto()

@@ -20,7 +20,7 @@ _TIPS = {
     Tip.OLD_ROAD_COSTS: "Most fell from the ringed cell, on the route that they kept walking.",
     Tip.IDLE_SPARKS: "Hardly anyone stepped on a spark. A spark works only underfoot.",
     Tip.EARLY_LIGHT: "Much of the light was spent too soon, while the doors stood as before.",
-    Tip.LIT_TOO_SOON: "The ringed cell was lit too soon: a door had yet to move.",
+    Tip.LIT_TOO_SOON: "The ringed cell was lit too soon: something else had to happen first.",
     Tip.IDLE_LIGHT: "Nobody walked through the light at the ringed cell.",
     Tip.PAD_IN_THE_WAY: "Nobody explores from a pad, and the ringed one hides a turning.",
     Tip.TURNED_BACK: "They got as far as the ringed cell and turned back to what they know.",
@@ -28,6 +28,7 @@ _TIPS = {
     Tip.LOOK_ELSEWHERE: "The best route leaves theirs somewhere that they never explored.",
     Tip.MORE_TO_FIND: "They found something better, but there is more to find.",
     Tip.NOT_LEARNED: "They set foot on the better way, but too seldom to its end to learn it.",
+    Tip.NEW_BAIT: "They came to rest on a sweet: no way on that they knew was worth more.",
     Tip.MANY_KEYS: "They fell into every trap anew with each different set of keys that they held.",
     Tip.OTHER_KEYS: "They know the road at the ringed cell, but not with these keys in hand.",
     Tip.SPARE_SPARKS: "Some sparks, such as the ringed one, only get in the squad's way.",
@@ -115,7 +116,8 @@ def _tip_words(advice: Advice, result: Debrief) -> str:
         case Tip.PLACE_SOME:
             return _PLACE_SOME[advice.key]
         case Tip.NEARLY_THERE if advice.key:
-            return "Some found the way; the rest need more light on it."
+            where = "on it" if advice.cell is None else "elsewhere, such as near the ring"
+            return f"Some found the way; the rest need more light {where}."
         case Tip.NEARLY_THERE:
             where = " Most of the rest go wrong at the ringed cell." * (advice.cell is not None)
             return f"Some found the way.{where}"

@@ -169,6 +169,20 @@ def test_the_tempting_try_at_a_level_is_told_why_it_failed(name, sparks, tip, pl
     assert (advice.tip, advice.cell, advice.dark) == (tip, place and level.world.cell(place), dark)
 
 
+def test_a_squad_that_has_left_the_gem_for_a_sweet_is_not_told_that_it_did_better():
+    level = catalog.built_in("curfew")
+    without_the_detour = (*level.solved.lantern[:2], (180,))
+    result = played(level, replace(level.solved, lantern=without_the_detour))
+    assert result.findings[0].cause == Cause.BAIT and result.advice.tip == Tip.NEW_BAIT
+
+
+def test_a_near_miss_with_the_lantern_rings_a_place_that_stayed_dark():
+    level = catalog.built_in("curfew")
+    one_end = tuple(move if move[1:] != (2, 13) else move[:1] for move in level.solved.lantern)
+    advice = played(level, replace(level.solved, lantern=one_end)).advice
+    assert advice == Advice(Tip.NEARLY_THERE, "lantern", level.world.cell((2, 13)))
+
+
 def test_a_near_miss_rings_the_dark_cell_where_the_rest_turn_back():
     level = catalog.built_in("cold-ground")
     short = replace(level.solved, sparks=level.solved.sparks[:-2])
