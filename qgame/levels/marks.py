@@ -8,6 +8,7 @@ import numpy as np
 
 from qgame.learning.scenario import Scenario
 from qgame.learning.settings import Settings
+from qgame.levels.careless import brinks
 from qgame.solving.routes import Route
 from qgame.world.flow import Flow
 from qgame.world.states import space_of
@@ -29,6 +30,8 @@ def marked(level: Scenario, settings: Settings, late: Flow, routes: Sequence[Rou
     """`late` is for each agent, since the squad found its feet."""
     world = level.world
     idle = tuple(p for p in settings.sparks if late.departures[world.cell(p)] < TRODDEN)
+    if settings.learner.on_policy:  # A spark by a trap works by keeping such a learner away.
+        idle = tuple(p for p in idle if not by_a_trap(world, p))
     if not any(settings.places.values()):
         return Marked((), idle)
     both_ways: dict[int, list[float]] = {}
@@ -47,6 +50,10 @@ def marked(level: Scenario, settings: Settings, late: Flow, routes: Sequence[Rou
         and _leads_on(world, cell, level.rules.episodes - 1)
     }
     return Marked(tuple(sorted(tips, key=tips.__getitem__, reverse=True)[:MOST_MARKS]), idle)
+
+
+def by_a_trap(world: World, place: Place) -> bool:
+    return any(place in cells for cells in brinks(world).values())
 
 
 def usual_cells(routes: Sequence[Route]) -> set[int]:

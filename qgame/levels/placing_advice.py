@@ -11,9 +11,9 @@ from qgame.learning.exploration import epsilons, lantern_places, light_used
 from qgame.learning.scenario import Scenario
 from qgame.learning.settings import Settings
 from qgame.levels import judge
-from qgame.levels.careless import brinks, stock_of
+from qgame.levels.careless import stock_of
 from qgame.levels.judge import Verdict
-from qgame.levels.marks import MOSTLY, TRODDEN, Marked, usual_cells
+from qgame.levels.marks import MOSTLY, TRODDEN, Marked, by_a_trap, usual_cells
 from qgame.levels.tips import Advice, Tip
 from qgame.levels.trial import Trial
 from qgame.solving.routes import Route, follow, optimal_route
@@ -73,6 +73,8 @@ def on_placing(
         by_luck = by_luck and world.place(weak) not in (*settings.calm, *level.solved.sparks)
         tip = Tip.RARE_CHANCE if by_luck else Tip.NEARLY_THERE
         return Advice(tip, "", weak, _can_stay_dark(trial, weak))
+    if settings.learner.on_policy and (put_off := _put_off(trial, routes)):
+        return put_off
     if "lantern" in level.rules.knobs and (
         light := light_used(settings.lantern, level.rules.episodes)
     ):
@@ -116,13 +118,30 @@ def on_placing(
     return Advice(Tip.NOT_LEARNED if tried else Tip.LOOK_ELSEWHERE)
 
 
+def _put_off(trial: Trial, routes: Sequence[Route]) -> Advice | None:
+    """For a learner that counts its own random moves: where pieces spoil the best route."""
+    world, settings, usual = trial.level.world, trial.settings, usual_cells(routes)
+    best = optimal_route(judge.best_at_the_end(trial.level)).cells[:-1]
+    missed = [world.place(cell) for cell in best if cell not in usual]
+    endings = Counter(route.ending for route in routes)
+    if endings[Event.GOAL] + endings[Event.BAIT] < len(routes) / 2:
+        for place in reversed(missed):
+            lit = any(_shines_on(centre, place) for centre in settings.places["lantern"])
+            if (lit or place in settings.sparks) and by_a_trap(world, place):
+                return Advice(Tip.STILL_AFRAID, "", world.cell(place))
+    trail = [place for place in missed if place in settings.sparks]
+    if len(trail) > 1 and endings[Event.GOAL] > MOSTLY * len(routes):
+        return Advice(Tip.SLOW_TRAIL, "sparks", world.cell(trail[-1]))
+    return None
+
+
 def _can_stay_dark(trial: Trial, cell: int) -> bool:
     """Whether the solution has no spark on a cell, and the player could not safely add one."""
     level, world = trial.level, trial.level.world
     if not level.solved.sparks or world.place(cell) in level.solved.sparks:
         return False
     spent = len(trial.settings.sparks) >= stock_of(level, "sparks")
-    return spent or any(world.place(cell) in cells for cells in brinks(world).values())
+    return spent or by_a_trap(world, world.place(cell))
 
 
 def _harmful_spark(trial: Trial) -> int | None:

@@ -35,6 +35,8 @@ class Tip(Enum):
     SPARE_SPARKS = auto()
     RARE_CHANCE = auto()
     TOO_EARLY = auto()
+    STILL_AFRAID = auto()
+    SLOW_TRAIL = auto()
 
 
 @dataclass(frozen=True)

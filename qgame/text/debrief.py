@@ -35,6 +35,8 @@ _TIPS = {
     Tip.RARE_CHANCE: (
         "The rest never turned off at the ringed cell. Each visit there is only one small chance."
     ),
+    Tip.STILL_AFRAID: "The best route crosses the ringed cell, and they are still afraid of it.",
+    Tip.SLOW_TRAIL: "This learner counts the time that sparks waste, so the ringed way looks slow.",
     Tip.TOO_EARLY: "They had settled on the long way before the ringed door opened.",
 }
 _PLACE_SOME = {

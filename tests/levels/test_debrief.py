@@ -212,3 +212,21 @@ def test_a_trial_reads_the_same_however_it_is_cut():
             trial.advance(trial.squad.episode + piece, None, Work())
     assert trials[0].marks == trials[1].marks == trials[2].marks
     assert trials[0].marks[-1].on_best > 0.9
+
+
+@pytest.mark.parametrize(
+    ("name", "changes", "tip"),
+    [
+        ("harvest", {"sparks": [(2, 4), (6, 5), (6, 15)]}, Tip.MORE_TO_FIND),
+        ("harvest", {"sparks": [(2, 4), (6, 5), (4, 10), (5, 10), (6, 10)]}, Tip.SLOW_TRAIL),
+        (
+            "the-eyrie",
+            {"sparks": [(5, 11), (10, 14)], "lantern": [(305, 1, 12), (355,)]},
+            Tip.STILL_AFRAID,
+        ),
+    ],
+)
+def test_advice_knows_that_expected_sarsa_shuns_its_own_exploring(name, changes, tip):
+    level = catalog.built_in(name)
+    result = at_once(level, level.changed(changes).settings, Work(1))
+    assert result.advice.tip == tip and not result.marked.idle
