@@ -1,6 +1,7 @@
 """Does skill pay in Endless? Four bots play the same fresh seeds to the end.
 
-Usage: python benchmarks/endless_bots.py [--runs 100] [--seed N] [--json] [--upgrades | --skills]
+Usage: python benchmarks/endless_bots.py [--runs 100] [--seed N]
+       [--json | --upgrades | --cards | --skills]
 
 The spread is the standard deviation over seeds, as a share of the mean.
 """
@@ -68,6 +69,24 @@ def compare_upgrades(seeds: range) -> None:
         row(upgrade, len(won), f"{fmean(won):.0%}", f"{fmean(worth[upgrade]):+.1%}")
 
 
+def points_with_only(card: Upgrade | None, seed: int) -> int:
+    """The planner takes this card after the first wave, and never another."""
+    bot = Planner(run := Run(seed))
+    while not run.over:
+        if run.offer:
+            run.offer = (card,) if card and run.wave == 1 else ()
+        bot.step()
+        run.advance()
+    return run.points
+
+
+def compare_cards(seeds: range) -> None:
+    heading(f"One card, on seeds {seeds[0]} to {seeds[-1]}", "Card", "Mean points", "Against none")
+    means = {card: fmean(points_with_only(card, s) for s in seeds) for card in (None, *Upgrade)}
+    for card, points in means.items():
+        row(card or "none", f"{points:,.0f}", f"{points / means[None] - 1:+.0%}")
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--runs", type=int, default=100)
@@ -77,6 +96,7 @@ if __name__ == "__main__":
     choice.add_argument(
         "--upgrades", action="store_true", help="play out every pick of every offer"
     )
+    choice.add_argument("--cards", action="store_true", help="give the planner one card only")
     choice.add_argument("--skills", action="store_true", help="take each skill from the planner")
     options = parser.parse_args()
     if options.runs < 1 or options.seed < 0:
@@ -84,5 +104,7 @@ if __name__ == "__main__":
     seeds = range(options.seed, options.seed + options.runs)
     if options.upgrades:
         compare_upgrades(seeds)
+    elif options.cards:
+        compare_cards(seeds)
     else:
         compare(LAPSES if options.skills else BOTS, seeds, options.json)

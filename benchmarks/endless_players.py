@@ -256,7 +256,7 @@ def layout_for(run: Run, chance: Change, wary: bool) -> Layout | None:
     """The least disturbing one that makes the squad explore where its arrows leave the trail."""
     if run.can(Act.SPARK):
         return Layout(sparks=chance.cell)
-    arrows, trail = run.arrows(), chance.trail
+    arrows, trail = run.arrows(), run.trail_of(chance)
     astray = {a for a, b in pairwise(trail) if a not in arrows or a + MOVES[arrows[a]] != b}
     astray |= set(trail[:2]) - set(trail[-1:] * (chance.letter in GEMS))
     lights: list[Move] = []

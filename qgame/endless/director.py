@@ -24,16 +24,16 @@ from qgame.endless.upgrades import GAMMA
 T = TypeVar("T")
 
 FIRST_BEAT, BEAT = 5, 4 * TICKS_A_SECOND
-FEWEST_STEPS, NEAREST_BAIT = 28, 18  # To a gem.
+FEWEST_STEPS, NEAREST_BAIT = 26, 18  # To a gem.
 REST = 6 * TICKS_A_SECOND  # Before a cell that has changed may change again.
 DOOR_GAIN = 0.25  # The share by which a shortcut should raise the pay.
 DOOR_WORTH = 4 * TICKS_A_SECOND  # Its gain times its life, so a better door shuts sooner.
 DOOR_LIFE = (9 * TICKS_A_SECOND, 20 * TICKS_A_SECOND)
 GEM_LIFE, DECOY_LIFE = 14 * TICKS_A_SECOND, 9 * TICKS_A_SECOND
 TRAP_LIFE = 11 * TICKS_A_SECOND
-RICH_PAY = (0.42, 0.52, 0.58, 0.62)  # By wave, for each step away with every door shut.
+RICH_PAY = (0.35, 0.48, 0.57, 0.62)  # By wave, for each step away with every door shut.
 FAR_BONUS = 1.3  # For a gem that is too deep for the small light.
-LEAST_GAIN = 1.15
+LEAST_GAIN = 1.12
 BAIT_PAY = 0.75  # Of the river's.
 LATE = 46  # Steps with every door shut. A gem that is nearer leaves no room for shortcuts.
 WORST_FIT = 0.4
@@ -186,6 +186,7 @@ class Director:
             for site, letter in self._tempting_gems(range(1, 3))
             if GEMS[letter] / site.steps <= most and busy.isdisjoint(mazes.beside(site.cell))
         ]
+        poor.sort(key=lambda option: -GEMS[option[1]])  # The richest is the best disguised.
         return self._first_fit(poor, Role.BAIT, DECOY_LIFE)
 
     def _heir(self) -> list[Change]:

@@ -15,7 +15,7 @@ CASHED = 0.4 * BATTERY  # What a full battery turns into points.
 LIGHT = 60.0  # A second.
 FALL = 60  # If the whole squad fell once.
 TOP_STREAK, STREAK_LOSS = 5, 2
-DRAINS = ((0, 80), (40, 135), (120, 210), (240, 275), (300, 350))  # A second, at these seconds.
+DRAINS = ((0, 80), (40, 135), (120, 210), (240, 275), (300, 375))  # A second, at these seconds.
 
 
 def drain_at(seconds: float) -> float:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from qgame.base.arrays import Bools
+from qgame.base.arrays import Bools, Ints
 from qgame.base.cancellable import Work
 from qgame.base.limits import InputError
 from qgame.endless import maze as mazes
@@ -40,7 +40,8 @@ from qgame.world.tiles import Event
 
 WARM_UP = 60_000  # Steps in the first maze, before the clock starts.
 LOOK_EVERY = 2  # Ticks between two readings of the agents' routes.
-SPARK_BURNS, SPARK_RETURNS = 3 * TICKS_A_SECOND, 10 * TICKS_A_SECOND  # After they are laid.
+SPARK_BURNS = 5 * TICKS_A_SECOND  # Unless their way is learned sooner.
+SPARK_RETURNS = 10 * TICKS_A_SECOND  # After they are laid.
 
 
 class Act(StrEnum):
@@ -55,6 +56,12 @@ class Input(NamedTuple):
     tick: int
     act: Act
     at: int = 0  # A cell, or a place in the offer.
+
+
+class Sparks(NamedTuple):
+    tick: int
+    target: int
+    cells: Route  # On which they still burn.
 
 
 NEEDS = {Act.SPARK: Upgrade.SPARK, Act.WIDE_LIGHT: Upgrade.WIDE}
@@ -93,13 +100,14 @@ class Run:
         self.taken: set[Change] = set()
         self.cut: Threat | None = None  # The one from which the squad has not recovered.
         self.last_cut: Threat | None = None
+        self._earlier_visits: dict[Threat, Ints] = {}  # To its spare's cell, by agent.
         self.kit = Kit()
         self.offer: tuple[Upgrade, ...] = ()  # Time stands still until one is picked.
         self.lantern: int | None = None
         self.lit_since = 0  # The tick on which the lantern last moved.
         self.sparks: list[int] = []
         self.pads: list[int] = []
-        self._struck: list[tuple[int, Route]] = []  # When and where, until the sparks come back.
+        self._struck: list[Sparks] = []  # Until they come back.
         self.charge, self.streak = FIRST_CHARGE, 1
         self.ledger, self._audit = Ledger(), Audit(self)
         self._learner = upgrades.learner_of(self.kit)
@@ -187,8 +195,10 @@ class Run:
         return mazes.pay_of(self.maze, route) * PACE
 
     def knowers(self, threat: Threat) -> Bools:
-        """By agent: whether it knows the spare."""
-        return knowing(self.squad, self.maze, threat.spare.trail) & (threat.spare.due <= self.tick)
+        """By agent: whether it has been to the spare since it came, and knows what it is worth."""
+        visits = self.squad.visits[:, threat.spare.cell]
+        been: Bools = visits > self._earlier_visits.get(threat, visits)
+        return been & knowing(self.squad, self.maze, self.trail_of(threat.spare))
 
     def ready_for(self, threat: Threat) -> int:
         """How many agents know its spare, or have a route that it will not cut."""
@@ -222,7 +232,7 @@ class Run:
         if act == Act.PICK:
             self._take(self.offer[at])
         elif act == Act.SPARK:
-            self._struck.append((self.tick, self.sparks_for(at)))
+            self._struck.append(Sparks(self.tick, at, self.sparks_for(at)))
         else:
             self.lantern, self.lit_since = None if act == Act.DARK else at, self.tick
             self.squad.lantern_reach = 2 if act == Act.WIDE_LIGHT else 1
@@ -237,8 +247,8 @@ class Run:
         self._judge_threats(news)
         if news.happened:
             self._change_maze(news.happened)
-        if self._struck or news.happened:
-            self._struck = [one for one in self._struck if one[0] + SPARK_RETURNS > self.tick]
+        self._struck = [one for one in self._struck if one.tick + SPARK_RETURNS > self.tick]
+        if self.sparks or news.happened:
             self._place_pieces()
         self._step()
         if self.tick % LOOK_EVERY == 0 or news.happened or self.lost:
@@ -255,9 +265,16 @@ class Run:
         cells = np.flatnonzero(hopeful.sum(axis=0) > AGENTS // 2)
         return dict(zip(cells.tolist(), votes.argmax(axis=0)[cells].tolist(), strict=True))
 
+    def trail_of(self, chance: Change) -> Route:
+        """From where it now leaves the river, which may have moved onto it since it was dealt."""
+        trail = chance.trail
+        if chance.letter not in GEMS or chance.cell in self.route:
+            return trail
+        return trail[max((n for n, cell in enumerate(trail) if cell in self.route), default=0) :]
+
     def way_by(self, chance: Change) -> Route:
         """The river, as it would run by a chance's trail. Empty if the trail is not on it."""
-        river, trail = self.route, chance.trail
+        river, trail = self.route, self.trail_of(chance)
         if trail[0] not in river:
             return ()
         before = river[: river.index(trail[0])]
@@ -284,8 +301,15 @@ class Run:
         self._director.deals_far_gems |= upgrade == Upgrade.WIDE
         self.charge += BATTERY * upgrades.RECHARGE * (upgrade == Upgrade.RECHARGE)
 
+    def _spent(self, sparks: Sparks) -> bool:
+        spares = (self.knowers(t).sum() for t in self.threats if t.spare.cell == sparks.target)
+        knowers = max(spares, default=self.routes.through(sparks.target))
+        learned = knowers > LEARNED and sparks.target not in sparks.cells[:1]
+        return learned or self.tick > sparks.tick + SPARK_BURNS
+
     def _place_pieces(self) -> None:
-        burning = (cells for tick, cells in self._struck if self.tick <= tick + SPARK_BURNS)
+        self._struck = [one._replace(cells=()) if self._spent(one) else one for one in self._struck]
+        burning = (one.cells for one in self._struck)
         self.sparks, self.pads = [c for cells in burning for c in cells], self.pads_for(self.lit)
         sparks, calm = (tuple(divmod(c, WIDTH) for c in kind) for kind in (self.sparks, self.pads))
         lantern = () if self.lantern is None else ((0, *divmod(self.lantern, WIDTH)),)
@@ -310,6 +334,11 @@ class Run:
             self.chances.remove(ended)
             self.taken.discard(ended)
             self._pay_before.pop(ended, None)
+        self._earlier_visits = {
+            threat: self._earlier_visits.get(threat, self.squad.visits[:, threat.spare.cell].copy())
+            for threat in self.threats
+            if threat.spare.due <= self.tick
+        }
         self.chances += [change for change in changes if change.role and change.until]
         self.maze = mazes.changed(self.maze, {change.cell: change.letter for change in changes})
         self.squad.move_to(mazes.world_of(self.maze))

@@ -31,7 +31,7 @@ REMARKS = {
         "They are falling!",
     ),
     Remark.LEARNED: (
-        "They have learned it. Now the light only slows them and costs charge.",
+        "They have learned it. Right-click to put out the light, which slows them.",
         "Right-click to put it out",
     ),
     Remark.STALLED: (

@@ -206,6 +206,17 @@ def test_a_spare_taught_in_time_keeps_the_river_flowing_and_raises_the_streak():
     assert ticks_lost[True] < ticks_lost[False] / 3
 
 
+def test_a_spare_is_not_known_from_having_bumped_into_the_wall_that_was_there():
+    for seed in SEEDS:
+        run = fresh(seed)
+        gem = next_chance(run, Role.RICH)
+        light(run, gem)
+        threat = until(run, lambda run=run: next(iter(run.threats), None))
+        run.do(Act.DARK)
+        wait(run, threat.spare.due - run.tick)
+        assert run.knowers(threat).sum() < LEARNED
+
+
 def test_the_squad_takes_bait_that_is_lit_and_earns_less():
     for seed in range(4):
         run = fresh(seed)
@@ -221,7 +232,7 @@ def test_the_squad_takes_bait_that_is_lit_and_earns_less():
         until(run, lambda run=run, bait=bait: bait in run.taken)
         run.do(Act.DARK)
         assert wait(run, SECOND) < before
-        assert (Fault.BAIT in run.ledger.losses) == (run.pay_of(river) > 0)  # Or it faded anyway.
+        assert Fault.BAIT in run.ledger.losses or not run.pay_of(river)  # Theirs faded anyway.
 
 
 def test_a_trap_costs_charge_only_in_the_light_and_pads_stop_the_falls():

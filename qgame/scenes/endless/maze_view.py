@@ -176,7 +176,9 @@ class MazeView:
         busy += [self._box_of(ui, change.cell).centre for change in run.coming]
         tag = min(tags, key=lambda t: (sum(map(t.inset(-20).holds, busy)), abs(t.centre[1] - y)))
         if cell is not None:
-            tip = y + math.copysign(board.h / HEIGHT / 2, tag.centre[1] - y)
+            reach = run.squad.lantern_reach * (cell == run.lantern)
+            away = min(abs(tag.centre[1] - y), (reach + 0.5) * board.h / HEIGHT)
+            tip = y + math.copysign(away, tag.centre[1] - y)
             ui.fill(Box(x - 1, min(tip, tag.centre[1]), 2, abs(tip - tag.centre[1])), colour, 0)
             ui.dot((x, tip), 4, colour)
         ui.fill(tag.inset(-2), glyphs.GROUT, 10)
