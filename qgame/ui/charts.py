@@ -181,9 +181,11 @@ class Plot:
 
     def level(self, y: float, colour: Colour) -> None:
         """A dashed line across."""
-        height = self.at(0, y)[1]
-        for left in np.arange(self.area.x, self.area.right - 6, 14).tolist():
-            self.ui.surface.fill(colour, self.ui.pixels(Box(left, height - 0.7, 7, 1.4)))
+        first = self.ui.pixels(Box(self.area.x, self.at(0, y)[1] - 0.7, 7, 1.4))
+        dash = pygame.Surface(first.size, 0, self.ui.surface)
+        dash.fill(colour)
+        lefts = np.arange(self.area.x, self.area.right - 6, 14) * self.ui.scale
+        self.ui.surface.fblits([(dash, (left, first.top)) for left in lefts.round().tolist()])
 
     def upright(self, x: float, colour: Colour) -> None:
         self.ui.fill(Box(self.at(x, 0)[0] - 0.75, self.area.y, 1.5, self.area.h), colour, 0)

@@ -58,8 +58,10 @@ class Painter:
         return round(length * self.scale)
 
     def pixels(self, box: Box) -> pygame.Rect:
-        left, top = self.px(box.x), self.px(box.y)
-        return pygame.Rect(left, top, self.px(box.right) - left, self.px(box.bottom) - top)
+        scale = self.scale  # As `px`, but a frame calls this hundreds of times.
+        left, top = round(box.x * scale), round(box.y * scale)
+        right, bottom = round((box.x + box.w) * scale), round((box.y + box.h) * scale)
+        return pygame.Rect(left, top, right - left, bottom - top)
 
     @contextmanager
     def clipped(self, box: Box) -> Iterator[None]:

@@ -257,7 +257,12 @@ class World:
         return any(tile.traits.event in PRIZES for tile in self.tiles_in_use.values())
 
     def without_slip(self) -> "World":
-        return replace(self, slip=0.0) if self.slip else self
+        return self._firm if self.slip else self
+
+    @cached_property
+    def _firm(self) -> "World":
+        """Kept, since making a world checks its whole map, and each frame asks for this one."""
+        return replace(self, slip=0.0)
 
 
 WORLD_KEYS = tuple(settings_of(World))
