@@ -12,7 +12,7 @@ from qgame.commands.common import about, flags_of, ignored, progress, scenario_o
 from qgame.commands.terminal import print_json, warn
 from qgame.learning.scenario import Scenario
 from qgame.storage import catalog, packs
-from qgame.text.basics import counted, plain
+from qgame.text.basics import plain
 from qgame.text.settings import describe
 
 if TYPE_CHECKING:
@@ -155,10 +155,7 @@ def make(options: Namespace) -> int:
         curve = made.curve and asdict(made.curve)
         print_json({"fair": bool(made.level), "advice": made.advice, "curve": curve})
     elif made.level:
-        rules = made.level.rules
-        lives = f", {counted(rules.lives, 'life', 'lives')}" if rules.lives else ""
-        solution = ", ".join(describe(key, value) for key, value in rules.solution)
-        print(f"Saved {plain(str(out))}: {rules.episodes} episodes{lives}. A solution: {solution}.")
+        print(plain(f"Saved {out}. {made.advice}"))
     else:
         print(f"No fair level was found. {made.advice}")
     return 0 if made.level else 1

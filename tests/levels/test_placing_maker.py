@@ -103,6 +103,13 @@ def test_the_search_can_be_stopped():
         making.make(world_of("trail"), ("sparks",), "", work)
 
 
+def test_the_command_says_what_it_changed(tmp_path, capsys):
+    world, out = str(WORLDS / "trail.toml"), str(tmp_path / "made.toml")
+    assert main(["make", world, out, "--knobs", "sparks", "--calm", "4:8", "--epsilon", "0.3"]) == 0
+    said = capsys.readouterr().out
+    assert "ε held at 0" in said and "pieces taken off" in said and "Put sparks on" in said
+
+
 def test_the_command_saves_a_level_that_passes_the_check(tmp_path, capsys):
     out = str(tmp_path / "made.toml")
     assert main(["make", str(WORLDS / "trail.toml"), out, "--knobs", "sparks", "--json"]) == 0
