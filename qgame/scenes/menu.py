@@ -56,6 +56,8 @@ class Menu(Scene):
                 session.seed += 1
                 session.reset()
                 session.play()
+        elif self.services.can_run(Settings()) and session.squad.episode < LAST_EPISODE:
+            session.squad.run(LAST_EPISODE)  # A still of what it learns.
         self._live_board.update(seconds)
 
     def draw(self, ui: Ui) -> None:
