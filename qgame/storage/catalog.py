@@ -46,7 +46,7 @@ def chapters(pack: str = "campaign") -> tuple[Chapter, ...]:
     """Of "campaign" or "drills"."""
     found = (
         Chapter(
-            levels=tuple(map(_name, sorted(bundled("levels").glob(f"{pack}/{n}*.toml")))), **entry
+            levels=tuple(map(_name, sorted(bundled("levels").glob(f"{pack}/{n}?-*.toml")))), **entry
         )
         for n, entry in enumerate(_contents()[pack], 1)
     )
