@@ -1,1 +1,1 @@
-"""What each command does. Only `window` imports pygame."""
+"""What each command does. Only `window` and `pictures` import pygame."""

@@ -12,6 +12,7 @@ from qgame.commands.common import about, flags_of, ignored, progress, scenario_o
 from qgame.commands.terminal import print_json, warn
 from qgame.learning.scenario import Scenario
 from qgame.storage import catalog, packs
+from qgame.storage.files import is_folder
 from qgame.text.basics import plain
 from qgame.text.settings import describe
 
@@ -56,7 +57,7 @@ def _levels(files: list[str]) -> list[tuple[str, Scenario]]:
             inside = packs.read(Path(file)).levels
             levels += [(f"{file}: {n} {level.name}", level) for n, level in enumerate(inside, 1)]
             continue
-        found = catalog.files_in(Path(file)) if Path(file).is_dir() else [file]
+        found = catalog.files_in(Path(file)) if is_folder(Path(file)) else [file]
         if not found:
             raise InputError(f"{file}: this folder has no level files")
         levels += [(str(name), catalog.load(str(name))) for name in found]

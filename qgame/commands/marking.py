@@ -1,6 +1,5 @@
 """`mark`: a folder of hand-ins becomes one sheet of marks."""
 
-import os
 import unicodedata
 from argparse import Namespace
 from collections import Counter, defaultdict
@@ -19,6 +18,7 @@ from qgame.learning.scenario import Scenario
 from qgame.levels.marking import Marked, Marker
 from qgame.storage import catalog, files, hand_ins, packs
 from qgame.storage.envelope import MAX_LEVELS
+from qgame.storage.files import is_folder
 from qgame.storage.hand_ins import HandIn
 from qgame.storage.level_key import level_key
 from qgame.storage.mark_sheet import Row, Status, as_csv
@@ -68,7 +68,7 @@ def mark(options: Namespace) -> None:
 
 
 def _inputs_and_output(folder: Path, pack: str | None, csv: str | None) -> tuple[list[Path], Path]:
-    if not os.path.isdir(folder):  # noqa: PTH112 (Path.is_dir raises on a name that is too long)
+    if not is_folder(folder):
         raise InputError(f"{folder}: this is not a folder; put the hand-ins in one")
     own = [pack, *map(str, catalog.files_in(Path(pack)))] if pack else []
     paths = [p for p in hand_ins.files_under(folder) if not any(same_file(str(p), o) for o in own)]

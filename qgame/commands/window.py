@@ -1,6 +1,5 @@
 """The commands that draw."""
 
-import os
 import tempfile
 from argparse import Namespace
 from collections.abc import Callable
@@ -30,6 +29,7 @@ from qgame.scenes.shared.scene import Scene
 from qgame.scenes.shared.services import Services
 from qgame.scripted import scene_paths
 from qgame.storage import catalog, files, packs
+from qgame.storage.files import is_folder
 from qgame.storage.maps import UnknownLetters
 from qgame.storage.paths import data_folder
 from qgame.window import Window
@@ -68,7 +68,7 @@ def sandbox(options: Namespace) -> int:
 
 
 def play(options: Namespace) -> int:
-    if os.path.isdir(options.file):  # noqa: PTH112 (Path.is_dir raises on a name that is too long)
+    if is_folder(options.file):
         return _run(options, lambda services: [open_pack(services, Path(options.file))])
     if packs.is_pack(path := Path(options.file)):
         if flags_of(options):

@@ -5,7 +5,7 @@ import numpy as np
 from qgame.learning.sweep import NAMED, Sweep
 from qgame.learning.training import Training
 from qgame.levels.attempts import Attempt
-from qgame.text.basics import counted
+from qgame.text.basics import counted, percent
 from qgame.text.settings import axis_text
 from qgame.ui import charts, theme
 from qgame.ui.layout import Box, around
@@ -76,7 +76,7 @@ def success_map(ui: Ui, box: Box, sweep: Sweep) -> None:
     if max(shares.shape) <= MOST_TICKS:
         for (row, column), share in np.ndenumerate(shares):
             place = Box(columns[column].x, rows[row].y, columns[column].w, rows[row].h)
-            ui.text(charts.percent(share), place, theme.LABEL, align="centre")
+            ui.text(percent(share), place, theme.LABEL, align="centre")
 
 
 def verdict(ui: Ui, box: Box, attempt: Attempt) -> None:

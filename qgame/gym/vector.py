@@ -93,7 +93,7 @@ class GridVectorEnv(gymnasium.vector.VectorEnv[Any, Any, Any]):
             self._time_limit = int(STEP_LIMIT.checked("max_episode_steps", max_episode_steps))
             self._cap = self._cap if "max_steps" in keywords else NEVER
 
-        outcomes = every_phase(self.world.without_slip())[0].ravel()
+        outcomes = every_phase(self.world)[0].ravel()
         self._to, self._ends = outcomes["to"].astype(np.int64), outcomes["ends"].copy()
         self._rewards = outcomes["reward"].copy()
         self._turns, self._chances = map(np.array, zip(*space_of(self.world).turns, strict=True))

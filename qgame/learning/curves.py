@@ -19,7 +19,7 @@ class Chart(StrEnum):
 @lru_cache(maxsize=8)
 def chart_for(world: World) -> Chart:
     """Return, unless every episode that ends pays the same. Then only time tells runs apart."""
-    outcomes, stands = every_phase(world.without_slip())
+    outcomes, stands = every_phase(world)
     rewards, ends = outcomes["reward"][:, stands], outcomes["ends"][:, stands]
     if rewards[~ends].any() or len(np.unique(rewards[ends])) != 1:
         return Chart.RETURN

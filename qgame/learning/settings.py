@@ -1,7 +1,8 @@
 """How an agent learns: the keys of a file's [agent] table, each declared once."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
+from typing import Any
 
 from qgame.base.declaring import check_fields, setting, settings_of
 from qgame.base.limits import (
@@ -198,6 +199,9 @@ class Settings:
     @property
     def memories(self) -> tuple[str, ...]:
         return self.learner.memory + self.way.memory
+
+    def with_value(self, key: str, value: Any) -> "Settings":
+        return replace(self, **{key: value})
 
     def for_own_learner(self) -> "Settings":
         """What is left when the player's class does the rest: the pieces, and γ to judge by."""

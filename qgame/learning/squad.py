@@ -138,6 +138,10 @@ class Squad:
         steps: Records = self.log[agent, np.arange(taken - min(count, taken, held), taken) % held]
         return steps
 
+    def latest_step(self) -> Step:
+        """Of agent 0, which must have taken one."""
+        return as_steps(self.latest_steps(1))[0]
+
     def latest_episode(self, agent: int = 0, longest: int = UNLIMITED) -> list[Step]:
         """The end of the last finished episode that the log holds, or else the latest steps."""
         log = self.latest_steps(self.log.shape[1], agent)
@@ -224,7 +228,7 @@ class Squad:
         return plan
 
     def _load_world(self) -> None:
-        outcomes, stands = every_phase(self.world.without_slip())
+        outcomes, stands = every_phase(self.world)
         self._outcomes = outcomes.ravel()
         if self.log.size and self.traffic.shape != outcomes.shape:
             self.traffic = np.zeros(outcomes.shape, np.int64)

@@ -6,12 +6,11 @@ from typing import Any
 
 from qgame.base.cancellable import Work
 from qgame.learning.scenario import Scenario
-from qgame.learning.settings import KNOBS
 from qgame.levels.fairness import starting, traps_matter
 from qgame.levels.faults import Fault, Rule
 from qgame.levels.judge import THREE_STARS
 from qgame.levels.screening import reaches
-from qgame.levels.success_curves import CURVE_POINTS, knob_tries
+from qgame.levels.success_curves import knob_tries, slider_values
 
 MOST_WAIVERS = 3
 MOST_SLIDER_LEVELS = 6
@@ -30,8 +29,7 @@ class CampaignReport:
 
 def best_setting(levels: Sequence[Scenario], work: Work) -> tuple[int, tuple[str, Any]]:
     tried: dict[tuple[str, Any], dict[str, Any]] = {}
-    for travel in (n / (CURVE_POINTS - 1) for n in range(CURVE_POINTS)):
-        epsilon, decay = KNOBS["epsilon"].value(travel), KNOBS["decay"].value(travel)
+    for epsilon, decay in zip(slider_values("epsilon"), slider_values("decay"), strict=True):
         tried["epsilon", epsilon] = {"epsilon": epsilon, "decay": 1.0, "schedule": None}
         tried["decay", decay] = {"epsilon": 1.0, "decay": decay, "schedule": None}
     for level in levels:

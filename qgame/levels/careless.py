@@ -61,7 +61,7 @@ def drained(level: Scenario, lantern: Lantern) -> Lantern:
 
 def ground(world: World) -> Cells:
     """Where a piece can be stood on."""
-    cells = np.unique(np.flatnonzero(every_phase(world.without_slip())[1]) % world.size)
+    cells = np.unique(np.flatnonzero(every_phase(world)[1]) % world.size)
     return tuple(map(world.place, cells.tolist()))
 
 
@@ -73,7 +73,7 @@ def best_places(level: Scenario) -> Cells:
 
 def brinks(world: World) -> dict[Place, Cells]:
     """For each trap or cliff, the cells from which one move ends in it."""
-    outcomes, stands = every_phase(world.without_slip())
+    outcomes, stands = every_phase(world)
     found: dict[Place, dict[Place, None]] = {}
     falls = (outcomes["event"] == Event.FALL) & stands[:, None]
     states, entered = falls.nonzero()[1] % world.size, outcomes["entered"][falls] % world.size

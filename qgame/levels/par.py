@@ -69,10 +69,8 @@ def _wins(level: Scenario, settings: Settings, work: Work) -> bool:
     rules, tries = level.rules, [settings]
     delay = max(1, round(STEP_SECONDS * rules.episodes_per_second / 2))
     for knob in {"schedule", "lantern"} & set(rules.knobs):
-        late: dict[str, Any] = {
-            knob: tuple((at + delay, *what) for at, *what in getattr(settings, knob) or ())
-        }
-        tries.append(replace(settings, **late))
+        late = tuple((at + delay, *what) for at, *what in getattr(settings, knob) or ())
+        tries.append(settings.with_value(knob, late))
     allowed = not breaches(level, replace(level, settings=settings))
     return allowed and all(reaches(level, one, THREE_STARS, work) for one in tries)
 
@@ -89,8 +87,8 @@ class Changer:
         """One or two changes. Thrifty ones tend to take away."""
         for _ in range(self._random.choice((1, 1, 2))):
             knob = self._random.choice(self._level.rules.knobs)
-            change: dict[str, Any] = {knob: self._value(knob, getattr(settings, knob), thrifty)}
-            settings = replace(settings, **change)
+            value = self._value(knob, getattr(settings, knob), thrifty)
+            settings = settings.with_value(knob, value)
         return settings
 
     def _value(self, knob: str, now: Any, thrifty: bool) -> Any:

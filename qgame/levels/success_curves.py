@@ -1,7 +1,7 @@
 """How a level goes along the whole travel of a knob."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 from qgame.base.cancellable import Work
@@ -37,9 +37,7 @@ def shares(level: Scenario, tries: Sequence[Settings], work: Work) -> list[float
     return list(work.map(judged, tries))
 
 
-def success_curve(
-    level: Scenario, knob: str, around: Settings, work: Work, points: int = CURVE_POINTS
-) -> Curve:
+def success_curve(level: Scenario, knob: str, around: Settings, work: Work) -> Curve:
     values: list[Any]
     tries: list[Any]
     if knob in CHOICES:
@@ -48,12 +46,11 @@ def success_curve(
         *before, (_, last) = around.schedule or ((0, 0.0),)
         earliest = before[-1][0] + 1 if before else 0
         span = max(0, level.rules.episodes - earliest)
-        values = sorted({earliest + span * n // (points - 1) for n in range(points)})
+        values = sorted({earliest + span * n // (CURVE_POINTS - 1) for n in range(CURVE_POINTS)})
         tries = [(*before, (episode, last)) for episode in values]
     else:
-        values = tries = slider_values(knob, points)
-    changes: list[dict[str, Any]] = [{knob: value} for value in tries]
-    found = shares(level, [replace(around, **change) for change in changes], work)
+        values = tries = slider_values(knob)
+    found = shares(level, [around.with_value(knob, value) for value in tries], work)
     return Curve(knob, tuple(values), tuple(found))
 
 
@@ -66,5 +63,4 @@ def knob_tries(level: Scenario, around: Settings) -> Iterator[Settings]:
     for knob in level.rules.knobs:
         values: list[Any] = slider_values(knob) if knob in KNOBS else []
         for value in CHOICES.get(knob, values):
-            change: dict[str, Any] = {knob: value}
-            yield replace(around, **change)
+            yield around.with_value(knob, value)

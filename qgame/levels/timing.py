@@ -37,8 +37,7 @@ def acting_window(level: Scenario, work: Work) -> float:
         shifts = range(stride, ceil(LONGEST_SHIFT * pace) + stride, stride)
 
         def loses(at: int) -> bool:
-            change: dict[str, Any] = {key: (*before, (at, *what), *after)}
-            moved = replace(solved, **change)
+            moved = solved.with_value(key, (*before, (at, *what), *after))
             if key == "lantern":
                 moved = replace(moved, lantern=careless.drained(level, moved.lantern))
             return not reaches(level, moved, THREE_STARS, work)

@@ -5,6 +5,7 @@ import math
 import pygame
 
 from qgame.board import sprites
+from qgame.levels.judge import PASS
 from qgame.scenes.level.course import Course
 from qgame.scenes.shared.scene import Scene
 from qgame.ui import theme
@@ -30,7 +31,7 @@ class Ending(Scene):
         with ui.column(ui.screen.middle(640, 560), "ending"):
             self._draw_party(ui, ui.row(210))
             ui.text("The squad graduates", ui.row(44), theme.TITLE.sized(30), theme.AMBER, "centre")
-            tally = f"{sum(stars)} of {3 * len(stars)} stars"
+            tally = f"{sum(stars)} of {PASS * len(stars)} stars"
             ui.text(tally, ui.row(30, 14), theme.TITLE, theme.TEXT, "centre")
             ui.label(WORDS, theme.BODY.sized(16), align="centre", gap=12)
             ui.label(NEXT, theme.BODY, theme.MUTED, "centre", 22)

@@ -29,7 +29,7 @@ class MyLevels(Scene):
 
     def __init__(self, services: Services) -> None:
         super().__init__(services)
-        self._shelf = Shelf(self, services.library.folder)
+        self._shelf = Shelf(self)
         self._take_stock()
 
     @property

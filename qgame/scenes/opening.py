@@ -17,6 +17,7 @@ from qgame.scenes.shared.own_learner import ask_before_running
 from qgame.scenes.shared.scene import Scene
 from qgame.scenes.shared.services import Services
 from qgame.storage import hand_ins, packs, reader
+from qgame.storage.files import is_folder
 from qgame.storage.library import Origin
 from qgame.storage.maps import UnknownLetters
 from qgame.storage.world_toml import MAX_NAME
@@ -30,7 +31,7 @@ MOST_LETTERS = 16  # With more, or in one line, it is likelier to be prose than 
 def drop(scene: Scene, file: str) -> None:
     with explained(scene, "This file cannot be opened"):
         path = Path(file)
-        if path.is_dir() or packs.is_pack(path):
+        if is_folder(path) or packs.is_pack(path):
             scene.push(open_pack(scene.services, path))
             return
         if path.suffix.lower() == hand_ins.ENDING:

@@ -29,7 +29,7 @@ class WorldPicker(Scene):
     ) -> None:
         super().__init__(services)
         self._choose, self._drafts, self._resume = choose, drafts, resume
-        self._shelf = Shelf(self, services.library.folder, on_move)
+        self._shelf = Shelf(self, on_move)
 
     @property
     def busy(self) -> bool:

@@ -93,6 +93,10 @@ def _is_open_as(descriptor: int, status: os.stat_result) -> bool:
         return False
 
 
+def is_folder(path: Path | str) -> bool:
+    return os.path.isdir(path)  # noqa: PTH112 (Path.is_dir raises on a name that is too long)
+
+
 def is_read_only(path: Path) -> bool:
     """The mode counts too, since the superuser may write anything."""
     return path.exists() and not (path.stat().st_mode & 0o222 and os.access(path, os.W_OK))

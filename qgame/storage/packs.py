@@ -1,6 +1,5 @@
 """A pack: levels in order, under a name, shared as one file."""
 
-import os
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated
@@ -10,6 +9,7 @@ from msgspec import Meta
 from qgame.base.limits import InputError
 from qgame.learning.scenario import Scenario
 from qgame.storage import catalog, envelope, reader
+from qgame.storage.files import is_folder
 from qgame.storage.world_toml import MAX_NAME
 from qgame.storage.writer import as_toml
 
@@ -65,7 +65,7 @@ def load(source: str) -> Pack:
     if is_pack(path):
         return read(path)
     files = catalog.files_in(path)
-    if not files and os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises on a long name)
+    if not files and is_folder(path):
         raise InputError(f"{source}: this folder has no level files")
     found = [reader.read(file) for file in files] or [catalog.load(source)]
     if not (levels := tuple(level for level in found if level.challenge)):

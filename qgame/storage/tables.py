@@ -25,7 +25,7 @@ def q_table(world: World, q: Floats) -> bytes:
         rest = [*(keys >> bit & 1 for bit in range(len(world.pairs))), tick][: len(header)]
         return *world.place(cell), *rest, *q[number].tolist(), ACTIONS[q[number].argmax()]
 
-    stands = np.flatnonzero(every_phase(world.without_slip())[1]).tolist()
+    stands = np.flatnonzero(every_phase(world)[1]).tolist()
     return _csv(("row", "column", *header, *ACTIONS, "greedy"), map(line, stands))
 
 

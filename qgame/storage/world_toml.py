@@ -100,11 +100,11 @@ def _text(value: object, key: str, longest: int = MAX_TEXT) -> str:
     return value
 
 
-def _texts(value: object, key: str, most: int, longest: int = MAX_TEXT) -> tuple[str, ...]:
+def _texts(value: object, key: str, most: int) -> tuple[str, ...]:
     items = [value] if isinstance(value, str) else value
     if not isinstance(items, list) or len(items) > most:
         raise InputError(f"{key} must be a list of at most {most} texts in quotes", key)
-    return tuple(_text(item, key, longest) for item in items)
+    return tuple(_text(item, key) for item in items)
 
 
 def scenario_of(lines: list[str]) -> Scenario:

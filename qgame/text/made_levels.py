@@ -3,7 +3,6 @@
 Each sentence states a rule of the level or a figure that was measured in it.
 """
 
-from dataclasses import replace
 from itertools import groupby
 from typing import Any
 
@@ -115,7 +114,7 @@ def _extremes(tuned: Tuned) -> dict[str, Settings]:
         why = f" {reason.format(left=100 * value**10)}, and" if taught else ""
         if curve.shares[end] < THREE_STARS:
             at = "With no decay" if (knob, value) == ("decay", 1) else f"At {_value(knob, value)}"
-            cases[f"{at},{why}"] = replace(solved, **{knob: value})
+            cases[f"{at},{why}"] = solved.with_value(knob, value)
     return cases
 
 

@@ -27,7 +27,7 @@ class Flow:
 def flow_of(world: World, traffic: Ints, per: float = 1.0) -> Flow:
     """`traffic` counts moves by `[phase, state, direction]`, as `Squad.traffic` does."""
     used = np.nonzero(traffic)
-    outcomes, counts = every_phase(world.without_slip())[0][used], traffic[used] / (per or 1)
+    outcomes, counts = every_phase(world)[0][used], traffic[used] / (per or 1)
     sources, targets = used[1] % world.size, outcomes["entered"] % world.size
     keys, fell = used[1] // (world.size * world.period), outcomes["event"] == Event.FALL
 

@@ -49,9 +49,13 @@ def space_of(world: World, episode: int = FINAL) -> StateSpace:
     return replace(space, slip=world.slip) if world.slip else space
 
 
-@lru_cache(maxsize=4)
 def every_phase(world: World) -> tuple[Records, Bools]:
     """Outcomes by `[phase, state, direction]`, and the states that are stood in at some time."""
+    return _every_phase(world.without_slip())
+
+
+@lru_cache(maxsize=4)
+def _every_phase(world: World) -> tuple[Records, Bools]:
     spaces = [space_of(world, episode) for episode in (0, *world.door_changes)]
     outcomes = np.array([space.outcomes for space in spaces], OUTCOME)
     return outcomes, np.logical_or.reduce([space.stands for space in spaces])

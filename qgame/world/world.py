@@ -196,6 +196,11 @@ class World:
         tiles = self.tiles_in_use.values()
         return tuple(sorted({at for tile in tiles for at in (tile.opens_at, tile.closes_at) if at}))
 
+    @property
+    def last_door_change(self) -> int:
+        """0 if no door moves."""
+        return max(self.door_changes, default=0)
+
     @cached_property
     def pairs(self) -> tuple[str, ...]:
         """The names of the keys that lie in this world."""

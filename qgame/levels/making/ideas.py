@@ -99,7 +99,7 @@ def sweeps(draft: Scenario, look: Look) -> Iterator[Settings]:
 
 
 def _swept(draft: Scenario, stops: Cells, length: int) -> Settings:
-    dark = [None] * max(draft.world.door_changes, default=0)
+    dark = [None] * draft.world.last_door_change
     lit = [stop for stop in stops for _ in range(length)]
     return replace(draft.settings, lantern=as_lantern([*dark, *lit, None]))
 

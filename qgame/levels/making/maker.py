@@ -9,21 +9,14 @@ from qgame.base.cancellable import Work
 from qgame.base.limits import InputError, check_choice
 from qgame.learning.challenge import EPSILON_KNOBS, Challenge
 from qgame.learning.scenario import Scenario
-from qgame.learning.settings import KNOBS, PIECES, Schedule, Settings
+from qgame.learning.settings import KNOBS, PIECES, Schedule
 from qgame.learning.squad import bytes_per_agent
 from qgame.levels import fairness
 from qgame.levels.careless import held
 from qgame.levels.judge import SQUAD_SIZE, THREE_STARS
 from qgame.levels.making import placing_search, slider_search, steering_search
-from qgame.levels.making.pass_marks import (
-    HOPELESS,
-    Budget,
-    Sighting,
-    Survey,
-    Tuned,
-    judging_cost,
-    most_episodes,
-)
+from qgame.levels.making.budget import Budget, judging_cost
+from qgame.levels.making.pass_marks import HOPELESS, Sighting, Survey, Tuned, most_episodes
 from qgame.levels.making.placing_search import NoPlacing, Placed
 from qgame.levels.success_curves import Curve, shares
 from qgame.solving.obstacles import Obstacle, obstacle
@@ -161,7 +154,7 @@ def _base(scenario: Scenario, rules: Challenge) -> Scenario:
 def _pointless(base: Scenario) -> LateDoor | BaitIsBest | None:
     """Why no search could help, in a world that can be won."""
     world, most = base.world, most_episodes(base)
-    last = max(world.door_changes, default=0)
+    last = world.last_door_change
     if last and last + slider_search.FEWEST_EPISODES > most:
         return LateDoor(last, most)
     best = solve(world, base.judge_gamma)
@@ -215,7 +208,7 @@ def _changes(base: Scenario) -> Iterator[dict[str, Any]]:
 
 def _openings(base: Scenario) -> Iterator[Schedule]:
     """Schedules up to the start of the last burst."""
-    door = max(base.world.door_changes, default=0)
+    door = base.world.last_door_change
     for throttle in (1.0, 0.5):
         yield ((door, throttle),)
         if door >= 60:
@@ -233,11 +226,7 @@ def _unsettled(level: Scenario, work: Work) -> Scenario:
     """Start a second knob at an end where the solution fails, so that it must be moved too."""
     for knob in level.rules.knobs[1:]:
         for end in (KNOBS[knob].value(0), KNOBS[knob].value(1)):
-            tries = [_with(one, knob, end) for one in (level.solved, fairness.starting(level))]
+            tries = [one.with_value(knob, end) for one in (level.solved, fairness.starting(level))]
             if max(shares(level, tries, work)) < HOPELESS:
-                return replace(level, settings=_with(level.settings, knob, end))
+                return replace(level, settings=level.settings.with_value(knob, end))
     return level
-
-
-def _with(settings: Settings, knob: str, value: Any) -> Settings:
-    return replace(settings, **{knob: value})

@@ -12,15 +12,14 @@ from typing import Any
 import numpy as np
 
 from qgame.base.arrays import Bools, Floats, Ints
-from qgame.base.cancellable import Work
 from qgame.base.limits import InputError
 from qgame.learning.challenge import MAX_LEVEL_EPISODES
 from qgame.learning.scenario import Scenario
 from qgame.learning.settings import Settings
 from qgame.learning.squad import Squad
 from qgame.levels.judge import ONE_STAR, SQUAD_SIZE, Verdict, attempt, judge
+from qgame.levels.making.budget import Budget, judging_cost, training_cost
 from qgame.levels.success_curves import Curve
-from qgame.world.world import World
 
 SURE = 0.965  # A share that earns three stars on nearly every seed.
 HOPELESS = 0.4  # A share that earns a star on hardly any.
@@ -29,31 +28,6 @@ TRIAL_AGENTS = 400
 ROUND_LIVES = np.union1d(
     [1, 2, 3, 5], np.outer(10 ** np.arange(7), [10, 15, 20, 25, 30, 40, 50, 60, 80])
 )
-EPISODE_COST = 4  # In steps, as are all costs.
-
-
-class Budget:
-    """The effort that a search may take. It counts steps, not time, so that results repeat."""
-
-    def __init__(self, work: Work, steps: float) -> None:
-        self.work, self.left, self._progress = work, steps, 0.0
-        self.least_mark = 1.0  # A negative pass mark means little to a player: it is a last resort.
-
-    def spend(self, steps: float) -> None:
-        self._progress += (0.99 - self._progress) * steps / max(self.left, steps, 1)
-        self.left -= steps
-        self.work.report(self._progress)
-
-
-def judging_cost(world: World) -> float:
-    """For one agent. With slip the judge solves a banded system over the whole map."""
-    return world.states * (1 + bool(world.slip) * (6 + (world.width * world.period) ** 2 / 16))
-
-
-def training_cost(squad: Squad) -> float:
-    settings = squad.settings
-    step = 1 if settings.algorithm == "q-learning" else 1.5 + 1.5 * settings.updates_per_step
-    return squad.steps * step + EPISODE_COST * squad.episode * squad.size
 
 
 @lru_cache(maxsize=16)

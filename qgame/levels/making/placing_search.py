@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
 
@@ -15,17 +14,9 @@ from qgame.levels.breaches import used
 from qgame.levels.careless import Recipe
 from qgame.levels.faults import Fault, Rule
 from qgame.levels.judge import SQUAD_SIZE, best_at_the_end, judge
+from qgame.levels.making.budget import Budget, judging_cost, training_cost
 from qgame.levels.making.ideas import IDEAS, Glimpse
-from qgame.levels.making.pass_marks import (
-    HOPELESS,
-    SURE,
-    Budget,
-    judging_cost,
-    most_episodes,
-    round_lives,
-    training_cost,
-    with_rules,
-)
+from qgame.levels.making.pass_marks import HOPELESS, SURE, most_episodes, round_lives, with_rules
 
 SCOUT_AGENTS = 24
 RUNS = (300, 800)  # Episodes after the last door moves.
@@ -78,7 +69,7 @@ def _is_the_maps(fault: Fault) -> bool:
 
 
 def _drafts(base: Scenario) -> Iterator[Scenario]:
-    last = max(base.world.door_changes, default=0)
+    last = base.world.last_door_change
     for run in RUNS:
         episodes = min(most_episodes(base), -(-(last + run) // 50) * 50)
         draft = with_rules(base, episodes=episodes)
@@ -155,10 +146,8 @@ class Search:
             return settings
 
         def without(cell: tuple[int, int]) -> Settings:
-            kept: dict[str, Any] = {
-                self._piece: tuple(c for c in getattr(settings, self._piece) if c != cell)
-            }
-            return replace(settings, **kept)
+            kept = tuple(other for other in getattr(settings, self._piece) if other != cell)
+            return settings.with_value(self._piece, kept)
 
         cells = getattr(settings, self._piece)
         for cell in sorted(cells, key=lambda c: self._look(without(c), SCOUT_AGENTS).falls):

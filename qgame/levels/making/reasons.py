@@ -1,7 +1,6 @@
 """Whether α, γ or the initial Q fails at an end of its travel for the reason that is taught."""
 
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
@@ -9,7 +8,7 @@ from qgame.learning.scenario import Scenario
 from qgame.learning.settings import KNOBS
 from qgame.learning.squad import Squad
 from qgame.levels.judge import THREE_STARS, best_at_the_end, judge
-from qgame.levels.making.pass_marks import Budget, training_cost
+from qgame.levels.making.budget import Budget, training_cost
 from qgame.solving.routes import follow
 from qgame.solving.solver import solve
 from qgame.world.tiles import PRIZES
@@ -28,8 +27,7 @@ def discounting_spoils(level: Scenario, gamma: float) -> bool:
 def fails_as_taught(level: Scenario, high: bool, budget: Budget) -> bool:
     """Of the level's first knob. The reasons are its `too_low` and `too_high`."""
     knob, episodes = level.rules.knobs[0], level.rules.episodes
-    end: dict[str, Any] = {knob: KNOBS[knob].value(float(high))}
-    settings = replace(level.solved, **end)
+    settings = level.solved.with_value(knob, KNOBS[knob].value(float(high)))
 
     def trained(world: World, squad: Squad | None = None, runs: int = 1) -> Squad:
         squad = squad or Squad(world, settings, AGENTS, level.rules.seed)

@@ -8,16 +8,16 @@ import numpy as np
 
 from qgame.base.arrays import Floats
 from qgame.learning.scenario import Scenario
-from qgame.learning.settings import KNOBS, Settings
+from qgame.learning.settings import Settings
 from qgame.levels import fairness
 from qgame.levels.careless import FIXED_EPSILONS, held
 from qgame.levels.fairness import NARROWEST
 from qgame.levels.judge import ONE_STAR, THREE_STARS
 from qgame.levels.making import reasons
+from qgame.levels.making.budget import Budget
 from qgame.levels.making.pass_marks import (
     HOPELESS,
     SURE,
-    Budget,
     Marks,
     Sighting,
     Standings,
@@ -29,7 +29,7 @@ from qgame.levels.making.pass_marks import (
     surest,
     with_rules,
 )
-from qgame.levels.success_curves import CURVE_POINTS, Curve
+from qgame.levels.success_curves import CURVE_POINTS, Curve, slider_values
 
 POINTS = CURVE_POINTS // 2 + 1  # Every other point of the checker's curve.
 SCOUT_POINTS, SCOUT_AGENTS = 13, 24
@@ -51,7 +51,7 @@ class Slider:
 
     @property
     def values(self) -> tuple[float, ...]:
-        return tuple(KNOBS[self.knob].value(n / (self.points - 1)) for n in range(self.points))
+        return tuple(slider_values(self.knob, self.points))
 
     @cached_property
     def tries(self) -> tuple[Settings, ...]:
@@ -101,7 +101,7 @@ def scout(draft: Scenario, budget: Budget) -> Sighting:
     """A cheap look, with small squads, for the episodes at which a fair level may first appear."""
     slider = Slider(draft, SCOUT_POINTS)
     survey = Survey(draft, slider.tries, budget, SCOUT_AGENTS)
-    final, best = max(draft.world.door_changes, default=0), Sighting(draft)
+    final, best = draft.world.last_door_change, Sighting(draft)
     for episodes in checkpoints(draft):
         standings = survey.play_to(episodes)
         if standings.costs.mean() * (POINTS + CHECK_TRIES) > budget.left:

@@ -9,10 +9,10 @@ from qgame.learning.settings import Schedule, Settings
 from qgame.levels import fairness
 from qgame.levels.careless import FIXED_EPSILONS, held
 from qgame.levels.judge import ONE_STAR, THREE_STARS
+from qgame.levels.making.budget import Budget
 from qgame.levels.making.pass_marks import (
     HOPELESS,
     SURE,
-    Budget,
     Sighting,
     Standings,
     Survey,

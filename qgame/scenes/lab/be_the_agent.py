@@ -11,7 +11,7 @@ from qgame.board.live_board import LiveBoard
 from qgame.learning.scenario import Scenario
 from qgame.learning.settings import Settings
 from qgame.learning.training import Training, train
-from qgame.learning.views import Step, as_steps
+from qgame.learning.views import Step
 from qgame.scenes.sandbox.session import Session
 from qgame.scenes.shared import chrome
 from qgame.scenes.shared.jobs import Latest
@@ -136,7 +136,7 @@ class BeTheAgent(Scene):
     def _walk(self, action: int) -> None:
         session = self.session
         session.squad.force(action)
-        self._last = step = as_steps(session.squad.latest_steps(1))[0]
+        self._last = step = session.squad.latest_step()
         self._live_board.hero.act_out([step], PACE, session.state)
         if not (step.won or step.fell):
             self._live_board.effects.float_up(

@@ -14,6 +14,7 @@ from qgame.scenes.shared.jobs import Job
 from qgame.scenes.shared.scene import Scene
 from qgame.scenes.shared.services import Services
 from qgame.storage import tables
+from qgame.text.basics import percent
 from qgame.text.settings import describe
 from qgame.text.sweeps import TITLES, axis_label, axis_symbol, tick_words
 from qgame.ui import charts, theme
@@ -207,7 +208,7 @@ def _span(measure: str, picture: Floats) -> tuple[float, float]:
 
 def _text(measure: str, value: float) -> str:
     return (
-        charts.percent(value)
+        percent(value)
         if measure == "success"
         else theme.figure(value, 2 if measure == "return" else 1)
     )

@@ -11,6 +11,7 @@ from qgame.own.faults import LearnerError
 from qgame.scenes.shared import controls
 from qgame.scenes.shared.jobs import Latest
 from qgame.scenes.shared.services import Services
+from qgame.text.basics import percent
 from qgame.text.settings import describe
 from qgame.ui import charts, theme
 from qgame.ui.layout import Box
@@ -80,7 +81,7 @@ class Lane:
             ui.readout(place, title, reading)
 
     def _readings(self, result: Training, chart: Chart) -> tuple[str, str, str]:
-        late, optimal = slice(-self.episodes // LATE, None), charts.percent(result.optimal_share)
+        late, optimal = slice(-self.episodes // LATE, None), percent(result.optimal_share)
         if chart == Chart.RETURN:
             earned = result.curves["mean_return"][late].mean()
             return theme.signed(earned), optimal, theme.short_count(result.mean_falls)

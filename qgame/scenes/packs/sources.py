@@ -1,6 +1,5 @@
 """The named runs of levels that can be played, picked from or handed in."""
 
-import os
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -8,6 +7,7 @@ from pathlib import Path
 
 from qgame.scenes.campaign import PACKS
 from qgame.scenes.level.course import Course
+from qgame.storage.files import is_folder
 from qgame.storage.library import Entry, Library, entries_in, pack_at
 from qgame.storage.packs import Pack
 
@@ -31,7 +31,7 @@ def source_of(name: str, entries: Sequence[Entry]) -> Source:
 
 def source_at(path: Path) -> Source:
     """A pack file or a folder."""
-    if os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises on a name that is too long)
+    if is_folder(path):
         return replace(source_of(path.resolve().name, entries_in(path)), path=path)
     pack = pack_at(path)
     if isinstance(pack, Pack):

@@ -16,7 +16,8 @@ from qgame.scenes.sandbox.session import Session
 from qgame.scenes.shared import controls, own_learner
 from qgame.scenes.shared.jobs import Latest
 from qgame.scenes.shared.scene import Scene
-from qgame.ui import charts, theme
+from qgame.text.basics import percent
+from qgame.ui import theme
 from qgame.ui.sheet import Drawing
 from qgame.ui.widgets import Ui
 
@@ -104,7 +105,7 @@ class LabTab:
             ui.text("…", reading, theme.BIG_FIGURE, theme.MUTED, "right")
             ui.bar(bar, self.odds.progress, theme.LINE)
         else:
-            ui.text(charts.percent(share), reading, theme.BIG_FIGURE, theme.MINT, "right")
+            ui.text(percent(share), reading, theme.BIG_FIGURE, theme.MINT, "right")
             ui.bar(bar, share, theme.MINT)
         settings = scenario.settings
         start = "on this schedule" if settings.schedule else f"from ε = {settings.epsilon:.2f}"

@@ -3,7 +3,7 @@
 from copy import deepcopy
 
 from qgame.learning.squad import Squad
-from qgame.learning.views import Step, as_steps
+from qgame.learning.views import Step
 
 
 class Quiz:
@@ -20,7 +20,7 @@ class Quiz:
         shared = {id(part): part for part in (squad.world, squad.settings)}
         twin = deepcopy(squad, {**shared, id(squad.listener): None})
         twin.advance(steps=1)
-        self._asked = (_moment(squad), as_steps(twin.latest_steps(1))[0])
+        self._asked = (_moment(squad), twin.latest_step())
         return self.question(squad)
 
     def question(self, squad: Squad) -> Step | None:

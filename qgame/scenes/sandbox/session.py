@@ -15,7 +15,7 @@ from qgame.learning.pieces import pieces_of
 from qgame.learning.scenario import OwnLearner, Scenario
 from qgame.learning.settings import Settings
 from qgame.learning.squad import UNLIMITED, Squad
-from qgame.learning.views import Step, Table, as_steps
+from qgame.learning.views import Step, Table
 from qgame.scenes.sandbox.quiz import Quiz
 from qgame.scenes.sandbox.return_history import ReturnHistory
 from qgame.world.world import Place, World
@@ -176,7 +176,7 @@ class Session:
         squad.advance(steps=count)
         if squad.steps == before:
             return None
-        step = as_steps(squad.latest_steps(1))[0]
+        step = squad.latest_step()
         self.last_step = (step, squad.settings) if squad.steps == before + 1 else None
         return step
 

@@ -71,8 +71,8 @@ def schedule_switch(ui: Ui, box: Box | None = None) -> bool:
     return not ui.toggle("ε by schedule", True, box, tip=tip)
 
 
-def learner_choice(ui: Ui, algorithm: str, name: str = "") -> str:
-    return ui.choice(ALGORITHMS, algorithm, 3, name)
+def learner_choice(ui: Ui, algorithm: str) -> str:
+    return ui.choice(ALGORITHMS, algorithm, 3)
 
 
 def exploration_choice(ui: Ui, settings: Settings) -> str:

@@ -2,13 +2,12 @@
 
 import math
 from collections.abc import Callable, Iterator
-from pathlib import Path
 
 from qgame.base.limits import InputError
 from qgame.scenes.shared.chrome import Thumbnails
 from qgame.scenes.shared.dialogs import Dialog, Prompt, explained
 from qgame.scenes.shared.scene import Scene
-from qgame.storage.library import Deleted, Entry, entries_in
+from qgame.storage.library import Deleted, Entry
 from qgame.ui import theme
 from qgame.ui.inputs import CTRL
 from qgame.ui.layout import Box
@@ -27,15 +26,15 @@ def card_places(ui: Ui, count: int, height: float = CARD_HEIGHT) -> Iterator[Box
 
 
 class Shelf:
-    def __init__(self, scene: Scene, folder: Path, on_move: Moved | None = None) -> None:
-        self._scene, self._folder, self._on_move = scene, folder, on_move
+    def __init__(self, scene: Scene, on_move: Moved | None = None) -> None:
+        self._scene, self._on_move = scene, on_move
         self._library = scene.services.library
         self._deleted: list[Deleted] = []
         self.thumbnails = Thumbnails()
-        self.entries = entries_in(folder)
+        self.entries = self._library.entries()
 
     def refresh(self) -> None:
-        self.entries = entries_in(self._folder)
+        self.entries = self._library.entries()
 
     def draw_undo(self, ui: Ui, bar: Box) -> None:
         place = bar.cut_right(150) if self._deleted else None
