@@ -11,7 +11,7 @@ from qgame.base.limits import MAX_SIDE, InputError, brief
 
 BLANK = " "  # A cell of floor that was typed as nothing.
 MOST_ROWS = 4 * MAX_SIDE  # With any rules and headers.
-MOST_LISTED_LINES = MAX_SIDE * (MAX_SIDE + 16)  # Indented JSON gives each cell a line.
+MOST_LINES = MAX_SIDE * (MAX_SIDE + 16)  # Indented JSON gives each cell a line.
 MOST_MARKS = 10 * MAX_SIDE**2
 _SOLID = set("S#GTHBCs#gthbc")  # A map of these alone has no floor, unless blanks are its floor.
 _NUMBER = re.compile(r"-?\d+(?:\.\d*)?(?:e[-+]\d+)?")
@@ -41,8 +41,7 @@ class FormError(InputError):
 def rows_in(text: str, known: Set[str]) -> list[Row]:
     """The rows may still differ in length, or hold letters that are not `known`."""
     typed = _WRAPPING.sub(r"\1", text).splitlines()
-    _check_count("lines", len(typed), MOST_LISTED_LINES)
-    _check_count("brackets", sum(map("".join(typed).count, "[({")), MOST_LISTED_LINES)
+    _check_count("lines", len(typed), MOST_LINES)
     _check_count("delimiters and quotes", sum(map(text.count, "\t;,|\"'")), MOST_MARKS)
     lines = _without_prose(typed, known)
     text = "\n".join(lines)
@@ -128,6 +127,7 @@ def _listed(text: str, known: Set[str]) -> list[Row]:
             code.append((token["item"] if token["quote"] else repr(token["item"])) + ",")
         elif token[0][0] != "#":
             code.append("[" if token[0] in "[({" else "],")
+    _check_count("lists", code.count("["), MOST_ROWS)
     depth = code.count("[") - code.count("],")
     try:
         value = ast.literal_eval("[" * max(1, 1 - depth) + "".join(code) + "]" * max(1, 1 + depth))

@@ -145,7 +145,7 @@ def test_the_largest_map_opens_in_the_longest_forms():
     [
         ("S\n", 500_000, "lines"),
         ("1,2\n", 9000, "rows"),
-        ("[1]", 99_000, "brackets"),
+        ("[1]", 9000, "lists"),
         (",", 10**6, "delimiters and quotes"),
     ],
 )
