@@ -95,11 +95,11 @@ def test_a_long_map_can_be_cancelled(lab):
     lab.click("Map")
     lab.click("Cancel")
     lab.services.jobs.wait(30)
-    assert lab.shows("Start again") and not lab.services.jobs.busy
+    assert lab.shows("Start over") and not lab.services.jobs.busy
     lab.click("Help")
     lab.click("Close")
-    assert lab.shows("Start again") and not lab.services.jobs.busy
-    for label in ("Start again", "Help", "Close"):
+    assert lab.shows("Start over") and not lab.services.jobs.busy
+    for label in ("Start over", "Help", "Close"):
         lab.click(label)
     assert lab.shows("Cancel") and lab.services.jobs.busy
 

@@ -44,7 +44,7 @@ class BeTheAgent(Scene):
     KEYS = (
         ("Arrows", "Walk"),
         ("C", "Compare, and lift the fog"),
-        ("R", "Start again"),
+        ("R", "Start over"),
         ("U", "An unseen world"),
     )
 
@@ -125,7 +125,7 @@ class BeTheAgent(Scene):
         self._comparing ^= ui.button(
             label, compare, icon="flag", name="Compare", key=pygame.K_c, primary=True
         )
-        if ui.button("Start again", again, icon="reset", key=pygame.K_r):
+        if ui.button("Start over", again, icon="reset", key=pygame.K_r):
             self._begin(self._scenario, self.session.seed)
         tip = "A random world, whose map has not been on the screen"
         if ui.button("An unseen world", icon="dice", key=pygame.K_u, tip=tip):

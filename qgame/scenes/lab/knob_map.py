@@ -112,7 +112,7 @@ class KnobMap(Scene):
                 export(self, self._scenario.name, "map.csv", tables.sweep_map(self.sweep))
             return
         stopped = self._stopped
-        if ui.button("Start again" if stopped else "Cancel", row.cut_right(110), name="Job"):
+        if ui.button("Start over" if stopped else "Cancel", row.cut_right(110), name="Job"):
             self._begin(x, y, episodes) if stopped else self.close()
         ui.bar(row.middle(height=8), done)
 

@@ -44,7 +44,7 @@ class Tab(Enum):
 
 TABS = {Tab.LEARN: "Learn", Tab.EDIT: "Edit", Tab.WATCH: "Watch for", Tab.LAB: "Lab"}
 INTRO = (
-    "This robot has no map. It cannot see the gem or the spikes. All it knows is which cell it is "
+    "This robot has no map. It cannot see the gem or the traps. All it knows is which cell it is "
     "on, and the reward that each move brings.\n\n"
     "It keeps a score, Q, for every move from every cell, and corrects one after each step. Watch "
     "the amber spread back from the gem as it learns."
