@@ -122,6 +122,8 @@ def _listed(text: str, known: Set[str]) -> list[Row]:
     code = []
     for token in _TOKEN.finditer(text):
         if stray := token["stray"]:
+            if re.match(r"\.{3}(?![\w.#])", stray) and re.search(r"\[\s*\[", text):
+                raise FormError("NumPy has left cells out; print array.tolist() instead", stray)
             raise FormError(f"expected a row of the map in plain quotes, not {brief(stray)}", stray)
         if token["item"]:
             code.append((token["item"] if token["quote"] else repr(token["item"])) + ",")

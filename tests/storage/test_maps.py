@@ -216,7 +216,7 @@ def test_odd_but_clear(text, rows):
         ("S  #\n\n#  G", "blank line"),
         ("['S', '.', '.', 'G']", "where its rows end"),
         ("[[['S', 'G']], [['S', 'G']]]", "nested too deeply"),
-        (repr(np.full((40, 40), "S")), 'plain quotes, not "..., '),
+        (repr(np.full((40, 40), "S")), "NumPy has left cells out"),
         ("S,.,.,start\n.,.,G,", "line 1: a cell holds one letter; remove the extra text 'start'"),
         ("S..\nand then this\n..G", "line 2: remove the extra text"),
         ("S...\n.... ice\n...G", "has extra text"),
