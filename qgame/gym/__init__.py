@@ -26,6 +26,7 @@ class _ForSingleOnly(tuple[WrapperSpec, ...]):
 
     Only a wrapper can see `make`'s `max_episode_steps`, but `make_vec` refuses a vector entry point
     if there are any. The vector environment is given that argument directly, and needs none.
+    Gymnasium has no public way to say so: 1.1 to 1.4 count with `len`, and apply a slice.
     """
 
     def __len__(self) -> int:
