@@ -35,6 +35,7 @@ from qgame.endless.maze import GEMS, SIZE, WIDTH, Route
 from qgame.endless.routes import knowing, routes_of
 from qgame.endless.upgrades import Kit, Upgrade
 from qgame.learning.squad import Squad
+from qgame.levels.snapshot import votes
 from qgame.world.states import space_of
 from qgame.world.tiles import Event
 
@@ -261,9 +262,12 @@ class Run:
     def arrows(self) -> dict[int, int]:
         """Where most agents think that a move leads to a gem, the move that most of them prefer."""
         hopeful, policies = self.squad.q.max(axis=2) > 0, self.squad.policies
-        votes = np.array([((policies == action) & hopeful).sum(axis=0) for action in range(4)])
         cells = np.flatnonzero(hopeful.sum(axis=0) > AGENTS // 2)
-        return dict(zip(cells.tolist(), votes.argmax(axis=0)[cells].tolist(), strict=True))
+        return dict(
+            zip(
+                cells.tolist(), votes(policies, hopeful).argmax(axis=0)[cells].tolist(), strict=True
+            )
+        )
 
     def trail_of(self, chance: Change) -> Route:
         """From where it now leaves the river, which may have moved onto it since it was dealt."""

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from qgame.learning.exploration import epsilons, lantern_places, light_used
+from qgame.learning.exploration import epsilons, lantern_places, light_used, shines_on
 from qgame.learning.scenario import Scenario
 from qgame.learning.settings import Settings
 from qgame.levels import judge
@@ -19,7 +19,7 @@ from qgame.levels.trial import Trial
 from qgame.solving.routes import Route, follow, optimal_route
 from qgame.world.flow import Flow, flow_of
 from qgame.world.tiles import Event
-from qgame.world.world import Place, World
+from qgame.world.world import World
 
 NOTICEABLE = 1e-6
 FAR_FROM_A_DOOR = 3  # Steps.
@@ -38,7 +38,7 @@ def on_danger(trial: Trial, routes: Sequence[Route], too_bold: bool) -> Advice:
     if place not in settings.calm:
         if place in settings.sparks and "sparks" in knobs and place not in solved.sparks:
             return Advice(Tip.SPARK_BY_DANGER, "sparks", cell)
-        lit = any(_shines_on(centre, place) for centre in settings.places["lantern"])
+        lit = any(shines_on(centre, place) for centre in settings.places["lantern"])
         if lit and place not in solved.calm:
             return Advice(Tip.LIGHT_BY_DANGER, "lantern", cell)
         explores = (
@@ -87,7 +87,7 @@ def on_placing(
         places = lantern_places(settings.lantern, 0, level.rules.episodes).tolist()
         row, column = Counter(tuple(p) for p in places if p[0] >= 0).most_common(1)[0][0]
         walked = map(world.place, np.flatnonzero(late.departures >= TRODDEN).tolist())
-        if not any(_shines_on((row, column), place) for place in walked):
+        if not any(shines_on((row, column), place) for place in walked):
             return Advice(Tip.IDLE_LIGHT, "lantern", world.cell((row, column)))
     arrive = sum(route.ending == Event.GOAL for route in routes) > MOSTLY * len(routes)
     if arrive and (door := _door_to_wait_for(trial)) is not None:
@@ -126,7 +126,7 @@ def _put_off(trial: Trial, routes: Sequence[Route]) -> Advice | None:
     endings = Counter(route.ending for route in routes)
     if endings[Event.GOAL] + endings[Event.BAIT] < len(routes) / 2:
         for place in reversed(missed):
-            lit = any(_shines_on(centre, place) for centre in settings.places["lantern"])
+            lit = any(shines_on(centre, place) for centre in settings.places["lantern"])
             if (lit or place in settings.sparks) and by_a_trap(world, place):
                 return Advice(Tip.STILL_AFRAID, "", world.cell(place))
     trail = [place for place in missed if place in settings.sparks]
@@ -196,7 +196,7 @@ def _known_with_other_keys(trial: Trial, routes: Sequence[Route], late: Flow) ->
 def _never_lit(level: Scenario, settings: Settings) -> int | None:
     """The first place of the solution's lantern that the player's never came next to."""
     for wanted in level.solved.places["lantern"]:
-        if not any(_shines_on(centre, wanted) for centre in settings.places["lantern"]):
+        if not any(shines_on(centre, wanted) for centre in settings.places["lantern"]):
             return level.world.cell(wanted)
     return None
 
@@ -226,7 +226,3 @@ def _weak_link(trial: Trial, verdict: Verdict) -> int | None:
     wrong = (wrong & (squad.visits[:, states] > 0))[~verdict.optimal]
     firsts = wrong.argmax(axis=1)[wrong.any(axis=1)]
     return states[np.bincount(firsts).argmax()] % world.size if len(firsts) else None
-
-
-def _shines_on(centre: Place, place: Place) -> bool:
-    return max(abs(centre[0] - place[0]), abs(centre[1] - place[1])) <= 1

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from qgame.base.cancellable import Work
-from qgame.learning.exploration import lantern_places
+from qgame.learning.exploration import lantern_at
 from qgame.learning.scenario import Scenario
 from qgame.learning.settings import Settings
 from qgame.levels.debrief import Debrief, debrief
@@ -51,7 +51,7 @@ class Run:
     def rewound(level: Scenario, played: Settings, episode: int) -> "Run":
         """A live run that repeats what was `played` up to `episode`, and stands still there."""
         run = Run(level, played, True)
-        run.controls = Controls(lantern=lantern_at(played, episode - 1))
+        run.controls = Controls(lantern=lantern_at(played.lantern, episode - 1))
         run._repeating = episode > 0
         run.go_to(episode)
         return run
@@ -67,15 +67,14 @@ class Run:
 
     @property
     def light_left(self) -> int:
-        stock = dict(self.level.rules.stock).get("lantern", self.level.rules.episodes)
-        return stock - (sum(self.snapshot.lit) if self.snapshot else 0)
+        return self.level.rules.light - (sum(self.snapshot.lit) if self.snapshot else 0)
 
     @property
     def lantern(self) -> Place | None:
         """Where it shines now."""
         if self.live and "lantern" in self.level.rules.knobs:
             return self.controls.lantern if self.light_left > 0 else None
-        return lantern_at(self.settings, self.episode)
+        return lantern_at(self.settings.lantern, self.episode)
 
     @property
     def pace(self) -> float:
@@ -150,11 +149,6 @@ class Run:
             self.slow_left = SLOW_SECONDS
         if not (stretch.snapshot.marks[-1].alive or self._stop):
             self.skip()
-
-
-def lantern_at(settings: Settings, episode: int) -> Place | None:
-    row, column = lantern_places(settings.lantern, episode, 1)[0].tolist()
-    return (row, column) if row >= 0 else None
 
 
 def turning_points(level: Scenario, played: Settings) -> list[int]:

@@ -116,7 +116,7 @@ class Trial:
             schedule = as_schedule([*self._epsilons, controls.throttle])
             self.settings = replace(self.settings, schedule=schedule)
         if "lantern" in rules.knobs:
-            left = dict(rules.stock).get("lantern", rules.episodes) - sum(map(bool, self._lantern))
+            left = rules.light - sum(map(bool, self._lantern))
             coming = [controls.lantern if n < left else None for n in range(count)]
             self.settings = replace(self.settings, lantern=as_lantern(self._lantern + coming))
         self.squad.retune(self.settings)

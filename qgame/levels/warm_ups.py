@@ -7,7 +7,7 @@ import numpy as np
 from qgame.learning.scenario import Scenario
 from qgame.learning.settings import Settings
 from qgame.learning.squad import Squad
-from qgame.learning.views import Step, as_steps
+from qgame.learning.views import Step
 from qgame.levels import judge
 from qgame.solving.routes import optimal_route
 from qgame.world.tiles import OFFSETS, Event
@@ -25,7 +25,7 @@ class Walker:
 
     def move(self, action: int) -> Step:
         self.squad.force(action)
-        return as_steps(self.squad.latest_steps(1))[0]
+        return self.squad.latest_step()
 
 
 class FogWalk(Walker):

@@ -9,7 +9,6 @@ from qgame.learning.scenario import Scenario
 from qgame.learning.settings import Settings
 from qgame.learning.unused import in_training
 from qgame.levels.arrivals import guarded
-from qgame.levels.breaches import Breach
 from qgame.levels.placing import PLACEABLE, Placed
 from qgame.levels.run import Run
 from qgame.levels.snapshot import Snapshot
@@ -43,13 +42,6 @@ def amount(piece: str, count: int) -> str:
     if piece == "lantern":
         return f"{counted(count, 'episode')} of light"
     return counted(count, PIECE_NAMES[piece])
-
-
-def breach_words(breach: Breach, rules: Challenge) -> str:
-    if breach.stock is None:
-        knobs = listed(rules.knobs)
-        return f"No star: {breach.key} is not among this level's knobs. It offers {knobs}."
-    return f"No star: this uses {amount(breach.key, breach.used)}, and the stock is {breach.stock}."
 
 
 def _how_to_use(knobs: Sequence[str]) -> list[str]:

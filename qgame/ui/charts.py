@@ -45,10 +45,6 @@ def in_full(value: float) -> str:
     )
 
 
-def percent(share: float) -> str:
-    return f"{share * 100:.0f} %"
-
-
 def run_length(count: int, most: int) -> int:
     return max(1, math.ceil(count / most))
 

@@ -15,6 +15,7 @@ from qgame.scenes.level.tray import STAR_COLOURS
 from qgame.scenes.shared.dialogs import Card
 from qgame.scenes.shared.services import Services
 from qgame.storage.level_records import Try
+from qgame.text.basics import percent
 from qgame.ui import charts, theme
 from qgame.ui.layout import Box, around
 from qgame.ui.widgets import Ui
@@ -71,7 +72,7 @@ def draw_success(ui: Ui, box: Box, curve: Curve, tries: Sequence[Try] = ()) -> N
     plot = charts.Plot(ui, box, (places[0], places[-1]), (0, 1.04))
     shares = np.array(curve.shares)
     plot.band(places, shares * 0, shares, theme.mix(theme.PANEL, theme.MINT, 0.16))
-    plot.y_axis(charts.percent, (0, 0.5, 1))
+    plot.y_axis(percent, (0, 0.5, 1))
     if knob:
         plot.x_axis(lambda travel: knob.text(knob.value(travel)), np.linspace(0, 1, 6).tolist())
     else:
@@ -93,7 +94,7 @@ def _draw_pass_mark(ui: Ui, plot: charts.Plot) -> None:
 
 def _draw_learners(ui: Ui, box: Box, curve: Curve) -> None:
     plot = charts.Plot(ui, box, (-0.5, len(curve.values) - 0.5), (0, 1.04))
-    plot.y_axis(charts.percent, (0, 0.5, 1))
+    plot.y_axis(percent, (0, 0.5, 1))
     plot.x_axis(lambda n: CHOICES[curve.knob][curve.values[int(n)]], range(len(curve.values)))
     for place, share in enumerate(curve.shares):
         x, top = plot.at(place, share)
