@@ -217,7 +217,7 @@ def test_a_trial_reads_the_same_however_it_is_cut():
 @pytest.mark.parametrize(
     ("name", "changes", "tip"),
     [
-        ("harvest", {"sparks": [(2, 4), (6, 5), (6, 15)]}, Tip.MORE_TO_FIND),
+        ("harvest", {"sparks": [(2, 4), (6, 5), (6, 15)]}, Tip.NEW_BAIT),
         ("harvest", {"sparks": [(2, 4), (6, 5), (4, 10), (5, 10), (6, 10)]}, Tip.SLOW_TRAIL),
         (
             "the-eyrie",
