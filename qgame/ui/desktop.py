@@ -11,8 +11,12 @@ TITLE_BAR, BORDER = 32, 2  # Room for the frame, whose size is known only once t
 
 def sdl() -> ctypes.CDLL:
     """The SDL that pygame has loaded, for calls that pygame lacks."""
-    # Only Windows does not look for a function in the libraries that a library has loaded.
-    return ctypes.CDLL("SDL2.dll" if sys.platform == "win32" else pygame.display.__file__)
+    if sys.platform != "win32":  # Elsewhere, a library's functions include those that it loaded.
+        return ctypes.CDLL(pygame.display.__file__)
+    # By name, the executable would load a second copy, in which nothing has been started.
+    loaded = ctypes.WinDLL("kernel32").GetModuleHandleW
+    loaded.restype = ctypes.c_void_p
+    return ctypes.CDLL("SDL2", handle=loaded("SDL2.dll"))
 
 
 def work_area() -> pygame.Rect:

@@ -214,8 +214,8 @@ class Ui(Context):
                 return moved
             step = KEY_TRAVEL if nudge > 0 else -KEY_TRAVEL
 
-    def stepper(self, label: str, value: int, low: int, high: int, box: Box | None = None) -> int:
-        rest = box or self.row(SLIDER_ROW, 4)
+    def stepper(self, label: str, value: int, low: int, high: int) -> int:
+        rest = self.row(SLIDER_ROW, 4)
         more, reading, less = rest.cut_right(30, 0), rest.cut_right(46, 0), rest.cut_right(30)
         self.text(label, rest, theme.BODY.sized(14))
         value -= self.button(f"{label} down", less, icon="minus", bare=True, enabled=value > low)
