@@ -1,19 +1,24 @@
 """What to change after a failed try."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
+from qgame.base.cancellable import Work
 from qgame.learning.exploration import epsilons
 from qgame.learning.scenario import Scenario
 from qgame.learning.settings import FADING_KEYS, KNOBS, Settings
-from qgame.levels.judge import Verdict
+from qgame.levels.judge import Verdict, attempt
 from qgame.levels.marks import Marked
 from qgame.levels.placing_advice import NOTICEABLE, on_danger, on_placing
 from qgame.levels.tips import Advice, Tip
 from qgame.levels.trial import Trial
 from qgame.solving.routes import Route
 from qgame.world.flow import Flow
+
+SAMPLE = 32  # Agents.
+MUCH_BETTER = 0.1
 
 
 def extra_exploring(level: Scenario, settings: Settings) -> int:
@@ -33,11 +38,15 @@ def advise(
     late: Flow,
     routes: Sequence[Route],
     by_lives: bool,
+    work: Work,
 ) -> Advice | None:
     level, settings = trial.level, trial.settings
     has_answer = bool(level.rules.solution)  # A pack may leave it out.
     if not level.rules.pieces:
         return _on_knobs(level, settings) if has_answer else None
+    by_epsilon = by_lives and "epsilon" in level.rules.knobs  # `on_danger` says that, and where.
+    if not by_epsilon and _slider_is_at_fault(trial, verdict, work):
+        return _on_knobs(level, settings)
     if by_lives:
         return on_danger(trial, routes, extra_exploring(level, settings) > 0)
     if (
@@ -49,6 +58,15 @@ def advise(
     if has_answer and settings.algorithm != level.solved.algorithm:
         return Advice(Tip.OTHER_LEARNER, "algorithm")
     return on_placing(trial, verdict, marks, late, routes)
+
+
+def _slider_is_at_fault(trial: Trial, verdict: Verdict, work: Work) -> bool:
+    """Whether the same pieces do much better with the solution's sliders."""
+    level, tried = trial.level, trial.settings
+    retuned = replace(tried, **{key: value for key, value in level.rules.solution if key in KNOBS})
+    if retuned == tried:
+        return False
+    return attempt(level, retuned, SAMPLE, work=work).share > verdict.share + MUCH_BETTER
 
 
 def _on_knobs(level: Scenario, tried: Settings) -> Advice | None:

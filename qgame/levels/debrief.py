@@ -96,7 +96,9 @@ def debrief(trial: Trial, last: Snapshot, work: Work) -> Debrief:
     won = verdict.stars == judge.PASS
     by_lives = bool(findings) and findings[0].cause == Cause.LIVES
     unadvised = won or level.learner  # Advice knows only how the game's learners behave.
-    advice = None if unadvised else advise(trial, verdict, marks, late, living or routes, by_lives)
+    advice = (
+        None if unadvised else advise(trial, verdict, marks, late, living or routes, by_lives, work)
+    )
     blamed = advice.cell if advice and advice.tip == Tip.TURNED_BACK else None
     return Debrief(
         level,

@@ -111,11 +111,24 @@ def on_placing(
         return Advice(Tip.TURNED_BACK, level.rules.pieces[0], cell, _can_stay_dark(trial, cell))
     if trial.improved:
         on_sweets = sum(route.ending == Event.BAIT for route in routes) > len(routes) / 2
-        return Advice(Tip.NEW_BAIT if on_sweets else Tip.MORE_TO_FIND)
+        if on_sweets:
+            return Advice(Tip.NEW_BAIT)
+        if (turning := _wrong_turning(level, routes)) is not None:
+            return Advice(Tip.MORE_TO_FIND, "", turning)
     # A random step off a spark on their own route is not yet a step along the better one.
     beyond = best[fork : fork + 2]
     tried = all(late.departures[cell] >= TRODDEN for cell in beyond)
     return Advice(Tip.NOT_LEARNED if tried else Tip.LOOK_ELSEWHERE)
+
+
+def _wrong_turning(level: Scenario, routes: Sequence[Route]) -> int | None:
+    """The cell from which the commonest route first takes a step that no best route does."""
+    solution, ((usual, _),) = judge.best_at_the_end(level), Counter(routes).most_common(1)
+    entered = solution.problem.space.outcomes["entered"]
+    for state, after in pairwise(usual.states):
+        if after not in entered[state, solution.best_actions[state]]:
+            return state % level.world.size
+    return None
 
 
 def _put_off(trial: Trial, routes: Sequence[Route]) -> Advice | None:

@@ -26,7 +26,7 @@ _TIPS = {
     Tip.TURNED_BACK: "They got as far as the ringed cell and turned back to what they know.",
     Tip.OUT_OF_TIME: "Most episodes ran out of steps while they wandered to and fro.",
     Tip.LOOK_ELSEWHERE: "The best route leaves theirs somewhere that they never explored.",
-    Tip.MORE_TO_FIND: "They found something better, but there is more to find.",
+    Tip.MORE_TO_FIND: "They have changed their route, but it still goes astray at the ringed cell.",
     Tip.NOT_LEARNED: "They set foot on the better way, but too seldom to its end to learn it.",
     Tip.NEW_BAIT: "They came to rest on a sweet: no way on that they knew was worth more.",
     Tip.MANY_KEYS: "They fell into every trap anew with each different set of keys that they held.",
@@ -60,7 +60,7 @@ def finding_words(finding: Finding, result: Debrief) -> str:
         level.world.tile(cell).traits.event == Event.GOAL for cell in range(level.world.size)
     )
     prize = "the gem" if goals == 1 and best.ending == Event.GOAL else "the best prize"
-    who = "none of them" if finding.never_saw == count else f"{finding.never_saw} never"
+    who = "none of them" if finding.never_saw == count else f"{finding.never_saw} of them never"
     blind = f"{who} saw {prize}"
     match finding.cause:
         case Cause.LIVES:
@@ -90,7 +90,7 @@ def finding_words(finding: Finding, result: Debrief) -> str:
         case Cause.BAIT | Cause.LESSER_GOAL:
             lure = "the sweet" if finding.cause == Cause.BAIT else "a lesser gem"
             if finding.never_saw > count / 10:
-                return f"{count} settled for {lure}, and {blind}."
+                return f"{count} settled for {lure}; {blind}."
             return f"{count} saw {prize}, but still rank {lure} above it."
     died = f", and {finding.out_of_lives} lost their lives on it" * bool(finding.out_of_lives)
     if level.world.slip or finding.steps <= best.steps:
@@ -101,7 +101,7 @@ def finding_words(finding: Finding, result: Debrief) -> str:
 
 
 def advice_words(advice: Advice, result: Debrief) -> str:
-    return _tip_words(advice, result) + " There is a win with no spark there." * advice.dark
+    return _tip_words(advice, result) + " It can be done without a spark there." * advice.dark
 
 
 def _tip_words(advice: Advice, result: Debrief) -> str:
@@ -132,6 +132,7 @@ def _knob_words(advice: Advice, result: Debrief) -> str:
     # The reason against a high value needs free steps for γ, and luck for the learning knobs.
     holds = {"gamma": world.step_reward == 0, "initial_q": True}.get(key, world.slip > 0)
     reason = declared.too_high * holds if high else declared.too_low
+    reason *= not result.level.rules.pieces  # Those levels have reasons of their own.
     reason = reason.format(left=result.settings.gamma**10 * 100)
     value = knob.text(getattr(result.settings, key))
     return (

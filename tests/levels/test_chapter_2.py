@@ -2,8 +2,6 @@
 
 from levels.tries import along, down, play, pointing, solved_until, value_at
 
-from qgame.storage.catalog import built_in
-
 
 def test_foot_in_the_door_needs_a_trail_to_known_ground():
     assert play("foot-in-the-door", sparks=()).arriving_in(29) > 0.95
@@ -39,20 +37,11 @@ def test_in_the_foundry_the_first_shortcut_warms_the_ground_of_the_second():
     assert play("the-foundry").arriving_in(19) > 0.95
     early, late = (solved_until("the-foundry", episode) for episode in (200, 320))
     assert (value_at(early, shaft) < 0).all() and (value_at(early, gallery) < 0).all()
+    assert (value_at(early, shaft) > -0.1).all() and play("the-foundry", sparks=(shaft,)).loses
+    assert play("the-foundry", sparks=down(10, 1, 2)).arriving_in(27) > 0.95
     assert (value_at(late, gallery) > 0).mean() > 0.95
     assert play("the-foundry", sparks=(gallery,)).arriving_in(49) > 0.9
     assert play("the-foundry", sparks=(gallery, *down(10, 1, 4))).arriving_in(27) > 0.95
-
-
-def test_each_gate_of_the_ditch_is_a_coin_toss_and_many_gates_are_enough():
-    banks = built_in("the-ditch").solved.sparks
-    for gates in (1, 2, 3, 5):
-        assert abs(play("the-ditch", sparks=banks[:gates]).learned - (1 - 0.5**gates)) < 0.06
-    one = play("the-ditch", sparks=banks[:1])
-    assert abs(pointing(one.squad, (1, 3), "up") - 0.5) < 0.06
-    for deadly in ((1, 3), (2, 3)):
-        assert play("the-ditch", sparks=(banks[0], deadly)).alive < 0.01
-    assert play("the-ditch").wins
 
 
 def test_the_ice_house_s_cold_tunnel_is_slower_with_a_trail_and_its_warm_one_needs_one():

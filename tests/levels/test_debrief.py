@@ -102,7 +102,7 @@ def test_following_the_advice_along_a_slider_wins(name):
         ("sparks", {"sparks": [(1, 7)]}, Tip.LOOK_ELSEWHERE, None),
         ("lantern", {"lantern": [(20, 2, 6), (120,)]}, Tip.EARLY_LIGHT, None),
         ("lantern", {"lantern": [(120, 1, 3), (240,)]}, Tip.LIGHT_BY_DANGER, (1, 2)),
-        ("lantern", {"lantern": [(120, 2, 6), (240,)]}, Tip.MORE_TO_FIND, None),
+        ("lantern", {"lantern": [(120, 2, 6), (240,)]}, Tip.MORE_TO_FIND, (4, 6)),
         (
             "calm",
             {"epsilon": 0.6, "calm": [(1, 7), (1, 11), (5, 3), (5, 7), (5, 9), (5, 11)]},

@@ -1,6 +1,6 @@
 """What the drills with sparks, pads, portals and keys tell the player is true of them."""
 
-from levels.tries import AGENTS, SEED, along, down, play, solved_until, value_at
+from levels.tries import AGENTS, SEED, along, down, play, pointing, solved_until, value_at
 
 from qgame.learning.squad import Squad
 from qgame.storage.catalog import built_in
@@ -66,3 +66,14 @@ def test_the_old_key_cross_the_bridge_without_a_spark_on_it():
     bridge = key.level.world.cell((4, 8))
     assert key.wins and all(bridge in route.cells for route in key.routes)
     assert key.falls - unaided.falls <= key.level.world.letters.count("T")
+
+
+def test_each_gate_of_the_ditch_is_a_coin_toss_and_many_gates_are_enough():
+    banks = built_in("the-ditch").solved.sparks
+    for gates in (1, 2, 3, 5):
+        assert abs(play("the-ditch", sparks=banks[:gates]).learned - (1 - 0.5**gates)) < 0.06
+    one = play("the-ditch", sparks=banks[:1])
+    assert abs(pointing(one.squad, (1, 3), "up") - 0.5) < 0.06
+    for deadly in ((1, 3), (2, 3)):
+        assert play("the-ditch", sparks=(banks[0], deadly)).alive < 0.01
+    assert play("the-ditch").wins
