@@ -278,10 +278,11 @@ def layout_for(run: Run, chance: Change, wary: bool) -> Layout | None:
 
 
 BOTS: dict[str, type[Bot]] = {"idle": Bot, "blind": Blind, "chaser": Chaser, "planner": Planner}
-_LACKS = {
+_LACKS: dict[str, dict[str, int]] = {
+    "the planner": {},
     "lights a spare only after the cut": {"foresees": False},
     "lights bait": {"choosy": False},
-    "ignores traps": {"wary": False},
+    "lets its light spill on traps and bait": {"wary": False},
     "leaves the light on a second longer": {"lingers": TICKS_A_SECOND},
 }
 _LACKS["all four"] = {key: value for lack in _LACKS.values() for key, value in lack.items()}

@@ -32,7 +32,7 @@ DOOR_LIFE = (9 * TICKS_A_SECOND, 20 * TICKS_A_SECOND)
 GEM_LIFE, DECOY_LIFE = 14 * TICKS_A_SECOND, 9 * TICKS_A_SECOND
 TRAP_LIFE = 11 * TICKS_A_SECOND
 RICH_PAY = (0.35, 0.48, 0.57, 0.62)  # By wave, for each step away with every door shut.
-FAR_BONUS = 1.3  # For a gem that is too deep for the small light.
+FAR_BONUS = 1.2  # For a gem that is too deep for the small light.
 LEAST_GAIN = 1.12
 BAIT_PAY = 0.75  # Of the river's.
 LATE = 46  # Steps with every door shut. A gem that is nearer leaves no room for shortcuts.
@@ -57,7 +57,7 @@ OPENINGS = (((DOOR,), (GEM,)), ((GEM,), (DOOR,)))
 FIRST_WAVE = ((DOOR,), (), (GEM, DOOR), (GATE,), (DOOR,), (BAIT,), (GEM, DOOR), (DUD,))
 LATER_WAVE = (
     (GATE,), (DOOR, BAIT), (GEM, DOOR), (FAR_GEM, BAIT), (DOOR,),
-    (GATE, GEM), (DOOR, BAIT), (FAR_GEM,), (GEM, DOOR), (DUD, BAIT),
+    (GATE, GEM), (DOOR, BAIT), (), (GEM, DOOR), (DUD, BAIT),
 )  # fmt: skip
 
 

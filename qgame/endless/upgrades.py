@@ -7,10 +7,10 @@ from random import Random
 from qgame.learning.settings import Settings
 
 GAMMA = 0.92
-ALPHAS = (0.5, 1.0)  # By how often it has been picked, as is the next.
+ALPHAS = (0.5, 0.8, 1.0)  # By how often it has been picked, as is the next.
 TRACE_DECAYS = (0.0, 0.7)
 REPLAYS = 2  # For each pick.
-PADS = 2  # For each pick.
+PADS = 4
 RECHARGE = 0.3  # Of the battery.
 OFFERED = 3
 
@@ -28,7 +28,7 @@ class Upgrade(StrEnum):
 Kit = Counter[Upgrade]
 MOST = {
     Upgrade.WIDE: 1,
-    Upgrade.PAD: 2,
+    Upgrade.PAD: 1,
     Upgrade.TRACES: len(TRACE_DECAYS) - 1,
     Upgrade.ALPHA: len(ALPHAS) - 1,
 }

@@ -110,7 +110,7 @@ def card(upgrade: Upgrade, run: Run) -> Card:
         ),
         Upgrade.PAD: Card(
             "Trap guards",
-            f"Up to {upgrades.PADS * kit[upgrade]} red cells in your light are made safe for you, "
+            f"Up to {upgrades.PADS} red cells in your light are made safe for you, "
             "so you can light doors and gems beside traps.",
             "Calm pads, where ε = 0",
         ),
@@ -133,7 +133,7 @@ def card(upgrade: Upgrade, run: Run) -> Card:
         ),
         Upgrade.ALPHA: Card(
             "Quick study",
-            "They believe what they see the first time, so everything needs less light.",
+            "Each step teaches them more, so everything needs less light.",
             f"Learning rate α, {now.alpha:g} → {then.alpha:g}",
         ),
         Upgrade.RECHARGE: Card(
