@@ -5,6 +5,7 @@ Each set of keys has a lane and a colour of its own, and a leap is an arc.
 
 import math
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -13,20 +14,22 @@ import pygame
 
 from qgame.board import links
 from qgame.board.camera import Camera
-from qgame.board.tile_art import ARTS, Ride
+from qgame.board.tile_art import ARTS, Ride, face_of, tint_of
 from qgame.ui import theme
 from qgame.ui.canvas import Point
 from qgame.ui.theme import Colour
 from qgame.world.flow import Flow, Link
+from qgame.world.tiles import Kind, Tile
 from qgame.world.world import World
 
 BANK = (0x0D, 0x0F, 0x16)
 RIVER = (0xFF, 0xD2, 0x78)
-# By set of keys.
-LANES = (
-    RIVER, (0x6E, 0xEB, 0xB4), (0xFF, 0xA6, 0xD2), (0xF4, 0xF4, 0xFA),
-    (0x82, 0xB9, 0xFF), (0xC8, 0xF0, 0x64), (0xFF, 0xA0, 0x6E), (0x6E, 0xE6, 0xF0),
+# For no key and for several, in a world with keys. A single key lends its own colour.
+SPARE_LANES = (
+    (0xEC, 0xEA, 0xE4), (0x6E, 0xEB, 0xB4), (0xFF, 0xA6, 0xD2), (0x3C, 0xD2, 0xDC),
+    (0xC0, 0x8C, 0x5A), (0x3C, 0xA0, 0x5A), (0xDC, 0x50, 0xC8),
 )  # fmt: skip
+ALIKE = 60  # Colours that are nearer than this cannot be told apart.
 WIDEST, WIDEST_LANE, WIDEST_MILLING = 0.24, 0.19, 0.36  # In cells.
 LANE_SHIFTS = (-0.14, 0.14, 0.0, 0.3)  # Down and across, by the number of keys held.
 FAINTEST = 0.02  # Of the squad.
@@ -108,6 +111,7 @@ class FlowView:
     def _streams(self, camera: Camera, leaps: bool) -> list[Stream]:
         """The thinnest first."""
         laned, streams = bool(self._world and self._world.pairs), []
+        colours = lane_colours(self._world) if self._world else (RIVER,)
         widest = (WIDEST_LANE if laned else WIDEST) * pen(camera)
         for (link, keys), width in sorted(self._shown[0].items(), key=lambda item: item[1]):
             ride = ride_of(self._world, link)
@@ -120,7 +124,7 @@ class FlowView:
                 places = [flight(ride, start, end, n / count) for n in range(count + 1)]
             shift = LANE_SHIFTS[keys.bit_count()] * laned
             points = [camera.to_pixels((x + shift, y + shift)) for x, y in places]
-            colour = theme.RED if link[1] in self._traps else LANES[keys]
+            colour = theme.RED if link[1] in self._traps else colours[keys]
             streams.append(
                 Stream(
                     points if leaps else [*map(_whole, points)],
@@ -129,6 +133,19 @@ class FlowView:
                 )
             )
         return streams
+
+
+@lru_cache(maxsize=4)
+def lane_colours(world: World) -> tuple[Colour, ...]:
+    """By set of keys."""
+    if not world.pairs:
+        return (RIVER,)
+    tints = [tint_of(face_of(world, Tile(Kind.KEY, pair=pair))) for pair in world.pairs]
+    spare = (one for one in SPARE_LANES if all(math.dist(one, tint) > ALIKE for tint in tints))
+    return tuple(
+        tints[keys.bit_length() - 1] if keys.bit_count() == 1 else next(spare, RIVER)
+        for keys in range(world.key_sets)
+    )
 
 
 def ride_of(world: World | None, link: Link) -> Ride:

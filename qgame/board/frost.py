@@ -1,16 +1,17 @@
-"""Frost on cold ground. It creeps in from a cell's edges, and thaws back to them."""
+"""Frost on cold ground. It is a plain tint and a flake, so that all that lies on it can be read."""
 
+from collections.abc import Container
 from functools import lru_cache
-from random import Random
 
 import pygame
 
 from qgame.board.camera import Camera
-from qgame.ui.canvas import ERASE, Canvas, Point, faded, polar, star
+from qgame.ui.canvas import Canvas, Point, faded, polar
 from qgame.ui.theme import FROST
 
-ICE, WHITE = (84, 150, 236), (236, 247, 255)
-STAGES, PATTERNS = 5, 3
+ICE, DEEP = (62, 132, 226), (44, 98, 184)
+STAGES = 5
+CORNER = (0.81, 0.19)
 FREEZING, THAWING = 2.5, 1.4  # Of a cell's frost, each second.
 MOST_CELLS = 600
 
@@ -32,37 +33,33 @@ class Frost:
             if depths[cell] <= 0:
                 del depths[cell]
 
-    def draw(self, surface: pygame.Surface, camera: Camera) -> None:
+    def draw(self, surface: pygame.Surface, camera: Camera, tiled: Container[int]) -> None:
+        """The cells that are `tiled` keep their own colour, and get only a flake."""
+        size = camera.size
         with camera.clipping(surface):
             surface.fblits(
-                (rime(camera.size, stage, cell * 7 // 3 % PATTERNS), camera.rect_of(cell))
+                ((flake if cell in tiled else rime)(size, stage), camera.rect_of(cell))
                 for cell, depth in list(self._depths.items())[:MOST_CELLS]
                 if (stage := round(depth * STAGES))
             )
 
 
-@lru_cache(maxsize=3 * STAGES * PATTERNS)
-def rime(size: int, stage: int = STAGES, pattern: int = 0) -> pygame.Surface:
-    canvas, luck, depth = Canvas(size, 2), Random(pattern), stage / STAGES
-    canvas.rounded_rect(0.015, 0.015, 0.985, 0.985, 0.09, faded(FROST, 0.25 + 0.4 * depth))
-    crust = [
-        polar((0.5, 0.5), 0.66 - depth * (0.1 + 0.07 * (n % 2) + luck.uniform(0, 0.05)), 15 * n)
-        for n in range(24)
-    ]
-    inset = 0.02 + 0.04 * depth
-    canvas.polygon([(_within(x, inset), _within(y, inset)) for x, y in crust], ERASE)
-    canvas.rounded_rect(0.015, 0.015, 0.985, 0.985, 0.09, faded(ICE, 0.42 * depth))
-    corners = [(0.22, 0.21), (0.79, 0.79), (0.79, 0.21), (0.21, 0.79)]
-    first, second = corners[pattern], corners[pattern ^ 1]
-    _flake(canvas, first, 0.11 * depth, luck.uniform(0, 60))
-    canvas.polygon(star(second, 0.07 * depth, 0.02 * depth, 4), WHITE)
+@lru_cache(maxsize=3 * STAGES)
+def rime(size: int, stage: int = STAGES) -> pygame.Surface:
+    canvas = Canvas(size, 2)
+    canvas.rounded_rect(0.02, 0.02, 0.98, 0.98, 0.1, faded(ICE, 0.62 * stage / STAGES))
+    picture = canvas.finish()
+    picture.blit(flake(size, stage))
+    return picture
+
+
+@lru_cache(maxsize=3 * STAGES)
+def flake(
+    size: int, stage: int = STAGES, centre: Point = CORNER, reach: float = 0.11
+) -> pygame.Surface:
+    canvas, radius = Canvas(size, 3), reach * stage / STAGES
+    canvas.circle(centre, radius * 1.35, DEEP)
+    for arm in (30, 90, 150):
+        ends = [polar(centre, radius, arm), polar(centre, -radius, arm)]
+        canvas.line(ends, max(0.27 * reach, 1 / size), FROST)
     return canvas.finish()
-
-
-def _within(place: float, inset: float) -> float:
-    return min(max(inset, place), 1 - inset)
-
-
-def _flake(canvas: Canvas, centre: Point, radius: float, turn: float) -> None:
-    for arm in (turn, turn + 60, turn + 120):
-        canvas.line([polar(centre, radius, arm), polar(centre, -radius, arm)], 0.03, WHITE)

@@ -69,8 +69,8 @@ def stamp_of(
     tile = world.legend[letter]
     face, traits = face_of(world, tile, episode, keys), tile.traits
     face = face._replace(quiet=quiet and tile.kind == Kind.WIND)
-    usual_fall = traits.event == Event.FALL and tile.reward == traits.reward
-    silent = face.shut or (usual_fall and not labels) or (tile.kind == Kind.KEY and face.held)
+    falls = traits.event == Event.FALL
+    silent = face.shut or (falls and not labels) or (tile.kind == Kind.KEY and face.held)
     pays = "" if tile.reward is None or silent else reward_text(tile.reward)
     tagged = tile.kind == Kind.DOOR and not labels
     label = ("" if tagged else ARTS[tile.kind].caption(tile, episode)) or pays

@@ -41,9 +41,14 @@ class Grid:
         self._numbers: Ints = np.zeros((0, 0), int)  # Of the stamps on view.
 
     def draw(
-        self, surface: pygame.Surface, camera: Camera, look: Look, clock: float | None = None
+        self,
+        surface: pygame.Surface,
+        camera: Camera,
+        look: Look,
+        clock: float | None = None,
+        stain: Callable[[], None] | None = None,
     ) -> None:
-        """With a `clock`, the tiles move."""
+        """With a `clock`, the tiles move. `stain` draws under the beats and the links."""
         world, window, size = look.world, camera.window, camera.size
         skin, keys = skins.SKINS[look.skin], world.decode(look.state).keys
         still = clock is None or size < glyphs.LIVELY
@@ -104,6 +109,8 @@ class Grid:
         left, top = camera.to_pixels((window[1].start, window[0].start))
         surface.blit(self._picture, camera.board, camera.board.move(-left, -top))
         with camera.clipping(surface):
+            if stain:
+                stain()
             patrols.draw_beats(surface, camera, look)
             links.draw_links(surface, camera, look, clock or 0)
             if not style.still:

@@ -7,19 +7,26 @@ from qgame.ui import charts, theme
 from qgame.ui.layout import Box
 from qgame.ui.paint import Painter
 from qgame.world.states import PATROL_REWARD
-from qgame.world.tiles import KINDS, Event
+from qgame.world.tiles import KINDS, Event, Kind
 from qgame.world.world import World
+
+
+def pays_of(world: World, kind: Kind) -> list[float]:
+    """The rewards of its tiles in this world, from the lowest. A step's reward is left out."""
+    tiles = [tile for tile in world.tiles_in_use.values() if tile.kind == kind]
+    scores = kind.value.event != Event.NONE
+    return sorted({world.pays(tile) for tile in tiles if scores or tile.reward is not None})
+
+
+def span(pays: list[float]) -> str:
+    return " to ".join(dict.fromkeys(map(glyphs.reward_text, (pays[0], pays[-1]))))
 
 
 def draw_rewards(ui: Painter, box: Box, world: World) -> None:
     entries, size = [], ui.px(20)
     for name, kind in KINDS.items():
-        tiles = [tile for tile in world.tiles_in_use.values() if tile.kind == kind]
-        scores = kind.value.event != Event.NONE
-        pays = sorted({world.pays(tile) for tile in tiles if scores or tile.reward is not None})
-        if pays and not kind.value.solid:
-            ends = dict.fromkeys(map(glyphs.reward_text, (pays[0], pays[-1])))
-            entries.append((tile_art(name, size), name, " to ".join(ends)))
+        if (pays := pays_of(world, kind)) and not kind.value.solid:
+            entries.append((tile_art(name, size), name, span(pays)))
     if world.patrols:
         entries.append((patrols.creature(size), "patrol", glyphs.reward_text(PATROL_REWARD)))
     if world.bump_reward is not None:

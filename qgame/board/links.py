@@ -70,8 +70,8 @@ def _links(world: World) -> list[tuple[int, int, Colour]]:
 def _exit(size: int, tint: Colour) -> pygame.Surface:
     canvas = Canvas(size, 3)
     for angle in range(0, 360, 45):
-        for width, paint in ((0.07, faded(INK, 0.6)), (0.04, tint)):
-            canvas.line(arc(CENTRE, 0.43, angle - 12, angle + 12), width, paint)
+        for width, paint in ((0.14, INK), (0.075, tint)):
+            canvas.line(arc(CENTRE, 0.41, angle - 11, angle + 11), width, paint)
     return canvas.finish()
 
 

@@ -74,14 +74,18 @@ class LiveBoard:
         look: Look,
         rim: Colour = theme.RAISED,
         on_floor: Callable[[], None] | None = None,
+        stain: Callable[[], None] | None = None,
     ) -> Box:
-        """`on_floor` draws whatever lies on the cells, under all that moves."""
+        """`on_floor` draws whatever lies on the cells, under all that moves.
+
+        `stain` draws what colours the cells, under the beats and the portals' exits.
+        """
         self.effects.calm = ui.calm
         board = self.frame(ui, box, look)
         ui.outline(board.inset(-BEZEL), glyphs.GROUT, 14, BEZEL + 4)
         ui.outline(board.inset(-BEZEL), rim, 14)
         self.hero.world, clock = look.world, 0 if ui.calm else ui.clock
-        self._grid.draw(ui.surface, self.camera, self._eased(look), clock)
+        self._grid.draw(ui.surface, self.camera, self._eased(look), clock, stain)
         with ui.clipped(board.inset(-BEZEL)):
             self._draw_snaps(ui.surface, ui.ahead)
             if on_floor:

@@ -4,7 +4,7 @@ Each keeps to the edge of its cells, so that the arrows and the flow in the midd
 """
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable
 from functools import lru_cache
 from random import Random
 
@@ -20,7 +20,7 @@ INK = (16, 12, 34)
 GLEAM = (238, 228, 255)
 WARM = (214, 140, 255)
 FLAME = (255, 226, 190)
-STEEL, STEEL_SHADE = (190, 226, 236), (96, 142, 168)
+JADE, JADE_SHADE = (150, 232, 150), (52, 150, 84)
 CRACKLES, CRACKLES_A_SECOND = 5, 9
 POOL_DETAIL = 96  # Pixels. Light is soft, so it is worked out small and then stretched.
 
@@ -39,11 +39,19 @@ def draw_pieces(
     sparks: Iterable[Place],
     calm: Iterable[Place],
     clock: float,
+    tiled: Container[int] = (),
 ) -> None:
-    pictures = [(_pad(camera.size), place) for place in calm]
+    """On the cells that are `tiled`, a piece keeps to a corner and leaves the tile in view."""
+
+    def is_tiled(row: int, column: int) -> bool:
+        return row * camera.columns + column in tiled
+
+    size = camera.size
+    pictures = [(_badge(size, "calm") if is_tiled(*place) else _pad(size), place) for place in calm]
     for row, column in sparks:
         crackle = int(clock * CRACKLES_A_SECOND + 2 * row + 3 * column) % CRACKLES
-        pictures.append((_spark(camera.size, crackle), (row, column)))
+        image = _badge(size, "sparks") if is_tiled(row, column) else _spark(size, crackle)
+        pictures.append((image, (row, column)))
     with camera.clipping(surface):
         surface.fblits((image, camera.to_pixels(place[::-1])) for image, place in pictures)
 
@@ -106,6 +114,19 @@ def _spark(size: int, crackle: int) -> pygame.Surface:
     return canvas.finish()
 
 
+@lru_cache(maxsize=4)
+def _badge(size: int, name: str) -> pygame.Surface:
+    canvas, centre = Canvas(size, 3), (0.28, 0.28)
+    for radius, paint in ((0.28, INK), (0.255, VIOLET if name == "sparks" else JADE), (0.21, INK)):
+        canvas.circle(centre, radius, paint)
+    picture, icon = (
+        canvas.finish(),
+        piece_art(name, round(size * (0.44 if name == "sparks" else 0.32))),
+    )
+    picture.blit(icon, icon.get_rect(center=(size * centre[0], size * centre[1])))
+    return picture
+
+
 def _twinkle(canvas: Canvas, centre: Point, radius: float) -> None:
     shape = star(centre, radius, radius * 0.36, 4)
     canvas.polygon(shape, INK, grow=0.024)
@@ -116,7 +137,7 @@ def _twinkle(canvas: Canvas, centre: Point, radius: float) -> None:
 @lru_cache(maxsize=4)
 def _pad(size: int) -> pygame.Surface:
     canvas = Canvas(size, 3)
-    _plate(canvas, 0.16)
+    _plate(canvas, 0.26)
     return canvas.finish()
 
 
@@ -125,12 +146,12 @@ def _plate(canvas: Canvas, opacity: float) -> None:
         near, far, a, b = inset, 1 - inset, inset + cut, 1 - inset - cut
         return pairs(a, near, b, near, far, a, far, b, b, far, a, far, near, b, near, a)
 
-    canvas.polygon(octagon(0.04, 0.13), (12, 24, 36))
-    canvas.polygon(octagon(0.06, 0.12), Gradient(STEEL, STEEL_SHADE))
+    canvas.polygon(octagon(0.04, 0.13), (10, 30, 18))
+    canvas.polygon(octagon(0.06, 0.12), Gradient(JADE, JADE_SHADE))
     canvas.polygon(octagon(0.115, 0.17), ERASE)
-    canvas.polygon(octagon(0.11, 0.17), faded(STEEL, opacity))
+    canvas.polygon(octagon(0.11, 0.17), faded(JADE, opacity))
     for angle in (45, 135, 225, 315):
-        canvas.circle(polar(CENTRE, 0.48, angle), 0.022, (30, 56, 76))
+        canvas.circle(polar(CENTRE, 0.48, angle), 0.022, (20, 70, 40))
 
 
 def _spark_icon(canvas: Canvas) -> None:
@@ -142,7 +163,7 @@ def _spark_icon(canvas: Canvas) -> None:
 def _pad_icon(canvas: Canvas) -> None:
     _plate(canvas, 0.3)
     for y, half in ((0.4, 0.17), (0.52, 0.23), (0.64, 0.13)):
-        canvas.line(pairs(0.5 - half, y, 0.5 + half, y), 0.055, STEEL)
+        canvas.line(pairs(0.5 - half, y, 0.5 + half, y), 0.055, JADE)
 
 
 def _lamp(canvas: Canvas) -> None:

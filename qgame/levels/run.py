@@ -21,6 +21,7 @@ WATCH_SECONDS = 7.0
 HURRIED_SECONDS = 1.2  # For all that comes before the first door, which no piece can change much.
 SLOW_SECONDS, SLOW_PACE = 1.3, 0.08  # When the first agent finds the best route.
 COUNTDOWN = 2.4
+DARK_PACE, WARNING_SECONDS = 5, 2.0  # Before the first door, and how soon before it time slows.
 ONE_ACT = 6  # Episodes.
 MOST_LAG = 0.25  # If the squad falls further behind than this many seconds, the clock waits.
 
@@ -77,11 +78,19 @@ class Run:
         return lantern_at(self.settings.lantern, self.episode)
 
     @property
+    def hurrying(self) -> bool:
+        """Whether the lantern is yet to be lit, with the first door still far off."""
+        rules, door = self.level.rules, min(self.level.world.door_changes, default=0)
+        unlit = not self.controls.lantern and self.light_left == rules.light
+        far = self._due + WARNING_SECONDS * rules.episodes_per_second < door < rules.episodes
+        return self.live and not rules.steered and unlit and far
+
+    @property
     def pace(self) -> float:
         """Episodes a second."""
         rules = self.level.rules
         if self.live:
-            return rules.episodes_per_second
+            return rules.episodes_per_second * (DARK_PACE if self.hurrying else 1)
         door = min(self.level.world.door_changes, default=0)
         if self._due < door < rules.episodes:
             return max(door / HURRIED_SECONDS, rules.episodes / WATCH_SECONDS)

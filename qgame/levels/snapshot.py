@@ -1,6 +1,9 @@
 """A squad at one moment of a try: all that the screen shows. It shares no memory with the squad."""
 
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -11,6 +14,7 @@ from qgame.learning.views import Step
 from qgame.levels.bests import Mark
 from qgame.solving.routes import Route
 from qgame.world.flow import Flow, Link
+from qgame.world.world import World
 
 NO_ARROW = -1
 WALKED = 0.15  # Of the trips: a cell that fewer pass through is not part of the squad's way.
@@ -38,11 +42,11 @@ class Snapshot:
     flow: Flow  # For each trip, of late.
     lanes: tuple[Flow, ...]
     falls_at: Floats  # By cell: for each agent, while it had lives.
-    falls: float  # For each agent that has lives left, as is `earned`.
-    earned: float
+    earned: float  # For each agent that has lives left.
     paths: list[list[Step]]  # Some agents' latest episodes.
     pioneer: tuple[int, Route] | None  # When the first agent held the final best route, and that.
     echoes: dict[int, float]  # By cell, from 0 to 1: what agent 0 updated without being there.
+    ended_on: tuple[Route, ...]  # After the last episode, the route of each agent with lives left.
 
     @property
     def usual_keys(self) -> Ints:
@@ -68,17 +72,23 @@ class Snapshot:
         cold: Bools = walked & (values < self.settings.initial_q - CHILL)
         return cold
 
-    def in_lanes(self, onward: dict[Link, float]) -> list[dict[Link, float]]:
-        """These moves by set of keys, as the squad has lately made them."""
-        lanes: list[dict[Link, float]] = [{} for _ in self.lanes]
-        usual = self.usual_keys
-        for link, share in onward.items():
-            made = [lane.onward.get(link, 0.0) for lane in self.lanes]
-            made[usual[link[0]]] += 1e-9
-            for lane, count in zip(lanes, made, strict=True):
-                if count > max(made) / 3:
-                    lane[link] = share * count / max(made)
-        return lanes
+    @property
+    def hearts(self) -> Ints:
+        """`falls_at` in whole lives, rounded so that they add up to the whole of their sum."""
+        hearts = self.falls_at.astype(np.int64)
+        short = round(self.falls_at.sum()) - hearts.sum()
+        hearts[np.argsort(hearts - self.falls_at, kind="stable")[:short]] += 1
+        return hearts
+
+
+def lanes_of(world: World, routes: Sequence[Route]) -> list[dict[Link, float]]:
+    """By set of keys, the share of these routes that make each move."""
+    lanes: list[dict[Link, float]] = [{} for _ in range(world.key_sets)]
+    for route, count in Counter(routes).items():
+        steps = zip(route.states, pairwise(route.cells), strict=False)
+        for keys, link in {(world.decode(state).keys, (a, b)) for state, (a, b) in steps if a != b}:
+            lanes[keys][link] = lanes[keys].get(link, 0.0) + count / len(routes)
+    return lanes
 
 
 def votes(policies: Ints, voters: Bools | bool = True) -> Ints:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from qgame.base.arrays import Bools, Floats, Ints
+from qgame.base.arrays import Bools, Ints
 from qgame.base.cancellable import Work
 from qgame.learning.exploration import as_lantern, as_schedule, epsilons, lantern_places
 from qgame.learning.scenario import Scenario
@@ -139,10 +139,8 @@ class Trial:
         shown = np.roll(np.flatnonzero(alive), squad.episode * PATHS)[:PATHS].tolist()
         echoes = dict.fromkeys((np.flatnonzero(untrodden) % world.size).tolist(), 0.6)
         echoes |= {trace.state % world.size: trace.trace for trace in squad.traces()}
-
-        def mean(figures: Ints | Floats) -> float:
-            return float(figures[alive if alive.any() else ~alive].mean())
-
+        space = space_of(world, squad.episode - 1)
+        ended = squad.policies[alive] if self.finished else ()
         traffic, trips = self._recent or (squad.traffic, 1)
         flow = flow_of(world, traffic, trips)
         held = np.arange(world.states)[:, None] // (world.size * world.period)
@@ -158,11 +156,11 @@ class Trial:
             flow,
             tuple(lanes) if world.pairs else (flow,),
             flow_of(world, squad.traffic, squad.size).falls_at,
-            mean(squad.falls),
-            mean(squad.earned),
+            float(squad.earned[alive if alive.any() else ~alive].mean()),
             [squad.latest_episode(agent, PATH_STEPS) for agent in shown],
             self._pioneer,
             echoes if {"traces", "model"} & set(self.settings.learner.memory) else {},
+            tuple(follow(space, policy) for policy in ended),
         )
 
     def _settled_routes(self) -> tuple[Route, ...]:

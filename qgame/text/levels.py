@@ -12,6 +12,7 @@ from qgame.levels.arrivals import guarded
 from qgame.levels.placing import PLACEABLE, Placed
 from qgame.levels.run import Run
 from qgame.levels.snapshot import Snapshot
+from qgame.levels.stays import Stay
 from qgame.solving.routes import Route
 from qgame.text.basics import counted, listed
 from qgame.text.settings import PIECE_NAMES, describe, unused_words
@@ -19,13 +20,37 @@ from qgame.text.tiles import TILE_WORDS, keys_words
 from qgame.world.tiles import Event, Kind
 from qgame.world.world import World
 
-BEST_NAMES = {"pieces": "Pieces", "light": "Light", "falls": "Falls", "learned": "Learned by"}
+BEST_NAMES = {
+    "pieces": "Pieces",
+    "light": "Light",
+    "falls": "Falls",
+    "learned": "Learned by episode",
+}
 BEST_TIPS = {
     "pieces": "The sparks and pads that you placed.",
     "light": "The episodes for which the lantern burned.",
-    "falls": "A robot's falls, on average.",
+    "falls": "A robot's falls, on average, counting any after it was out.",
     "learned": "The episode from which nine in ten held the best route.",
 }
+PAR_NOTE = "For a flag, match par, the best known:"
+# For the legend: a name, a tooltip and a note.
+HEARTS_ENTRY = (
+    "Lives",
+    "A heart counts the lives that a robot lost on that cell, on average.",
+    "lost there by each robot.",
+)
+PIPS_ENTRY = (
+    "Timing",
+    "A dot for each step from step 0, over and over. On a red one, a sentry is on that cell. "
+    "Point at any cell to see where the sentries stand when the squad gets there.",
+    "A dot a step, over and over. Red: a sentry is there.",
+)
+STAYS_ENTRY = (
+    "Lantern",
+    "Where the lantern stood. Point at one to see what it lit, and when.",
+    "Where it stood, in order.",
+)
+SENTRY_TIP = "It steps whenever a robot does. Meeting it is a fall."
 REFUSALS = {
     Placed.NO_GROUND: "A piece works only where a robot can stand.",
     Placed.FIXED: "That pad is part of the level, and a spark would do nothing on it.",
@@ -52,8 +77,7 @@ def _how_to_use(knobs: Sequence[str]) -> list[str]:
 
 def how_to_play(rules: Challenge) -> str:
     return " ".join(_how_to_use(rules.knobs)) or (
-        "The gold stream is where your 100 robots walk with no help. A heart counts a robot's "
-        "falls into that trap."
+        "The stream is where your 100 robots walk with no help. Only a few of them are drawn."
     )
 
 
@@ -70,6 +94,11 @@ def running_words(run: Run, held: bool) -> str:
         act = "Aim the lantern" if "lantern" in rules.knobs else "Explore"
         other = "or Pause to think" if run.countdown > 0 else "or press Resume"
         return f"Time stands still at episode {run.episode}. {act} to go on, {other}."
+    if run.hurrying:
+        return (
+            f"Time hurries to the first door, at episode {run.next_stop}. Door (F) jumps there. "
+            "Click the board to light the lantern."
+        ) + " Time waits for Space." * held
     if run.live and "lantern" in rules.knobs:
         if run.light_left <= 0:
             return "The light is used up. Skip plays the rest."
@@ -92,22 +121,20 @@ def running_words(run: Run, held: bool) -> str:
     )
 
 
-def routes_words(routes: Sequence[Route]) -> str:
-    """Such as "44 → 30 → 20"."""
+def routes_words(routes: Sequence[Route], best: Route | None) -> str:
+    """Such as "44 → 30 → 20 steps". Only routes to the same prize are compared."""
     if not routes:
         return "none yet"
-    if len(routes) == 1 and routes[0].ending == Event.BAIT:
-        return f"{routes[0].steps}, to a sweet"
-    if len(routes) == 1:
-        return counted(routes[0].steps, "step")
-    names = [name for name, _ in groupby(map(_route_name, routes))]
+    last = routes[-1]
+    if last.ending == Event.BAIT:
+        return f"{last.steps}, to a sweet"
+    if best and last.cells[-1] != best.cells[-1]:
+        return f"{last.steps}, to another gem"
+    alike = (route.steps for route in routes[:-1] if route.cells[-1] == last.cells[-1])
+    names = [*(str(steps) for steps, _ in groupby(alike)), counted(last.steps, "step")]
     if len(names) > ROUTES_SHOWN:
         names = [names[0], "…", *names[2 - ROUTES_SHOWN :]]
     return " → ".join(names)
-
-
-def _route_name(route: Route) -> str:
-    return "sweet" if route.ending == Event.BAIT else str(route.steps)
 
 
 def outcome_words(routes: Sequence[Route]) -> str:
@@ -155,8 +182,24 @@ def cell_words(world: World, cell: int) -> str:
     return f"{TILE_WORDS[tile.kind].name}. " + ". ".join(facts) + "."
 
 
+def heart_words(lives: float) -> str:
+    return f"A robot lost {lives:.1f} lives here, on average."
+
+
+def stay_words(stay: Stay) -> str:
+    return f"Stop {stay.number} of the lantern: episodes {stay.first:,} to {stay.until:,}."
+
+
+def _untried(settings: Settings) -> str:
+    return f"{settings.initial_q:g}".replace("-", "−")
+
+
+def frost_note(settings: Settings) -> str:
+    return f"Value below {_untried(settings)}: untried moves look better."
+
+
 def frost_words(settings: Settings) -> str:
-    untried = f"{settings.initial_q:g}".replace("-", "−")
+    untried = _untried(settings)
     return (
         f"Cold: the value is below {untried}, which is what an untried move counts as. Led onto "
         "new ground from here, a robot goes on by itself rather than turn back."
@@ -167,6 +210,13 @@ def cold_words(world: World, now: Snapshot, cell: int) -> str:
     cold = [keys for keys, cells in enumerate(now.cold) if cells[cell]]
     only = f" It is so with {listed([keys_words(world, keys) for keys in cold])}."
     return frost_words(now.settings) + only * bool(world.pairs)
+
+
+def lane_name(world: World, keys: int) -> str:
+    held = world.held(keys)
+    if len(held) > 1:
+        return f"{len(held)} keys"
+    return f"{held[0] or 'with'} key".capitalize() if held else "No key"
 
 
 def lane_words(world: World, keys: int) -> str:

@@ -158,6 +158,10 @@ class Context(Painter):
         if text and self._held is None:
             self._tip = (text, near)
 
+    def drop_tip(self) -> None:
+        """Show none of this frame's tooltips so far."""
+        self._tip = None
+
     def ring(self, widget: Widget, radius: float = theme.RADIUS) -> None:
         if widget.focused and self.by_keys:
             self.outline(widget.box.inset(-3), theme.TEXT, radius + 3)

@@ -95,9 +95,9 @@ def test_a_portal_marks_its_exit_and_fog_keeps_it_secret():
     assert not changed(*(drawn(replace(look, hidden=np.arange(6) > 1)) for look in looks))
 
 
-def test_only_the_usual_label_of_a_trap_can_be_dropped():
+def test_only_the_labels_of_traps_can_be_dropped():
     look = shading.bare(World(("STtG",), (("t", Tile(Kind.TRAP, -5)),)))
-    assert changed(drawn(look), drawn(replace(look, labels=False))) == {(0, 1)}
+    assert changed(drawn(look), drawn(replace(look, labels=False))) == {(0, 1), (0, 2)}
 
 
 def test_a_door_says_when_it_next_moves():

@@ -8,7 +8,7 @@ import pytest
 from playing import aim, finish, paste, play
 
 from qgame.base.cancellable import Work
-from qgame.board.flow import LANES
+from qgame.board.flow import lane_colours
 from qgame.levels.judge import attempt
 from qgame.levels.run import Run, at_once
 from qgame.scripted.scene_paths import cell_pixel
@@ -101,7 +101,7 @@ def test_the_way_to_a_key_and_the_way_back_have_a_lane_and_values_each(game):
         game.wait(0.1)
         column = pygame.surfarray.array3d(game.surface)[x, top : top + 150]
         seen |= set(map(tuple, column.tolist()))
-    assert {LANES[0], LANES[1]} <= seen
+    assert set(lane_colours(scene.level.world)) <= seen
     for label, arrow in (("Values: no key", 1), ("Values: with key", 3)):
         game.press(pygame.K_v)
         opinion = scene.board.snapshot.opinions[scene.board.values_with]

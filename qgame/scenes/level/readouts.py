@@ -7,7 +7,7 @@ from typing import NamedTuple
 from qgame.levels.judge import SQUAD_SIZE, STAR_SHARES
 from qgame.scenes.level.sitting import Sitting
 from qgame.text.basics import counted, whole
-from qgame.text.levels import BEST_NAMES, BEST_TIPS, routes_words
+from qgame.text.levels import BEST_NAMES, BEST_TIPS, PAR_NOTE, routes_words
 from qgame.ui import theme
 from qgame.ui.layout import Box
 from qgame.ui.theme import Colour
@@ -34,7 +34,7 @@ def draw_figures(ui: Ui, bar: Box, sitting: Sitting) -> None:
     figures = [
         Figure(
             "With no help" if unaided else "Their route",
-            routes_words(now.routes) if now else "–",
+            routes_words(now.routes, best) if now else "–",
             "The steps of the route that most of the squad has learned, and of those before it.",
             theme.AMBER,
         ),
@@ -47,19 +47,18 @@ def draw_figures(ui: Ui, bar: Box, sitting: Sitting) -> None:
         ),
     ]
     if rules.lives:
-        falls = now.falls if now else 0
-        if sitting.result and not sitting.run:  # A win's figure counts those that are out, too.
-            falls = sitting.result.measures.get("falls", falls)
-        lost = rules.lives if out == SQUAD_SIZE else min(rules.lives, falls)
         figures.append(
             Figure(
-                "Lives lost" + f" · {out} out" * bool(out),
-                f"{lost:.0f} of {rules.lives:,}",
+                "Mean lives lost",
+                f"{now.hearts.sum() if now else 0:,} of {rules.lives:,}",
                 f"Each robot starts every try with {rules.lives:,} lives, and a fall costs one. "
-                "The heart on a trap is what it cost a robot, on average.",
-                theme.RED if out else theme.TEXT,
+                "This is the mean of all the robots, and the hearts on the board add up to it.",
+                theme.TEXT,
             )
         )
+    if out:
+        tip = "Robots that have lost all their lives. The unlucky run out long before the rest."
+        figures.append(Figure("Out of lives", f"{out} of {SQUAD_SIZE}", tip, theme.RED))
     if rules.min_return is not None:
         words = f"{whole(now.earned if now else 0)}, need {whole(rules.min_return)}"
         figures.append(Figure("Score", words, "All of a robot's rewards.", theme.TEXT))
@@ -89,10 +88,16 @@ def draw_bests(
         chips.append((words, figure <= par.get(measure, -1), BEST_TIPS[measure]))
     style = theme.LABEL.sized(13)
     widths = [ui.measure(words, style) + 40 for words, *_ in chips]
-    row = box.middle(min(box.w, sum(widths) + theme.GAP * (len(chips) - 1)))
+    width, note = sum(widths) + theme.GAP * (len(chips) - 1), ui.measure(PAR_NOTE, theme.SMALL) + 2
+    noted = bool(par) and width + note + theme.GAP <= box.w
+    row = box.middle(min(box.w, width + (note + theme.GAP) * noted))
+    if noted:
+        ui.text(PAR_NOTE, row.cut_left(note), theme.SMALL, theme.MUTED)
     for (words, at_par, tip), place in zip(chips, row.columns(*widths), strict=True):
         if place.holds(ui.input.mouse):
-            ui.tip_at(f"{tip} Match par to light the flag." if par else tip, place)
+            ui.tip_at(
+                f"{tip} Par is the best known. Match it to light the flag." if par else tip, place
+            )
         ui.fill(place, theme.mix(theme.PANEL, theme.AMBER, 0.2 * at_par), 11)
         place = place.inset(10, 0)
         ui.icon("flag", place.cut_left(14, 5).centre, 13, theme.AMBER if at_par else theme.LINE)

@@ -117,8 +117,10 @@ class LevelScene(Scene):
 
         body = body.inset(0, -4)
         dock = body.cut_bottom(self._dock_height(ui), 4)
-        strip, side = body.cut_bottom(timeline.HEIGHT, 2), body.cut_left(rail.WIDTH, 4)
-        spare = body.w - body.h * self.level.world.width / self.level.world.height
+        strip, world = body.cut_bottom(timeline.HEIGHT, 2), self.level.world
+        spare = body.w - body.h * world.width / world.height - 4
+        side = body.cut_left(min(max(rail.WIDTH, spare), rail.WIDEST), 4)
+        spare -= side.w
         body.cut_right(min(max(0, spare), side.w + 4), 0)  # Centred, as far as there is room.
         self._draw_board(ui, body)
         rail.draw_rail(ui, side, sitting)
@@ -136,6 +138,8 @@ class LevelScene(Scene):
             if not self._own.draw_news(ui, sitting.job):
                 note, held = self._tray.note, sitting.waits_for_a_key
                 self._messages.draw(ui, self.run, self.result, held, note)
+        if self.run and self.run.live and not self.paused:
+            ui.drop_tip()  # It would cover what the player is aiming at.
 
     def _dock_height(self, ui: Ui) -> float:
         """It grows to hold its words and never shrinks, so that the board keeps still."""

@@ -1,6 +1,6 @@
 """A level's board: the squad as flow, the player's pieces, and the causes of what happened."""
 
-from collections import Counter
+import math
 from dataclasses import replace
 from itertools import pairwise
 
@@ -8,20 +8,28 @@ import numpy as np
 import pygame
 
 from qgame.board import pieces, shading, sprites
-from qgame.board.crowd import Crowd, robot_size
-from qgame.board.flow import FlowView, chevron, pen
+from qgame.board.crowd import ROBOTS, Crowd, robot_size
+from qgame.board.flow import FAINTEST, FlowView, Lanes, chevron, pen
 from qgame.board.frost import Frost
 from qgame.board.live_board import LiveBoard
-from qgame.learning.exploration import REACH, lantern_places
+from qgame.learning.exploration import REACH
 from qgame.learning.scenario import Scenario
 from qgame.learning.settings import Settings
 from qgame.learning.views import Step
 from qgame.levels.arrivals import arrivals
 from qgame.levels.debrief import Debrief
-from qgame.levels.snapshot import NO_ARROW, Opinion, Snapshot
-from qgame.scenes.level.tags import Tags
+from qgame.levels.snapshot import NO_ARROW, Snapshot, lanes_of
+from qgame.levels.stays import Stay, stays_of
+from qgame.scenes.level.tags import Tags, cells_of
 from qgame.solving.routes import Route
-from qgame.text.levels import arrival_words, beat_words, cell_words, cold_words
+from qgame.text.levels import (
+    arrival_words,
+    beat_words,
+    cell_words,
+    cold_words,
+    heart_words,
+    stay_words,
+)
 from qgame.ui import theme
 from qgame.ui.audio import Audio
 from qgame.ui.layout import Box
@@ -36,8 +44,9 @@ STROLL, DASH = 6.0, 13.0  # Cells a second.
 PIONEER_SECONDS = 1.6
 MOST_MARKS = 300
 SMALLEST_MARKED = 14  # Pixels a cell.
-LEAST_STAY = 6  # Episodes.
+STILL_WALKED = 0.05  # Of the trips.
 MOST_TIMED = 4000  # Cells times sets of keys. Finding more arrivals would hold up a frame.
+TILED = (Kind.DOOR, Kind.WIND, Kind.LOCK, Kind.KEY, Kind.PORTAL)  # Ground with a picture on it.
 OLD_ROAD = (0xB4, 0xB8, 0xC8)
 ARROW = (0xC9, 0xCD, 0xDE)
 
@@ -53,19 +62,22 @@ class SquadBoard:
         self.frost, self.crowd = Frost(), Crowd()
         # Cold matters where pieces lead the squad to new ground. An own learner has its own ideas.
         changing = bool(level.world.door_changes or level.world.pairs)
+        changing |= "initial_q" in level.rules.knobs
         self._freezes = changing and bool(level.rules.pieces) and not level.learner
-        self._opinion: Opinion | None = None
+        self.lanes: list[int] = []  # The sets of keys that have a stream.
+        self._arrows = np.full(level.world.size, NO_ARROW)
+        self._tiled = {cell for kind in TILED for cell in cells_of(level.world, kind)}
         self._result: Debrief | None = None
         self._episode = 0  # Whose doors show.
         self._flow = FlowView(level.world)
         self._running = False
-        self._lit_places: list[Place] = []  # Where the lantern stayed in the last try.
+        self.stays: list[Stay] = []  # Of the lantern, in the last try.
         self._arrivals: dict[int, int] = {}  # Where there are patrols.
 
     def clear(self) -> None:
         """For a new run."""
         self.snapshot, self._result, self._episode, self._running = None, None, 0, True
-        self._lit_places, self._arrivals, self._opinion = [], {}, None
+        self.stays, self._arrivals, self.lanes = [], {}, []
         self._flow.show(None)
         self.frost.cells = set()
         self.live_board.hero.place(self._world.start)
@@ -88,24 +100,17 @@ class SquadBoard:
             self.live_board.hero.act_out(steps, pace, self._world.start)
 
     def conclude(self, result: Debrief, unaided: bool = False) -> None:
-        """Before the first try the doors stand as they do at the start.
-
-        They stand as they do at the end if the squad's stream would pass through a shut one.
-        """
+        """Before the first try, the doors stand as they do at the start."""
         world, last = self._world, result.last
-        floor = shading.floor_of(world, 0, world.states - 1)
-        blocked = any(not floor[cell] for cell, _ in result.flow.onward)
         self._result, self._running = None if unaided else result, False
-        self._episode = 0 if unaided and not blocked else last.episode - 1
-        places = lantern_places(result.settings.lantern, 0, last.episode).tolist()
-        stays = Counter((row, column) for row, column in places if row >= 0)
-        self._lit_places = [place for place, episodes in stays.items() if episodes >= LEAST_STAY]
-        flow, paths = result.flow, last.paths
-        if result.passed:  # Routes that tie would only tangle, and explorers stray from them.
-            route = _won_by(result)
-            links = {(a, b): 1.0 for a, b in pairwise(route.cells) if a != b}
-            flow, paths = replace(flow, onward=links), [_steps_of(world, route)]
-        self._show(last, flow)
+        self._episode = 0 if unaided else last.episode - 1
+        self.stays = stays_of(result.settings.lantern, last.episode)
+        routes, paths = last.ended_on, last.paths
+        if result.passed:  # Explorers stray from their routes, and a few have a worse one.
+            best = result.best_route
+            routes = tuple(r for r in routes if _ends_alike(r, best)) or routes
+            paths = [_steps_of(world, route) for route in routes[:ROBOTS]]
+        self._show(last, result.flow, lanes_of(world, routes) if routes else None)
         timed = world.patrols and last.routes and world.size * world.key_sets <= MOST_TIMED
         self._arrivals = arrivals(world, last.routes[-1]) if timed else {}
         self.crowd.clear()
@@ -122,6 +127,9 @@ class SquadBoard:
         words = [cell_words(world, cell), beat_words(world, cell)]
         if now and cell in self.frost.cells:
             words.append(cold_words(world, now, cell))
+        if now and now.hearts[cell]:
+            words.append(heart_words(now.falls_at[cell]))
+        words += [stay_words(stay) for stay in self.stays if stay.place == world.place(cell)]
         if cell in self._arrivals:
             words.append(arrival_words(self._arrivals[cell]))
         return " ".join(filter(None, words))
@@ -141,24 +149,30 @@ class SquadBoard:
         clock, plain = 0.0 if ui.calm else ui.clock, self.values_with is None
         live_board.tick = self.crowd.strides if self._arrival is None else self._arrival
 
-        def on_floor() -> None:
+        def stain() -> None:
             if plain:
-                self.frost.draw(ui.surface, camera)
+                self.frost.draw(ui.surface, camera, self._tiled)
+
+        def on_floor() -> None:
             if lantern:
                 self.draw_lantern(ui, lantern, lit=True)
-            for place in self._lit_places:
-                self.draw_lantern(ui, place, lit=False)
+            places = {stay.place for stay in self.stays}
+            for place in places:
+                if len(places) == 1 or self._world.cell(place) == self.pointed:
+                    self.draw_lantern(ui, place, lit=False)
             if plain:
                 self._draw_old_roads(ui)
                 self._flow.draw(ui.surface, camera, ui.calm)
                 live_board.uncover_tiles(ui)
                 self._flow.draw_leaps(ui.surface, camera)
-            pieces.draw_pieces(ui.surface, camera, settings.sparks, settings.calm, clock)
+            pieces.draw_pieces(
+                ui.surface, camera, settings.sparks, settings.calm, clock, self._tiled
+            )
             if plain and camera.size >= SMALLEST_MARKED:
                 self._draw_arrows(ui)
 
         look = self._look()
-        board = live_board.draw(ui, box, replace(look, figures=None), rim, on_floor)
+        board = live_board.draw(ui, box, replace(look, figures=None), rim, on_floor, stain)
         with ui.clipped(board.inset(-6)):
             if self.pointed is not None and self._arrival is not None:
                 robot = sprites.hero("idle", sprites.FACING_DOWN, 0, robot_size(camera))
@@ -186,11 +200,30 @@ class SquadBoard:
     def _advised(self) -> int | None:
         return self._result.advice.cell if self._result and self._result.advice else None
 
-    def _show(self, snapshot: Snapshot, flow: Flow) -> None:
-        self.snapshot, self._opinion = snapshot, snapshot.opinion
-        self._flow.show(flow, snapshot.in_lanes(flow.onward) if self._world.pairs else ())
+    def _show(self, snapshot: Snapshot, flow: Flow, lanes: Lanes | None = None) -> None:
+        self.snapshot = snapshot
+        lanes = lanes or [lane.onward for lane in snapshot.lanes]
+        self._flow.show(flow, lanes)
+        self.lanes = [
+            keys for keys, lane in enumerate(lanes) if max(lane.values(), default=0) >= FAINTEST
+        ]
+        # Elsewhere an arrow is left over from long ago. A squad that is out walks nowhere.
+        fresh = (snapshot.flow.departures >= STILL_WALKED) & bool(snapshot.marks[-1].alive)
+        self._arrows = np.where(fresh, snapshot.opinion.arrows, NO_ARROW)
         if self._freezes:
-            self.frost.cells = set(np.flatnonzero(snapshot.cold.any(axis=0)).tolist())
+            self.frost.cells = self._frosted(snapshot)
+
+    def _frosted(self, snapshot: Snapshot) -> set[int]:
+        """A cold cell by itself says nothing, unless a way out of it is about to open."""
+        world, cold = self._world, set(np.flatnonzero(snapshot.cold.any(axis=0)).tolist())
+        links = (*snapshot.flow.onward, *snapshot.flow.to_and_fro)
+        joined = {cell for link in links if cold.issuperset(link) for cell in link}
+        gates = cells_of(world, Kind.DOOR) + cells_of(world, Kind.LOCK)
+        return joined | {
+            cell
+            for cell in cold - joined
+            if any(math.dist(world.place(cell), world.place(gate)) <= 1 for gate in gates)
+        }
 
     def _look(self) -> shading.Look:
         world, episode = self._world, max(0, self._episode)
@@ -213,10 +246,10 @@ class SquadBoard:
                 pygame.draw.aacircle(ui.surface, OLD_ROAD, start.lerp(end, share), camera.size / 22)
 
     def _draw_arrows(self, ui: Ui) -> None:
-        """Off the river, the move that most of the squad thinks best."""
-        if not (self.snapshot and self._opinion):
+        """Off the river, the move that most of the squad thinks best, where it still goes."""
+        if not self.snapshot:
             return
-        camera, arrows = self.live_board.camera, self._opinion.arrows
+        camera, arrows = self.live_board.camera, self._arrows
         river = self._flow.carries() | {self._advised}  # Advice may be about the minority.
         for cell in np.flatnonzero(arrows != NO_ARROW)[:MOST_MARKS].tolist():
             tile = self._world.tile(cell)
@@ -234,13 +267,14 @@ class SquadBoard:
         now, result, valued = self.snapshot, self._result, look.figures is not None
         tags.start()
         tags.prizes()
-        tags.beats(int(self.live_board.tick or 0))
+        tags.beats(int(self.live_board.tick or 0), self.pointed)
         if now and self._arrivals and not valued:
             tags.steps(now.routes[-1])
         if self.pointed is not None and self._arrival is not None and not valued:
             tags.note(self.pointed, f"step {self._arrival}")
         if now:
-            tags.falls(now.falls_at, self._level.rules.lives)
+            tags.falls(now.hearts, self._level.rules.lives)
+        tags.stays(self.stays)
         tags.door_times(self._episode, self._running, raised=valued or bool(self._arrivals))
         if look.figures is not None:
             tags.values(look.figures)
@@ -268,11 +302,8 @@ class SquadBoard:
         self.live_board.sound("door")
 
 
-def _won_by(result: Debrief) -> Route:
-    """Of the routes that tie for the best, the squad's own."""
-    best = result.best_route
-    own = result.last.routes[-1] if result.last.routes else best
-    return own if (own.steps, own.cells[-1]) == (best.steps, best.cells[-1]) else best
+def _ends_alike(route: Route, other: Route) -> bool:
+    return (route.steps, route.cells[-1]) == (other.steps, other.cells[-1])
 
 
 def _steps_of(world: World, route: Route) -> list[Step]:

@@ -1,13 +1,17 @@
 """The words and figures on a level's board: falls, door times, values, steps and causes."""
 
+from collections.abc import Sequence
 from functools import lru_cache
+from itertools import pairwise
 
 import numpy as np
 
-from qgame.base.arrays import Floats
-from qgame.board import glyphs
+from qgame.base.arrays import Floats, Ints
+from qgame.board import glyphs, legend
 from qgame.board.live_board import LiveBoard
+from qgame.board.pieces import piece_art
 from qgame.levels.arrivals import guarded
+from qgame.levels.stays import Stay
 from qgame.solving.routes import Route
 from qgame.ui import theme
 from qgame.ui.canvas import Point
@@ -15,7 +19,7 @@ from qgame.ui.layout import Box, around
 from qgame.ui.theme import Colour
 from qgame.ui.widgets import Ui
 from qgame.world.states import per_cell
-from qgame.world.tiles import OFFSETS, PRIZES, Kind
+from qgame.world.tiles import OFFSETS, PRIZES, Event, Kind
 from qgame.world.world import World
 
 MOST_TAGS = 300
@@ -35,17 +39,26 @@ class Tags:
         self._side = self._camera.size / ui.scale
         self._style = theme.LABEL.sized(12.5 if self._side >= ROOMY else 11)
 
-    def falls(self, falls_at: Floats, lives: int | None) -> None:
+    def falls(self, hearts: Ints, lives: int | None) -> None:
         """On each trap, the lives that it cost an agent."""
-        for cell in np.flatnonzero(falls_at > 0.5)[:MOST_TAGS].tolist():
-            deadly = lives is not None and falls_at[cell] >= DEADLY * lives
+        for cell in np.flatnonzero(hearts)[:MOST_TAGS].tolist():
+            deadly = lives is not None and hearts[cell] >= DEADLY * lives
             face, ink = (theme.RED, theme.GROUND) if deadly else (theme.GROUND, theme.TEXT)
             heart = theme.GROUND if deadly else theme.RED
-            self._tag(self._spot(cell), f"{falls_at[cell]:.0f}", face, ink, "heart", heart)
+            self._tag(self._spot(cell), str(hearts[cell]), face, ink, "heart", heart)
+
+    def stays(self, stays: Sequence[Stay]) -> None:
+        """A lamp at each place where the lantern stood, with its turns there."""
+        ui = self._ui
+        for place in {stay.place for stay in stays[:MOST_TAGS]}:
+            turns = ", ".join(str(stay.number) for stay in stays if stay.place == place)
+            x, y = self._spot(self._world.cell(place), TOP)
+            self._tag((x + 7, y), turns, theme.VIOLET, theme.GROUND)
+            ui.picture(piece_art("lantern", ui.px(22)), (x - self._width(turns, "") / 2, y - 1))
 
     def door_times(self, episode: int, running: bool, raised: bool) -> None:
         """During a run, only what is still to come. Raised, they leave room for a value."""
-        for cell in _cells_of(self._world, Kind.DOOR):
+        for cell in cells_of(self._world, Kind.DOOR):
             tile = self._world.tile(cell)
             moves = [
                 (at, look)
@@ -58,16 +71,18 @@ class Tags:
                 self._tag((x, y + n * step), theme.short_count(at), theme.GROUND, ink, icon)
 
     def prizes(self) -> None:
-        """On a board whose cells are too small to say it themselves."""
+        """What cells are too small to say themselves, and what a fall pays where falls differ."""
         world = self._world
-        if self._camera.size >= glyphs.LEGIBLE or self._side < SMALLEST_FIGURED:
+        if self._side < SMALLEST_FIGURED:
             return
-        for kind in (kind for kind in Kind if kind.value.event in PRIZES):
-            for cell in _cells_of(world, kind):
-                x, y = self._spot(cell)
+        for kind in Kind:
+            prize = kind.value.event in PRIZES and self._camera.size < glyphs.LEGIBLE
+            fall = kind.value.event == Event.FALL and len(legend.pays_of(world, kind)) > 1
+            for cell in cells_of(world, kind) if prize or fall else ():
+                x, y = self._spot(cell, TOP if fall else BOTTOM)
                 words = glyphs.reward_text(world.pays(world.tile(cell)))
                 ink = theme.MINT if kind == Kind.GOAL else theme.PINK
-                self._tag((x, y + 4), words, theme.GROUND, ink)
+                self._tag((x, y + 4 * prize), words, theme.GROUND, ink)
 
     def values(self, values: Floats) -> None:
         if self._side >= SMALLEST_FIGURED:
@@ -77,22 +92,21 @@ class Tags:
                 self._tag(self._spot(cell), theme.figure(values[cell], digits), theme.GROUND, ink)
 
     def steps(self, route: Route) -> None:
-        for step, cell in list(enumerate(route.cells))[1:-1][:MOST_TAGS]:
-            self._tag(self._spot(cell), str(step), theme.GROUND, theme.AMBER)
+        """Only where it comes to a beat."""
+        posts = _posts(self._world)
+        for step, (cell, after) in list(enumerate(pairwise(route.cells)))[1:][:MOST_TAGS]:
+            if cell not in posts and after in posts:
+                x, y = self._spot(cell)
+                self._tag((x, y + self._height / 2), f"step {step}", theme.GROUND, theme.AMBER)
 
-    def beats(self, tick: int) -> None:
-        """On each cell of a beat, a pip for each tick: red if it is guarded then."""
-        ui, period = self._ui, self._world.period
-        pitch = min(11, self._side / period)
-        for cell, taken in _posts(self._world).items() if period <= MOST_PIPS else ():
-            row = around(self._spot(cell, TOP), pitch * period + 3, pitch + 3)
-            row.y -= 4
-            ui.fill(row, theme.GROUND, 6)
-            for n, on_guard in enumerate(taken):
-                centre = (row.x + 1.5 + pitch * (n + 0.5), row.centre[1])
-                if n == tick % period:
-                    ui.dot(centre, pitch * 0.55, theme.TEXT)
-                ui.dot(centre, pitch * 0.34, theme.RED if on_guard else theme.MINT)
+    def beats(self, tick: int, pointed: int | None) -> None:
+        """Where a beat can be stepped on to, and on the cell that is pointed at."""
+        world = self._world
+        pitch, doorsteps = min(11, self._side / world.period), _doorsteps(world)
+        for cell, taken in _posts(world).items() if world.period <= MOST_PIPS else ():
+            if cell in doorsteps or cell == pointed:
+                x, y = self._spot(cell, TOP)
+                draw_pips(self._ui, (x, y - 4), pitch, taken, tick % world.period)
 
     def start(self) -> None:
         box = self._box(self._world.start)
@@ -151,8 +165,38 @@ class Tags:
         ui.text(words, tag, self._style, ink, "centre")
 
 
-@lru_cache(maxsize=8)
-def _cells_of(world: World, kind: Kind) -> list[int]:
+def draw_pips(ui: Ui, centre: Point, pitch: float, taken: Sequence[bool], now: int | None) -> None:
+    """A pip for each tick: red if the cell is guarded then."""
+    row = around(centre, pitch * len(taken) + 3, pitch + 3)
+    ui.fill(row, theme.GROUND, 6)
+    for n, on_guard in enumerate(taken):
+        pip = (row.x + 1.5 + pitch * (n + 0.5), centre[1])
+        if n == now:
+            ui.dot(pip, pitch * 0.55, theme.TEXT)
+        ui.dot(pip, pitch * 0.34, theme.RED if on_guard else theme.MINT)
+
+
+@lru_cache(maxsize=2)
+def _doorsteps(world: World) -> set[int]:
+    """The cells of the beats that lie beside ground with no patrol."""
+    posts = _posts(world)
+
+    def is_safe(row: int, column: int) -> bool:
+        if not (0 <= row < world.height and 0 <= column < world.width):
+            return False
+        cell = world.cell((row, column))
+        return cell not in posts and world.tile(cell).traits.is_ground
+
+    places = {cell: world.place(cell) for cell in posts}
+    return {
+        cell
+        for cell, (row, column) in places.items()
+        if any(is_safe(row + down, column + across) for down, across in OFFSETS)
+    }
+
+
+@lru_cache(maxsize=32)
+def cells_of(world: World, kind: Kind) -> list[int]:
     cells: list[int] = np.flatnonzero(per_cell(world, lambda tile: tile.kind == kind)).tolist()
     return cells[:MOST_TAGS]
 

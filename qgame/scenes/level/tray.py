@@ -31,7 +31,7 @@ SLOT = 42
 class Tray:
     def __init__(self, rules: Challenge, plan: Plan, knobs: tuple[str, ...]) -> None:
         self._rules, self._plan, self._knobs = rules, plan, knobs
-        self.tool = plan.tools[0] if plan.tools else None
+        self.tool = next((piece for piece in rules.pieces if piece in plan.tools), None)
 
     @property
     def width(self) -> float:
