@@ -10,13 +10,17 @@ from qgame.world.flow import flow_of
 from qgame.world.tiles import ACTIONS
 
 
-def test_guard_rails_make_any_epsilon_safe():
-    bare = play("guard-rails", calm=())
-    assert bare.learned > 0.5 and bare.alive < 0.01
-    timid, wild = play("guard-rails", epsilon=0.1), play("guard-rails", epsilon=1.0)
-    assert timid.loses and wild.wins
-    traps = wild.level.world.letters.count("T")
-    assert wild.verdict.falls.max() <= traps
+def test_the_jetty_needs_its_pads_on_the_cells_that_every_trip_crosses():
+    assert play("the-jetty", epsilon=0.3).wins and play("the-jetty", epsilon=0.4).wins
+    timid, wild = play("the-jetty", epsilon=0.1), play("the-jetty", epsilon=0.6)
+    assert timid.learned < 0.65 and timid.alive > 0.95
+    assert wild.learned > 0.95 and wild.loses
+    for seldom_crossed in ((1, 7), (6, 12)):
+        astray = play("the-jetty", calm=((3, 2), (3, 4), seldom_crossed))
+        assert astray.learned > 0.95 and astray.loses
+    everywhere = (*built_in("the-jetty").solved.calm, (1, 7), (6, 12))
+    guarded = play("the-jetty", calm=everywhere, epsilon=0.6)
+    assert guarded.verdict.falls.max() <= guarded.level.world.letters.count("T")
 
 
 def test_crossroads_pad_shuts_good_and_bad_doors_alike():
@@ -39,16 +43,23 @@ def test_the_sluices_need_pads_as_one_way_gates_and_not_at_every_trap():
     assert moves[ACTIONS.index("left")] > 2 * moves[ACTIONS.index("up")]
 
 
-def test_toll_gate_is_found_only_by_risking_its_trap():
-    toll, door = (1, 10), (2, 10)
-    pads = (*built_in("toll-gate").solved.calm, toll)
-    for epsilon in (0.1, 0.6):
-        padded = play("toll-gate", calm=pads, epsilon=epsilon)
-        assert padded.alive == 1 and padded.arriving_in(30) > 0.95
-    sparked = play("toll-gate", sparks=(toll, door), epsilon=0.0)
-    assert sparked.learned > 0.95 and sparked.alive < 0.01
-    assert play("toll-gate", sparks=()).learned < 0.8
-    assert play("toll-gate", epsilon=0.08).wins and play("toll-gate", epsilon=0.15).wins
+def test_the_weir_s_worse_doors_take_the_squad_away_from_the_best():
+    by_the_traps = play("the-weir", calm=((1, 3), (1, 16), (3, 11), (4, 12)))
+    assert by_the_traps.alive > 0.95 and by_the_traps.arriving_in(21) > 0.6
+    assert play("the-weir", calm=((1, 3), (1, 6), (1, 16), (3, 11))).arriving_in(21) > 0.4
+    turning, pads = (1, 11), built_in("the-weir").solved.calm
+    assert play("the-weir", calm=(*pads, turning)).learned < 0.01
+    assert play("the-weir", sparks=(turning,)).alive < 0.01
+
+
+def test_the_weir_s_fading_makes_early_risks_dear_and_late_ones_cheap():
+    def halving_in(episodes):
+        return play("the-weir", decay=0.5 ** (1 / episodes))
+
+    assert halving_in(90).wins and halving_in(150).wins
+    assert halving_in(40).arriving_in(45) > 0.5 and halving_in(400).alive < 0.2
+    late_guarded = play("the-weir", calm=((1, 3), (1, 6), (1, 8), (3, 11)))
+    assert not late_guarded.wins and late_guarded.falls > halving_in(110).falls + 10
 
 
 def visits_a_trip(name, place, until, **changes):
@@ -61,12 +72,14 @@ def visits_a_trip(name, place, until, **changes):
 
 
 def test_the_millrace_s_worst_traps_are_beside_the_head_of_the_trail():
-    on_the_route = ((1, 3), (7, 2), (7, 5))
+    on_the_route, nook = ((2, 2), (2, 5), (8, 3)), (1, 6)
     careful = play("the-millrace", calm=on_the_route)
     assert careful.learned > 0.95 and careful.loses and play("the-millrace").wins
-    for place in ((1, 7), (1, 9)):
-        assert visits_a_trip("the-millrace", place, 200, calm=on_the_route) > 2
-    assert visits_a_trip("the-millrace", (7, 5), 200, calm=on_the_route) < 1.2
+    assert play("the-millrace", calm=(nook, (2, 5), (8, 3))).wins
+    for place in (nook, (2, 5), (2, 7)):
+        assert visits_a_trip("the-millrace", place, 280, calm=on_the_route) > 2
+    assert visits_a_trip("the-millrace", (8, 3), 280, calm=on_the_route) < 1.2
+    assert visits_a_trip("the-millrace", nook, 280, sparks=()) < 0.1
 
 
 def test_the_boathouse_s_turning_is_found_by_passing_it_often():

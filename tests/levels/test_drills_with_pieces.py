@@ -77,3 +77,24 @@ def test_each_gate_of_the_ditch_is_a_coin_toss_and_many_gates_are_enough():
     for deadly in ((1, 3), (2, 3)):
         assert play("the-ditch", sparks=(banks[0], deadly)).alive < 0.01
     assert play("the-ditch").wins
+
+
+def test_guard_rails_make_any_epsilon_safe():
+    bare = play("guard-rails", calm=())
+    assert bare.learned > 0.5 and bare.alive < 0.01
+    timid, wild = play("guard-rails", epsilon=0.1), play("guard-rails", epsilon=1.0)
+    assert timid.loses and wild.wins
+    traps = wild.level.world.letters.count("T")
+    assert wild.verdict.falls.max() <= traps
+
+
+def test_toll_gate_is_found_only_by_risking_its_trap():
+    toll, door = (1, 10), (2, 10)
+    pads = (*built_in("toll-gate").solved.calm, toll)
+    for epsilon in (0.1, 0.6):
+        padded = play("toll-gate", calm=pads, epsilon=epsilon)
+        assert padded.alive == 1 and padded.arriving_in(30) > 0.95
+    sparked = play("toll-gate", sparks=(toll, door), epsilon=0.0)
+    assert sparked.learned > 0.95 and sparked.alive < 0.01
+    assert play("toll-gate", sparks=()).learned < 0.8
+    assert play("toll-gate", epsilon=0.08).wins and play("toll-gate", epsilon=0.15).wins
