@@ -129,7 +129,7 @@ class FlowView:
                 Stream(
                     points if leaps else [*map(_whole, points)],
                     max(1.0, widest * width * (0.42 if leaps else 1)),
-                    theme.mix(BANK, colour, 0.45 + 0.55 * width),
+                    theme.mix(BANK, colour, 0.6 + 0.4 * width),
                 )
             )
         return streams

@@ -35,9 +35,9 @@ BEST_TIPS = {
 PAR_NOTE = "For a flag, match par, the best known:"
 # For the legend: a name, a tooltip and a note.
 HEARTS_ENTRY = (
-    "Lives",
+    "Lives lost",
     "A heart counts the lives that a robot lost on that cell, on average.",
-    "lost there by each robot.",
+    "There, on average.",
 )
 PIPS_ENTRY = (
     "Timing",
@@ -50,6 +50,7 @@ STAYS_ENTRY = (
     "Where the lantern stood. Point at one to see what it lit, and when.",
     "Where it stood, in order.",
 )
+OLD_ROAD_ENTRY = ("Old route", "A route that the squad once took, and has given up.")
 SENTRY_TIP = "It steps whenever a robot does. Meeting it is a fall."
 REFUSALS = {
     Placed.NO_GROUND: "A piece works only where a robot can stand.",
@@ -194,8 +195,9 @@ def _untried(settings: Settings) -> str:
     return f"{settings.initial_q:g}".replace("-", "−")
 
 
-def frost_note(settings: Settings) -> str:
-    return f"Value below {_untried(settings)}: untried moves look better."
+def frost_note(rules: Challenge, settings: Settings) -> str:
+    whose = ", this run's initial Q" * ("initial_q" in rules.knobs)
+    return f"Value below {_untried(settings)}{whose}: untried moves look better."
 
 
 def frost_words(settings: Settings) -> str:

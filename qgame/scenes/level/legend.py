@@ -12,7 +12,7 @@ from qgame.board.frost import flake
 from qgame.board.pieces import piece_art
 from qgame.board.tile_art import tile_art
 from qgame.learning.scenario import Scenario
-from qgame.scenes.level.squad_board import SquadBoard
+from qgame.scenes.level.squad_board import OLD_ROAD, SquadBoard
 from qgame.scenes.level.tags import MOST_PIPS, draw_pips
 from qgame.text import levels as words
 from qgame.text.tiles import TILE_WORDS
@@ -62,10 +62,17 @@ def _entries(ui: Ui, board: SquadBoard, level: Scenario) -> Iterator[Entry]:
     def stream(keys: int, box: Box) -> None:
         ui.fill(box.middle(height=7), lane_colours(world)[keys])
 
+    def dots(box: Box) -> None:
+        for third in box.columns(1, 1, 1, gap=0):
+            ui.dot(third.centre, 2, OLD_ROAD)
+
     if now and board.frost.cells and board.values_with is None:
         art = flake(size, centre=CENTRE, reach=0.36)
         yield Entry(
-            picture(art), "Cold", words.frost_words(now.settings), words.frost_note(now.settings)
+            picture(art),
+            "Cold",
+            words.frost_words(now.settings),
+            words.frost_note(level.rules, now.settings),
         )
     for keys in reversed(board.lanes) if world.pairs else ():
         yield Entry(
@@ -88,3 +95,5 @@ def _entries(ui: Ui, board: SquadBoard, level: Scenario) -> Iterator[Entry]:
             title = f"{said.name} {legend.span(pays)}" if len(pays) == 1 else said.name
             note = "" if kind.value.ends else f"{said.tip}."
             yield Entry(picture(tile_art(name, size)), title, f"{said.tip}.", note)
+    if now and len(now.routes) > 1 and board.values_with is None:
+        yield Entry(dots, *words.OLD_ROAD_ENTRY)

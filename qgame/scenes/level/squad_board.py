@@ -44,6 +44,7 @@ STROLL, DASH = 6.0, 13.0  # Cells a second.
 PIONEER_SECONDS = 1.6
 MOST_MARKS = 300
 SMALLEST_MARKED = 14  # Pixels a cell.
+FADED = 0.2  # What is left of the milling on a win, so that thin streams show.
 STILL_WALKED = 0.05  # Of the trips.
 MOST_TIMED = 4000  # Cells times sets of keys. Finding more arrivals would hold up a frame.
 TILED = (Kind.DOOR, Kind.WIND, Kind.LOCK, Kind.KEY, Kind.PORTAL)  # Ground with a picture on it.
@@ -105,12 +106,16 @@ class SquadBoard:
         self._result, self._running = None if unaided else result, False
         self._episode = 0 if unaided else last.episode - 1
         self.stays = stays_of(result.settings.lantern, last.episode)
-        routes, paths = last.ended_on, last.paths
+        routes, paths, flow = last.ended_on, last.paths, result.flow
         if result.passed:  # Explorers stray from their routes, and a few have a worse one.
             best = result.best_route
             routes = tuple(r for r in routes if _ends_alike(r, best)) or routes
             paths = [_steps_of(world, route) for route in routes[:ROBOTS]]
-        self._show(last, result.flow, lanes_of(world, routes) if routes else None)
+            milling = {link: min(1.0, share) * FADED for link, share in flow.to_and_fro.items()}
+            flow = replace(flow, to_and_fro=milling)
+        self._show(last, flow, lanes_of(world, routes) if routes else None)
+        if result.passed:  # The majority's arrow would contradict a thin stream.
+            self._arrows[[cell for route in routes for cell in route.cells]] = NO_ARROW
         timed = world.patrols and last.routes and world.size * world.key_sets <= MOST_TIMED
         self._arrivals = arrivals(world, last.routes[-1]) if timed else {}
         self.crowd.clear()

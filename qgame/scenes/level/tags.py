@@ -53,8 +53,12 @@ class Tags:
         for place in {stay.place for stay in stays[:MOST_TAGS]}:
             turns = ", ".join(str(stay.number) for stay in stays if stay.place == place)
             x, y = self._spot(self._world.cell(place), TOP)
-            self._tag((x + 7, y), turns, theme.VIOLET, theme.GROUND)
-            ui.picture(piece_art("lantern", ui.px(22)), (x - self._width(turns, "") / 2, y - 1))
+            style = theme.LABEL.sized(14)
+            tag = around((x, y - 4), ui.measure(turns, style) + 29, 22)
+            ui.fill(tag.inset(-1.5), theme.VIOLET, 12)
+            ui.fill(tag, theme.GROUND, 11)
+            ui.picture(piece_art("lantern", ui.px(20)), tag.cut_left(22, 0).centre)
+            ui.text(turns, tag, style)
 
     def door_times(self, episode: int, running: bool, raised: bool) -> None:
         """During a run, only what is still to come. Raised, they leave room for a value."""
@@ -106,7 +110,7 @@ class Tags:
         for cell, taken in _posts(world).items() if world.period <= MOST_PIPS else ():
             if cell in doorsteps or cell == pointed:
                 x, y = self._spot(cell, TOP)
-                draw_pips(self._ui, (x, y - 4), pitch, taken, tick % world.period)
+                draw_pips(self._ui, (x, y - 1), pitch, taken, tick % world.period)
 
     def start(self) -> None:
         box = self._box(self._world.start)

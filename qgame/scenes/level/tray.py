@@ -25,6 +25,7 @@ TIPS = {
     "calm": "On a calm pad no move is random: ε = 0. Click a cell to put one down or take it back.",
     "lantern": "While the run plays, click the board to light 3 × 3 cells, where ε = 1.",
 }
+CAPTIONS = {"sparks": ("spark", "sparks"), "calm": ("pad", "pads"), "lantern": ("light", "light")}
 SLOT = 42
 
 
@@ -35,8 +36,9 @@ class Tray:
 
     @property
     def width(self) -> float:
-        crowded = "algorithm" in self._rules.knobs or len(self._rules.pieces) > 2
-        return 350 if crowded else 286
+        knobs, pieces = self._rules.knobs, self._rules.pieces
+        named_slider = bool(pieces) and any(key in KNOBS and key != "epsilon" for key in knobs)
+        return 350 if "algorithm" in knobs or len(pieces) > 2 or named_slider else 286
 
     @property
     def first_focus(self) -> str:
@@ -109,6 +111,6 @@ class Tray:
                 ui.text(count, figure, theme.BIG_FIGURE, ink)
                 ui.text(what, inside, theme.LABEL, theme.MUTED)
                 continue
-            if spent:
-                ui.text("used", inside.cut_bottom(13, 0), theme.CAPTION, theme.MUTED, "centre")
+            caption = "used" if spent else CAPTIONS[piece][count != "1"]
+            ui.text(caption, inside.cut_bottom(13, 0), theme.CAPTION, theme.MUTED, "centre")
             ui.text(count, inside, theme.BIG_FIGURE, ink, "centre")
