@@ -4,8 +4,6 @@ from dataclasses import replace
 
 from levels.tries import Try, play
 
-from qgame.storage.catalog import built_in
-
 
 def test_in_the_gully_one_gust_bars_the_way_back_and_harmless_gusts_need_sparks():
     won = play("the-gully")
@@ -27,12 +25,16 @@ def test_tailwind_carries_the_squad_over_a_spark_by_the_door():
     assert play("tailwind", sparks=((8, 8), (8, 9), (7, 9), (5, 9))).alive < 0.5
 
 
-def test_on_the_ramparts_one_spark_opens_every_door_before_the_sentry_and_none_after_it():
-    level, far_from_any_door = built_in("the-ramparts"), ((3, 15),)
-    assert Try(level, sparks=((2, 5), *level.solved.sparks[1:])).wins
-    assert Try(level, sparks=far_from_any_door).arriving_in(41) > 0.95
-    unguarded = replace(level, world=replace(level.world, patrols=()))
-    assert Try(unguarded, sparks=far_from_any_door).arriving_in(57) > 0.95
+def test_the_night_guard_s_upper_sentry_puts_robots_back_in_step_for_the_lower_one():
+    won = play("the-night-guard")
+    assert won.wins
+    guarded, between_sweets = won.level.solved.sparks
+    assert play("the-night-guard", sparks=(guarded,)).ending_on("B") > 0.55
+    unguarded = play("the-night-guard", sparks=((1, 7), between_sweets))
+    assert unguarded.learned > 0.95 and unguarded.alive < 0.1
+    world = won.level.world
+    lower_only = Try(replace(won.level, world=replace(world, patrols=world.patrols[1:])))
+    assert lower_only.learned > 0.95 and lower_only.alive < 0.1
 
 
 def test_at_harvest_sparks_spoil_every_way_but_the_door_for_expected_sarsa_alone():
