@@ -69,6 +69,8 @@ def on_placing(
         weak = _weak_link(trial, verdict)
         if weak is None:
             return Advice(Tip.NEARLY_THERE)
+        if world.place(weak) in set(level.solved.calm) - set(settings.calm):
+            return Advice(Tip.NEARLY_THERE, "", weak)
         by_luck = settings.epsilon and weak in usual_cells(routes)
         by_luck = by_luck and world.place(weak) not in (*settings.calm, *level.solved.sparks)
         tip = Tip.RARE_CHANCE if by_luck else Tip.NEARLY_THERE

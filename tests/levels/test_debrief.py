@@ -183,6 +183,21 @@ def test_a_near_miss_with_the_lantern_rings_a_place_that_stayed_dark():
     assert advice == Advice(Tip.NEARLY_THERE, "lantern", level.world.cell((2, 13)))
 
 
+def test_a_turning_that_needs_a_pad_is_not_said_to_need_more_chances():
+    level = catalog.built_in("the-weir")
+    by_the_traps = replace(level.solved, calm=((1, 3), (1, 16), (3, 11), (4, 12)))
+    assert played(level, by_the_traps).advice == Advice(
+        Tip.NEARLY_THERE, "", level.world.cell((1, 6))
+    )
+
+
+def test_a_slider_beside_the_right_pieces_is_blamed():
+    level = catalog.built_in("the-weir")
+    for half_life, tip in ((20, Tip.EXPLORE_MORE), (600, Tip.EXPLORE_LESS)):
+        retuned = replace(level.solved, decay=0.5 ** (1 / half_life))
+        assert played(level, retuned).advice == Advice(tip, "decay")
+
+
 def test_a_near_miss_rings_the_dark_cell_where_the_rest_turn_back():
     level = catalog.built_in("cold-ground")
     short = replace(level.solved, sparks=level.solved.sparks[:-2])
