@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
@@ -72,7 +73,7 @@ class Snapshot:
         cold: Bools = walked & (values < self.settings.initial_q - CHILL)
         return cold
 
-    @property
+    @cached_property
     def hearts(self) -> Ints:
         """`falls_at` in whole lives, rounded so that they add up to the whole of their sum."""
         hearts = self.falls_at.astype(np.int64)

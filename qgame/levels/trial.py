@@ -127,11 +127,21 @@ class Trial:
         if not mark.alive:
             return
         alive, space = judge.alive(level, squad), space_of(level.world, mark.episode - 1)
-        self._routes.append(follow(space, votes(squad.policies[alive]).argmax(axis=0)))
+
+        def best_held() -> Route:
+            best = judge.best_after(
+                level, mark.episode if level.rules.steered else level.rules.episodes
+            )
+            optimal = best.are_optimal(squad.policies, level.tolerance)
+            return follow(space, squad.policies[(optimal & alive).argmax()])
+
+        voted = follow(space, votes(squad.policies[alive]).argmax(axis=0))
+        # Where many routes tie, the votes of robots that are all right can lead round in circles.
+        misled = voted.ending not in PRIZES and mark.on_best > 0.5
+        self._routes.append(best_held() if misled else voted)
         final = level.world.phase(mark.episode - 1) == level.world.phase(level.rules.episodes - 1)
         if final and mark.on_best and not self._pioneer:
-            optimal = judge.best_at_the_end(level).are_optimal(squad.policies, level.tolerance)
-            self._pioneer = mark.episode, follow(space, squad.policies[(optimal & alive).argmax()])
+            self._pioneer = mark.episode, best_held()
 
     def _snapshot(self, now: Mark, untrodden: Bools) -> Snapshot:
         level, squad, world = self.level, self.squad, self.level.world

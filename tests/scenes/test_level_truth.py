@@ -119,3 +119,17 @@ def test_time_hurries_to_the_first_door_with_no_tooltip_and_the_lanterns_stops_a
     finish(game)
     point_at(game, (0, 4))
     assert game.shows("Stop 2 of the lantern")
+
+
+def test_a_squad_spread_over_many_tying_routes_still_has_a_route(game):
+    room = "\n".join(["", "S" + "." * 14, *["." * 15] * 10, "." * 14 + "G", ""])
+    source = level_text(room, world="step_reward = -0.05", tiles="")
+    opened(game, source.replace("episodes = 300", "episodes = 900"))
+    assert reading(game, "With no help") == "25 steps"
+
+
+def test_a_patrol_level_numbers_only_the_step_before_a_beat(game):
+    patrol = "[[patrols]]\npath = [[2, 2], [2, 1], [2, 2], [2, 2]]"
+    opened(game, level_text("\nS....G\n##.###\n#..###\n", world=patrol, tiles=""))
+    assert [words for words in game.app.ui.written if words.startswith("step ")] == ["step 3"]
+    assert game.shows("Timing") and game.shows("Sentry −1")

@@ -273,8 +273,8 @@ class SquadBoard:
         tags.start()
         tags.prizes()
         tags.beats(int(self.live_board.tick or 0), self.pointed)
-        if now and self._arrivals and not valued:
-            tags.steps(now.routes[-1])
+        if not valued:
+            tags.steps(self._arrivals)
         if self.pointed is not None and self._arrival is not None and not valued:
             tags.note(self.pointed, f"step {self._arrival}")
         if now:

@@ -1,8 +1,7 @@
 """The words and figures on a level's board: falls, door times, values, steps and causes."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
-from itertools import pairwise
 
 import numpy as np
 
@@ -12,7 +11,6 @@ from qgame.board.live_board import LiveBoard
 from qgame.board.pieces import piece_art
 from qgame.levels.arrivals import guarded
 from qgame.levels.stays import Stay
-from qgame.solving.routes import Route
 from qgame.ui import theme
 from qgame.ui.canvas import Point
 from qgame.ui.layout import Box, around
@@ -95,13 +93,16 @@ class Tags:
                 ink = theme.FROST if values[cell] < 0 else theme.TEXT
                 self._tag(self._spot(cell), theme.figure(values[cell], digits), theme.GROUND, ink)
 
-    def steps(self, route: Route) -> None:
-        """Only where it comes to a beat."""
-        posts = _posts(self._world)
-        for step, (cell, after) in list(enumerate(pairwise(route.cells)))[1:][:MOST_TAGS]:
-            if cell not in posts and after in posts:
-                x, y = self._spot(cell)
-                self._tag((x, y + self._height / 2), f"step {step}", theme.GROUND, theme.AMBER)
+    def steps(self, arrivals: Mapping[int, int]) -> None:
+        """Only on the cells from which the squad would step on to a beat."""
+        before = {
+            cell
+            for post, beside in _doorsteps(self._world).items()
+            for cell in beside
+            if cell in arrivals and arrivals.get(post) == arrivals[cell] + 1
+        }
+        for cell in before:
+            self._tag(self._spot(cell), f"step {arrivals[cell]}", theme.GROUND, theme.AMBER)
 
     def beats(self, tick: int, pointed: int | None) -> None:
         """Where a beat can be stepped on to, and on the cell that is pointed at."""
@@ -181,22 +182,18 @@ def draw_pips(ui: Ui, centre: Point, pitch: float, taken: Sequence[bool], now: i
 
 
 @lru_cache(maxsize=2)
-def _doorsteps(world: World) -> set[int]:
-    """The cells of the beats that lie beside ground with no patrol."""
+def _doorsteps(world: World) -> dict[int, list[int]]:
+    """The cells of the beats that lie beside ground with no patrol, and that ground."""
     posts = _posts(world)
 
-    def is_safe(row: int, column: int) -> bool:
-        if not (0 <= row < world.height and 0 <= column < world.width):
-            return False
-        cell = world.cell((row, column))
-        return cell not in posts and world.tile(cell).traits.is_ground
+    def safe_beside(row: int, column: int) -> list[int]:
+        places = ((row + down, column + across) for down, across in OFFSETS)
+        cells = (
+            world.cell((y, x)) for y, x in places if 0 <= y < world.height and 0 <= x < world.width
+        )
+        return [cell for cell in cells if cell not in posts and world.tile(cell).traits.is_ground]
 
-    places = {cell: world.place(cell) for cell in posts}
-    return {
-        cell
-        for cell, (row, column) in places.items()
-        if any(is_safe(row + down, column + across) for down, across in OFFSETS)
-    }
+    return {post: beside for post in posts if (beside := safe_beside(*world.place(post)))}
 
 
 @lru_cache(maxsize=32)
