@@ -34,11 +34,8 @@ BEST_TIPS = {
 }
 PAR_NOTE = "For a flag, match par, the best known:"
 # For the legend: a name, a tooltip and a note.
-HEARTS_ENTRY = (
-    "Lives lost",
-    "A heart counts the lives that a robot lost on that cell, on average.",
-    "There, on average.",
-)
+_HEART = ("A heart counts a robot's falls on that cell, on average.", "There, on average.")
+LIVES_ENTRY, FALLS_ENTRY = ("Lives lost", *_HEART), ("Falls", *_HEART)
 PIPS_ENTRY = (
     "Timing",
     "A dot for each step from step 0, over and over. On a red one, a sentry is on that cell. "
@@ -96,8 +93,9 @@ def running_words(run: Run, held: bool) -> str:
         other = "or Pause to think" if run.countdown > 0 else "or press Resume"
         return f"Time stands still at episode {run.episode}. {act} to go on, {other}."
     if run.hurrying:
+        door = min(run.level.world.door_changes)
         return (
-            f"Time hurries to the first door, at episode {run.next_stop}. Door (F) jumps there. "
+            f"Time hurries to the first door, at episode {door}. Door (F) jumps there. "
             "Click the board to light the lantern."
         ) + " Time waits for Space." * held
     if run.live and "lantern" in rules.knobs:
@@ -183,8 +181,8 @@ def cell_words(world: World, cell: int) -> str:
     return f"{TILE_WORDS[tile.kind].name}. " + ". ".join(facts) + "."
 
 
-def heart_words(lives: float) -> str:
-    return f"A robot lost {lives:.1f} lives here, on average."
+def heart_words(falls: float) -> str:
+    return f"A robot fell here {falls:.1f} times, on average."
 
 
 def stay_words(stay: Stay) -> str:

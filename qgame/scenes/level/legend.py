@@ -88,7 +88,8 @@ def _entries(ui: Ui, board: SquadBoard, level: Scenario) -> Iterator[Entry]:
     if board.stays:
         yield Entry(picture(piece_art("lantern", size)), *words.STAYS_ENTRY)
     if now and now.hearts.any():
-        yield Entry(lambda box: ui.icon("heart", box.centre, 14, theme.RED), *words.HEARTS_ENTRY)
+        hearts = words.LIVES_ENTRY if level.rules.lives else words.FALLS_ENTRY
+        yield Entry(lambda box: ui.icon("heart", box.centre, 14, theme.RED), *hearts)
     for name, kind in KINDS.items():
         if kind.value.event == Event.FALL and (pays := legend.pays_of(world, kind)):
             said = TILE_WORDS[kind]
