@@ -1,9 +1,8 @@
 """What each level of "Keys and portals" tells the player is true of it."""
 
 import numpy as np
-from levels.tries import AGENTS, along, down, play, pointing, solved_until, value_at
+from levels.tries import along, down, play, pointing, solved_until, value_at
 
-from qgame.world.tiles import ACTIONS
 from qgame.world.world import State
 
 
@@ -21,47 +20,50 @@ def test_the_keep_s_key_makes_the_squad_curious_only_once():
     assert play("the-keep").arriving_in(30) > 0.95
 
 
-def key_sets_met(one):
-    world = one.level.world
-    layers = (one.squad.q != 0).reshape(AGENTS, -1, world.size * len(ACTIONS)).any(axis=2)
-    return {world.held(keys) for keys in np.flatnonzero(layers.mean(axis=0) > 0.05)}
+def test_the_locksmith_s_far_key_teaches_the_lock_before_the_blue_key_can_distract():
+    near, far = down(3, 1, 2), down(13, 1, 2)
+    for sparks in (near, near + along(2, 8, 10) + down(10, 3, 4)):
+        assert play("the-locksmith", sparks=sparks).ending_on("B") > 0.85
+    assert play("the-locksmith", sparks=far).arriving_in(35) > 0.95
+    assert play("the-locksmith", sparks=near + far).loses
+    assert play("the-locksmith", sparks=near + far + along(2, 8, 9)).wins
+    early = solved_until("the-locksmith", 240, sparks=far)
+    above_the_lock = early.world.encode(State(early.world.cell((2, 10)), keys=2))
+    assert early.world.held(2) == ("red",)
+    assert (early.q[:, above_the_lock].max(axis=1) > 0).all()
 
 
-def test_the_locksmith_s_traps_are_met_once_for_each_set_of_keys():
-    first, second = down(3, 1, 2), down(11, 1, 2)
-    one, both = play("the-locksmith"), play("the-locksmith", sparks=first + second)
-    traps = one.level.world.letters.count("T")
-    assert one.wins and abs(one.falls - 3 * traps) < 1
-    assert key_sets_met(both) - key_sets_met(one) == {("blue",)}
-    assert both.learned > 0.95 and both.alive < 0.01 and abs(both.falls - 4 * traps) < 1
-    assert play("the-locksmith", sparks=second).arriving_in(44) > 0.95
-
-
-def test_in_the_rabbit_holes_they_stop_at_the_first_portal_that_warms_the_ground():
+def test_in_the_rabbit_holes_hope_passes_the_second_portal_and_sparks_the_third():
     door = ((1, 2),)
-    alone = play("rabbit-holes", sparks=door)
-    assert alone.arriving_in(25) > 0.95 and pointing(alone.squad, (4, 6), "down") > 0.95
-    assert (value_at(alone.squad, (3, 4)) < 0).all() and (value_at(alone.squad, (4, 6)) > 0).all()
-    assert play("rabbit-holes", sparks=(*door, (4, 4), (4, 6), (4, 8))).loses
-    assert play("rabbit-holes").arriving_in(20) > 0.95
+    assert play("rabbit-holes", initial_q=0.0).arriving_in(28) > 0.95
+    assert play("rabbit-holes", sparks=door).arriving_in(24) > 0.95
+    assert play("rabbit-holes", sparks=door + along(4, 6, 9), initial_q=0.0).arriving_in(24) > 0.95
+    assert all(play("rabbit-holes", initial_q=hope).wins for hope in (0.15, 0.35))
+    for sparks in (door, door + along(4, 10, 13)):
+        eager = play("rabbit-holes", sparks=sparks, initial_q=0.6)
+        assert eager.learned > 0.95 and eager.alive < 0.5
 
 
-def test_the_clock_tower_s_gate_is_crossed_by_a_squad_that_is_still_searching():
+def test_the_clock_tower_s_door_is_crossed_by_a_squad_that_is_still_searching():
     def settled(**changes):
-        return np.mean(value_at(solved_until("the-clock-tower", 120, **changes), (3, 10)) > 0)
+        return np.mean(value_at(solved_until("the-clock-tower", 120, **changes), (1, 7)) > 0)
 
     assert settled(sparks=()) > 0.95 and settled() < 0.05
-    assert play("the-clock-tower").wins and play("the-clock-tower", sparks=along(1, 3, 6)).wins
-    assert play("the-clock-tower", sparks=((3, 9), (5, 9), (7, 9), (8, 9))).loses
+    assert play("the-clock-tower").wins and play("the-clock-tower", sparks=along(1, 7, 11)).wins
+    by_the_portal = (*down(13, 1, 3), *down(7, 1, 2), (4, 7))
+    held_up_too_late = along(1, 14, 17) + along(4, 16, 17)
+    for sparks in (by_the_portal, held_up_too_late):
+        assert play("the-clock-tower", sparks=sparks).arriving_in(20) > 0.75
 
 
-def test_the_great_hall_must_be_learned_with_empty_hands():
-    stairs, portal = down(3, 1, 4), down(12, 1, 3)
+def test_the_great_hall_must_be_learned_with_empty_hands_and_from_its_end():
     unaided = play("the-great-hall", sparks=()).squad
     hall = unaided.world.cell((5, 3))
     assert not unaided.q[:, hall].any()
     assert (unaided.q[:, unaided.world.encode(State(hall, keys=1))].max(axis=1) > 0).all()
-    for sparks in (stairs, down(3, 1, 7), stairs + down(7, 1, 2)):
-        assert play("the-great-hall", sparks=sparks).loses
-    assert play("the-great-hall", sparks=portal).arriving_in(39) > 0.95
-    assert play("the-great-hall").arriving_in(20) > 0.95
+    for sparks in (down(3, 1, 5) + down(7, 1, 2), down(3, 1, 3) + down(11, 1, 2)):
+        one_portal = play("the-great-hall", sparks=sparks)
+        assert one_portal.arriving_in(62) > 0.95 and pointing(one_portal.squad, (4, 3), "up") > 0.9
+    assert play("the-great-hall", sparks=down(3, 1, 5) + down(15, 1, 2)).arriving_in(37) > 0.95
+    assert np.mean(value_at(solved_until("the-great-hall", 280), (7, 3)) > 0) > 0.8
+    assert play("the-great-hall").arriving_in(34) > 0.95

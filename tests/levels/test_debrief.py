@@ -157,10 +157,9 @@ def test_the_advice_never_asks_for_a_pad_where_the_solution_takes_a_risk():
         ("the-ditch", [(0, 3)], Tip.NEARLY_THERE, (1, 3), True),
         ("the-ice-house", [*down(1, 1, 3), *down(6, 5, 8)], Tip.SPARE_SPARKS, (2, 1), False),
         ("the-boathouse", [(2, 9), *down(6, 3, 6)], Tip.RARE_CHANCE, (1, 9), True),
-        ("the-locksmith", [*down(3, 1, 2), *down(11, 1, 2)], Tip.MANY_KEYS, None, False),
-        ("the-clock-tower", [(3, 9), (5, 9)], Tip.TOO_EARLY, (5, 9), False),
+        ("the-locksmith", [*down(3, 1, 2), *down(8, 1, 2)], Tip.MANY_KEYS, None, False),
         ("the-great-hall", down(3, 1, 7), Tip.OTHER_KEYS, (5, 3), False),
-        ("rabbit-holes", [(1, 2), (4, 6)], Tip.TURNED_BACK, (4, 7), False),
+        ("rabbit-holes", [(1, 2), (4, 10)], Tip.TURNED_BACK, (4, 11), False),
     ],
 )
 def test_the_tempting_try_at_a_level_is_told_why_it_failed(name, sparks, tip, place, dark):
