@@ -34,6 +34,8 @@ def on_danger(trial: Trial, routes: Sequence[Route], too_bold: bool) -> Advice:
     if _met_traps_with_needless_keys(trial, cell):
         return Advice(Tip.MANY_KEYS)
     place, knobs = world.place(cell), level.rules.knobs
+    if world.patrols and settings.sparks and not by_a_trap(world, place):
+        return Advice(Tip.OUT_OF_STEP, "", cell)
     solved = level.solved  # It may take that very risk, and then the fault is another.
     if place not in settings.calm:
         if place in settings.sparks and "sparks" in knobs and place not in solved.sparks:

@@ -30,6 +30,7 @@ class Tip(Enum):
     NEARLY_THERE = auto()
     NOT_LEARNED = auto()
     NEW_BAIT = auto()
+    OUT_OF_STEP = auto()
     MANY_KEYS = auto()
     OTHER_KEYS = auto()
     SPARE_SPARKS = auto()

@@ -29,6 +29,7 @@ _TIPS = {
     Tip.MORE_TO_FIND: "They have changed their route, but it still goes astray at the ringed cell.",
     Tip.NOT_LEARNED: "They set foot on the better way, but too seldom to its end to learn it.",
     Tip.NEW_BAIT: "They came to rest on a sweet: no way on that they knew was worth more.",
+    Tip.OUT_OF_STEP: "Most met a sentry by the ringed cell: random moves put them out of step.",
     Tip.MANY_KEYS: "They fell into every trap anew with each different set of keys that they held.",
     Tip.OTHER_KEYS: "They know the road at the ringed cell, but not with these keys in hand.",
     Tip.SPARE_SPARKS: "Some sparks, such as the ringed one, only get in the squad's way.",
@@ -135,8 +136,7 @@ def _knob_words(advice: Advice, result: Debrief) -> str:
     reason *= not result.level.rules.pieces  # Those levels have reasons of their own.
     reason = reason.format(left=result.settings.gamma**10 * 100)
     value = knob.text(getattr(result.settings, key))
+    name = knob.label if knob.symbol.isascii() else knob.symbol
     return (
-        f"{knob.symbol} = {value} is {'high' if high else 'low'} here"
-        + f": {reason}" * bool(reason)
-        + "."
+        f"{name} = {value} is {'high' if high else 'low'} here" + f": {reason}" * bool(reason) + "."
     )
