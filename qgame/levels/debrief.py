@@ -1,9 +1,8 @@
 """Why the agents of a try failed, from the run's own figures."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from dataclasses import dataclass, replace
 from enum import Enum, auto
-from itertools import pairwise
 
 import numpy as np
 
@@ -59,7 +58,7 @@ class Debrief:
     findings: tuple[Finding, ...]  # Each failed agent is in one. The largest comes first.
     marked: Marked
     advice: Advice | None
-    flow: Flow  # The routes that they ended with, and where they milled about on the way.
+    flow: Flow  # Where they milled about and fell, once they had found their feet.
     measures: dict[str, int]  # Empty without three stars.
 
     @property
@@ -152,10 +151,8 @@ def _final_flow(
 ) -> Flow:
     if not living:
         return last.flow
-    links = Counter(link for route in living for link in set(pairwise(route.cells)))
-    onward = {(a, b): count / len(living) for (a, b), count in links.items() if a != b}
     if not any(settings.places.values()):  # ε is everywhere, so its milling says nothing.
-        return replace(late, onward=onward, to_and_fro={})
+        return replace(late, to_and_fro={})
     trips = (sum(last.lit) if any(last.lit) else 0) or level.rules.episodes / 2
     milling = {link: count / trips for link, count in late.to_and_fro.items()}
-    return replace(late, onward=onward, to_and_fro=milling)
+    return replace(late, to_and_fro=milling)

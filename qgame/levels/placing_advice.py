@@ -173,14 +173,16 @@ def _harmful_spark(trial: Trial) -> int | None:
 
 
 def _door_to_wait_for(trial: Trial) -> int | None:
-    """The best route's door, if the solution sparks only the squad's own road, far from it."""
+    """The best route's door, if the solution sparks the squad's road on both sides of it."""
     level, world = trial.level, trial.level.world
     best = optimal_route(judge.best_at_the_end(level)).cells
     doors = [n for n, cell in enumerate(best) if world.tile(cell).opens_at]
     if level.rules.knobs != ("sparks",) or len(doors) != 1 or not level.solved.sparks:
         return None
     approach = best[: max(0, doors[0] - FAR_FROM_A_DOOR)]
-    only_delays = all(world.cell(place) in approach for place in level.solved.sparks)
+    sparks = {world.cell(place) for place in level.solved.sparks}
+    around = bool(sparks & set(approach)) and bool(sparks - set(best))
+    only_delays = around and sparks.isdisjoint(best[doors[0] :])
     return best[doors[0]] if only_delays else None
 
 

@@ -158,6 +158,7 @@ def test_the_advice_never_asks_for_a_pad_where_the_solution_takes_a_risk():
         ("the-ice-house", [*down(1, 1, 3), *down(6, 5, 8)], Tip.SPARE_SPARKS, (2, 1), False),
         ("the-boathouse", [(2, 9), *down(6, 3, 6)], Tip.RARE_CHANCE, (1, 9), True),
         ("the-locksmith", [*down(3, 1, 2), *down(8, 1, 2)], Tip.MANY_KEYS, None, False),
+        ("the-clock-tower", down(7, 1, 2), Tip.TOO_EARLY, (2, 7), False),
         ("the-great-hall", down(3, 1, 7), Tip.OTHER_KEYS, (5, 3), False),
         ("the-night-guard", [(1, 7), (5, 9)], Tip.OUT_OF_STEP, (5, 9), False),
         ("rabbit-holes", [(1, 2), (4, 10)], Tip.TURNED_BACK, (4, 11), False),
