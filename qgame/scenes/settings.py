@@ -6,6 +6,7 @@ from qgame.base.scales import PercentKnob
 from qgame.scenes.shared import chrome
 from qgame.scenes.shared.exporting import white_toggle
 from qgame.scenes.shared.scene import Scene
+from qgame.text.settings import HOLD_OPTION
 from qgame.ui import clipboard, theme
 from qgame.ui.widgets import Ui
 
@@ -48,7 +49,7 @@ class SettingsScene(Scene):
             white_toggle(ui, self.services)
             ui.row(6)
             ui.caption("Play")
-            toggle("hold_to_run", "Time runs only while Space is held", "With no need to react.")
+            toggle("hold_to_run", HOLD_OPTION, "With no need to react.")
             toggle("unlock_all", "Unlock every level", "For teachers.")
             ui.row(6)
             ui.caption("Your stars, worlds and exports are in")

@@ -6,6 +6,7 @@ from qgame.learning.learners import CHOICES, readers_of
 from qgame.learning.settings import KNOBS
 from qgame.learning.unused import Unused, Why
 
+HOLD_OPTION = "Time runs only while I hold Space"
 PIECE_NAMES = {"sparks": "spark", "calm": "calm pad", "lantern": "lantern"}
 _WHY = {
     Why.NOT_READ: "it is read only when the {chooser} is {readers}",

@@ -103,7 +103,7 @@ def test_the_lantern_by_mouse_keys_and_gamepad(game):
 
 def test_time_can_wait_for_the_space_bar(game):
     game.click("Endless")
-    game.click("Time runs only while Space is held")
+    game.click("Time runs only while I hold Space")
     game.click("Start")
     run = game.app.scene.run
     game.wait(1.5, pace=0.1)

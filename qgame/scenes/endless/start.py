@@ -17,6 +17,7 @@ from qgame.scenes.shared.scene import Scene
 from qgame.scenes.shared.services import Services
 from qgame.storage.endless_file import SCORES_KEPT, EndlessFile, HighScore, SavedRun
 from qgame.text import endless as words
+from qgame.text.settings import HOLD_OPTION
 from qgame.ui import theme
 from qgame.ui.layout import Box
 from qgame.ui.widgets import Ui
@@ -66,7 +67,7 @@ class EndlessStart(Scene):
                 self.seed = int(date.today().strftime("%Y%m%d"))
             profile = self.services.profile
             holds = profile.preferences.hold_to_run
-            if ui.toggle("Time runs only while Space is held", holds) != holds:
+            if ui.toggle(HOLD_OPTION, holds) != holds:
                 profile.set_preferences(hold_to_run=not holds)
         self._draw_scores(ui, ui.panel(body).inset(20, 8))
         if self._loading and self._loading[1].done:

@@ -24,6 +24,7 @@ from qgame.scenes.shared.scene import Scene
 from qgame.scenes.shared.services import Services
 from qgame.storage.level_records import LevelRecord
 from qgame.text.levels import REFUSALS, values_words
+from qgame.text.settings import HOLD_OPTION
 from qgame.ui import theme
 from qgame.ui.layout import Box
 from qgame.ui.widgets import Ui
@@ -267,9 +268,7 @@ class LevelScene(Scene):
             self._own.draw_button(ui)
             if self._own.live:
                 tip = "For playing with no hurry: the squad trains only while you hold Space."
-                held = ui.toggle(
-                    "Time runs only while I hold Space", profile.preferences.hold_to_run, tip=tip
-                )
+                held = ui.toggle(HOLD_OPTION, profile.preferences.hold_to_run, tip=tip)
                 profile.set_preferences(hold_to_run=held)
         planned = self.plan.settings
         live = {knob: getattr(planned, knob) for knob in LIVE}
