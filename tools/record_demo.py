@@ -34,8 +34,11 @@ def record(player: Player) -> list[Image.Image]:
     (lit, row, column), *_ = level.solved.lantern
     player.wait_until(lambda: scene.run.episode >= lit - pace, pace=0.05)
     film(1)
-    player.drag(scene.board.live_board.camera.rect_of(level.world.cell((row, column))).center)
-    film(3.5)
+    door = scene.board.live_board.camera.rect_of(level.world.cell((row, column))).center
+    player.drag(door)
+    film(1.8)
+    player.right_click(door)
+    film(2)
     player.click("Skip")
     film(2)
 

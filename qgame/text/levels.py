@@ -34,7 +34,7 @@ BEST_TIPS = {
 }
 PAR_NOTE = "For a flag, match par, the best known:"
 # For the legend: a name, a tooltip and a note.
-_HEART = ("A heart counts a robot's falls on that cell, on average.", "There, on average.")
+_HEART = ("A heart counts a robot's falls on that cell, on average.", "At that trap, on average.")
 LIVES_ENTRY, FALLS_ENTRY = ("Lives lost", *_HEART), ("Falls", *_HEART)
 PIPS_ENTRY = (
     "Timing",
