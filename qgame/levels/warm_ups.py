@@ -34,6 +34,7 @@ class FogWalk(Walker):
         self.hidden = np.ones(self.world.size, bool)
         self.hidden[self.world.start] = False
         self.last: Step | None = None
+        self.earned = 0.0  # In the episode of the last step, even if that ended it.
 
     @property
     def done(self) -> bool:
@@ -41,7 +42,9 @@ class FogWalk(Walker):
 
     def move(self, action: int) -> Step:
         """It uncovers the cell that it enters, or the wall that it walks into."""
+        before = self.squad.standing().earned
         world, self.last = self.world, super().move(action)
+        self.earned = before + self.last.reward
         (row, column), (down, across) = (
             world.place(self.last.state % world.size),
             OFFSETS[self.last.direction],

@@ -34,7 +34,7 @@ _TIPS = {
     Tip.OTHER_KEYS: "They know the road at the ringed cell, but not with these keys in hand.",
     Tip.SPARE_SPARKS: "Some sparks, such as the ringed one, only get in the squad's way.",
     Tip.RARE_CHANCE: (
-        "The rest never turned off at the ringed cell. Each visit there is only one small chance."
+        "They never turned off at the ringed cell. Each visit there is only one small chance."
     ),
     Tip.STILL_AFRAID: "The best route crosses the ringed cell, and they are still afraid of it.",
     Tip.SLOW_TRAIL: "This learner counts the time that sparks waste, so the ringed way looks slow.",

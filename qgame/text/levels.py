@@ -9,6 +9,7 @@ from qgame.learning.scenario import Scenario
 from qgame.learning.settings import Settings
 from qgame.learning.unused import in_training
 from qgame.levels.arrivals import guarded
+from qgame.levels.judge import STAR_SHARES
 from qgame.levels.placing import PLACEABLE, Placed
 from qgame.levels.run import Run
 from qgame.levels.snapshot import Snapshot
@@ -110,10 +111,8 @@ def running_words(run: Run, held: bool) -> str:
     if run.live:
         return rules.brief
     if now and now.pioneer:
-        return (
-            f"By episode {now.pioneer[0]}, the first robot had learned the best route. "
-            "Will the rest?"
-        )
+        first = f"By episode {now.pioneer[0]}, the first robot had learned the best route."
+        return first + " Will the rest?" * (now.marks[-1].on_best < STAR_SHARES[-1])
     return (
         "The stream is thick where many walk, and violet where they go to and fro. A heart "
         "counts a robot's falls there."

@@ -189,3 +189,12 @@ def test_slip_misleads_dyna_q_as_its_note_says():
         return qgame.train("ice-rink", episodes=3000, agents=200, **settings).optimal_share
 
     assert share("dyna-q") < share("q-learning") - 0.3
+
+
+def test_an_unseen_world_may_start_beyond_the_last_cell_of_the_one_before(sandbox):
+    paste(sandbox, "SG")
+    for _ in range(5):
+        for label in ("Lab", "Be the agent", "An unseen world"):
+            sandbox.click(label)
+        assert sandbox.app.scene.session.world.size > 2
+        sandbox.click("Back")

@@ -74,7 +74,7 @@ class BeTheAgent(Scene):
         self._live_board.update(seconds)
 
     def draw(self, ui: Ui) -> None:
-        session, squad = self.session, self.session.squad
+        squad = self.session.squad
         bar, body = chrome.page(ui, self, "Be the agent")
         readings = {
             "Return so far": theme.signed(squad.standing().earned),
@@ -88,6 +88,7 @@ class BeTheAgent(Scene):
         with ui.column(side, "controls"):
             self._draw_controls(ui)
 
+        session = self.session  # A control may have begun another.
         world, squad = session.world, session.squad
         look = shading.learned(world, squad.episode, session.table, self._live_board.hero.state)
         if self._comparing:

@@ -69,7 +69,7 @@ class FogScene(WarmUp):
         walk, world = self.walk, self.walk.world
         bar, body = self.frame(ui, "You are the agent", fog_words(walk), walk.done)
         standing = walk.squad.standing()
-        ui.readout(bar.cut_right(130), "Reward so far", theme.signed(standing.earned))
+        ui.readout(bar.cut_right(130), "Reward so far", theme.signed(walk.earned))
         ui.readout(bar.cut_right(90), "Episode", str(walk.squad.episode + (not walk.done)))
         look = shading.bare(world, 0, standing.state, self._skin)
         board = self.live_board.draw(
