@@ -7,7 +7,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from qgame.learning.exploration import epsilons, lantern_places, light_used, shines_on
+from qgame.learning.exploration import REACH, epsilons, lantern_places, light_used, shines_on
 from qgame.learning.scenario import Scenario
 from qgame.learning.settings import Settings
 from qgame.levels import judge
@@ -19,7 +19,7 @@ from qgame.levels.trial import Trial
 from qgame.solving.routes import Route, follow, optimal_route
 from qgame.world.flow import Flow, flow_of
 from qgame.world.tiles import Event
-from qgame.world.world import World
+from qgame.world.world import Place, World
 
 NOTICEABLE = 1e-6
 FAR_FROM_A_DOOR = 3  # Steps.
@@ -67,7 +67,7 @@ def on_placing(
         return Advice(Tip.SPARE_SPARKS, "sparks", spare)
     if verdict.optimal.mean() >= NEARLY:
         if "lantern" in level.rules.knobs:
-            return Advice(Tip.NEARLY_THERE, "lantern", _never_lit(level, settings))
+            return Advice(Tip.NEARLY_THERE, "lantern", _lit_late_or_never(level, settings))
         weak = _weak_link(trial, verdict)
         if weak is None:
             return Advice(Tip.NEARLY_THERE)
@@ -118,6 +118,8 @@ def on_placing(
         if on_sweets:
             return Advice(Tip.NEW_BAIT)
         if (turning := _wrong_turning(level, routes)) is not None:
+            if world.place(turning) in settings.sparks:  # Then the fault lies further on.
+                turning = _weak_link(trial, verdict) or turning
             return Advice(Tip.MORE_TO_FIND, "", turning)
     # A random step off a spark on their own route is not yet a step along the better one.
     beyond = best[fork : fork + 2]
@@ -212,11 +214,18 @@ def _known_with_other_keys(trial: Trial, routes: Sequence[Route], late: Flow) ->
     return None
 
 
-def _never_lit(level: Scenario, settings: Settings) -> int | None:
-    """The first place of the solution's lantern that the player's never came next to."""
-    for wanted in level.solved.places["lantern"]:
-        if not any(shines_on(centre, wanted) for centre in settings.places["lantern"]):
-            return level.world.cell(wanted)
+def _lit_late_or_never(level: Scenario, settings: Settings) -> int | None:
+    """The first stop of the solution's lantern that the player's missed, or made after the next."""
+    wanted = list(dict.fromkeys(level.solved.places["lantern"]))
+    first_lit: dict[Place, int] = {}
+    for at, *centre in (move for move in settings.lantern if len(move) > 1):
+        gaps = {place: np.abs(np.subtract(place, centre)).max() for place in reversed(wanted)}
+        if gaps and gaps[nearest := min(gaps, key=gaps.__getitem__)] <= REACH:
+            first_lit.setdefault(nearest, at)
+    times = [first_lit.get(place, np.inf) for place in wanted]
+    for place, time, following in zip(wanted, times, [*times[1:], np.inf], strict=False):
+        if time == np.inf or time > following:
+            return level.world.cell(place)
     return None
 
 
@@ -236,7 +245,8 @@ def _weak_link(trial: Trial, verdict: Verdict) -> int | None:
     world, squad, solution = trial.level.world, trial.squad, judge.best_at_the_end(trial.level)
     sparked = set(map(world.cell, trial.settings.sparks))
     # Of several best routes, one that some of this squad took.
-    best = follow(solution.problem.space, squad.policies[verdict.optimal.argmax()])
+    policy = next(iter(squad.policies[verdict.optimal]), solution.policy)
+    best = follow(solution.problem.space, policy)
     states = [s for s in best.states[:-1] if s % world.size not in sparked]
     if not states:
         return None

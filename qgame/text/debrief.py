@@ -119,8 +119,9 @@ def _tip_words(advice: Advice, result: Debrief) -> str:
         case Tip.PLACE_SOME:
             return _PLACE_SOME[advice.key]
         case Tip.NEARLY_THERE if advice.key:
-            where = "on it" if advice.cell is None else "elsewhere, such as near the ring"
-            return f"Some found the way; the rest need more light {where}."
+            if advice.cell is None:
+                return "Some found the way; the rest need more light on it."
+            return "Some found the way. The rest need light near the ring, or need it there sooner."
         case Tip.NEARLY_THERE:
             where = " Most of the rest go wrong at the ringed cell." * (advice.cell is not None)
             return f"Some found the way.{where}"

@@ -161,6 +161,7 @@ def test_the_advice_never_asks_for_a_pad_where_the_solution_takes_a_risk():
         ("the-clock-tower", down(7, 1, 2), Tip.TOO_EARLY, (2, 7), False),
         ("the-great-hall", down(3, 1, 7), Tip.OTHER_KEYS, (5, 3), False),
         ("the-night-guard", [(1, 7), (5, 9)], Tip.OUT_OF_STEP, (5, 9), False),
+        ("the-locksmith", [*down(3, 1, 2), *down(13, 1, 2)], Tip.MORE_TO_FIND, (2, 8), False),
         ("rabbit-holes", [(1, 2), (4, 10)], Tip.TURNED_BACK, (4, 11), False),
     ],
 )
@@ -197,6 +198,13 @@ def test_a_slider_beside_the_right_pieces_is_blamed():
     for half_life, tip in ((20, Tip.EXPLORE_MORE), (600, Tip.EXPLORE_LESS)):
         retuned = replace(level.solved, decay=0.5 ** (1 / half_life))
         assert played(level, retuned).advice == Advice(tip, "decay")
+
+
+def test_a_passage_that_was_lit_from_the_wrong_end_has_the_other_end_ringed():
+    level = catalog.built_in("curfew")
+    from_the_top = ((90, 2, 7), (135, 3, 7), *level.solved.lantern[2:])
+    advice = played(level, replace(level.solved, lantern=from_the_top)).advice
+    assert advice == Advice(Tip.NEARLY_THERE, "lantern", level.world.cell((4, 7)))
 
 
 def test_a_near_miss_rings_the_dark_cell_where_the_rest_turn_back():
