@@ -101,10 +101,13 @@ class SquadBoard:
             self.live_board.hero.act_out(steps, pace, self._world.start)
 
     def conclude(self, result: Debrief, unaided: bool = False) -> None:
-        """Before the first try, the doors stand as they do at the start."""
+        """Before a try, the doors stand as at the start, unless a stream runs through one."""
         world, last = self._world, result.last
         self._result, self._running = None if unaided else result, False
-        self._episode = 0 if unaided else last.episode - 1
+        at_first = shading.floor_of(world, 0)
+        shut = (cell for cell in cells_of(world, Kind.DOOR) if not at_first[cell])
+        crossed = any(last.flow.departures[cell] >= FAINTEST for cell in shut)
+        self._episode = 0 if unaided and not crossed else last.episode - 1
         self.stays = stays_of(result.settings.lantern, last.episode)
         routes, paths, flow = last.ended_on, last.paths, result.flow
         if result.passed:  # Explorers stray from their routes, and a few have a worse one.
