@@ -23,14 +23,6 @@ def test_the_narrows_are_learned_by_the_side_door_before_the_top_one_opens():
     assert side_only.arriving_in(32) == play("the-narrows", sparks=()).arriving_in(32) == 1
 
 
-def test_upstream_needs_the_old_arrows_overruled():
-    assert play("upstream", sparks=()).arriving_in(50) > 0.95
-    assert play("upstream").arriving_in(22) > 0.95
-    assert (value_at(solved_until("upstream", 150), (1, 6)) < 0).all()
-    doors_only = play("upstream", sparks=down(6, 1, 3) + down(8, 4, 6))
-    assert doors_only.arriving_in(32) > 0.95 and pointing(doors_only.squad, (4, 6), "left") > 0.95
-
-
 def test_in_the_foundry_the_first_shortcut_warms_the_ground_of_the_second():
     shaft, gallery = (1, 10), (2, 1)
     assert play("the-foundry", sparks=()).arriving_in(57) > 0.95

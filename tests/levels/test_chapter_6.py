@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from levels.tries import Try, along, play, value_at
+from levels.tries import Try, play
 
 
 def test_in_the_gully_one_gust_bars_the_way_back_and_harmless_gusts_need_sparks():
@@ -17,30 +17,6 @@ def test_in_the_gully_one_gust_bars_the_way_back_and_harmless_gusts_need_sparks(
     world = won.level.world
     still = replace(world, rows=(*world.rows[:4], world.rows[4].replace("v", "."), *world.rows[5:]))
     assert Try(replace(won.level, world=still)).arriving_in(37) > 0.99
-
-
-def test_tailwind_carries_the_squad_over_a_spark_by_the_door():
-    assert play("tailwind").wins
-    assert play("tailwind", sparks=((8, 9), (7, 9), (6, 9))).arriving_in(37) > 0.9
-    assert play("tailwind", sparks=((8, 8), (8, 9), (7, 9), (5, 9))).alive < 0.5
-
-
-def test_on_the_snow_line_hope_must_lie_between_the_long_tunnel_s_value_and_the_crossroads():
-    won = play("the-snow-line")
-    assert won.wins
-    crossroads, mouth, hope = (7, 4), (7, 14), won.level.solved.initial_q
-    for initial_q in (-1.0, 0.0, hope, 1.0):
-        assert play("the-snow-line", sparks=(), initial_q=initial_q).loses
-    assert value_at(play("the-snow-line", sparks=()).squad, mouth).max() < hope
-
-    thawed = play("the-snow-line", sparks=(crossroads, *along(7, 14, 17)))
-    assert thawed.arriving_in(24) > 0.95
-    assert value_at(thawed.squad, crossroads).min() > hope
-
-    assert play("the-snow-line", initial_q=0.65).wins and play("the-snow-line", initial_q=0.85).wins
-    assert play("the-snow-line", initial_q=0.5).learned < 0.1
-    too_hopeful = play("the-snow-line", initial_q=1.0)
-    assert too_hopeful.learned > 0.95 and too_hopeful.alive < 0.8
 
 
 def test_the_night_guard_s_upper_sentry_puts_robots_back_in_step_for_the_lower_one():

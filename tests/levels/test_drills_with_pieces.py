@@ -98,3 +98,35 @@ def test_toll_gate_is_found_only_by_risking_its_trap():
     assert sparked.learned > 0.95 and sparked.alive < 0.01
     assert play("toll-gate", sparks=()).learned < 0.8
     assert play("toll-gate", epsilon=0.08).wins and play("toll-gate", epsilon=0.15).wins
+
+
+def test_upstream_needs_the_old_arrows_overruled():
+    assert play("upstream", sparks=()).arriving_in(50) > 0.95
+    assert play("upstream").arriving_in(22) > 0.95
+    assert (value_at(solved_until("upstream", 150), (1, 6)) < 0).all()
+    doors_only = play("upstream", sparks=down(6, 1, 3) + down(8, 4, 6))
+    assert doors_only.arriving_in(32) > 0.95 and pointing(doors_only.squad, (4, 6), "left") > 0.95
+
+
+def test_tailwind_carries_the_squad_over_a_spark_by_the_door():
+    assert play("tailwind").wins
+    assert play("tailwind", sparks=((8, 9), (7, 9), (6, 9))).arriving_in(37) > 0.9
+    assert play("tailwind", sparks=((8, 8), (8, 9), (7, 9), (5, 9))).alive < 0.5
+
+
+def test_on_the_snow_line_hope_must_lie_between_the_long_tunnel_s_value_and_the_crossroads():
+    won = play("the-snow-line")
+    assert won.wins
+    crossroads, mouth, hope = (7, 4), (7, 14), won.level.solved.initial_q
+    for initial_q in (-1.0, 0.0, hope, 1.0):
+        assert play("the-snow-line", sparks=(), initial_q=initial_q).loses
+    assert value_at(play("the-snow-line", sparks=()).squad, mouth).max() < hope
+
+    thawed = play("the-snow-line", sparks=(crossroads, *along(7, 14, 17)))
+    assert thawed.arriving_in(24) > 0.95
+    assert value_at(thawed.squad, crossroads).min() > hope
+
+    assert play("the-snow-line", initial_q=0.65).wins and play("the-snow-line", initial_q=0.85).wins
+    assert play("the-snow-line", initial_q=0.5).learned < 0.1
+    too_hopeful = play("the-snow-line", initial_q=1.0)
+    assert too_hopeful.learned > 0.95 and too_hopeful.alive < 0.8
