@@ -38,8 +38,11 @@ REMARKS = {
         "Either this way is no better, or some step of it is still dark.",
         "The river is not moving",
     ),
-    Remark.GATE_COMING: ("A gate is about to cut the river. Pink marks a spare way round.", ""),
-    Remark.GEM_FADING: ("Their gem is about to fade. Pink marks the way to a spare one.", ""),
+    Remark.GATE_COMING: (
+        f"A gate will cut the river. Light the pink spare until {LEARNED} know it.",
+        "",
+    ),
+    Remark.GEM_FADING: (f"Their gem will fade. Light the pink spare until {LEARNED} know it.", ""),
     Remark.CUT: ("Too few knew the spare. Light the next one before the count runs out.", ""),
     Remark.BAITED: ("They prefer a near gem to a rich one, even when it pays less.", ""),
     Remark.LOST: ("Their route has gone. They hurry about until they have unlearned it.", ""),
@@ -155,11 +158,11 @@ def saved(streak: int) -> str:
 
 
 def cut(streak: int) -> str:
-    return f"Cut! Points ×{streak}"
+    return f"Cut! The streak is {'down to ' * (streak > 1)}×{streak}"
 
 
 def cashed(points: int) -> str:
-    return f"Full battery! +{points:,} points"
+    return f"Surplus charge cashed in: +{points:,} points"
 
 
 def trip(maze: str, route: Route) -> str:

@@ -73,7 +73,7 @@ def test_a_cut_is_announced(game):
     skip(game, lambda: run.threats)
     assert run.threats[0].cell in run.route and not run.cut
     skip(game, lambda: run.cut, then=0)
-    assert game.shows("Cut! Points ×1")
+    assert game.shows("Cut! The streak is ×1")
 
 
 def test_the_score_does_not_fill_the_cache_of_rendered_text(game):
