@@ -44,3 +44,16 @@ def test_the_ice_house_s_cold_tunnel_is_slower_with_a_trail_and_its_warm_one_nee
     assert painted.loses and painted.alive == 1
     untrailed = play("the-ice-house", sparks=((1, 1), (5, 6)))
     assert untrailed.arriving_in(44) > 0.95
+
+
+def test_the_courtyards_are_searched_while_the_sweets_are_shut_in():
+    front, top, to_the_gem = (6, 1), (1, 3), down(11, 6, 7)
+    assert play("the-courtyards", sparks=()).arriving_in(42) > 0.95
+    assert play("the-courtyards", sparks=(front, *to_the_gem)).ending_on("B") > 0.95
+    assert play("the-courtyards", sparks=(front, *along(6, 5, 9))).ending_on("B") > 0.9
+    assert play("the-courtyards", sparks=(top,)).arriving_in(42) > 0.95
+    shut_in = solved_until("the-courtyards", 250)
+    assert (shut_in.q[:, shut_in.world.cell((5, 5))] < 0).all(axis=1).mean() > 0.95
+    assert play("the-courtyards", sparks=(front, top)).arriving_in(32) > 0.95
+    assert play("the-courtyards", sparks=(top, *to_the_gem)).arriving_in(24) > 0.95
+    assert play("the-courtyards").arriving_in(14) > 0.95
