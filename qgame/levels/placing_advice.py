@@ -116,7 +116,10 @@ def on_placing(
     if trial.improved:
         on_sweets = sum(route.ending == Event.BAIT for route in routes) > len(routes) / 2
         if on_sweets:
-            return Advice(Tip.NEW_BAIT)
+            aside = {p for p in level.solved.sparks if world.cell(p) not in best}
+            untried = aside and not aside & set(settings.sparks) and not level.solved.lantern
+            by_trails = untried and not settings.learner.on_policy
+            return Advice(Tip.BAIT_ON_THE_WAY if by_trails else Tip.NEW_BAIT)
         if (turning := _wrong_turning(level, routes)) is not None:
             if world.place(turning) in settings.sparks:  # Then the fault lies further on.
                 turning = _weak_link(trial, verdict) or turning

@@ -31,6 +31,7 @@ class Tip(Enum):
     NOT_LEARNED = auto()
     NEW_BAIT = auto()
     OUT_OF_STEP = auto()
+    BAIT_ON_THE_WAY = auto()
     MANY_KEYS = auto()
     OTHER_KEYS = auto()
     SPARE_SPARKS = auto()

@@ -30,6 +30,9 @@ _TIPS = {
     Tip.NOT_LEARNED: "They set foot on the better way, but too seldom to its end to learn it.",
     Tip.NEW_BAIT: "They came to rest on a sweet: no way on that they knew was worth more.",
     Tip.OUT_OF_STEP: "Most met a sentry by the ringed cell: random moves put them out of step.",
+    Tip.BAIT_ON_THE_WAY: (
+        "They stopped at a sweet. A spark off the best route can teach them something first."
+    ),
     Tip.MANY_KEYS: "They fell into every trap anew with each different set of keys that they held.",
     Tip.OTHER_KEYS: "They know the road at the ringed cell, but not with these keys in hand.",
     Tip.SPARE_SPARKS: "Some sparks, such as the ringed one, only get in the squad's way.",
