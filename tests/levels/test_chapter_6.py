@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from levels.tries import Try, play
+from levels.tries import Try, along, play
 
 
 def test_in_the_gully_one_gust_bars_the_way_back_and_harmless_gusts_need_sparks():
@@ -62,3 +62,18 @@ def test_in_the_eyrie_a_fright_outlasts_the_light_and_the_key_wipes_it_out():
     twice = (*once, (340, *high_sweet), (400,))
     assert play("the-eyrie", sparks=(low_sweet, fork), lantern=once).ending_on("B") > 0.9
     assert play("the-eyrie", sparks=(low_sweet, fork), lantern=twice).wins
+
+
+def test_on_the_cliff_path_the_squad_keeps_to_the_edge_once_no_detour_is_worth_its_steps():
+    won = play("the-cliff-path")
+    assert won.wins and won.arriving_in(33) > 0.9
+    sweet, corner, *cuts = won.level.solved.sparks
+    spread = along(3, 4, 16)[::3]
+    assert play("the-cliff-path", sparks=(corner, *cuts)).ending_on("B") > 0.95
+    assert play("the-cliff-path", sparks=(sweet,)).arriving_in(35) > 0.95  # By the lane.
+    assert play("the-cliff-path", sparks=(sweet,), algorithm="q-learning").ending_on("B") > 0.95
+    assert play("the-cliff-path", sparks=(sweet, (2, 5), *cuts)).arriving_in(39) > 0.9  # The top.
+    assert play("the-cliff-path", calm=spread).arriving_in(35) > 0.9  # By the longest stretch.
+    other_cuts = (sweet, (0, 10), (2, 5), (2, 10))
+    assert play("the-cliff-path", sparks=other_cuts).loses
+    assert play("the-cliff-path", sparks=other_cuts, calm=along(3, 13, 17)).wins
