@@ -113,8 +113,8 @@ def on_placing(
     if on_the_way := [cell for cell in marks.turned_back if cell in best]:
         cell = on_the_way[0]
         return Advice(Tip.TURNED_BACK, level.rules.pieces[0], cell, _can_stay_dark(trial, cell))
-    if trial.improved:
-        on_sweets = sum(route.ending == Event.BAIT for route in routes) > len(routes) / 2
+    on_sweets = sum(route.ending == Event.BAIT for route in routes) > len(routes) / 2
+    if trial.improved or (on_sweets and settings.learner.on_policy):
         if on_sweets:
             aside = {p for p in level.solved.sparks if world.cell(p) not in best}
             untried = aside and not aside & set(settings.sparks) and not level.solved.lantern
@@ -154,6 +154,9 @@ def _put_off(trial: Trial, routes: Sequence[Route]) -> Advice | None:
     trail = [place for place in missed if place in settings.sparks]
     if len(trail) > 1 and endings[Event.GOAL] > MOSTLY * len(routes):
         return Advice(Tip.SLOW_TRAIL, "sparks", world.cell(trail[-1]))
+    risky = [place for place in missed if place not in settings.calm and by_a_trap(world, place)]
+    if settings.epsilon and risky and endings[Event.GOAL] > MOSTLY * len(routes):
+        return Advice(Tip.SHUNS_RISK, "", world.cell(risky[0]))
     return None
 
 

@@ -32,6 +32,7 @@ class Tip(Enum):
     NEW_BAIT = auto()
     OUT_OF_STEP = auto()
     BAIT_ON_THE_WAY = auto()
+    SHUNS_RISK = auto()
     MANY_KEYS = auto()
     OTHER_KEYS = auto()
     SPARE_SPARKS = auto()

@@ -208,6 +208,11 @@ def test_a_passage_that_was_lit_from_the_wrong_end_has_the_other_end_ringed():
     assert advice == Advice(Tip.NEARLY_THERE, "lantern", level.world.cell((4, 7)))
 
 
+def test_a_detour_round_a_risk_is_not_blamed_on_too_little_exploring():
+    level = catalog.built_in("the-cliff-path")
+    assert played(level, replace(level.solved, calm=())).advice.tip == Tip.SHUNS_RISK
+
+
 def test_a_near_miss_rings_the_dark_cell_where_the_rest_turn_back():
     level = catalog.built_in("cold-ground")
     short = replace(level.solved, sparks=level.solved.sparks[:-2])
