@@ -102,6 +102,7 @@ class Run:
         self.cut: Threat | None = None  # The one from which the squad has not recovered.
         self.last_cut: Threat | None = None
         self._earlier_visits: dict[Threat, Ints] = {}  # To its spare's cell, by agent.
+        self.secured: set[Threat] = set()  # Enough agents have known its spare, if only once.
         self.kit = Kit()
         self.offer: tuple[Upgrade, ...] = ()  # Time stands still until one is picked.
         self.lantern: int | None = None
@@ -203,6 +204,8 @@ class Run:
 
     def ready_for(self, threat: Threat) -> int:
         """How many agents know its spare, or have a route that it will not cut."""
+        if threat in self.secured:
+            return AGENTS
         clear = [bool(route) and threat.cell not in route for route in self.routes.each]
         return int(np.sum(self.knowers(threat) | clear))
 
@@ -254,6 +257,9 @@ class Run:
         self._step()
         if self.tick % LOOK_EVERY == 0 or news.happened or self.lost:
             self._look(news)
+        self.secured = {
+            t for t in self.threats if t in self.secured or self.knowers(t).sum() >= LEARNED
+        }
         self._settle(news)
         if self.tick % WAVE == 0 and not self.over:
             self.offer = upgrades.offer(self.seed, self.wave, self.kit)
@@ -321,11 +327,11 @@ class Run:
 
     def _judge_threats(self, news: News) -> None:
         for threat in (threat for threat in self._director.threats if threat.due == self.tick):
-            if self.knowers(threat).sum() >= LEARNED:
+            if threat in self.secured:
                 news.saves.append(threat)
                 self.ledger.saves += 1
                 self.streak = min(TOP_STREAK, self.streak + 1)
-            elif self.ready_for(threat) < LEARNED:
+            elif threat.cell in self.route and self.ready_for(threat) < LEARNED:
                 news.cuts.append(threat)
                 self.ledger.cuts += 1
                 self.cut = self.last_cut = threat

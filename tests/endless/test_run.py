@@ -297,3 +297,14 @@ def test_every_offer_has_three_upgrades_that_can_be_taken():
             assert len(set(offer)) == 3 and not (kit[Upgrade.REPLAY] and Upgrade.TRACES in offer)
             kit[luck.choice(offer)] += 1
             assert upgrades.learner_of(kit).epsilon == 0
+
+
+def test_a_spare_that_was_once_known_counts_though_the_count_slips_back(monkeypatch):
+    run = fresh(SEEDS[0])
+    threat = next_gate(run)
+    light(run, threat.spare)
+    until(run, lambda: threat in run.secured)
+    saves, cuts = run.ledger.saves, run.ledger.cuts
+    monkeypatch.setattr(run, "knowers", lambda _: np.zeros(AGENTS, bool))
+    wait(run, threat.due - run.tick)
+    assert (run.ledger.saves, run.ledger.cuts) == (saves + 1, cuts)

@@ -80,7 +80,10 @@ class MazeView:
         self._river.show(self._as_learned(flow_of(squad.world, self._traffic.astype(int), trips)))
         self._crowd.offer([self._latest_trip(run.tick % AGENTS)])
         self._arrows, self._risky = run.arrows(), run.dangers(range(SIZE))
-        self._threats = {threat: int(run.knowers(threat).sum()) for threat in run.threats}
+        self._threats = {
+            threat: LEARNED if threat in run.secured else int(run.knowers(threat).sum())
+            for threat in run.threats
+        }
         falls = np.flatnonzero(flow_of(squad.world, squad.traffic).falls_at).tolist()
         for trap in falls if run.tick % 3 == 0 else ():
             self.effects.float_up(trap, glyphs.reward_text(-FALL), theme.RED)
@@ -257,7 +260,7 @@ class MazeView:
             self._tag(surface, _seconds(threat.due - now), SPARE, threat.cell, -0.32)
         if spare.due <= now:
             ink = theme.MINT if knowers >= LEARNED else SPARE
-            self._tag(surface, f"{knowers}/{AGENTS}", ink, spare.cell, -0.32)
+            self._tag(surface, f"{knowers}/{LEARNED}", ink, spare.cell, -0.32)
 
     def _draw_warning(
         self, surface: pygame.Surface, change: Change, now: float, clock: float
