@@ -54,10 +54,11 @@ class FlowView:
         self._wanted: tuple[dict[tuple[Link, int], float], ...] = ({}, {})
         self._shown: tuple[dict[tuple[Link, int], float], ...] = ({}, {})
         self._traps: set[int] = set()
-        self._clock = 0.0
+        self._clock = self._out = 0.0
 
-    def show(self, flow: Flow | None, lanes: Lanes = ()) -> None:
-        """Ease towards this flow, whose figures are for each trip."""
+    def show(self, flow: Flow | None, lanes: Lanes = (), out: float = 0.0) -> None:
+        """Ease towards this flow, whose figures are for each trip. The share `out` is red."""
+        self._out = out
         if flow:
             self._traps |= set(
                 np.flatnonzero((flow.falls_at > 0) & (flow.departures == 0)).tolist()
@@ -89,7 +90,7 @@ class FlowView:
                 ends = [_whole(camera.to_pixels(camera.centre_of(cell))) for cell in link]
                 _band(surface, ends, WIDEST_MILLING * width * pen(camera), tint)
         streams = self._streams(camera, leaps=False)
-        _pour(surface, streams)
+        _pour(surface, streams, self._out)
         drift = 0.5 if still else self._clock * CURRENT % 1
         for (start, end), pixels, _ in streams:
             if pixels >= 5:
@@ -99,7 +100,7 @@ class FlowView:
     def draw_leaps(self, surface: pygame.Surface, camera: Camera) -> None:
         """What passes over the tiles: an arc, with a ring where it lands."""
         streams = self._streams(camera, leaps=True)
-        _pour(surface, streams)
+        _pour(surface, streams, self._out)
         for points, pixels, tint in streams:
             middle = len(points) // 2
             way = _way(points[middle - 1], points[middle + 1])
@@ -194,12 +195,14 @@ def _widths(lanes: Lanes) -> dict[tuple[Link, int], float]:
     return {(link, keys): math.sqrt(min(1.0, share)) for share, link, keys in broadest}
 
 
-def _pour(surface: pygame.Surface, streams: list[Stream]) -> None:
+def _pour(surface: pygame.Surface, streams: list[Stream], out: float) -> None:
     for points, pixels, _ in streams:
         if pixels >= 4:  # Banks would drown a trickle.
             _band(surface, points, pixels + 3, BANK)
-    for points, pixels, tint in streams:
-        _band(surface, points, pixels, tint)
+    for points, pixels, _ in streams if out else ():
+        _band(surface, points, pixels + 2 * (pixels >= 4), theme.RED)
+    for points, pixels, tint in streams if out < 1 else ():
+        _band(surface, points, pixels * (1 - out), tint)
 
 
 def _way(start: Point, end: Point) -> pygame.Vector2:

@@ -39,6 +39,7 @@ class Snapshot:
     epsilons: tuple[float, ...]  # By episode, as is `lit`.
     lit: tuple[bool, ...]
     opinions: tuple[Opinion, ...]  # By set of keys, as are the lanes.
+    feared: Bools  # By set of keys and cell.
     routes: tuple[Route, ...]  # Those that the squad has settled on, in turn.
     flow: Flow  # For each trip, of late.
     lanes: tuple[Flow, ...]
@@ -72,6 +73,13 @@ class Snapshot:
         walked = np.array([lane.departures for lane in self.lanes]) >= WALKED
         cold: Bools = walked & (values < self.settings.initial_q - CHILL)
         return cold
+
+    @property
+    def chill(self) -> Floats:
+        """By cell: how far its value is below an untried move's, at its coldest. 0 if not cold."""
+        values = np.array([opinion.values for opinion in self.opinions])
+        chill: Floats = np.where(self.cold, self.settings.initial_q - values, 0).max(axis=0)
+        return chill
 
     @cached_property
     def hearts(self) -> Ints:

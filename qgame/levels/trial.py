@@ -14,6 +14,7 @@ from qgame.learning.settings import Settings
 from qgame.learning.squad import Squad
 from qgame.levels import bests, judge
 from qgame.levels.bests import Mark
+from qgame.levels.fear import feared
 from qgame.levels.snapshot import Snapshot, opinions_of, votes
 from qgame.solving.routes import Route, follow
 from qgame.world.flow import flow_of
@@ -154,7 +155,10 @@ class Trial:
         traffic, trips = self._recent or (squad.traffic, 1)
         flow = flow_of(world, traffic, trips)
         held = np.arange(world.states)[:, None] // (world.size * world.period)
-        lanes = (flow_of(world, traffic * (held == keys), trips) for keys in range(world.key_sets))
+        by_keys = (
+            flow_of(world, traffic * (held == keys), trips) for keys in range(world.key_sets)
+        )
+        lanes = tuple(by_keys) if world.pairs else (flow,)
         return Snapshot(
             squad.episode,
             self.settings,
@@ -162,9 +166,10 @@ class Trial:
             tuple(self._epsilons),
             tuple(map(bool, self._lantern)),
             opinions_of(squad, alive),
+            feared(squad, self.settings, alive, lanes),
             self._settled_routes(),
             flow,
-            tuple(lanes) if world.pairs else (flow,),
+            lanes,
             flow_of(world, squad.traffic, squad.size).falls_at,
             float(squad.earned[alive if alive.any() else ~alive].mean()),
             [squad.latest_episode(agent, PATH_STEPS) for agent in shown],

@@ -9,7 +9,7 @@ from qgame.learning.scenario import Scenario
 from qgame.learning.settings import Settings
 from qgame.learning.unused import in_training
 from qgame.levels.arrivals import guarded
-from qgame.levels.judge import STAR_SHARES
+from qgame.levels.judge import SQUAD_SIZE, STAR_SHARES
 from qgame.levels.placing import PLACEABLE, Placed
 from qgame.levels.run import Run
 from qgame.levels.snapshot import Snapshot
@@ -39,10 +39,27 @@ _HEART = ("A heart counts a robot's falls on that cell, on average.", "At that t
 LIVES_ENTRY, FALLS_ENTRY = ("Lives lost", *_HEART), ("Falls", *_HEART)
 PIPS_ENTRY = (
     "Timing",
-    "A dot for each step from step 0, over and over. On a red one, a sentry is on that cell. "
+    "A dot for each turn of the sentry's round. The ringed one is now. On a red one, it is here. "
     "Point at any cell to see where the sentries stand when the squad gets there.",
-    "A dot a step, over and over. Red: a sentry is there.",
+    "Red: on that turn the sentry is here. Green: it is away.",
 )
+WALKED_ENTRY = (
+    "Walking",
+    "The stream is where robots walk, random moves included. The count at the top is of the "
+    "route that each would take with no random moves.",
+    "Random moves too, so not always the route learned.",
+)
+MILLING_ENTRY = (
+    "Exploring",
+    "Robots go to and fro here: they move at random, or have yet to find a way on.",
+    "To and fro.",
+)
+FEAR_ENTRY = (
+    "Feared",
+    "Feared: random moves from here ended in falls, so most robots think little of stepping here.",
+    "Random moves here were fatal, so they shun it.",
+)
+RIDE_NOTES = {Kind.WIND: "Adds a push to any move.", Kind.PORTAL: "Any move leaps to its exit."}
 STAYS_ENTRY = (
     "Lantern",
     "Where the lantern stood. Point at one to see what it lit, and when.",
@@ -194,7 +211,7 @@ def _untried(settings: Settings) -> str:
 
 def frost_note(rules: Challenge, settings: Settings) -> str:
     whose = ", this run's initial Q" * ("initial_q" in rules.knobs)
-    return f"Value below {_untried(settings)}{whose}: untried moves look better."
+    return f"Value below {_untried(settings)}{whose}: untried moves look better. Bluer is colder."
 
 
 def frost_words(settings: Settings) -> str:
@@ -208,7 +225,18 @@ def frost_words(settings: Settings) -> str:
 def cold_words(world: World, now: Snapshot, cell: int) -> str:
     cold = [keys for keys, cells in enumerate(now.cold) if cells[cell]]
     only = f" It is so with {listed([keys_words(world, keys) for keys in cold])}."
-    return frost_words(now.settings) + only * bool(world.pairs)
+    depth = f" Here it is {now.chill[cell]:.2f} below."
+    return frost_words(now.settings) + depth + only * bool(world.pairs)
+
+
+def fear_words(world: World, now: Snapshot, cell: int) -> str:
+    held = [keys_words(world, keys) for keys, cells in enumerate(now.feared) if cells[cell]]
+    return FEAR_ENTRY[1] + f" It is so with {listed(held)}." * bool(world.pairs)
+
+
+def out_entry(share: float) -> tuple[str, str, str]:
+    tip = "The stream is red by the share of the squad that ran out of lives."
+    return f"{round(share * SQUAD_SIZE)} out", tip, "They ran out of lives."
 
 
 def lane_name(world: World, keys: int) -> str:

@@ -85,7 +85,7 @@ def test_frost_and_its_legend_follow_the_initial_q_of_the_try_on_the_board(launc
     scene = opened(game, with_knobs(source, "initial_q", "sparks"))
     assert not scene.board.frost.cells
     play(game, [("initial_q", 1.0)])
-    assert scene.board.frost.cells == set(range(5))  # The last step pays 1, which is not less.
+    assert scene.board.frost.cells.keys() == set(range(5))  # The last step pays all of 1.
     game.slide("Initial Q", 0)
     point_at(game, (0, 2))
     assert game.shows("the value is below 1")
@@ -128,8 +128,8 @@ def test_a_squad_spread_over_many_tying_routes_still_has_a_route(game):
     assert reading(game, "With no help") == "25 steps"
 
 
-def test_a_patrol_level_numbers_only_the_step_before_a_beat(game):
+def test_a_patrol_level_explains_its_pips(game):
     patrol = "[[patrols]]\npath = [[2, 2], [2, 1], [2, 2], [2, 2]]"
     opened(game, level_text("\nS....G\n##.###\n#..###\n", world=patrol, tiles=""))
-    assert [words for words in game.app.ui.written if words.startswith("step ")] == ["step 3"]
+    assert game.shows("on that turn the sentry is here")
     assert game.shows("Timing") and game.shows("Sentry −1")

@@ -6,19 +6,20 @@ from typing import NamedTuple
 
 import pygame
 
-from qgame.board import legend, patrols
+from qgame.board import fear_art, legend, patrols
 from qgame.board.flow import lane_colours
 from qgame.board.frost import flake
 from qgame.board.pieces import piece_art
-from qgame.board.tile_art import tile_art
+from qgame.board.tile_art import face_art, face_of, tile_art
 from qgame.learning.scenario import Scenario
 from qgame.scenes.level.squad_board import OLD_ROAD, SquadBoard
-from qgame.scenes.level.tags import MOST_PIPS, draw_pips
+from qgame.scenes.level.tags import MOST_PIPS, cells_of, draw_pips
 from qgame.text import levels as words
 from qgame.text.tiles import TILE_WORDS
 from qgame.ui import theme
 from qgame.ui.canvas import CENTRE
 from qgame.ui.layout import Box
+from qgame.ui.theme import Colour
 from qgame.ui.widgets import Ui
 from qgame.world.states import PATROL_REWARD
 from qgame.world.tiles import KINDS, Event
@@ -59,14 +60,25 @@ def _entries(ui: Ui, board: SquadBoard, level: Scenario) -> Iterator[Entry]:
     def picture(art: pygame.Surface) -> Callable[[Box], None]:
         return lambda box: ui.picture(art, box.centre)
 
-    def stream(keys: int, box: Box) -> None:
-        ui.fill(box.middle(height=7), lane_colours(world)[keys])
+    def stream(colour: Colour, box: Box, height: float = 7) -> None:
+        ui.fill(box.middle(height=height), colour)
+
+    def fear(box: Box) -> None:
+        ui.picture(fear_art.stripes(size), box.centre)
+        ui.picture(fear_art.sign(ui.px(16), lane_colours(world)[board.fears[0][0]]), box.centre)
 
     def dots(box: Box) -> None:
         for third in box.columns(1, 1, 1, gap=0):
             ui.dot(third.centre, 2, OLD_ROAD)
 
-    if now and board.frost.cells and board.values_with is None:
+    plain = board.values_with is None
+    if board.running and board.lanes and plain:
+        yield Entry(partial(stream, lane_colours(world)[board.lanes[0]]), *words.WALKED_ENTRY)
+    if board.fears:
+        yield Entry(fear, *words.FEAR_ENTRY)
+    if board.out and plain:
+        yield Entry(partial(stream, theme.RED), *words.out_entry(board.out))
+    if now and board.frost.cells and plain:
         art = flake(size, centre=CENTRE, reach=0.36)
         yield Entry(
             picture(art),
@@ -76,7 +88,9 @@ def _entries(ui: Ui, board: SquadBoard, level: Scenario) -> Iterator[Entry]:
         )
     for keys in reversed(board.lanes) if world.pairs else ():
         yield Entry(
-            partial(stream, keys), words.lane_name(world, keys), words.lane_words(world, keys)
+            partial(stream, lane_colours(world)[keys]),
+            words.lane_name(world, keys),
+            words.lane_words(world, keys),
         )
     if world.patrols:
         if world.period <= MOST_PIPS:
@@ -96,5 +110,11 @@ def _entries(ui: Ui, board: SquadBoard, level: Scenario) -> Iterator[Entry]:
             title = f"{said.name} {legend.span(pays)}" if len(pays) == 1 else said.name
             note = "" if kind.value.ends else f"{said.tip}."
             yield Entry(picture(tile_art(name, size)), title, f"{said.tip}.", note)
-    if now and len(now.routes) > 1 and board.values_with is None:
+    for kind, note in words.RIDE_NOTES.items():
+        if cells := cells_of(world, kind):
+            art = face_art(face_of(world, world.tile(cells[0])), size)
+            yield Entry(picture(art), TILE_WORDS[kind].name, f"{TILE_WORDS[kind].tip}.", note)
+    if board.mills and plain:
+        yield Entry(partial(stream, theme.VIOLET, height=11), *words.MILLING_ENTRY)
+    if now and len(now.routes) > 1 and plain:
         yield Entry(dots, *words.OLD_ROAD_ENTRY)

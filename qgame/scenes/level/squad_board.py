@@ -1,15 +1,16 @@
 """A level's board: the squad as flow, the player's pieces, and the causes of what happened."""
 
 import math
+from collections import Counter
 from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
 import pygame
 
-from qgame.board import pieces, shading, sprites
+from qgame.board import fear_art, pieces, shading, sprites
 from qgame.board.crowd import ROBOTS, Crowd, robot_size
-from qgame.board.flow import FAINTEST, FlowView, Lanes, chevron, pen
+from qgame.board.flow import FAINTEST, FlowView, Lanes, chevron, lane_colours, pen
 from qgame.board.frost import Frost
 from qgame.board.live_board import LiveBoard
 from qgame.learning.exploration import REACH
@@ -22,11 +23,13 @@ from qgame.levels.snapshot import NO_ARROW, Snapshot, lanes_of
 from qgame.levels.stays import Stay, stays_of
 from qgame.scenes.level.tags import Tags, cells_of
 from qgame.solving.routes import Route
+from qgame.text.basics import counted
 from qgame.text.levels import (
     arrival_words,
     beat_words,
     cell_words,
     cold_words,
+    fear_words,
     heart_words,
     stay_words,
 )
@@ -66,21 +69,24 @@ class SquadBoard:
         changing |= "initial_q" in level.rules.knobs
         self._freezes = changing and bool(level.rules.pieces) and not level.learner
         self.lanes: list[int] = []  # The sets of keys that have a stream.
+        self.mills = False  # Whether a violet band shows.
+        self.out = 0.0  # The share of the squad that the stream shows as out of lives.
         self._arrows = np.full(level.world.size, NO_ARROW)
         self._tiled = {cell for kind in TILED for cell in cells_of(level.world, kind)}
         self._result: Debrief | None = None
         self._episode = 0  # Whose doors show.
         self._flow = FlowView(level.world)
-        self._running = False
+        self.running = False
         self.stays: list[Stay] = []  # Of the lantern, in the last try.
         self._arrivals: dict[int, int] = {}  # Where there are patrols.
 
     def clear(self) -> None:
         """For a new run."""
-        self.snapshot, self._result, self._episode, self._running = None, None, 0, True
+        self.snapshot, self._result, self._episode, self.running = None, None, 0, True
         self.stays, self._arrivals, self.lanes = [], {}, []
         self._flow.show(None)
-        self.frost.cells = set()
+        self.mills, self.out = False, 0.0
+        self.frost.lay({})
         self.live_board.hero.place(self._world.start)
         self.crowd.clear()
         self.crowd.pace = DASH
@@ -103,7 +109,7 @@ class SquadBoard:
     def conclude(self, result: Debrief, unaided: bool = False) -> None:
         """Before a try, the doors stand as at the start, unless a stream runs through one."""
         world, last = self._world, result.last
-        self._result, self._running = None if unaided else result, False
+        self._result, self.running = None if unaided else result, False
         at_first = shading.floor_of(world, 0)
         shut = (cell for cell in cells_of(world, Kind.DOOR) if not at_first[cell])
         crossed = any(last.flow.departures[cell] >= FAINTEST for cell in shut)
@@ -116,6 +122,7 @@ class SquadBoard:
             paths = [_steps_of(world, route) for route in routes[:ROBOTS]]
             milling = {link: min(1.0, share) * FADED for link, share in flow.to_and_fro.items()}
             flow = replace(flow, to_and_fro=milling)
+        self.out = 0.0 if result.passed else 1 - last.marks[-1].alive
         self._show(last, flow, lanes_of(world, routes) if routes else None)
         if result.passed:  # The majority's arrow would contradict a thin stream.
             self._arrows[[cell for route in routes for cell in route.cells]] = NO_ARROW
@@ -135,6 +142,8 @@ class SquadBoard:
         words = [cell_words(world, cell), beat_words(world, cell)]
         if now and cell in self.frost.cells:
             words.append(cold_words(world, now, cell))
+        if now and now.feared[:, cell].any():
+            words.append(fear_words(world, now, cell))
         if now and now.hearts[cell]:
             words.append(heart_words(now.falls_at[cell]))
         words += [stay_words(stay) for stay in self.stays if stay.place == world.place(cell)]
@@ -148,7 +157,7 @@ class SquadBoard:
         self.frost.update(seconds)
         for step in self.crowd.update(seconds, self._world) if self._arrival is None else ():
             board.effects.burst(step.entered, theme.RED if step.fell else theme.MINT, 5)
-            if self._running and step.fell:
+            if self.running and step.fell:
                 board.sound("fall")
         board.update(seconds)
 
@@ -160,6 +169,9 @@ class SquadBoard:
         def stain() -> None:
             if plain:
                 self.frost.draw(ui.surface, camera, self._tiled)
+                with camera.clipping(ui.surface):
+                    for cell in {cell for _, cell in self.fears}:
+                        ui.surface.blit(fear_art.stripes(camera.size), camera.rect_of(cell))
 
         def on_floor() -> None:
             if lantern:
@@ -185,7 +197,7 @@ class SquadBoard:
             if self.pointed is not None and self._arrival is not None:
                 robot = sprites.hero("idle", sprites.FACING_DOWN, 0, robot_size(camera))
                 ui.surface.blit(robot, robot.get_rect(center=camera.rect_of(self.pointed).center))
-            elif plain and (self._running or not ui.calm):
+            elif plain and (self.running or not ui.calm):
                 self.crowd.draw(ui.surface, camera, ui.ahead)
             if live_board.hero.busy:
                 live_board.hero.draw(ui.surface, camera, ui.ahead)
@@ -193,11 +205,18 @@ class SquadBoard:
                 self._draw_ring(ui, self._advised)
             if camera.size >= SMALLEST_MARKED:
                 self._draw_tags(Tags(ui, live_board, self._world), look, settings)
+                self._draw_fear_signs(ui)
         return board
 
     def draw_lantern(self, ui: Ui, place: Place, lit: bool) -> None:
         camera, clock = self.live_board.camera, 0.0 if ui.calm else ui.clock
         pieces.draw_lantern(ui.surface, camera, place, REACH, lit, clock)
+
+    @property
+    def fears(self) -> list[list[int]]:
+        """Each set of keys and cell that is marked as feared."""
+        shown = self.snapshot if self.values_with is None else None
+        return np.argwhere(shown.feared)[:MOST_MARKS].tolist() if shown else []
 
     @property
     def _arrival(self) -> int | None:
@@ -211,7 +230,8 @@ class SquadBoard:
     def _show(self, snapshot: Snapshot, flow: Flow, lanes: Lanes | None = None) -> None:
         self.snapshot = snapshot
         lanes = lanes or [lane.onward for lane in snapshot.lanes]
-        self._flow.show(flow, lanes)
+        self._flow.show(flow, lanes, self.out)
+        self.mills = max(flow.to_and_fro.values(), default=0) >= FAINTEST
         self.lanes = [
             keys for keys, lane in enumerate(lanes) if max(lane.values(), default=0) >= FAINTEST
         ]
@@ -219,7 +239,8 @@ class SquadBoard:
         fresh = (snapshot.flow.departures >= STILL_WALKED) & bool(snapshot.marks[-1].alive)
         self._arrows = np.where(fresh, snapshot.opinion.arrows, NO_ARROW)
         if self._freezes:
-            self.frost.cells = self._frosted(snapshot)
+            chill = snapshot.chill
+            self.frost.lay({cell: float(chill[cell]) for cell in self._frosted(snapshot)})
 
     def _frosted(self, snapshot: Snapshot) -> set[int]:
         """A cold cell by itself says nothing, unless a way out of it is about to open."""
@@ -267,7 +288,7 @@ class SquadBoard:
                 way = pygame.Vector2(OFFSETS[arrows[cell]][::-1])
                 for reach, ink in ((0.13, theme.GROUND), (0.09, ARROW)):
                     chevron(ui.surface, centre, way, pen(camera) * reach, ink)
-        for cell, strength in list(self.snapshot.echoes.items())[:MOST_MARKS] * self._running:
+        for cell, strength in list(self.snapshot.echoes.items())[:MOST_MARKS] * self.running:
             radius = camera.size * (0.1 + 0.25 * strength**0.5)
             pygame.draw.aacircle(ui.surface, theme.CYAN, camera.rect_of(cell).center, radius, 2)
 
@@ -276,14 +297,12 @@ class SquadBoard:
         tags.start()
         tags.prizes()
         tags.beats(int(self.live_board.tick or 0), self.pointed)
-        if not valued:
-            tags.steps(self._arrivals)
         if self.pointed is not None and self._arrival is not None and not valued:
-            tags.note(self.pointed, f"step {self._arrival}")
+            tags.note(self.pointed, f"{counted(self._arrival, 'step')} in")
         if now:
             tags.falls(now.hearts, self._level.rules.lives)
         tags.stays(self.stays)
-        tags.door_times(self._episode, self._running, raised=valued or bool(self._arrivals))
+        tags.door_times(self._episode, self.running, raised=valued or bool(self._arrivals))
         if look.figures is not None:
             tags.values(look.figures)
         for place in result.marked.idle[:MOST_MARKS] if result and not valued else ():
@@ -291,6 +310,16 @@ class SquadBoard:
                 tags.note(self._world.cell(place), "unused")
         for cell in result.marked.turned_back if result else ():
             tags.beside(cell, "turned back", "undo")
+
+    def _draw_fear_signs(self, ui: Ui) -> None:
+        """Down the cell's right side, one in the colour of each lane that fears it."""
+        camera, signed = self.live_board.camera, Counter[int]()
+        size = round(0.55 * pen(camera))
+        for keys, cell in self.fears:
+            art, rect = fear_art.sign(size, lane_colours(self._world)[keys]), camera.rect_of(cell)
+            centre = rect.right - 0.2 * size, rect.top + size * (0.3 + 0.8 * signed[cell])
+            ui.surface.blit(art, art.get_rect(center=centre))
+            signed[cell] += 1
 
     def _draw_ring(self, ui: Ui, cell: int) -> None:
         rect = self.live_board.camera.rect_of(cell)

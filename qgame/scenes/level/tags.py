@@ -1,6 +1,6 @@
 """The words and figures on a level's board: falls, door times, values, steps and causes."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -92,17 +92,6 @@ class Tags:
             for cell in np.flatnonzero(~np.isnan(values))[:MOST_TAGS].tolist():
                 ink = theme.FROST if values[cell] < 0 else theme.TEXT
                 self._tag(self._spot(cell), theme.figure(values[cell], digits), theme.GROUND, ink)
-
-    def steps(self, arrivals: Mapping[int, int]) -> None:
-        """Only on the cells from which the squad would step on to a beat."""
-        before = {
-            cell
-            for post, beside in _doorsteps(self._world).items()
-            for cell in beside
-            if cell in arrivals and arrivals.get(post) == arrivals[cell] + 1
-        }
-        for cell in before:
-            self._tag(self._spot(cell), f"step {arrivals[cell]}", theme.GROUND, theme.AMBER)
 
     def beats(self, tick: int, pointed: int | None) -> None:
         """Where a beat can be stepped on to, and on the cell that is pointed at."""
