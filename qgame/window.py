@@ -1,5 +1,6 @@
 """The real window: its pace, fullscreen, gamepads, and surviving an unexpected error."""
 
+import gc
 import os
 import sys
 import time
@@ -108,8 +109,11 @@ class Window:
         density = surface.width / self.window.size[0]
         if began - (self._first_frame or began) < STARTING_SECONDS:
             events = [event for event in events if not _drops_an_argument(event)]
+        shown = id(app.scene)
         app.frame(surface, events, seconds, density)
         self.window.flip()
+        if app.stack and id(app.scene) != shown and gc.isenabled():
+            gc.collect()  # A closed scene is a cycle that holds megabytes of pictures.
         self._follow_typing(density)
         if self.on_frame:
             self.on_frame(time.perf_counter() - began)

@@ -77,7 +77,7 @@ def stamp_of(
     return Stamp(face, label, letter == "S", world.slip > 0 and tile.kind == Kind.FLOOR)
 
 
-@lru_cache(maxsize=512)
+@lru_cache(maxsize=384)
 def glyph(stamp: Stamp, arrow: int, marked: bool, style: Style) -> pygame.Surface:
     """It replaces the pixels that it is blitted on, alpha included."""
     face, size, skin = stamp.face, style.size, skins.SKINS[style.skin]

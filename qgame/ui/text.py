@@ -34,7 +34,7 @@ def borrowed_fonts() -> Iterator[None]:
             pygame.font.quit()
 
 
-@lru_cache(maxsize=96)
+@lru_cache(maxsize=48)
 def _font(file: str, pixels: int) -> pygame.font.Font:
     return pygame.font.Font(bundled("assets") / "fonts" / file, max(1, pixels))
 
@@ -49,7 +49,7 @@ def width(text: str, file: str, pixels: int) -> int:
     return font(file, pixels).size(printable(text))[0]
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=512)
 def render(text: str, file: str, pixels: int, colour: Colour) -> pygame.Surface:
     visible = printable(text) if width(text, file, pixels) else " "
     image = font(file, pixels).render(visible, True, colour)
