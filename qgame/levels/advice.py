@@ -9,9 +9,10 @@ from qgame.base.cancellable import Work
 from qgame.learning.exploration import epsilons
 from qgame.learning.scenario import Scenario
 from qgame.learning.settings import FADING_KEYS, KNOBS, Settings
+from qgame.levels.danger_advice import on_danger
 from qgame.levels.judge import Verdict, attempt
 from qgame.levels.marks import Marked
-from qgame.levels.placing_advice import NOTICEABLE, on_danger, on_placing
+from qgame.levels.placing_advice import NOTICEABLE, on_placing
 from qgame.levels.tips import Advice, Tip
 from qgame.levels.trial import Trial
 from qgame.solving.routes import Route

@@ -1,13 +1,13 @@
-"""What to change after a failed try with sparks, pads or the lantern."""
+"""What to change after a try with pieces that did not teach the best route."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
 
-from qgame.learning.exploration import REACH, epsilons, lantern_places, light_used, shines_on
+from qgame.learning.exploration import REACH, lantern_places, light_used, shines_on
 from qgame.learning.scenario import Scenario
 from qgame.learning.settings import Settings
 from qgame.levels import judge
@@ -19,39 +19,12 @@ from qgame.levels.trial import Trial
 from qgame.solving.routes import Route, follow, optimal_route
 from qgame.world.flow import Flow, flow_of
 from qgame.world.tiles import Event
-from qgame.world.world import Place, World
+from qgame.world.world import Place
 
 NOTICEABLE = 1e-6
 FAR_FROM_A_DOOR = 3  # Steps.
 NEARLY = 0.25
 WASTED_LIGHT = 0.25
-
-
-def on_danger(trial: Trial, routes: Sequence[Route], too_bold: bool) -> Advice:
-    """About the cell from which most fell."""
-    level, settings, world = trial.level, trial.settings, trial.level.world
-    cell = int(flow_of(world, trial.squad.traffic).falls_from.argmax())
-    if _met_traps_with_needless_keys(trial, cell):
-        return Advice(Tip.MANY_KEYS)
-    place, knobs = world.place(cell), level.rules.knobs
-    if world.patrols and settings.sparks and not by_a_trap(world, place):
-        return Advice(Tip.OUT_OF_STEP, "", cell)
-    solved = level.solved  # It may take that very risk, and then the fault is another.
-    if place not in settings.calm:
-        if place in settings.sparks and "sparks" in knobs and place not in solved.sparks:
-            return Advice(Tip.SPARK_BY_DANGER, "sparks", cell)
-        lit = any(shines_on(centre, place) for centre in settings.places["lantern"])
-        if lit and place not in solved.calm:
-            return Advice(Tip.LIGHT_BY_DANGER, "lantern", cell)
-        explores = (
-            lit or place in settings.sparks or epsilons(settings, 0, level.rules.episodes).any()
-        )
-        if "epsilon" in knobs and place not in solved.calm and too_bold:
-            return Advice(Tip.TOO_MUCH_RISK, "epsilon", cell)
-        if "calm" in knobs and explores and (place in solved.calm or not solved.calm):
-            return Advice(Tip.UNGUARDED, "calm", cell)
-    on_the_road = cell in usual_cells(routes)
-    return Advice(Tip.OLD_ROAD_COSTS if on_the_road else Tip.STRAYED_INTO_DANGER, "", cell)
 
 
 def on_placing(
@@ -121,8 +94,9 @@ def on_placing(
             by_trails = untried and not settings.learner.on_policy
             return Advice(Tip.BAIT_ON_THE_WAY if by_trails else Tip.NEW_BAIT)
         if (turning := _wrong_turning(level, routes)) is not None:
-            if world.place(turning) in settings.sparks:  # Then the fault lies further on.
-                turning = _weak_link(trial, verdict) or turning
+            sparked = world.place(turning) in settings.sparks  # Then the fault lies further on.
+            if sparked and (weak := _weak_link(trial, verdict)) is not None:
+                return Advice(Tip.BROKEN_LINK, "", weak)
             return Advice(Tip.MORE_TO_FIND, "", turning)
     # A random step off a spark on their own route is not yet a step along the better one.
     beyond = best[fork : fork + 2]
@@ -192,20 +166,6 @@ def _door_to_wait_for(trial: Trial) -> int | None:
     around = bool(sparks & set(approach)) and bool(sparks - set(best))
     only_delays = around and sparks.isdisjoint(best[doors[0] :])
     return best[doors[0]] if only_delays else None
-
-
-def _key_sets(world: World, states: Iterable[int]) -> set[int]:
-    return {world.decode(state).keys for state in states}
-
-
-def _met_traps_with_needless_keys(trial: Trial, worst: int) -> bool:
-    """Whether curiosity alone cost the lives, partly with keys that no best route holds."""
-    level, settings, world = trial.level, trial.settings, trial.level.world
-    if len(world.pairs) < 2 or settings.epsilon or settings.lantern:
-        return False
-    met = np.flatnonzero((trial.squad.visits > 0).mean(axis=0) > MOSTLY).tolist()
-    needed = _key_sets(world, optimal_route(judge.best_at_the_end(level)).states)
-    return world.place(worst) not in settings.sparks and _key_sets(world, met) > needed
 
 
 def _known_with_other_keys(trial: Trial, routes: Sequence[Route], late: Flow) -> int | None:

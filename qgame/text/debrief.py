@@ -34,6 +34,7 @@ _TIPS = {
         "They stopped at a sweet. A spark off the best route can teach them something first."
     ),
     Tip.SHUNS_RISK: "They go round the ringed stretch: its risk outweighs the steps of the detour.",
+    Tip.BROKEN_LINK: "Robots that follow the best route to the ringed cell turn off it there.",
     Tip.MANY_KEYS: "They fell into every trap anew with each different set of keys that they held.",
     Tip.OTHER_KEYS: "They know the road at the ringed cell, but not with these keys in hand.",
     Tip.SPARE_SPARKS: "Some sparks, such as the ringed one, only get in the squad's way.",

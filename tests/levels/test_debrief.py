@@ -161,7 +161,7 @@ def test_the_advice_never_asks_for_a_pad_where_the_solution_takes_a_risk():
         ("the-clock-tower", down(7, 1, 2), Tip.TOO_EARLY, (2, 7), False),
         ("the-great-hall", down(3, 1, 7), Tip.OTHER_KEYS, (5, 3), False),
         ("the-night-guard", [(1, 7), (5, 9)], Tip.OUT_OF_STEP, (5, 9), False),
-        ("the-locksmith", [*down(3, 1, 2), *down(13, 1, 2)], Tip.MORE_TO_FIND, (2, 8), False),
+        ("the-locksmith", [*down(3, 1, 2), *down(13, 1, 2)], Tip.BROKEN_LINK, (2, 8), False),
         ("the-courtyards", [(6, 1)], Tip.BAIT_ON_THE_WAY, None, False),
         ("rabbit-holes", [(1, 2), (4, 10)], Tip.TURNED_BACK, (4, 11), False),
     ],
