@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -53,7 +54,13 @@ def marked(level: Scenario, settings: Settings, late: Flow, routes: Sequence[Rou
 
 
 def by_a_trap(world: World, place: Place) -> bool:
-    return any(place in cells for cells in brinks(world).values())
+    return place in _all_brinks(world)
+
+
+@lru_cache(maxsize=2)
+def _all_brinks(world: World) -> frozenset[Place]:
+    """Kept, since a debrief asks about every cell of a route."""
+    return frozenset(place for cells in brinks(world).values() for place in cells)
 
 
 def usual_cells(routes: Sequence[Route]) -> set[int]:
