@@ -5,6 +5,7 @@ Each set of keys has a lane and a colour of its own, and a leap is an arc.
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
@@ -134,6 +135,18 @@ class FlowView:
                 )
             )
         return streams
+
+
+def apart(flow: Flow, routes: Lanes) -> tuple[Flow, Lanes]:
+    """The moves that those routes do not account for count as milling about, but for falls."""
+    milling, falls = dict(flow.to_and_fro), {}
+    for (a, b), share in flow.onward.items():
+        if flow.falls_at[b] and not flow.departures[b]:
+            falls[a, b] = share
+        elif (strays := share - sum(lane.get((a, b), 0) for lane in routes)) >= FAINTEST:
+            link = min(a, b), max(a, b)
+            milling[link] = milling.get(link, 0) + strays
+    return replace(flow, to_and_fro=milling), [routes[0] | falls, *routes[1:]]
 
 
 @lru_cache(maxsize=4)

@@ -35,7 +35,7 @@ from qgame.endless.maze import GEMS, SIZE, WIDTH, Route
 from qgame.endless.routes import knowing, routes_of
 from qgame.endless.upgrades import Kit, Upgrade
 from qgame.learning.squad import Squad
-from qgame.levels.snapshot import votes
+from qgame.levels.opinion import votes
 from qgame.world.states import space_of
 from qgame.world.tiles import Event
 

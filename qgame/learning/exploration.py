@@ -50,6 +50,12 @@ def shines_on(centre: Place, place: Place, reach: int = REACH) -> bool:
     return max(abs(centre[0] - place[0]), abs(centre[1] - place[1])) <= reach
 
 
+def is_ever_random(settings: Settings, place: Place) -> bool:
+    """Whether a piece makes ε 1 there, at some time."""
+    lit = any(shines_on(centre, place) for centre in settings.places["lantern"])
+    return (lit or place in settings.sparks) and place not in settings.calm
+
+
 def light_used(lantern: Lantern, episodes: int) -> int:
     """In how many of so many episodes it is lit."""
     return int((lantern_places(lantern, 0, episodes)[:, 0] >= 0).sum())

@@ -91,7 +91,7 @@ def lantern_spots(world: World, lighting: Cells) -> Cells:
     """One centre for each different patch of ground that includes any of these cells."""
     floor, wanted = ground(world), set(lighting)
     near = {(r + dr, c + dc) for r, c in wanted for dr, dc in product((-1, 0, 1), repeat=2)}
-    on_map = sorted((r, c) for r, c in near if 0 <= r < world.height and 0 <= c < world.width)
+    on_map = sorted(filter(world.holds, near))
     return tuple({lit_by(centre, floor): centre for centre in on_map}.values())
 
 

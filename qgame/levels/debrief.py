@@ -11,12 +11,13 @@ from qgame.learning.scenario import Scenario
 from qgame.learning.settings import Settings
 from qgame.levels import bests, judge
 from qgame.levels.advice import advise, extra_exploring
+from qgame.levels.forks import Fork, wrong_fork
 from qgame.levels.judge import Verdict
 from qgame.levels.marks import Marked, marked
 from qgame.levels.snapshot import Snapshot
 from qgame.levels.tips import Advice, Tip
 from qgame.levels.trial import Trial
-from qgame.solving.routes import Route, follow, optimal_route
+from qgame.solving.routes import Route, follow_each, optimal_route
 from qgame.solving.solver import solve
 from qgame.world.flow import Flow, flow_of
 from qgame.world.tiles import PRIZES, Event
@@ -58,6 +59,7 @@ class Debrief:
     findings: tuple[Finding, ...]  # Each failed agent is in one. The largest comes first.
     marked: Marked
     advice: Advice | None
+    fork: Fork | None  # Where those that failed leave the best route.
     flow: Flow  # Where they milled about and fell, once they had found their feet.
     measures: dict[str, int]  # Empty without three stars.
 
@@ -70,7 +72,7 @@ def debrief(trial: Trial, last: Snapshot, work: Work) -> Debrief:
     level, squad, settings = trial.level, trial.squad, trial.settings
     verdict, solution = judge.judge(level, squad, work), judge.best_at_the_end(level)
     best = optimal_route(solution)
-    routes = [follow(solution.problem.space, policy) for policy in squad.policies]
+    routes = follow_each(solution.problem.space, squad.policies)
     saw = squad.visits[:, best.cells[-1] :: level.world.size].sum(axis=1) > 0
 
     groups: dict[Cause, list[int]] = defaultdict(list)
@@ -108,9 +110,17 @@ def debrief(trial: Trial, last: Snapshot, work: Work) -> Debrief:
         findings,
         Marked(() if blamed is None else (blamed,), () if won else marks.idle),
         advice,
+        _fork(trial, verdict, advice) if advice and not by_lives else None,
         _final_flow(level, settings, last, late, living),
         bests.measures_of(level, squad, trial.marks[1:]) if won else {},
     )
+
+
+def _fork(trial: Trial, verdict: Verdict, advice: Advice) -> Fork | None:
+    astray = ~verdict.optimal
+    if advice.tip == Tip.PLACE_SOME or not astray.any():
+        return None
+    return wrong_fork(trial, astray, advice.cell)
 
 
 def _causes(

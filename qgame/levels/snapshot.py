@@ -4,31 +4,22 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 import numpy as np
 
 from qgame.base.arrays import Bools, Floats, Ints
 from qgame.learning.settings import Settings
-from qgame.learning.squad import Squad
 from qgame.learning.views import Step
 from qgame.levels.bests import Mark
+from qgame.levels.opinion import Opinion
+from qgame.levels.stages import Stage, outline
 from qgame.solving.routes import Route
 from qgame.world.flow import Flow, Link
 from qgame.world.world import World
 
-NO_ARROW = -1
 WALKED = 0.15  # Of the trips: a cell that fewer pass through is not part of the squad's way.
 CHILL = 0.005  # A value must be lower by this much, so that its figure shows it.
-
-
-@dataclass(frozen=True)
-class Opinion:
-    """What most of the squad thinks, by cell, with one set of keys, at their usual tick there."""
-
-    arrows: Ints  # NO_ARROW where few have been, or the best moves tie.
-    values: Floats  # NaN where few have been.
-    visits: Ints
 
 
 @dataclass(frozen=True)
@@ -40,7 +31,7 @@ class Snapshot:
     lit: tuple[bool, ...]
     opinions: tuple[Opinion, ...]  # By set of keys, as are the lanes.
     feared: Bools  # By set of keys and cell.
-    routes: tuple[Route, ...]  # Those that the squad has settled on, in turn.
+    stages: tuple[Stage, ...]
     flow: Flow  # For each trip, of late.
     lanes: tuple[Flow, ...]
     falls_at: Floats  # By cell: for each agent, while it had lives.
@@ -48,7 +39,13 @@ class Snapshot:
     paths: list[list[Step]]  # Some agents' latest episodes.
     pioneer: tuple[int, Route] | None  # When the first agent held the final best route, and that.
     echoes: dict[int, float]  # By cell, from 0 to 1: what agent 0 updated without being there.
-    ended_on: tuple[Route, ...]  # After the last episode, the route of each agent with lives left.
+    learned: tuple[Route, ...]  # By some of the agents with lives left. At the end, by each.
+
+    @property
+    def routes(self) -> tuple[Route, ...]:
+        """Those that the squad has settled on, in turn."""
+        settled = (stage.route for stage in self.stages if stage.route)
+        return tuple(next(alike) for _, alike in groupby(settled, outline))
 
     @property
     def usual_keys(self) -> Ints:
@@ -56,12 +53,12 @@ class Snapshot:
         keys: Ints = np.argmax([opinion.visits for opinion in self.opinions], axis=0)
         return keys
 
-    @property
+    @cached_property
     def opinion(self) -> Opinion:
         """In each cell, with its usual keys."""
         keys = self.usual_keys
         fields = zip(*(vars(opinion).values() for opinion in self.opinions), strict=True)
-        return Opinion(*(np.choose(keys, by_keys) for by_keys in fields))
+        return Opinion(*(np.array(by_keys)[keys, np.arange(len(keys))] for by_keys in fields))
 
     @property
     def cold(self) -> Bools:
@@ -98,26 +95,3 @@ def lanes_of(world: World, routes: Sequence[Route]) -> list[dict[Link, float]]:
         for keys, link in {(world.decode(state).keys, (a, b)) for state, (a, b) in steps if a != b}:
             lanes[keys][link] = lanes[keys].get(link, 0.0) + count / len(routes)
     return lanes
-
-
-def votes(policies: Ints, voters: Bools | bool = True) -> Ints:
-    """By action and state, how many of the voters prefer that move."""
-    return np.array([((policies == action) & voters).sum(axis=0) for action in range(4)])
-
-
-def opinions_of(squad: Squad, alive: Bools) -> tuple[Opinion, ...]:
-    world, who = squad.world, alive if alive.any() else ~alive
-    visits = squad.visits[who].astype(np.int64)
-    visits[:, world.start] += squad.episode
-    by_tick = visits.sum(axis=0).reshape(world.key_sets, world.period, world.size)
-    opinions = []
-    for keys, ticks in enumerate(by_tick):
-        states = (keys * world.period + ticks.argmax(axis=0)) * world.size + np.arange(world.size)
-        q, seen = squad.q[:, states][who], visits[:, states] > 0
-        values, few = q.max(axis=2), len(q) / 5
-        cast = votes(q.argmax(axis=2), seen & ((q == values[..., None]).sum(axis=2) == 1))
-        mean = (values * seen).sum(axis=0) / np.maximum(1, seen.sum(axis=0))
-        arrows = np.where(cast.sum(axis=0) >= few, cast.argmax(axis=0), NO_ARROW)
-        known = np.where(seen.sum(axis=0) >= few, mean, np.nan)
-        opinions.append(Opinion(arrows, known, ticks.sum(axis=0)))
-    return tuple(opinions)

@@ -15,17 +15,18 @@ from qgame.learning.squad import Squad
 from qgame.levels import bests, judge
 from qgame.levels.bests import Mark
 from qgame.levels.fear import feared
-from qgame.levels.snapshot import Snapshot, opinions_of, votes
-from qgame.solving.routes import Route, follow
+from qgame.levels.opinion import opinions_of
+from qgame.levels.snapshot import Snapshot
+from qgame.levels.stages import Stage, commonest, outline, stages_of
+from qgame.solving.routes import Route, follow, follow_each
 from qgame.world.flow import flow_of
 from qgame.world.states import space_of
-from qgame.world.tiles import PRIZES
 from qgame.world.world import Place
 
 LOGGED = 256
 PATHS, PATH_STEPS = 6, 70
 FEW_TRIPS = 30
-SETTLED_MARKS = 3  # A route counts once the squad has kept it for so many.
+SAMPLE = 21  # Agents whose routes stand for the squad's until the last episode.
 FIRST_PART = 0.2  # Of a run with no door: the squad is still finding its feet.
 
 
@@ -45,7 +46,7 @@ class Trial:
         self.marks = [Mark(0, 0.0, 1.0)]
         self._epsilons: list[float] = []  # Of each episode so far, as is the next.
         self._lantern: list[Place | None] = []
-        self._routes: list[Route] = []  # At each mark.
+        self._readings: list[Stage] = []  # At each mark.
         self._pioneer: tuple[int, Route] | None = None
         self._recent: tuple[Ints, int] | None = None  # Traffic, and the trips that made it.
         self._early_traffic: Ints | None = None
@@ -72,9 +73,8 @@ class Trial:
     @property
     def improved(self) -> bool:
         """Whether the squad has ended on another route than it had once it found its feet."""
-        marks = zip(self.marks[1:], self._routes, strict=False)
-        early = [route for mark, route in marks if mark.episode <= self.settled_from]
-        return bool(early) and _outline(early[-1]) != _outline(self._routes[-1])
+        early = [route for at, route in self._readings if at <= self.settled_from]
+        return bool(early) and outline(early[-1]) != outline(self._readings[-1].route)
 
     @property
     def late_traffic(self) -> Ints:
@@ -127,22 +127,17 @@ class Trial:
         self.marks.append(mark)
         if not mark.alive:
             return
-        alive, space = judge.alive(level, squad), space_of(level.world, mark.episode - 1)
-
-        def best_held() -> Route:
-            best = judge.best_after(
-                level, mark.episode if level.rules.steered else level.rules.episodes
-            )
-            optimal = best.are_optimal(squad.policies, level.tolerance)
-            return follow(space, squad.policies[(optimal & alive).argmax()])
-
-        voted = follow(space, votes(squad.policies[alive]).argmax(axis=0))
-        # Where many routes tie, the votes of robots that are all right can lead round in circles.
-        misled = voted.ending not in PRIZES and mark.on_best > 0.5
-        self._routes.append(best_held() if misled else voted)
+        self._readings.append(Stage(mark.episode, commonest(self._learned())))
         final = level.world.phase(mark.episode - 1) == level.world.phase(level.rules.episodes - 1)
         if final and mark.on_best and not self._pioneer:
-            self._pioneer = mark.episode, best_held()
+            best, policies = judge.best_at_the_end(level), squad.policies
+            holders = best.are_optimal(policies, level.tolerance) & judge.alive(level, squad)
+            self._pioneer = mark.episode, follow(best.problem.space, policies[holders.argmax()])
+
+    def _learned(self) -> list[Route]:
+        squad = self.squad
+        asked = np.flatnonzero(judge.alive(self.level, squad))[: None if self.finished else SAMPLE]
+        return follow_each(space_of(squad.world, squad.episode - 1), squad.policies[asked])
 
     def _snapshot(self, now: Mark, untrodden: Bools) -> Snapshot:
         level, squad, world = self.level, self.squad, self.level.world
@@ -150,8 +145,6 @@ class Trial:
         shown = np.roll(np.flatnonzero(alive), squad.episode * PATHS)[:PATHS].tolist()
         echoes = dict.fromkeys((np.flatnonzero(untrodden) % world.size).tolist(), 0.6)
         echoes |= {trace.state % world.size: trace.trace for trace in squad.traces()}
-        space = space_of(world, squad.episode - 1)
-        ended = squad.policies[alive] if self.finished else ()
         traffic, trips = self._recent or (squad.traffic, 1)
         flow = flow_of(world, traffic, trips)
         held = np.arange(world.states)[:, None] // (world.size * world.period)
@@ -167,7 +160,7 @@ class Trial:
             tuple(map(bool, self._lantern)),
             opinions_of(squad, alive),
             feared(squad, self.settings, alive, lanes),
-            self._settled_routes(),
+            stages_of(self._readings),
             flow,
             lanes,
             flow_of(world, squad.traffic, squad.size).falls_at,
@@ -175,23 +168,5 @@ class Trial:
             [squad.latest_episode(agent, PATH_STEPS) for agent in shown],
             self._pioneer,
             echoes if {"traces", "model"} & set(self.settings.learner.memory) else {},
-            tuple(follow(space, policy) for policy in ended),
+            tuple(self._learned()),
         )
-
-    def _settled_routes(self) -> tuple[Route, ...]:
-        settled: list[Route] = []
-        for n, route in enumerate(self._routes):
-            kept = all(
-                _outline(later) == _outline(route) for later in self._routes[n : n + SETTLED_MARKS]
-            )
-            if (
-                kept
-                and route.ending in PRIZES
-                and not (settled and _outline(settled[-1]) == _outline(route))
-            ):
-                settled.append(route)
-        return tuple(settled)
-
-
-def _outline(route: Route) -> tuple[int, int]:
-    return route.steps, route.cells[-1]

@@ -50,7 +50,7 @@ class FogWalk(Walker):
             OFFSETS[self.last.direction],
         )
         self.hidden[self.last.entered % world.size] = False
-        if 0 <= row + down < world.height and 0 <= column + across < world.width:
+        if world.holds((row + down, column + across)):
             self.hidden[world.cell((row + down, column + across))] = False
         return self.last
 

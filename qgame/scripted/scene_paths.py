@@ -145,6 +145,7 @@ SCENES: dict[str, tuple[Move, ...]] = {
     "next-light": (_opening("word-of-mouth"), 0.5, pygame.K_RIGHT, pygame.K_RETURN, 3.0),
     "placing": (_opening("upstream"), _placing("upstream", 3), "Run", "Skip", 3.0),
     "par": (_opening("upstream"), _placing("upstream"), "Run", "Skip", 3.0),
+    "why": (_opening("the-narrows"), _placing("the-narrows"), "Run", "Skip", 3.0, "Why?", 1.0),
     "throttle": (_opening("throttle"), "Run", lambda p: p.hold(pygame.K_SPACE, True), 5.0),
     "ending": (lambda player: player.app.scene.push(Ending(player.services)),),
     "endless": (_open_endless, 0.2),

@@ -3,10 +3,12 @@
 from collections import deque
 from dataclasses import dataclass
 
-from qgame.base.arrays import Ints
+import numpy as np
+
+from qgame.base.arrays import Bools, Ints
 from qgame.solving.solver import Solution
 from qgame.world.states import StateSpace, space_of
-from qgame.world.tiles import Event
+from qgame.world.tiles import PRIZES, Event
 from qgame.world.world import FINAL, World
 
 
@@ -36,14 +38,41 @@ class Assessment:
 
 
 def follow(space: StateSpace, policy: Ints) -> Route:
+    return _followed(space, policy)[0]
+
+
+def follow_each(space: StateSpace, policies: Ints) -> list[Route]:
+    """Policies that agree along a route share the work of following it."""
+    routes: dict[int, Route] = {}
+    for n, policy in enumerate(policies):
+        if n not in routes:
+            route, stood = _followed(space, policy)
+            alike = (policies[:, stood] == policy[stood]).all(axis=1)
+            routes |= dict.fromkeys(alike.nonzero()[0].tolist(), route)
+    return [routes[n] for n in range(len(policies))]
+
+
+def arrive_from(space: StateSpace, policies: Ints) -> Bools:
+    """By policy and state: whether it leads from there to a prize, when nothing slips."""
+    outcomes, states = space.outcomes, np.arange(space.size)
+    moves = 4 * states + policies
+    ahead = np.where(outcomes["ends"], states[:, None], outcomes["to"]).take(moves)
+    ahead += space.size * np.arange(len(policies))[:, None]
+    for _ in range(space.size.bit_length()):
+        ahead = ahead.take(ahead)
+    return np.isin(outcomes["event"], PRIZES).take(moves).take(ahead)
+
+
+def _followed(space: StateSpace, policy: Ints) -> tuple[Route, list[int]]:
+    """With the states from which it moved."""
     state, states, seen = space.start, [space.start], {space.start}
     while True:
         _, entered, state, _, event, ends = space.outcomes[state, policy[state]].item()
         if ends or entered not in seen:
             states.append(entered)
         if ends or state in seen:
-            cells = space.shape[2] * space.shape[3]
-            return Route(tuple(states), tuple(one % cells for one in states), Event(event))
+            size = space.shape[2] * space.shape[3]
+            return Route(tuple(states), tuple(one % size for one in states), Event(event)), [*seen]
         seen.add(state)
 
 

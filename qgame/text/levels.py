@@ -13,6 +13,7 @@ from qgame.levels.judge import SQUAD_SIZE, STAR_SHARES
 from qgame.levels.placing import PLACEABLE, Placed
 from qgame.levels.run import Run
 from qgame.levels.snapshot import Snapshot
+from qgame.levels.stages import Stage
 from qgame.levels.stays import Stay
 from qgame.solving.routes import Route
 from qgame.text.basics import counted, listed
@@ -43,21 +44,25 @@ PIPS_ENTRY = (
     "Point at any cell to see where the sentries stand when the squad gets there.",
     "Red: on that turn the sentry is here. Green: it is away.",
 )
-WALKED_ENTRY = (
-    "Walking",
-    "The stream is where robots walk, random moves included. The count at the top is of the "
-    "route that each would take with no random moves.",
-    "Random moves too, so not always the route learned.",
+ROUTE_ENTRY = (
+    "Route",
+    "The way that robots would go with no random moves. It is thick where many agree.",
+    "As learned. Point at a cell for its values.",
 )
 MILLING_ENTRY = (
-    "Exploring",
-    "Robots go to and fro here: they move at random, or have yet to find a way on.",
-    "To and fro.",
+    "Wandering",
+    "Robots leave their routes here: they move at random, or have yet to find a way on.",
 )
+FALSE_WALL_ENTRY = (
+    "False wall",
+    "It is open, but most robots last tried it while it was shut, and so do not try it again.",
+    "Open, but they last tried it shut.",
+)
+FEAR_WITH_KEYS = " A sign for each stream that shuns it."
 FEAR_ENTRY = (
     "Feared",
     "Feared: random moves from here ended in falls, so most robots think little of stepping here.",
-    "Random moves here were fatal, so they shun it.",
+    "Random moves here were fatal.",
 )
 RIDE_NOTES = {Kind.WIND: "Adds a push to any move.", Kind.PORTAL: "Any move leaps to its exit."}
 STAYS_ENTRY = (
@@ -93,7 +98,7 @@ def _how_to_use(knobs: Sequence[str]) -> list[str]:
 
 def how_to_play(rules: Challenge) -> str:
     return " ".join(_how_to_use(rules.knobs)) or (
-        "The stream is where your 100 robots walk with no help. Only a few of them are drawn."
+        "The stream is the route that your 100 robots learn with no help. Only a few are drawn."
     )
 
 
@@ -131,20 +136,21 @@ def running_words(run: Run, held: bool) -> str:
         first = f"By episode {now.pioneer[0]}, the first robot had learned the best route."
         return first + " Will the rest?" * (now.marks[-1].on_best < STAR_SHARES[-1])
     return (
-        "The stream is thick where many walk, and violet where they go to and fro. A heart "
-        "counts a robot's falls there."
+        "The stream is the route that they have learned so far, and violet is where they wander. "
+        "A heart counts a robot's falls there."
     )
 
 
-def routes_words(routes: Sequence[Route], best: Route | None) -> str:
+def routes_words(now: Snapshot, best: Route | None) -> str:
     """Such as "44 → 30 → 20 steps". Only routes to the same prize are compared."""
-    if not routes:
-        return "none yet"
+    routes = now.routes
+    if not (now.stages and now.stages[-1].route):
+        return "lost" if routes else "none yet"
     last = routes[-1]
     if last.ending == Event.BAIT:
-        return f"{last.steps}, to a sweet"
+        return "to a sweet"
     if best and last.cells[-1] != best.cells[-1]:
-        return f"{last.steps}, to another gem"
+        return "to a lesser gem"
     alike = (route.steps for route in routes[:-1] if route.cells[-1] == last.cells[-1])
     names = [*(str(steps) for steps, _ in groupby(alike)), counted(last.steps, "step")]
     if len(names) > ROUTES_SHOWN:
@@ -152,11 +158,10 @@ def routes_words(routes: Sequence[Route], best: Route | None) -> str:
     return " → ".join(names)
 
 
-def outcome_words(routes: Sequence[Route]) -> str:
-    """The last route, in a word or two."""
-    if not routes:
+def stage_words(stage: Stage) -> str:
+    if stage.route is None:
         return "no route"
-    return "a sweet" if routes[-1].ending == Event.BAIT else counted(routes[-1].steps, "step")
+    return "a sweet" if stage.route.ending == Event.BAIT else counted(stage.route.steps, "step")
 
 
 def conditions(level: Scenario) -> str:
@@ -171,7 +176,7 @@ def conditions(level: Scenario) -> str:
         )
     unusual = []
     if settings.algorithm != Settings().algorithm and "algorithm" not in knobs:
-        unusual.append(ALGORITHMS[settings.algorithm])
+        unusual.append(f"Learner: {ALGORITHMS[settings.algorithm]}")
     if level.rules.pieces and settings.epsilon and not level.rules.about_epsilon:
         unusual.append(f"ε is {settings.epsilon:g} everywhere else")
     if world.slip:

@@ -235,6 +235,9 @@ class World:
     def held(self, keys: int) -> tuple[str, ...]:
         return tuple(pair for bit, pair in enumerate(self.pairs) if keys >> bit & 1)
 
+    def holds(self, place: Place) -> bool:
+        return 0 <= place[0] < self.height and 0 <= place[1] < self.width
+
     def cell(self, place: Place) -> int:
         return place[0] * self.width + place[1]
 

@@ -8,6 +8,8 @@ from playing import play
 from test_level_board import HAIRPIN, level_text, opened, point_at
 
 from qgame.base.cancellable import Work
+from qgame.board.flow import apart
+from qgame.levels.snapshot import lanes_of
 from qgame.levels.trial import Trial
 from qgame.storage.reader import parse
 
@@ -33,7 +35,7 @@ def test_a_cell_is_marked_as_feared_only_if_the_squad_has_left_it(seed, piece, a
     scared = algorithm == "expected-sarsa" and piece != {"sparks": ((3, 2),)}
     if "sparks" in piece or not scared:
         assert marked == [ledge] * scared
-    assert all(sum(cell in route.cells for route in last.ended_on) < 50 for cell in marked)
+    assert all(sum(cell in route.cells for route in last.learned) < 50 for cell in marked)
 
 
 def test_fear_is_in_the_legend_and_the_cell_says_why(game):
@@ -58,7 +60,7 @@ def test_a_squad_that_is_out_leaves_a_red_stream(game):
     assert not scene.board.out
     play(game, [("sparks", [LEDGE])])
     game.wait(1, pace=0.1)
-    assert scene.board.out == 1 and game.shows("100 out") and game.shows("Exploring")
+    assert scene.board.out == 1 and game.shows("100 out") and game.shows("Wandering")
 
 
 def test_the_legend_names_wind(game):
@@ -77,12 +79,9 @@ def test_the_values_tooltip_leaves_run_uncovered(game):
     assert game.shows("what the squad expects") and game.app.ui.surface.get_at(pixel) == before
 
 
-def test_the_legend_says_that_a_running_stream_has_random_moves(game):
-    opened(game, ring("q-learning"))
-    assert not game.shows("Random moves too")
-    game.click("Run")
-    for _ in range(100):
-        game.wait(0.05)
-        if game.app.scene.board.lanes:
-            break
-    assert game.shows("Random moves too")
+def test_a_running_stream_is_the_learned_route_however_much_they_wander():
+    level = parse(level_text("\nS....G\n.####.\n......\n", tiles=""), "test")
+    now = Trial(level, replace(level.settings, epsilon=1.0)).advance(200, None, Work(1))
+    wandering, (stream,) = apart(now.flow, lanes_of(level.world, now.learned))
+    assert stream == pytest.approx({(cell, cell + 1): 1 for cell in range(5)})
+    assert wandering.to_and_fro[13, 14] > 0.5

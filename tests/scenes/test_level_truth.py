@@ -9,8 +9,9 @@ from test_level_board import HAIRPIN, LIT, level_text, opened, point_at
 
 from qgame.base.cancellable import Work
 from qgame.board.flow import lane_colours
+from qgame.levels.opinion import NO_ARROW
 from qgame.levels.run import at_once
-from qgame.levels.snapshot import NO_ARROW, lanes_of
+from qgame.levels.snapshot import lanes_of
 from qgame.levels.trial import Trial
 from qgame.scripted.scene_paths import cell_pixel
 from qgame.storage.reader import parse
@@ -44,7 +45,7 @@ def test_the_header_counts_those_that_are_out_and_the_legend_names_the_falls(gam
 @pytest.mark.parametrize("seed", range(3))
 def test_streams_are_unbroken_and_only_a_key_passes_its_lock(seed):
     level = parse(level_text("\nG..LS...K\n", tiles="", rules=f"seed = {seed}"), "test")
-    bare, keyed = lanes_of(level.world, at_once(level, level.settings, Work(1)).last.ended_on)
+    bare, keyed = lanes_of(level.world, at_once(level, level.settings, Work(1)).last.learned)
     assert bare == pytest.approx({(cell, cell + 1): 1 for cell in range(4, 8)})
     assert keyed == pytest.approx({(cell + 1, cell): 1 for cell in range(8)})
 
@@ -58,7 +59,7 @@ def test_a_win_shows_every_tying_route_that_robots_took(game):
             game.wait(0.1)
             seen.append(game.surface.get_at(cell_pixel(game, place)))
         assert any(colour.r > 180 and colour.b < 130 for colour in seen)
-    assert len(set(scene.board.snapshot.ended_on)) == 2
+    assert len(set(scene.board.snapshot.learned)) == 2
 
 
 @pytest.mark.parametrize("pairs", [["gold"], ["silver"], ["gold", "silver", "red"]])

@@ -1,5 +1,7 @@
 """The buttons that run a level, and those that lead on from it."""
 
+from enum import Enum, auto
+
 import pygame
 
 from qgame.levels.judge import PASS
@@ -11,7 +13,14 @@ from qgame.ui.widgets import Ui
 
 WIDTH, HEIGHT, MAIN_HEIGHT = 196, 84, 46
 CORNER = 80  # Skip's place. Only Hint takes it over, so that a late click starts nothing.
+WHY = 70
+WHY_TIP = "See what each of your pieces did"
 SMALL = theme.LABEL.sized(13)
+
+
+class Wish(Enum):
+    NEXT = auto()
+    WHY = auto()
 
 
 def draw_running(ui: Ui, box: Box, sitting: Sitting, run: Run) -> None:
@@ -46,11 +55,14 @@ def draw_running(ui: Ui, box: Box, sitting: Sitting, run: Run) -> None:
         sitting.start()
 
 
-def draw_resting(ui: Ui, box: Box, sitting: Sitting, last: bool) -> bool:
-    """Returns whether the player asks for the next level."""
+def draw_resting(ui: Ui, box: Box, sitting: Sitting, last: bool) -> Wish | None:
     main, record = box.cut_top(MAIN_HEIGHT, 6), sitting.record
     just_won, may_go_on = bool(sitting.result and sitting.result.passed), record.stars == PASS
     side = box.cut_left(WIDTH - CORNER - 4, 4) if just_won or may_go_on else None
+    explained = just_won and not sitting.level.learner  # The reasons are those of the game's own.
+    why = explained and ui.button(
+        "Why?", main.cut_left(WHY, 4), key=pygame.K_w, style=theme.STRONG, tip=WHY_TIP, chosen=True
+    )
     pressed = ui.button(
         "Run again" if sitting.result else "Run",
         side if just_won else main,
@@ -72,4 +84,4 @@ def draw_resting(ui: Ui, box: Box, sitting: Sitting, last: bool) -> bool:
         style=theme.STRONG if just_won else SMALL,
     )
     sitting.messages.draw_hint_button(ui, box, sum(one.stars < PASS for one in record.tries))
-    return onward
+    return Wish.NEXT if onward else Wish.WHY if why else None

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import pygame
 
-from qgame.board import fear_art, legend, patrols
-from qgame.board.flow import lane_colours
+from qgame.board import belief_art, legend, patrols
+from qgame.board.flow import RIVER, lane_colours
 from qgame.board.frost import flake
 from qgame.board.pieces import piece_art
 from qgame.board.tile_art import face_art, face_of, tile_art
@@ -64,18 +64,21 @@ def _entries(ui: Ui, board: SquadBoard, level: Scenario) -> Iterator[Entry]:
         ui.fill(box.middle(height=height), colour)
 
     def fear(box: Box) -> None:
-        ui.picture(fear_art.stripes(size), box.centre)
-        ui.picture(fear_art.sign(ui.px(16), lane_colours(world)[board.fears[0][0]]), box.centre)
+        ui.picture(belief_art.stripes(size), box.centre)
+        ui.picture(belief_art.sign(ui.px(16), lane_colours(world)[board.fears[0][0]]), box.centre)
 
     def dots(box: Box) -> None:
         for third in box.columns(1, 1, 1, gap=0):
             ui.dot(third.centre, 2, OLD_ROAD)
 
-    plain = board.values_with is None
-    if board.running and board.lanes and plain:
-        yield Entry(partial(stream, lane_colours(world)[board.lanes[0]]), *words.WALKED_ENTRY)
+    plain, bricks = board.values_with is None, belief_art.bricks(size, 0)
+    if board.walls and plain:
+        yield Entry(
+            lambda box: ui.picture(bricks, (box.centre[0], box.y + 4)), *words.FALSE_WALL_ENTRY
+        )
     if board.fears:
-        yield Entry(fear, *words.FEAR_ENTRY)
+        name, tip, note = words.FEAR_ENTRY
+        yield Entry(fear, name, tip, note + words.FEAR_WITH_KEYS * bool(world.pairs))
     if board.out and plain:
         yield Entry(partial(stream, theme.RED), *words.out_entry(board.out))
     if now and board.frost.cells and plain:
@@ -114,6 +117,8 @@ def _entries(ui: Ui, board: SquadBoard, level: Scenario) -> Iterator[Entry]:
         if cells := cells_of(world, kind):
             art = face_art(face_of(world, world.tile(cells[0])), size)
             yield Entry(picture(art), TILE_WORDS[kind].name, f"{TILE_WORDS[kind].tip}.", note)
+    if board.lanes and plain and not world.pairs:
+        yield Entry(partial(stream, RIVER), *words.ROUTE_ENTRY)
     if board.mills and plain:
         yield Entry(partial(stream, theme.VIOLET, height=11), *words.MILLING_ENTRY)
     if now and len(now.routes) > 1 and plain:

@@ -6,12 +6,14 @@ from qgame.levels.judge import SQUAD_SIZE
 from qgame.scenes.level.legend import draw_legend
 from qgame.scenes.level.sitting import Sitting
 from qgame.scenes.level.tray import STAR_COLOURS
-from qgame.text.levels import outcome_words
+from qgame.text.levels import stage_words
 from qgame.ui import theme
 from qgame.ui.layout import Box
 from qgame.ui.widgets import Ui
 
-WIDTH, WIDEST, CARD = 84, 148, 38
+WIDTH, WIDEST = 128, 160
+NARROW = 84  # On a cramped screen, and of a try's card.
+CARD = 38
 FEWEST_TRIES = 3  # The legend leaves room for so many.
 SMALL = theme.SMALL.sized(12)
 
@@ -21,7 +23,7 @@ def draw_rail(ui: Ui, box: Box, sitting: Sitting) -> None:
     draw_legend(
         ui, box, sitting.board, sitting.level, box.h - (24 + tries * (CARD + 4)) * bool(tries)
     )
-    _draw_tries(ui, box.cut_left(WIDTH), sitting)
+    _draw_tries(ui, box.cut_left(NARROW), sitting)
 
 
 def _draw_tries(ui: Ui, box: Box, sitting: Sitting) -> None:
@@ -41,8 +43,8 @@ def _draw_tries(ui: Ui, box: Box, sitting: Sitting) -> None:
         top, bottom = card.inset(7, 3).rows(2, 0)
         ui.text(str(number), top.cut_left(20, 0), SMALL, theme.MUTED)
         ui.text(f"{succeeded}%", top, theme.LABEL.sized(13), STAR_COLOURS[one.stars], "right")
-        if result:
-            ui.text(outcome_words(result.last.routes), bottom, SMALL, theme.TEXT, "right")
+        if result and result.last.stages:
+            ui.text(stage_words(result.last.stages[-1]), bottom, SMALL, theme.TEXT, "right")
     if ui.key(pygame.K_t):
         picked = tries[0 if shown is None else (shown + 1) % len(tries)]
     if picked:

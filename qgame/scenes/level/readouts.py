@@ -34,15 +34,16 @@ def draw_figures(ui: Ui, bar: Box, sitting: Sitting) -> None:
     figures = [
         Figure(
             "With no help" if unaided else "Their route",
-            routes_words(now.routes, best) if now else "–",
+            routes_words(now, best) if now else "–",
             "The steps of the route that most of the squad has learned, and of those before it.",
             theme.AMBER,
         ),
         Figure("Best route", counted(best.steps, "step") if best else "–", "", theme.TEXT),
         Figure(
-            f"On it (pass {needed})",
-            f"{on_best} of {SQUAD_SIZE}",
-            "Robots that know the best route and have a life left. Each learns by itself.",
+            "Robots on it",
+            f"{on_best}, need {needed}",
+            f"Of {SQUAD_SIZE}, those that know the best route and have a life left. "
+            "Each learns by itself.",
             theme.MINT if on_best >= needed else theme.TEXT,
         ),
     ]

@@ -17,6 +17,7 @@ from qgame.scenes.level.success_curve import SuccessCurve
 from qgame.scenes.level.throttle import draw_throttle
 from qgame.scenes.level.tray import Tray
 from qgame.scenes.level.warm_ups import WARM_UPS
+from qgame.scenes.level.why import Why
 from qgame.scenes.sandbox.scene import Sandbox
 from qgame.scenes.shared import chrome
 from qgame.scenes.shared.cursor import Pointer, Stroke, aimed, outline_cell
@@ -31,6 +32,7 @@ from qgame.ui.widgets import Ui
 
 DOCK_HEIGHT = 104
 TALLEST_DOCK = 0.26  # Of the screen. Words that need more scroll.
+ROOMY = 1100  # Units across, from which the legend has room for its notes.
 SMALL = theme.LABEL.sized(12.5)
 
 
@@ -46,7 +48,7 @@ class LevelScene(Scene):
         ("B, T", "Rewind, bring back a try"),
         ("P", "Pause"),
         ("V", "Show the values"),
-        ("H", "Hint"),
+        ("H, W", "Hint; after a win, why it won"),
     )
 
     def __init__(self, services: Services, course: Course, number: int) -> None:
@@ -120,7 +122,9 @@ class LevelScene(Scene):
         dock = body.cut_bottom(self._dock_height(ui), 4)
         strip, world = body.cut_bottom(timeline.HEIGHT, 2), self.level.world
         spare = body.w - body.h * world.width / world.height - 4
-        side = body.cut_left(min(max(rail.WIDTH, spare), rail.WIDEST), 4)
+        side = body.cut_left(
+            min(max(rail.WIDTH if ui.screen.w >= ROOMY else rail.NARROW, spare), rail.WIDEST), 4
+        )
         spare -= side.w
         body.cut_right(min(max(0, spare), side.w + 4), 0)  # Centred, as far as there is room.
         self._draw_board(ui, body)
@@ -133,8 +137,10 @@ class LevelScene(Scene):
         last = self.number + 1 == len(self.course.levels)
         if self.run:
             buttons.draw_running(ui, corner, sitting, self.run)
-        elif buttons.draw_resting(ui, corner, sitting, last):
+        elif (wish := buttons.draw_resting(ui, corner, sitting, last)) == buttons.Wish.NEXT:
             self._go_on(last)
+        elif wish == buttons.Wish.WHY and self.result:
+            self.push(Why(self.services, self.result, sitting.last_failure, self._skin))
         with ui.column(dock, "messages"):
             if not self._own.draw_news(ui, sitting.job):
                 note, held = self._tray.note, sitting.waits_for_a_key

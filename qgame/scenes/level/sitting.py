@@ -7,6 +7,7 @@ from qgame.learning.scenario import Scenario
 from qgame.learning.settings import Settings
 from qgame.levels import fairness
 from qgame.levels.debrief import Debrief
+from qgame.levels.judge import PASS
 from qgame.levels.placing import LIVE
 from qgame.levels.recalling import RecallingPlan, as_played
 from qgame.levels.run import Run, Stretch, at_once, turning_points
@@ -65,6 +66,11 @@ class Sitting:
             return None
         earlier = turning_points(self.level, self.played)
         return max((at for at in earlier if at < self.board.snapshot.episode), default=None)
+
+    @property
+    def last_failure(self) -> Settings | None:
+        failures = (one for one in reversed(self.record.tries) if one.stars < PASS)
+        return next((as_played(self.level, one.settings) for one in failures), None)
 
     def result_of(self, one: Try) -> Debrief | None:
         """None until a try of another day has been judged again."""

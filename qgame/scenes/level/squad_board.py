@@ -2,15 +2,18 @@
 
 import math
 from collections import Counter
+from collections.abc import Callable, Iterable
 from dataclasses import replace
+from functools import partial
 from itertools import pairwise
 
 import numpy as np
 import pygame
 
-from qgame.board import fear_art, pieces, shading, sprites
+from qgame.board import belief_art, pieces, shading, sprites
+from qgame.board.camera import Camera
 from qgame.board.crowd import ROBOTS, Crowd, robot_size
-from qgame.board.flow import FAINTEST, FlowView, Lanes, chevron, lane_colours, pen
+from qgame.board.flow import FAINTEST, FlowView, Lanes, apart, chevron, lane_colours, pen
 from qgame.board.frost import Frost
 from qgame.board.live_board import LiveBoard
 from qgame.learning.exploration import REACH
@@ -19,12 +22,16 @@ from qgame.learning.settings import Settings
 from qgame.learning.views import Step
 from qgame.levels.arrivals import arrivals
 from qgame.levels.debrief import Debrief
-from qgame.levels.snapshot import NO_ARROW, Snapshot, lanes_of
+from qgame.levels.false_walls import false_walls
+from qgame.levels.opinion import NO_ARROW, Opinion
+from qgame.levels.snapshot import Snapshot, lanes_of
 from qgame.levels.stays import Stay, stays_of
+from qgame.scenes.level.callouts import Callouts
 from qgame.scenes.level.tags import Tags, cells_of
 from qgame.solving.routes import Route
 from qgame.text.basics import counted
 from qgame.text.levels import (
+    FALSE_WALL_ENTRY,
     arrival_words,
     beat_words,
     cell_words,
@@ -56,7 +63,7 @@ ARROW = (0xC9, 0xCD, 0xDE)
 
 
 class SquadBoard:
-    def __init__(self, level: Scenario, skin: str, audio: Audio) -> None:
+    def __init__(self, level: Scenario, skin: str, audio: Audio | None) -> None:
         self._level, self._world, self._skin = level, level.world, skin
         self.live_board = LiveBoard(level.world.start, audio)
         self.live_board.shows_hero = False
@@ -69,6 +76,9 @@ class SquadBoard:
         changing |= "initial_q" in level.rules.knobs
         self._freezes = changing and bool(level.rules.pieces) and not level.learner
         self.lanes: list[int] = []  # The sets of keys that have a stream.
+        self.walls: list[
+            tuple[int, int]
+        ] = []  # Doors that are taken for walls, and from which way.
         self.mills = False  # Whether a violet band shows.
         self.out = 0.0  # The share of the squad that the stream shows as out of lives.
         self._arrows = np.full(level.world.size, NO_ARROW)
@@ -83,7 +93,7 @@ class SquadBoard:
     def clear(self) -> None:
         """For a new run."""
         self.snapshot, self._result, self._episode, self.running = None, None, 0, True
-        self.stays, self._arrivals, self.lanes = [], {}, []
+        self.stays, self._arrivals, self.lanes, self.walls = [], {}, [], []
         self._flow.show(None)
         self.mills, self.out = False, 0.0
         self.frost.lay({})
@@ -93,7 +103,8 @@ class SquadBoard:
 
     def follow(self, snapshot: Snapshot) -> None:
         before = self.snapshot
-        self._show(snapshot, snapshot.flow)
+        lanes = lanes_of(self._world, snapshot.learned)
+        self._show(snapshot, *apart(snapshot.flow, lanes))
         self._move_doors(min(snapshot.episode, self._level.rules.episodes - 1))
         if before and len(snapshot.routes) > max(1, len(before.routes)):
             self.crowd.clear()  # They are still replaying trips along the old road.
@@ -115,7 +126,7 @@ class SquadBoard:
         crossed = any(last.flow.departures[cell] >= FAINTEST for cell in shut)
         self._episode = 0 if unaided and not crossed else last.episode - 1
         self.stays = stays_of(result.settings.lantern, last.episode)
-        routes, paths, flow = last.ended_on, last.paths, result.flow
+        routes, paths, flow = last.learned, last.paths, result.flow
         if result.passed:  # Explorers stray from their routes, and a few have a worse one.
             best = result.best_route
             routes = tuple(r for r in routes if _ends_alike(r, best)) or routes
@@ -124,6 +135,7 @@ class SquadBoard:
             flow = replace(flow, to_and_fro=milling)
         self.out = 0.0 if result.passed else 1 - last.marks[-1].alive
         self._show(last, flow, lanes_of(world, routes) if routes else None)
+        self.walls *= self._episode == last.episode - 1
         if result.passed:  # The majority's arrow would contradict a thin stream.
             self._arrows[[cell for route in routes for cell in route.cells]] = NO_ARROW
         timed = world.patrols and last.routes and world.size * world.key_sets <= MOST_TIMED
@@ -140,6 +152,8 @@ class SquadBoard:
         """All that is worth saying of a cell."""
         world, now = self._world, self.snapshot
         words = [cell_words(world, cell), beat_words(world, cell)]
+        if any(door == cell for door, _ in self.walls):
+            words.append(FALSE_WALL_ENTRY[1])
         if now and cell in self.frost.cells:
             words.append(cold_words(world, now, cell))
         if now and now.feared[:, cell].any():
@@ -161,7 +175,15 @@ class SquadBoard:
                 board.sound("fall")
         board.update(seconds)
 
-    def draw(self, ui: Ui, box: Box, settings: Settings, lantern: Place | None, rim: Colour) -> Box:
+    def draw(
+        self,
+        ui: Ui,
+        box: Box,
+        settings: Settings,
+        lantern: Place | None,
+        rim: Colour,
+        under_stream: Callable[[], None] | None = None,
+    ) -> Box:
         live_board, camera = self.live_board, self.live_board.camera
         clock, plain = 0.0 if ui.calm else ui.clock, self.values_with is None
         live_board.tick = self.crowd.strides if self._arrival is None else self._arrival
@@ -171,7 +193,7 @@ class SquadBoard:
                 self.frost.draw(ui.surface, camera, self._tiled)
                 with camera.clipping(ui.surface):
                     for cell in {cell for _, cell in self.fears}:
-                        ui.surface.blit(fear_art.stripes(camera.size), camera.rect_of(cell))
+                        ui.surface.blit(belief_art.stripes(camera.size), camera.rect_of(cell))
 
         def on_floor() -> None:
             if lantern:
@@ -181,15 +203,17 @@ class SquadBoard:
                 if len(places) == 1 or self._world.cell(place) == self.pointed:
                     self.draw_lantern(ui, place, lit=False)
             if plain:
-                self._draw_old_roads(ui)
+                (under_stream or partial(self._draw_old_roads, ui))()
                 self._flow.draw(ui.surface, camera, ui.calm)
                 live_board.uncover_tiles(ui)
                 self._flow.draw_leaps(ui.surface, camera)
+                for door, way in self.walls:
+                    ui.surface.blit(belief_art.bricks(camera.size, way), camera.rect_of(door))
             pieces.draw_pieces(
                 ui.surface, camera, settings.sparks, settings.calm, clock, self._tiled
             )
             if plain and camera.size >= SMALLEST_MARKED:
-                self._draw_arrows(ui)
+                self._draw_arrows(ui, settings)
 
         look = self._look()
         board = live_board.draw(ui, box, replace(look, figures=None), rim, on_floor, stain)
@@ -201,11 +225,10 @@ class SquadBoard:
                 self.crowd.draw(ui.surface, camera, ui.ahead)
             if live_board.hero.busy:
                 live_board.hero.draw(ui.surface, camera, ui.ahead)
-            if self._advised is not None:
-                self._draw_ring(ui, self._advised)
             if camera.size >= SMALLEST_MARKED:
                 self._draw_tags(Tags(ui, live_board, self._world), look, settings)
                 self._draw_fear_signs(ui)
+            self._draw_callouts(Callouts(ui, live_board, self._world), plain)
         return board
 
     def draw_lantern(self, ui: Ui, place: Place, lit: bool) -> None:
@@ -219,18 +242,32 @@ class SquadBoard:
         return np.argwhere(shown.feared)[:MOST_MARKS].tolist() if shown else []
 
     @property
+    def shows_values_at_pointer(self) -> bool:
+        cell, opinion = self.pointed, self._opinion
+        if cell is None or opinion is None or self._arrival is not None:
+            return False
+        return self._world.tile(cell).traits.is_ground and not np.isnan(opinion.values[cell])
+
+    @property
+    def _opinion(self) -> Opinion | None:
+        now, keys = self.snapshot, self.values_with
+        return (now.opinion if keys is None else now.opinions[keys]) if now else None
+
+    @property
     def _arrival(self) -> int | None:
         """The step at which the patrols are held, to show what the squad meets at a cell."""
         return None if self.pointed is None else self._arrivals.get(self.pointed)
 
     @property
     def _advised(self) -> int | None:
-        return self._result.advice.cell if self._result and self._result.advice else None
+        result = self._result
+        return (result.fork or result.advice).cell if result and result.advice else None
 
     def _show(self, snapshot: Snapshot, flow: Flow, lanes: Lanes | None = None) -> None:
         self.snapshot = snapshot
         lanes = lanes or [lane.onward for lane in snapshot.lanes]
         self._flow.show(flow, lanes, self.out)
+        self.walls = [] if self._level.learner else false_walls(self._world, snapshot)[:MOST_MARKS]
         self.mills = max(flow.to_and_fro.values(), default=0) >= FAINTEST
         self.lanes = [
             keys for keys, lane in enumerate(lanes) if max(lane.values(), default=0) >= FAINTEST
@@ -268,18 +305,16 @@ class SquadBoard:
 
     def _draw_old_roads(self, ui: Ui) -> None:
         """Dotted, the routes that the squad once settled on and has since left."""
-        camera, routes = self.live_board.camera, self.snapshot.routes[:-1] if self.snapshot else ()
-        for a, b in {link for route in routes for link in pairwise(route.cells[:MOST_MARKS])}:
-            start, end = (pygame.Vector2(camera.rect_of(cell).center) for cell in (a, b))
-            for share in (1 / 3, 2 / 3) * (start.distance_to(end) < 1.2 * camera.size):
-                pygame.draw.aacircle(ui.surface, OLD_ROAD, start.lerp(end, share), camera.size / 22)
+        routes = self.snapshot.routes[:-1] if self.snapshot else ()
+        draw_dotted(ui, self.live_board.camera, routes, OLD_ROAD)
 
-    def _draw_arrows(self, ui: Ui) -> None:
+    def _draw_arrows(self, ui: Ui, settings: Settings) -> None:
         """Off the river, the move that most of the squad thinks best, where it still goes."""
         if not self.snapshot:
             return
         camera, arrows = self.live_board.camera, self._arrows
-        river = self._flow.carries() | {self._advised}  # Advice may be about the minority.
+        pads = set(map(self._world.cell, settings.calm))  # They hide the river.
+        river = self._flow.carries() - pads | {self._advised}  # Advice may be about the minority.
         for cell in np.flatnonzero(arrows != NO_ARROW)[:MOST_MARKS].tolist():
             tile = self._world.tile(cell)
             bare = tile.kind in (Kind.FLOOR, Kind.DOOR) and not tile.blocks(self._episode)
@@ -308,24 +343,27 @@ class SquadBoard:
         for place in result.marked.idle[:MOST_MARKS] if result and not valued else ():
             if place in settings.sparks:
                 tags.note(self._world.cell(place), "unused")
-        for cell in result.marked.turned_back if result else ():
+        for cell in result.marked.turned_back if result and not result.fork else ():
             tags.beside(cell, "turned back", "undo")
+
+    def _draw_callouts(self, callouts: Callouts, plain: bool) -> None:
+        fork = self._result and self._result.fork
+        if fork and plain and not (self.shows_values_at_pointer and self.pointed == fork.cell):
+            callouts.fork(fork)
+        elif self._advised is not None:
+            callouts.ring(self._advised)
+        if self._opinion and self.pointed is not None and self.shows_values_at_pointer:
+            callouts.petals(self.pointed, self._opinion)
 
     def _draw_fear_signs(self, ui: Ui) -> None:
         """Down the cell's right side, one in the colour of each lane that fears it."""
         camera, signed = self.live_board.camera, Counter[int]()
         size = round(0.55 * pen(camera))
         for keys, cell in self.fears:
-            art, rect = fear_art.sign(size, lane_colours(self._world)[keys]), camera.rect_of(cell)
+            art, rect = belief_art.sign(size, lane_colours(self._world)[keys]), camera.rect_of(cell)
             centre = rect.right - 0.2 * size, rect.top + size * (0.3 + 0.8 * signed[cell])
             ui.surface.blit(art, art.get_rect(center=centre))
             signed[cell] += 1
-
-    def _draw_ring(self, ui: Ui, cell: int) -> None:
-        rect = self.live_board.camera.rect_of(cell)
-        for ink, width in ((theme.GROUND, 7), (theme.TEXT, 3)):
-            radius = rect.w * 0.6 + ui.px(width) / 2
-            pygame.draw.aacircle(ui.surface, ink, rect.center, radius, ui.px(width))
 
     def _move_doors(self, episode: int) -> None:
         world, before, self._episode = self._world, self._episode, episode
@@ -337,6 +375,15 @@ class SquadBoard:
             self.live_board.effects.burst(cell, tint)
             self.live_board.effects.pulse(cell, tint)
         self.live_board.sound("door")
+
+
+def draw_dotted(
+    ui: Ui, camera: Camera, routes: Iterable[Route], ink: Colour, weight: float = 1.0
+) -> None:
+    for a, b in {link for route in routes for link in pairwise(route.cells[:MOST_MARKS])}:
+        start, end = (pygame.Vector2(camera.rect_of(cell).center) for cell in (a, b))
+        for share in (1 / 4, 3 / 4) * (start.distance_to(end) < 1.2 * camera.size):
+            pygame.draw.aacircle(ui.surface, ink, start.lerp(end, share), weight * camera.size / 22)
 
 
 def _ends_alike(route: Route, other: Route) -> bool:

@@ -123,7 +123,7 @@ class Tags:
             down, across = way
             offsets = [(down, n) for n in (-1, 0, 1)] if down else [(0, across), (0, 2 * across)]
             places = [(row + y, column + x) for y, x in offsets]
-            inside = [(y, x) for y, x in places if 0 <= y < world.height and 0 <= x < world.width]
+            inside = list(filter(world.holds, places))
             ground = sum(not world.tile(world.cell(place)).traits.solid for place in inside)
             return ground + 9 * (len(places) - len(inside))
 
@@ -177,9 +177,7 @@ def _doorsteps(world: World) -> dict[int, list[int]]:
 
     def safe_beside(row: int, column: int) -> list[int]:
         places = ((row + down, column + across) for down, across in OFFSETS)
-        cells = (
-            world.cell((y, x)) for y, x in places if 0 <= y < world.height and 0 <= x < world.width
-        )
+        cells = map(world.cell, filter(world.holds, places))
         return [cell for cell in cells if cell not in posts and world.tile(cell).traits.is_ground]
 
     return {post: beside for post in posts if (beside := safe_beside(*world.place(post)))}

@@ -8,13 +8,16 @@ import pygame
 from qgame.learning.scenario import Scenario
 from qgame.levels.snapshot import Snapshot
 from qgame.scenes.level.tags import OPENS, SHUTS
+from qgame.text.levels import stage_words
 from qgame.ui import theme
 from qgame.ui.inputs import SHIFT
 from qgame.ui.layout import Box, around
 from qgame.ui.widgets import Ui
 
-HEIGHT, TRACK = 30, 14
+HEIGHT, TRACK = 36, 20
 SLICES = 160
+THIN = 0.25  # Of the track: the most that exploring fills.
+SUCCEEDING = theme.mix(theme.RAISED, theme.MINT, 0.42)
 SNAP = 6  # Units within which a click means the turning point beside it.
 NUDGE = 5  # Episodes.
 WORDS = theme.FIGURE.sized(12)
@@ -33,13 +36,14 @@ class Timeline:
         ui.fill(track, theme.PANEL, 4)
         if now:
             self._draw_shares(ui, now)
+            self._draw_stages(ui, now)
         world, taken = self._level.world, -1e9
         for change in (at for at in world.door_changes if at < self._episodes):
             x, tiles = self._x_of(change), world.tiles_in_use.values()
             opens = any(tile.opens_at == change for tile in tiles)
             shuts = any(tile.closes_at == change for tile in tiles)
             icon, ink = OPENS if opens else SHUTS
-            ui.fill(Box(x - 1, box.y + 2, 2, box.h - 2), ink, 0)
+            ui.fill(Box(x - 1, box.y + 2, 2, track.y - box.y + 2), ink, 0)
             words = f"{', '.join(['opens'] * opens + ['shuts'] * shuts)} {change}"
             later = (self._x_of(at) for at in world.door_changes if at > change)
             room = min([track.right, *later]) - x - 18
@@ -48,9 +52,15 @@ class Timeline:
                 ui.icon(icon, (x + 9, above.centre[1]), 11, ink)
                 taken = x + 16 + ui.text(words, Box(x + 16, above.y, room, above.h), WORDS, ink)
 
-    def pick(self, ui: Ui, box: Box, points: list[int]) -> int | None:
+    def mark(self, ui: Ui, episode: int) -> None:
+        x, track = self._x_of(episode), self._track
+        ui.fill(Box(x - 1.5, track.y - 3, 3, track.h + 5), theme.TEXT, 1)
+
+    def pick(
+        self, ui: Ui, box: Box, points: list[int], name: str = "Timeline", verb: str = "Play from"
+    ) -> int | None:
         """The episode that the player asks to go to. The turning `points` are easy to hit."""
-        widget, track = ui.interact("Timeline", box), self._track
+        widget, track = ui.interact(name, box), self._track
         episode = None
         if widget.focused and ui.by_keys:
             nudge = NUDGE * (ui.key(pygame.K_RIGHT) - ui.key(pygame.K_LEFT))
@@ -68,7 +78,7 @@ class Timeline:
         if episode is None:
             return None
         episode = self._keyed = min(max(0, episode), self._episodes - 1)
-        x, words = self._x_of(episode), f"Play from episode {episode}"
+        x, words = self._x_of(episode), f"{verb} episode {episode}"
         ui.fill(Box(x - 1, box.y, 2, box.h), theme.TEXT, 0)
         tag = around((x, box.y - 11), ui.measure(words, theme.SMALL) + 16, 22)
         ui.fill(tag, theme.TEXT, 6)
@@ -77,6 +87,20 @@ class Timeline:
 
     def _x_of(self, episode: float) -> float:
         return self._track.x + self._track.w * episode / self._episodes
+
+    def _draw_stages(self, ui: Ui, now: Snapshot) -> None:
+        """Each route that they held, where there is room to name it."""
+        track, edges = self._track, [0, *(stage.first for stage in now.stages[1:]), now.episode]
+        for stage, (left, right) in zip(now.stages, pairwise(map(self._x_of, edges)), strict=False):
+            if left > track.x:
+                ui.fill(Box(left - 1, track.y, 2, track.h), theme.GROUND, 0)
+            words, ink = stage_words(stage), theme.TEXT if stage.route else theme.MUTED
+            if stage.route and ui.measure(words, WORDS) > right - left - 4:
+                words = words.removeprefix("a ").removesuffix(" steps")
+            if ui.measure(words, WORDS) <= right - left - 4:
+                ui.text(
+                    words, Box(left, track.y + 2, right - left, track.h - 2), WORDS, ink, "centre"
+                )
 
     def _draw_shares(self, ui: Ui, now: Snapshot) -> None:
         track = self._track
@@ -91,9 +115,9 @@ class Timeline:
             width = self._x_of(min(end, now.episode)) - x
             exploring = 1.0 if any(now.lit[first:end]) else now.epsilons[first]
             for share, ink, top in (
-                (exploring, theme.VIOLET, True),
-                (succeeding, theme.MINT, False),
+                (succeeding, SUCCEEDING, False),
+                (exploring * THIN, theme.VIOLET, True),
             ):
-                if (height := share * track.h / 2) >= 0.5:
+                if (height := share * track.h) >= 0.5:
                     y = track.y if top else track.bottom - height
                     ui.surface.fill(ink, ui.pixels(Box(x, y, width, height)))

@@ -71,7 +71,7 @@ class Pointer:
         for key, (down, across) in zip(ARROW_KEYS, OFFSETS, strict=True):
             row, column = cell // world.width + down, cell % world.width + across
             # At the edge the key is left alone, and moves the focus off the board.
-            if 0 <= row < world.height and 0 <= column < world.width:
+            if world.holds((row, column)):
                 drags = ui.key(SHIFT + key)
                 if drags or ui.key(key):
                     cell, ui.by_keys = row * world.width + column, True

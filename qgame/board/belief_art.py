@@ -1,6 +1,7 @@
-"""The marks of a cell that the squad fears: red stripes under what lies there, and a sign."""
+"""The marks of what the squad believes: a cell that it fears, and a wall that is not there."""
 
 from functools import lru_cache
+from itertools import pairwise
 
 import pygame
 
@@ -9,6 +10,7 @@ from qgame.ui.canvas import Canvas, faded
 from qgame.ui.theme import Colour
 
 BLOOD = (0x8E, 0x1B, 0x38)
+MORTAR, BRICK = (0x3A, 0x22, 0x20), (0xD9, 0x8B, 0x72)
 
 
 @lru_cache(maxsize=4)
@@ -30,3 +32,14 @@ def sign(size: int, face: Colour) -> pygame.Surface:
     canvas.line([(0.5, 0.37), (0.5, 0.56)], 0.11, theme.GROUND)
     canvas.circle((0.5, 0.73), 0.065, theme.GROUND)
     return canvas.finish()
+
+
+@lru_cache(maxsize=8)
+def bricks(size: int, way: int) -> pygame.Surface:
+    """Across the side of a cell that a move that `way` would enter by."""
+    canvas = Canvas(size, 3)
+    canvas.rounded_rect(0.0, 0.62, 1.0, 1.0, 0.04, MORTAR)
+    for top, joints in ((0.65, (0.02, 0.34, 0.66, 0.98)), (0.82, (0.02, 0.18, 0.5, 0.82, 0.98))):
+        for left, right in pairwise(joints):
+            canvas.rounded_rect(left + 0.015, top, right - 0.015, top + 0.14, 0.02, BRICK)
+    return pygame.transform.rotate(canvas.finish(), -90 * way)

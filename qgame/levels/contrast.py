@@ -1,0 +1,160 @@
+"""Why a try won: it is played again beside one that lacks a part, with the same luck."""
+
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+from qgame.base.cancellable import Work
+from qgame.learning.scenario import Scenario
+from qgame.learning.settings import Settings
+from qgame.levels import judge
+from qgame.levels.debrief import Cause, Debrief, debrief
+from qgame.levels.forks import Course, Fork, breaking_step, course_of, fork_at
+from qgame.levels.lessons import TOGETHER, History, Lesson, Search
+from qgame.levels.parts import Part, joined, parts_of, without
+from qgame.levels.stages import Stage, outline
+from qgame.levels.trial import Trial
+from qgame.world.flow import flow_of
+
+MOST = 0.5  # Of the trips.
+
+
+class Danger(NamedTuple):
+    cell: int
+    falls: float  # From it, for each robot.
+
+
+@dataclass(frozen=True)
+class Side:
+    """One of the two tries."""
+
+    result: Debrief
+    timed_out: bool  # Whether most trips did.
+    danger: Danger | None = None
+    forks: dict[int, Fork | None] = field(default_factory=dict)  # The deciding one, by episode.
+    visits: float = 0.0  # To its cell, in each trip before the winners learned its move.
+
+    def fork_after(self, episode: int) -> Fork | None:
+        return self.forks.get(max((at for at in self.forks if at <= episode), default=0))
+
+
+@dataclass(frozen=True)
+class Contrast:
+    part: Part | None  # None if the other try is an earlier one of the player's.
+    won: Side
+    other: Side
+    lessons: tuple[Lesson, ...] = ()  # What only the winners learned, in order of time.
+    search: Search | None = None
+    scared: bool = False  # Whether only the winners came to fear a cell of the part.
+
+    @property
+    def detour(self) -> Stage | None:
+        """The first route that only the winners took, on the way to their last."""
+        stages, others = self.won.result.last.stages, self.other.result.last.stages
+        shared = {outline(stage.route) for stage in (*others, stages[-1])} | {None}
+        return next((stage for stage in stages if outline(stage.route) not in shared), None)
+
+    @property
+    def turn(self) -> int:
+        """The episode at which the two first hold different routes, or else the last."""
+        both = self.won.result.last.stages, self.other.result.last.stages
+        episodes = self.won.result.level.rules.episodes
+
+        def differ(at: int) -> bool:
+            held = (next((s.route for s in reversed(one) if s.first <= at), None) for one in both)
+            return len(set(map(outline, held))) > 1
+
+        slack = round(TOGETHER * episodes)  # The same change may come a little sooner in one.
+        times = sorted(stage.first for stages in both for stage in stages)
+        return next((at for at in times if differ(at) and differ(at + slack)), episodes)
+
+
+def contrasts(won: Debrief, lost: Settings | None, work: Work) -> list[Contrast]:
+    """One for each part, in the order in which they take effect, and one for a try that `lost`."""
+    level = won.level
+    winner, side = _played(level, won.settings, work)
+    course = course_of(winner, won.verdict.passed)
+    history = History(winner, won.verdict.passed, course, work)
+
+    def against(settings: Settings, part: Part | None) -> Contrast:
+        trial, other = _played(level, settings, work)
+        plain = Contrast(part, side, other)
+        if other.result.passed:
+            return plain
+        if other.result.findings[0].cause == Cause.LIVES:
+            return _with_dangers(plain, winner, trial)
+        plain = replace(plain, scared=_scared(plain, work))
+        astray = ~other.result.verdict.optimal
+        return _with_forks(plain, trial, course, history, work) if astray.any() else plain
+
+    def leaving_out(part: Part) -> Contrast:
+        return against(without(level, won.settings, part), part)
+
+    def order(one: Contrast) -> tuple[object, ...]:
+        first_lesson = one.lessons[0].episode if one.lessons else one.turn
+        stays = one.part.stays if one.part else ()
+        return one.other.result.passed, stays, one.turn, first_lesson
+
+    found = {part: leaving_out(part) for part in parts_of(level, won.settings)}
+    for knob in level.rules.pieces:  # Each of several pieces may stand in for another.
+        spare = [p for p, one in found.items() if p.knob == knob and one.other.result.passed]
+        if len(spare) > 1:
+            found = {part: one for part, one in found.items() if part not in spare}
+            found[joined(spare)] = leaving_out(joined(spare))
+    is_new = all(lost != one.other.result.settings for one in found.values())
+    return sorted(found.values(), key=order) + ([against(lost, None)] if lost and is_new else [])
+
+
+def _played(level: Scenario, settings: Settings, work: Work) -> tuple[Trial, Side]:
+    trial, episodes = Trial(level, settings), level.rules.episodes
+    result = debrief(trial, trial.advance(episodes, None, work), work)
+    return trial, Side(result, bool(trial.squad.timeouts.mean() > MOST * episodes))
+
+
+def _scared(plain: Contrast, work: Work) -> bool:
+    """A fright may have worn off by the end, so they are asked when the lantern leaves too."""
+    won, part = plain.won.result, plain.part
+    world, fears = won.level.world, [won.last.feared & ~plain.other.result.last.feared]
+    if not won.settings.learner.on_policy or not part:
+        return bool(fears[0].any())
+    trial = Trial(won.level, won.settings)
+    fears += [trial.advance(stay.until, None, work).feared for stay in part.stays]
+    cells = [world.cell(place) for place in part.covered if world.holds(place)]
+    return any(feared[:, cells].any() for feared in fears)
+
+
+def _with_dangers(plain: Contrast, winner: Trial, loser: Trial) -> Contrast:
+    """At the cell from which the losers fell most often, beyond what the winners did."""
+    won, other = (
+        flow_of(trial.level.world, trial.squad.traffic, judge.SQUAD_SIZE).falls_from
+        for trial in (winner, loser)
+    )
+    cell = int((other - won).argmax())
+    return replace(
+        plain,
+        won=replace(plain.won, danger=Danger(cell, float(won[cell]))),
+        other=replace(plain.other, danger=Danger(cell, float(other[cell]))),
+    )
+
+
+def _with_forks(
+    plain: Contrast, loser: Trial, course: Course, winners: History, work: Work
+) -> Contrast:
+    astray, world = ~plain.other.result.verdict.optimal, loser.level.world
+    losers = History(loser, astray, course, work)
+    taught = replace(plain, lessons=tuple(winners.lessons(~losers.knows)))
+    step = breaking_step(loser, astray, course, losers.last)
+    if step is None:
+        return taught
+    ways = int(losers.last.moves[step].argmax()), int(course.ways[step])
+
+    def forked(side: Side, history: History) -> Side:
+        opinions = history.opinions.items()
+        forks = {at: fork_at(world, at, course, opinion, step, ways) for at, opinion in opinions}
+        return replace(side, forks=forks, visits=history.visits(step, winners.date_of(step)))
+
+    return replace(
+        taught,
+        won=forked(plain.won, winners),
+        other=forked(plain.other, losers),
+        search=winners.search(~losers.knows, step),
+    )

@@ -1,0 +1,143 @@
+"""Forks: cells at which the squad weighs two moves, and what it thinks that each is worth."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from qgame.base.arrays import Bools, Ints
+from qgame.learning.exploration import is_ever_random
+from qgame.levels import judge
+from qgame.levels.marks import TRODDEN
+from qgame.levels.opinion import NO_ARROW, Opinion, opinion_at, votes
+from qgame.levels.stages import commonest
+from qgame.levels.trial import Trial
+from qgame.solving.routes import Route, follow, follow_each
+from qgame.world.states import space_of
+from qgame.world.tiles import OFFSETS, Kind
+from qgame.world.world import World
+
+
+class Move(NamedTuple):
+    way: int
+    value: float
+    untried: bool
+    onto: Kind  # What lies that way.
+    on_course: bool
+    back: bool  # It returns along the route.
+    barred: bool  # It goes through an open door, which they have met only while it was shut.
+
+
+@dataclass(frozen=True)
+class Fork:
+    state: int
+    cell: int
+    taken: Move
+    other: Move
+
+
+@dataclass(frozen=True)
+class Course:
+    """A best route, and the move that it makes from each state but the last."""
+
+    route: Route
+    ways: Ints
+
+    @property
+    def states(self) -> Ints:
+        return np.array(self.route.states[:-1], np.int64)
+
+
+def course_of(trial: Trial, who: Bools) -> Course:
+    """Of the best routes, the one that keeps longest to what most of these agents prefer."""
+    solution = judge.best_at_the_end(trial.level)
+    cast = votes(trial.squad.policies[who]).T
+    # One of the best moves can still lead round in circles, where steps are free.
+    for policy in (np.where(solution.best_actions, cast + 1, 0).argmax(axis=1), solution.policy):
+        route = follow(solution.problem.space, policy)
+        if solution.are_optimal(policy[None], trial.level.tolerance)[0]:
+            break
+    return Course(route, policy[list(route.states[:-1])])
+
+
+def going_wrong(trial: Trial, course: Course, opinion: Opinion) -> Bools:
+    """By step of the course: where those of that opinion prefer a move that no best route makes."""
+    best = judge.best_at_the_end(trial.level).best_actions[course.states, opinion.arrows]
+    wrong: Bools = (opinion.arrows != NO_ARROW) & ~best
+    return wrong
+
+
+def breaking_step(trial: Trial, who: Bools, course: Course, opinion: Opinion) -> int | None:
+    """Where the choice is made that keeps these agents off the course.
+
+    That is where they turn off it for a lesser prize, or else first do. If pieces push them on
+    from there to ground whose worth they never learn, it is where they turn back.
+    """
+    settings, world, cells = trial.settings, trial.level.world, course.route.cells
+    space = judge.best_at_the_end(trial.level).problem.space
+    usual = commonest(follow_each(space, trial.squad.policies[who]))
+    wrong = going_wrong(trial, course, opinion)
+    turnings = np.flatnonzero(wrong)[:1]
+    if usual and usual.cells[-1] != cells[-1]:
+        strays = opinion.moves.max(axis=1) > opinion.moves[np.arange(len(wrong)), course.ways]
+        lured = np.flatnonzero(strays & np.isin(course.states, usual.states))
+        turnings = lured[-1:] if len(lured) else turnings
+        if len(lured) and course.states[lured[-1]] == usual.states[-2]:
+            return int(lured[-1])
+    if not len(turnings):
+        return None
+    trodden = trial.late_traffic.sum(axis=(0, 2))[course.states] >= TRODDEN * judge.SQUAD_SIZE
+    furthest = first = int(turnings[0])
+    while (wrong & trodden)[furthest + 1 : furthest + 2].any() and is_ever_random(
+        settings, world.place(cells[furthest])
+    ):
+        furthest += 1
+    is_known = opinion.moves[furthest, course.ways[furthest]] > max(0, settings.initial_q)
+    return first if is_known else furthest
+
+
+def fork_at(
+    world: World, episode: int, course: Course, opinion: Opinion, step: int, ways: tuple[int, int]
+) -> Fork | None:
+    """Between those two moves, as they stand after so many episodes. The better one comes first."""
+    if np.isnan(opinion.values[step]):
+        return None
+    state, cell = course.route.states[step], course.route.cells[step]
+    outcomes = space_of(world, episode - 1).outcomes[state]
+    unentered = step + 1 < len(opinion.values) and bool(np.isnan(opinion.values[step + 1]))
+
+    def move(way: int) -> Move:
+        untried, entered = bool(opinion.untried[step, way]), int(outcomes[way]["entered"])
+        onto = world.tile(entered % world.size if entered != state else _beside(world, cell, way))
+        through = onto.kind == Kind.DOOR and entered != state and way == course.ways[step]
+        return Move(
+            way,
+            float(opinion.moves[step, way]),
+            untried,
+            onto.kind,
+            bool(way == course.ways[step]),
+            step > 0 and entered % world.size == course.route.cells[step - 1],
+            bool(through and unentered and not untried),
+        )
+
+    return Fork(state, cell, *sorted(map(move, ways), key=lambda one: -one.value))
+
+
+def wrong_fork(trial: Trial, who: Bools, cell: int | None = None) -> Fork | None:
+    """Where these agents leave the best route: at `cell` if they do so there."""
+    course = course_of(trial, who)
+    opinion = opinion_at(trial.squad, who, course.states)
+    step = breaking_step(trial, who, course, opinion)
+    if cell is not None:
+        there = going_wrong(trial, course, opinion) & (np.array(course.route.cells[:-1]) == cell)
+        step = int(there.argmax()) if there.any() else None
+    if step is None:
+        return None
+    ways = int(opinion.moves[step].argmax()), int(course.ways[step])
+    return fork_at(trial.level.world, trial.squad.episode, course, opinion, step, ways)
+
+
+def _beside(world: World, cell: int, way: int) -> int:
+    """The cell itself, at the edge of the board."""
+    row, column = (at + by for at, by in zip(world.place(cell), OFFSETS[way], strict=True))
+    return world.cell((row, column)) if world.holds((row, column)) else cell

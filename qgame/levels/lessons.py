@@ -1,0 +1,120 @@
+"""When a squad learned each stretch of a best route."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import groupby
+from typing import NamedTuple
+
+import numpy as np
+
+from qgame.base.arrays import Bools, Ints
+from qgame.base.cancellable import Work
+from qgame.learning.exploration import epsilons, is_ever_random
+from qgame.levels import bests, judge
+from qgame.levels.forks import Course
+from qgame.levels.opinion import opinion_at
+from qgame.levels.snapshot import CHILL
+from qgame.levels.trial import Trial
+from qgame.solving.routes import arrive_from
+from qgame.world.states import space_of
+
+TOGETHER = 0.045  # Of the run. Steps that were learned so near in time are one lesson.
+MOST = 0.5  # Of the robots.
+SHORTEST_SEARCH = 3  # Steps.
+JUST_BEFORE = 4  # Readings.
+
+
+class Lesson(NamedTuple):
+    cells: tuple[int, ...]
+    episode: int  # By which most had learned each step.
+    needed_from: int  # The episode in which the last door on the way to it opens, or 0.
+
+
+class Search(NamedTuple):
+    """Steps that they learned where no piece made them explore."""
+
+    steps: int
+    with_a_new_key: bool  # Or else they set out from cold ground.
+
+
+class History:
+    """What some agents of a finished try made of a course, at each marked episode."""
+
+    def __init__(self, trial: Trial, who: Bools, course: Course, work: Work) -> None:
+        self._trial, self._course, self._agents = trial, course, int(who.sum())
+        self._work, squad = work, Trial(trial.level, trial.settings).squad
+        self.opinions, self._policies = {}, {}
+        for at in bests.marked_episodes(trial.level):
+            self.opinions[at] = opinion_at(squad.run(at, work), who, course.states)
+            self._policies[at] = squad.policies[who]
+        self.last, self.knows = self.opinions[at], self._known_after(at)
+
+    def lessons(self, new: Bools) -> list[Lesson]:
+        """Of those steps, in order of time."""
+        level, cells, found = self._trial.level, self._course.route.cells, []
+        for steps in _stretches(new & self.knows):
+            gaps = np.abs(np.diff(self._dates[steps])) > TOGETHER * level.rules.episodes
+            for run in np.split(np.array(steps), np.flatnonzero(gaps) + 1):
+                stretch, date = cells[run[0] : run[-1] + 2], int(self._dates[run].max())
+                found.append(Lesson(stretch, date, self._opens_for(run[0])))
+        first_door = min(level.world.door_changes, default=0)  # Before it, all learn the same road.
+        found = [lesson for lesson in found if lesson.episode > first_door] or found
+        return sorted(found, key=lambda lesson: lesson.episode)
+
+    def search(self, new: Bools, step: int) -> Search | None:
+        """The longest in the stretch of those steps that holds `step`."""
+        level, settings, route = self._trial.level, self._trial.settings, self._course.route
+        if epsilons(settings, 0, level.rules.episodes).any():
+            return None
+        dark = [not is_ever_random(settings, level.world.place(c)) for c in route.cells[:-1]]
+        stretch = next((steps for steps in _stretches(new) if step in steps), [])
+        inside = np.isin(np.arange(len(dark)), stretch)
+        alone = max(_stretches(inside & np.array(dark)), key=len, default=[])
+        if len(alone) < SHORTEST_SEARCH:
+            return None
+        before = [one for at, one in self.opinions.items() if at < self._dates[alone].max()]
+        entrance = stretch[0]
+        cold = any(o.values[entrance] < settings.initial_q - CHILL for o in before[-JUST_BEFORE:])
+        keys = [level.world.decode(state).keys for state in route.states]
+        keyed = [n for n in alone if keys[n] != keys[entrance]]
+        shut = [one for at, one in self.opinions.items() if at <= self._opens_for(alone[-1])]
+        if keyed and all(np.isnan(one.values[keyed]).all() for one in shut[-1:]):
+            return Search(len(keyed), True)
+        return Search(len(alone), False) if cold else None
+
+    def visits(self, step: int, until: int) -> float:
+        """In each trip, from when the squad had found its feet."""
+        stops = [at for at in self.opinions if self._trial.settled_from <= at < until]
+        if len(stops) < 2:
+            return 0.0
+        first, last = (self.opinions[at].visits[step] for at in (stops[0], stops[-1]))
+        return float(last - first) / (stops[-1] - stops[0]) / self._agents
+
+    def date_of(self, step: int) -> int:
+        return int(self._dates[step])
+
+    def _opens_for(self, step: int) -> int:
+        cells = self._course.route.cells[: step + 1]
+        return max(self._trial.level.world.tile(cell).opens_at for cell in cells)
+
+    def _known_after(self, at: int) -> Bools:
+        """By step: most prefer a best move there, and go on from it to a prize."""
+        self._work.check()
+        level, states, policies = self._trial.level, self._course.states, self._policies[at]
+        arrive = arrive_from(space_of(level.world, at - 1), policies)[:, states]
+        right = judge.best_at_the_end(level).best_actions[states, policies[:, states]]
+        known: Bools = (arrive & right).mean(axis=0) > MOST
+        return known
+
+    @cached_property
+    def _dates(self) -> Ints:
+        """By step, the episode from which it stays known."""
+        stops = np.array(list(self.opinions))
+        kept_for = np.cumprod([self._known_after(at) for at in stops[::-1].tolist()], axis=0)
+        dates: Ints = stops[-np.maximum(1, kept_for.sum(axis=0))]
+        return dates
+
+
+def _stretches(chosen: Bools) -> Iterator[list[int]]:
+    runs = groupby(range(len(chosen)), chosen.__getitem__)
+    return (list(steps) for is_chosen, steps in runs if is_chosen)

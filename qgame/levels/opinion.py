@@ -1,0 +1,61 @@
+"""What a squad believes: the move that most prefer in each state, and what each is worth."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from qgame.base.arrays import Bools, Floats, Ints
+from qgame.learning.squad import Squad
+
+NO_ARROW = -1
+FEW = 0.2  # Of the robots.
+
+
+@dataclass(frozen=True)
+class Opinion:
+    """Each array is by state, of those that were asked about."""
+
+    arrows: Ints  # NO_ARROW where few have been, or the best moves tie.
+    values: Floats  # NaN where few have been.
+    moves: Floats  # And by move: the mean Q-value of those that agree, so the arrow's is highest.
+    untried: Bools  # And by move: most of those have yet to try it.
+    visits: Ints
+
+
+def votes(policies: Ints, voters: Bools | bool = True) -> Ints:
+    """By action and state, how many of the voters prefer that move."""
+    return np.array([((policies == action) & voters).sum(axis=0) for action in range(4)])
+
+
+def opinion_at(squad: Squad, who: Bools, states: Ints) -> Opinion:
+    world, rows = squad.world, (np.flatnonzero(who)[:, None], states)
+    q, visits = squad.q[rows], squad.visits[rows].astype(np.int64)
+    visits[:, states == world.start] += squad.episode
+    seen, best, highest = visits > 0, squad.policies[rows], np.maximum.reduce([*q.T]).T
+    decided = seen & (np.sum([move == highest for move in np.moveaxis(q, 2, 0)], axis=0) == 1)
+    cast = votes(best, decided)
+    arrows = np.where(cast.sum(axis=0) >= FEW * len(q), cast.argmax(axis=0), NO_ARROW)
+    agreeing = np.where(arrows == NO_ARROW, seen, decided & (best == arrows))
+    weights = agreeing / np.maximum(1, agreeing.sum(axis=0))
+    mean = (highest * seen).sum(axis=0) / np.maximum(1, seen.sum(axis=0))
+    # Where steps are free, a move that has been tried can keep its first value.
+    fresh = (q == squad.settings.initial_q) & bool(world.step_reward)
+    return Opinion(
+        arrows,
+        np.where(seen.sum(axis=0) >= FEW * len(q), mean, np.nan),
+        np.einsum("rs,rsm->sm", weights, q),
+        np.einsum("rs,rsm->sm", weights, fresh) > 0.5,
+        visits.sum(axis=0),
+    )
+
+
+def opinions_of(squad: Squad, alive: Bools) -> tuple[Opinion, ...]:
+    """By set of keys, and then by cell, at their usual tick there."""
+    world, who = squad.world, alive if alive.any() else ~alive
+    visits = squad.visits[who].sum(axis=0, dtype=np.int64)
+    visits[world.start] += squad.episode * who.sum()
+    by_tick, cells = visits.reshape(world.key_sets, world.period, world.size), np.arange(world.size)
+    return tuple(
+        opinion_at(squad, who, (keys * world.period + ticks.argmax(axis=0)) * world.size + cells)
+        for keys, ticks in enumerate(by_tick)
+    )

@@ -1,0 +1,83 @@
+"""A try taken apart: each thing that the player did, and the try that is left without it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import groupby
+from typing import Any
+
+from qgame.learning.exploration import REACH, lantern_at
+from qgame.learning.scenario import Scenario
+from qgame.learning.settings import Lantern, Settings
+from qgame.levels.fairness import starting
+from qgame.levels.stays import Stay, stays_of
+from qgame.world.tiles import OFFSETS
+from qgame.world.world import Place
+
+MOST_OF_A_KIND = 7  # Any more are taken as one.
+
+
+@dataclass(frozen=True)
+class Part:
+    """With no places, it is all that the player did with the knob."""
+
+    knob: str
+    places: tuple[Place, ...] = ()
+    stays: tuple[Stay, ...] = ()  # Of the lantern.
+
+    @property
+    def covered(self) -> set[Place]:
+        """Light may reach past the edge of the board."""
+        reach = range(-REACH, REACH + 1) if self.stays else range(1)
+        return {(row + y, column + x) for row, column in self.places for y in reach for x in reach}
+
+
+def parts_of(level: Scenario, tried: Settings) -> list[Part]:
+    """Sparks that touch are one part, and so are the lantern's stays in a row at one place."""
+    untouched, parts = starting(level), []
+    for knob in level.rules.knobs:
+        now, given = getattr(tried, knob), getattr(untouched, knob)
+        found = []
+        if knob == "lantern":
+            stays = groupby(stays_of(now, level.rules.episodes), lambda stay: stay.place)
+            found = [Part(knob, (place,), tuple(same)) for place, same in stays]
+        elif knob in level.rules.pieces:
+            placed = [place for place in now if place not in given]
+            groups = zip(placed) if knob == "calm" else _touching(placed)
+            found = [Part(knob, group) for group in groups]
+        if now != given:
+            parts += [joined(found)] if len(found) > MOST_OF_A_KIND else found or [Part(knob)]
+    return parts
+
+
+def joined(parts: Sequence[Part]) -> Part:
+    """They are of one knob."""
+    places = tuple(place for part in parts for place in part.places)
+    return Part(parts[0].knob, places, tuple(stay for part in parts for stay in part.stays))
+
+
+def without(level: Scenario, tried: Settings, part: Part) -> Settings:
+    left: Any = getattr(starting(level), part.knob)
+    if part.stays:
+        left = tried.lantern
+        for stay in part.stays:
+            left = _darkened(left, stay.first, stay.until)
+    elif part.places:
+        left = tuple(place for place in getattr(tried, part.knob) if place not in part.places)
+    return replace(tried, **{part.knob: left})
+
+
+def _touching(places: Sequence[Place]) -> Iterator[tuple[Place, ...]]:
+    left = set(places)
+    while left:
+        group = [min(left)]
+        left -= set(group)
+        for row, column in group:
+            near = sorted(left & {(row + down, column + across) for down, across in OFFSETS})
+            left -= set(near)
+            group.extend(near)
+        yield tuple(group)
+
+
+def _darkened(lantern: Lantern, first: int, until: int) -> Lantern:
+    moves = [move for move in lantern if not first <= move[0] <= until]
+    return tuple(sorted([*moves, (first,), (until, *(lantern_at(lantern, until) or ()))]))

@@ -1,0 +1,175 @@
+"""Why a try won: its board beside that of the same try without one part."""
+
+from functools import partial
+
+import pygame
+
+from qgame.board.pieces import piece_art
+from qgame.board.skins import SKINS
+from qgame.learning.settings import Settings
+from qgame.levels.contrast import contrasts
+from qgame.levels.debrief import Debrief
+from qgame.levels.judge import SQUAD_SIZE
+from qgame.scenes.level import timeline
+from qgame.scenes.level.tray import STAR_COLOURS
+from qgame.scenes.level.why_pane import Pane
+from qgame.scenes.shared import chrome
+from qgame.scenes.shared.scene import Scene
+from qgame.scenes.shared.services import Services
+from qgame.text import why as words
+from qgame.ui import theme
+from qgame.ui.layout import Box
+from qgame.ui.widgets import Ui
+
+WORDS = theme.Style(theme.BODY.file, 14.5, 1.3)
+TAB = theme.LABEL.sized(13)
+NOTE = theme.SMALL.sized(12)
+TAB_WIDTH, GUTTER, TITLE, LESSON_WIDTH = 150, 16, 24, 820
+SECONDS = 12.0  # For a replay of the whole try.
+LEAD = 0.08  # Of the try: a replay starts so long before the two part.
+
+
+class Why(Scene):
+    SMALLEST = theme.SNUG_SCREEN
+    KEYS = (
+        ("1 to 9, W", "Choose what to leave out"),
+        ("Space", "Replay both, or pause"),
+        ("S", "The end"),
+    )
+
+    def __init__(self, services: Services, won: Debrief, lost: Settings | None, skin: str) -> None:
+        super().__init__(services)
+        self._won, self._skin, self._episodes = won, skin, won.level.rules.episodes
+        self._job = services.jobs.start(partial(contrasts, won, lost))
+        self.chosen = 0
+        self.panes: list[Pane] = []
+        self._clock: float | None = None  # In episodes, unless the boards show the end.
+        self._playing = False
+
+    @property
+    def busy(self) -> bool:
+        return self._clock is not None or not self.services.profile.preferences.reduced_motion
+
+    def close(self) -> None:
+        self._job.cancel()
+        for pane in self.panes:
+            pane.stop()
+
+    def update(self, seconds: float) -> None:
+        if self._job.done and self._job.result and not self.panes:
+            self._choose(0)
+        caught_up = all(
+            pane.episode + 0.02 * self._episodes >= (self._clock or 0) for pane in self.panes
+        )
+        if self._playing and self._clock is not None and caught_up:
+            self._go_to(self._clock + seconds * self._episodes / SECONDS)
+        for pane in self.panes:
+            pane.update(seconds)
+
+    def draw(self, ui: Ui) -> None:
+        ui.fill(ui.screen, SKINS[self._skin].backdrop, 0)
+        bar, body = chrome.page(ui, self, "Why it won")
+        if not self.panes:
+            note = "It wins with nothing from you." if self._job.done else "Taking your try apart…"
+            ui.text(note, body, theme.BODY, theme.MUTED, "centre")
+            return
+        self._draw_transport(ui, bar)
+        self._draw_tabs(ui, body.cut_top(40, 10))
+        contrast = self._job.result[self.chosen]
+        told = words.won_words(contrast), words.other_words(contrast)
+        world, half = self._won.level.world, (body.w - GUTTER) / 2
+        height = max(ui.paragraph_height(text, half - 24, WORDS) for text in told) + 20
+        tallest = half * world.height / world.width + TITLE + timeline.HEIGHT + height + 24
+        columns = body.cut_top(min(body.h, tallest), 10).columns(1, 1, gap=GUTTER)
+        titles = "Your try", words.other_title(contrast)
+        for pane, box, title, text in zip(self.panes, columns, titles, told, strict=True):
+            self._draw_title(ui, box.cut_top(TITLE, 2), title, pane.side.result)
+            caption = box.cut_bottom(height, 6)
+            ui.fill(caption, theme.PANEL, 12)
+            ui.paragraph(text, caption.inset(12, 10), WORDS)
+            self._draw_timeline(ui, box.cut_bottom(timeline.HEIGHT, 2), pane, title)
+            pane.draw(ui, box, contrast)
+        lesson, below = self._won.level.rules.lesson, body.middle(min(body.w, LESSON_WIDTH))
+        if ui.paragraph_height(lesson, below.w, WORDS) <= below.h:
+            ui.paragraph(lesson, below, WORDS, theme.MUTED, "centre")
+
+    def _choose(self, number: int) -> None:
+        for pane in self.panes:
+            pane.stop()
+        contrast, self.chosen = self._job.result[number], number
+        self.panes = [
+            Pane(self.services, side, self._skin) for side in (contrast.won, contrast.other)
+        ]
+        self._clock, self._playing = None, False
+
+    def _go_to(self, episode: float) -> None:
+        self._clock = max(1.0, episode) if episode < self._episodes - 1 else None
+        self._playing &= self._clock is not None
+        for pane in self.panes:
+            if self._clock is None:
+                pane.show_end()
+            else:
+                pane.go_to(int(self._clock))
+
+    def _draw_transport(self, ui: Ui, bar: Box) -> None:
+        if ui.button(
+            "The end",
+            bar.cut_right(100),
+            icon="skip",
+            key=pygame.K_s,
+            enabled=self._clock is not None,
+        ):
+            self._go_to(self._episodes)
+        label = "Pause" if self._playing else "Replay both" if self._clock is None else "Go on"
+        icon = "pause" if self._playing else "play"
+        if ui.button(label, bar.cut_right(130), icon=icon, name="Replay", key=pygame.K_SPACE):
+            if self._clock is None:
+                turn = self._job.result[self.chosen].turn % self._episodes
+                self._go_to(turn - LEAD * self._episodes)
+            self._playing = not self._playing
+        note = "The same robots and the same luck, without what is outlined in pink."
+        note = note if self._clock is None else f"Episode {int(self._clock)} of {self._episodes}"
+        if ui.measure(note, theme.SMALL) <= bar.w:
+            ui.text(note, bar, theme.SMALL, theme.MUTED)
+
+    def _draw_tabs(self, ui: Ui, box: Box) -> None:
+        found = self._job.result
+        row = box.middle(min(box.w, TAB_WIDTH * len(found)))
+        chosen = (self.chosen + 1) % len(found) if ui.key(pygame.K_w) else None
+        for n, (one, tab) in enumerate(
+            zip(found, row.columns(*[1] * len(found), gap=6), strict=True)
+        ):
+            key = pygame.K_1 + n if n < 9 else None
+            widget = ui.interact(f"Part {n + 1}", tab, key=key)
+            ui.plate(widget, theme.RAISED, n == self.chosen)
+            chosen = n if widget.clicked else chosen
+            inside, result = tab.inset(6, 3), one.other.result
+            if one.part and one.part.knob in result.level.rules.pieces and tab.w > 120:
+                ui.picture(piece_art(one.part.knob, ui.px(24)), inside.cut_left(24, 2).centre)
+            top, bottom = inside.rows(2, 0)
+            name, share = words.tab_words(one)
+            ui.text(name, top, TAB, theme.TEXT, "centre")
+            ui.text(share, bottom, NOTE, STAR_COLOURS[result.verdict.stars], "centre")
+        if chosen is not None:
+            self._choose(chosen)
+
+    @staticmethod
+    def _draw_title(ui: Ui, box: Box, title: str, result: Debrief) -> None:
+        box = box.inset(8, 0)
+        ui.stars(box.cut_right(56, 6), result.verdict.stars, 16)
+        count = f"{round(result.verdict.share * SQUAD_SIZE)} succeed"
+        ink = STAR_COLOURS[result.verdict.stars]
+        ui.text(count, box.cut_right(ui.measure(count, theme.STRONG)), theme.STRONG, ink)
+        ui.text(title, box, theme.STRONG)
+
+    def _draw_timeline(self, ui: Ui, box: Box, pane: Pane, name: str) -> None:
+        box = box.inset(4, 0)
+        pane.timeline.draw(ui, box, pane.side.result.last)
+        if self._clock is not None:
+            pane.timeline.mark(ui, int(self._clock))
+        points = [stage.first for stage in pane.side.result.last.stages] or [0]
+        if (
+            episode := pane.timeline.pick(ui, box, points, f"Timeline: {name}", "Show")
+        ) is not None:
+            self._playing = False
+            self._go_to(episode)

@@ -1,0 +1,130 @@
+"""One of two tries that are compared: as it ended, or as it stood at some episode."""
+
+from dataclasses import replace
+from itertools import pairwise
+
+import pygame
+
+from qgame.board.camera import Camera
+from qgame.board.skins import SKINS
+from qgame.levels.contrast import Contrast, Side
+from qgame.levels.lessons import TOGETHER, Lesson
+from qgame.levels.marks import Marked
+from qgame.levels.parts import Part
+from qgame.levels.run import Run, Stretch
+from qgame.scenes.level import timeline
+from qgame.scenes.level.callouts import Callouts
+from qgame.scenes.level.squad_board import SquadBoard, draw_dotted
+from qgame.scenes.shared.jobs import Job
+from qgame.scenes.shared.services import Services
+from qgame.text.basics import counted
+from qgame.ui import theme
+from qgame.ui.layout import Box
+from qgame.ui.widgets import Ui
+from qgame.world.tiles import OFFSETS
+
+MOST_DATED = 3
+TAUGHT = theme.mix(theme.MINT, theme.GROUND, 0.15)
+LEFT_OUT, DETOUR = theme.PINK, theme.CYAN
+
+
+class Pane:
+    def __init__(self, services: Services, side: Side, skin: str) -> None:
+        self._jobs, self.side, self.level = services.jobs, side, side.result.level
+        self.board = SquadBoard(self.level, skin, None)
+        self._rim = theme.mix(SKINS[skin].accent, theme.GROUND, 0.55)
+        self.timeline = timeline.Timeline(self.level)
+        self.run: Run | None = None
+        self._job: Job[Stretch] | None = None
+        self.show_end()
+
+    @property
+    def episode(self) -> int:
+        return self.run.episode if self.run else self.level.rules.episodes
+
+    def show_end(self) -> None:
+        self.stop()
+        bare = replace(self.side.result, advice=None, fork=None, marked=Marked((), ()))
+        self.board.conclude(bare)
+        self.board.stays = []  # The two would number them differently.
+
+    def go_to(self, episode: int) -> None:
+        if not self.run or episode < self.run.episode:
+            self.stop()
+            self.run = Run(self.level, self.side.result.settings, False)
+            self.board.clear()
+        self.run.go_to(episode)
+
+    def stop(self) -> None:
+        if self._job:
+            self._job.cancel()
+        self.run, self._job = None, None
+
+    def update(self, seconds: float) -> None:
+        self.board.update(seconds)
+        if self.run and self._job and self._job.done:
+            stretch, self._job = self._job.result, None
+            self.run.received(stretch)
+            self.board.follow(replace(stretch.snapshot, pioneer=None))
+        if self.run and (task := self.run.next_stretch()):
+            self._job = self._jobs.start(task)
+
+    def draw(self, ui: Ui, box: Box, contrast: Contrast) -> None:
+        board, side, won = self.board, self.side, self.side is contrast.won
+        camera, detour = board.live_board.camera, contrast.detour
+        lessons = [one for one in contrast.lessons if won and one.episode <= self.episode]
+
+        def under_stream() -> None:
+            for lesson in lessons:
+                _draw_taught(ui, camera, lesson.cells)
+            if won and detour and detour.route and detour.first <= self.episode:
+                draw_dotted(ui, camera, [detour.route], DETOUR, 1.8)
+
+        lantern = self.run.lantern if self.run else None
+        area = board.draw(ui, box, side.result.settings, lantern, self._rim, under_stream)
+        board.pointed = camera.cell_at((ui.px(ui.input.mouse[0]), ui.px(ui.input.mouse[1])))
+        with ui.clipped(area.inset(-6)):
+            if contrast.part:
+                _draw_part(ui, camera, contrast.part)
+            if not board.shows_values_at_pointer:  # They would lie under the cards.
+                self._draw_callouts(Callouts(ui, board.live_board, self.level.world), lessons)
+
+    def _draw_callouts(self, callouts: Callouts, lessons: list[Lesson]) -> None:
+        if fork := self.side.fork_after(self.episode):
+            callouts.fork(fork)
+        if (danger := self.side.danger) and not self.run:
+            callouts.ring(danger.cell)
+            callouts.note(danger.cell, counted(round(danger.falls), "fall"), theme.RED)
+        dated: list[Lesson] = []
+        for lesson in sorted(lessons, key=lambda one: -len(one.cells)):
+            gaps = (abs(lesson.episode - one.episode) for one in dated)
+            if all(gap > TOGETHER * self.level.rules.episodes for gap in gaps):
+                dated.append(lesson)
+        for lesson in dated[:MOST_DATED]:
+            middle = lesson.cells[(len(lesson.cells) - 1) // 2]
+            callouts.note(middle, f"learned by {lesson.episode}", theme.MINT)
+
+
+def _draw_taught(ui: Ui, camera: Camera, cells: tuple[int, ...]) -> None:
+    for a, b in pairwise(cells):
+        ends = [
+            camera.rect_of(cell).inflate(-0.3 * camera.size, -0.3 * camera.size) for cell in (a, b)
+        ]
+        joined = pygame.Vector2(ends[0].center).distance_to(ends[1].center) < 1.2 * camera.size
+        for rect in [ends[0].union(ends[1])] if joined else ends:
+            pygame.draw.rect(ui.surface, TAUGHT, rect, border_radius=camera.size // 4)
+
+
+def _draw_part(ui: Ui, camera: Camera, part: Part) -> None:
+    """A line round its cells."""
+    places = part.covered
+    for ink, pen in ((theme.GROUND, 6), (LEFT_OUT, 3)):
+        for row, column in places:
+            corners = [(column, row), (column + 1, row), (column + 1, row + 1), (column, row + 1)]
+            for (down, across), a, b in zip(
+                OFFSETS, corners, [*corners[1:], corners[0]], strict=True
+            ):
+                if (row + down, column + across) not in places:
+                    pygame.draw.line(
+                        ui.surface, ink, camera.to_pixels(a), camera.to_pixels(b), ui.px(pen)
+                    )

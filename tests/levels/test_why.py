@@ -1,0 +1,163 @@
+"""What is said of why a try won, checked against plain squads on other seeds."""
+
+from dataclasses import replace
+from functools import cache
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from mixed_worlds import mixed_world
+
+from qgame.base.cancellable import Work
+from qgame.learning.exploration import as_lantern, lantern_places
+from qgame.learning.squad import Squad
+from qgame.levels.contrast import contrasts
+from qgame.levels.false_walls import false_walls
+from qgame.levels.judge import attempt
+from qgame.levels.parts import parts_of, without
+from qgame.levels.run import at_once
+from qgame.levels.stages import Stage, stages_of
+from qgame.solving.routes import Route, arrive_from, follow, follow_each
+from qgame.storage.catalog import built_in
+from qgame.text.why import other_words, won_words
+from qgame.world.states import space_of
+from qgame.world.tiles import PRIZES, Event
+
+SEEDS = (11, 12, 13)
+
+
+def seeded(name, seed):
+    level = built_in(name)
+    return replace(level, challenge=replace(level.rules, seed=seed))
+
+
+@cache
+def why(name, seed):
+    level = seeded(name, seed)
+    return contrasts(at_once(level, level.solved, Work(1)), None, Work(1))
+
+
+def about(name, seed, place):
+    return next(one for one in why(name, seed) if place in one.part.places)
+
+
+def squad_of(side, episodes):
+    level = side.result.level
+    return Squad(level.world, side.result.settings, 100, level.rules.seed).run(episodes)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("name", ["the-narrows", "spare-key", "harvest", "stepping-stones"])
+def test_the_shares_and_the_forks_are_those_of_a_plain_squad(name, seed):
+    for one in why(name, seed):
+        level = one.won.result.level
+        assert one.other.result.verdict.share == attempt(level, one.other.result.settings).share
+        if not one.other.forks:
+            continue
+        won, lost = (side.fork_after(level.rules.episodes) for side in (one.won, one.other))
+        assert (won.taken.way, won.other.way) == (lost.other.way, lost.taken.way)
+        for side, fork, passed in ((one.won, won, True), (one.other, lost, False)):
+            q = squad_of(side, level.rules.episodes).q[side.result.verdict.optimal == passed]
+            taken, other = q[:, fork.state, fork.taken.way], q[:, fork.state, fork.other.way]
+            assert (taken > other).mean() > 0.5
+            assert taken.min() - 1e-9 <= fork.taken.value <= taken.max() + 1e-9
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_the_narrow_cell_is_dated_before_its_door_and_they_did_know_it_then(seed):
+    one = about("the-narrows", seed, (5, 5))
+    world = one.won.result.level.world
+    narrow = world.cell((3, 5))
+    lesson = next(lesson for lesson in one.lessons if narrow in lesson.cells[:-1])
+    assert 80 < lesson.episode < lesson.needed_from == 220
+    assert "before the shortest way to it opened at 220" in won_words(one)
+    shaft = [world.cell((row, 5)) for row in range(3, 7)]
+    for episode, known in ((80, False), (lesson.episode, True)):
+        straight_down = (squad_of(one.won, episode).policies[:, shaft] == 2).mean(axis=0)
+        assert (straight_down.min() > 0.5) == known
+    assert one.other.fork_after(400).cell == narrow and "going back above" in other_words(one)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_only_the_cold_tunnel_is_said_to_be_searched_unaided(seed):
+    cold, warm = (about("the-ice-house", seed, place) for place in ((1, 1), (5, 6)))
+    assert cold.search.steps > 10 and "cold ground" in won_words(cold)
+    assert warm.search is None
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_a_key_a_scare_and_a_delay_are_each_named_where_they_act(seed):
+    key, scare, delay = (why(name, seed) for name in ("spare-key", "harvest", "the-clock-tower"))
+    assert "with a new key" in won_words(key[0]) and not key[0].scared
+    assert all(one.scared and "look deadly" in won_words(one) for one in scare)
+    assert "still searching when a door opened, at episode 120" in won_words(delay[0])
+    space = space_of(delay[0].won.result.level.world, 119)
+    for side, searching in ((delay[0].won, True), (delay[0].other, False)):
+        routes = [follow(space, policy) for policy in squad_of(side, 120).policies]
+        assert (np.mean([route.ending in PRIZES for route in routes]) < 0.5) == searching
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_a_pad_is_credited_with_the_falls_from_its_own_cell(seed):
+    one = about("the-jetty", seed, (3, 2))
+    assert one.other.danger.cell == one.won.result.level.world.cell((3, 2))
+    assert one.other.danger.falls > 5 * one.won.danger.falls
+
+
+def test_pieces_that_stand_in_for_each_other_are_left_out_together():
+    (pads,) = (one for one in why("the-cliff-path", 11) if one.part.knob == "calm")
+    assert len(pads.part.places) == 5 and not pads.other.result.passed
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_a_door_is_bricked_only_while_they_have_bumped_it_and_never_passed(seed):
+    level = seeded("foot-in-the-door", seed)
+    world, doors = level.world, [level.world.cell((2, column)) for column in (4, 6)]
+    for settings, bricked in ((level.settings, doors), (level.solved, doors[:1])):
+        walls = false_walls(world, at_once(level, settings, Work(1)).last)
+        assert [door for door, way in walls if way == 2] == bricked
+        squad = Squad(world, settings, 100, seed, log=1).run(level.rules.episodes)
+        assert not squad.visits[:, bricked].any()
+        assert (squad.q[:, [door - world.width for door in bricked], 2] < 0).mean() > 0.9
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_a_short_trail_fails_at_the_cell_where_going_back_looks_better(seed):
+    level = seeded("foot-in-the-door", seed)
+    fork = at_once(level, replace(level.settings, sparks=((1, 6), (2, 6))), Work(1)).fork
+    assert level.world.place(fork.cell) == (3, 6)
+    assert fork.taken.back and fork.taken.value > 0 > fork.other.value - 1e-9
+
+
+@given(st.lists(st.tuples(st.sampled_from([None, (1, 1), (2, 6)]), st.integers(1, 30)), max_size=9))
+def test_leaving_out_a_stay_darkens_its_episodes_and_no_others(holds):
+    level = built_in("lamplighter")
+    lantern = as_lantern([place for place, count in holds for _ in range(count)] + [None])
+    tried = replace(level.settings, lantern=lantern)
+    for part in parts_of(level, tried):
+        wanted = lantern_places(lantern, 0, 300)
+        for first, until in [stay[2:] for stay in part.stays] or [(0, 300)]:
+            wanted[first:until] = -1
+        assert (lantern_places(without(level, tried, part).lantern, 0, 300) == wanted).all()
+
+
+@given(st.integers(0, 999))
+def test_following_many_policies_at_once_is_following_each(seed):
+    space = space_of(mixed_world(seed))
+    policies = np.random.default_rng(seed).integers(0, 4, (3, space.size)).repeat(2, axis=0)
+    routes = [follow(space, policy) for policy in policies]
+    assert follow_each(space, policies) == routes
+    assert arrive_from(space, policies)[:, space.start].tolist() == [
+        r.ending in PRIZES for r in routes
+    ]
+
+
+def test_a_route_that_is_held_only_for_a_moment_is_no_stage():
+    long, short = (Route(cells, cells, Event.GOAL) for cells in ((0, 1, 2), (0, 2)))
+    held = [None] * 3 + [long] * 3 + [short, None] + [long] * 3 + [short]
+    assert stages_of([Stage(*reading) for reading in enumerate(held)]) == (
+        (0, None),
+        (3, long),
+        (11, short),
+    )

@@ -1,0 +1,70 @@
+"""Asking why a try won, and reading the squad's values off the board."""
+
+import pygame
+from playing import play
+from test_level_board import HAIRPIN, LIT, level_text, opened, point_at
+
+from qgame.scenes.level.why import Why
+
+WARM = level_text(HAIRPIN, tiles="D = { opens_at = 150 }\nG = { reward = 30 }")
+TRAIL = [("sparks", [(0, 0), (1, 0)])]
+
+
+def asked(game):
+    game.press(pygame.K_w)
+    game.wait(0.3, pace=0.1)
+    assert isinstance(game.app.scene, Why)
+    return game.app.scene
+
+
+def test_why_is_offered_only_after_a_win_and_leads_back_to_it(game):
+    scene = opened(game, WARM)
+    play(game, [])
+    assert "Why?" not in game.app.ui.widgets
+    assert play(game, TRAIL).stars == 3
+    asked(game)
+    assert game.shows("Without the marked sparks") and game.shows("the door, taken for a wall")
+    assert not game.shows("Failed try")  # It is the same as leaving the sparks out.
+    game.press(pygame.K_ESCAPE)
+    assert game.app.scene is scene and scene.result.passed and scene.record.count == 2
+
+
+def test_a_spare_spark_and_the_last_failed_try_each_have_a_tab(game):
+    opened(game, WARM)
+    play(game, [("sparks", [(2, 9)])])
+    play(game, [("sparks", [(0, 0), (1, 0), (0, 9)])])
+    asked(game)
+    game.press(pygame.K_2)
+    assert game.shows("it was not needed")
+    game.press(pygame.K_w)
+    assert game.shows("Your last failed try")
+
+
+def test_both_tries_replay_in_step_and_end_as_they_did(game):
+    opened(game, LIT)
+    assert play(game, [("lantern", [(160, 1, 0), (200,)])]).stars == 3
+    why = asked(game)
+    game.press(pygame.K_SPACE)
+    game.wait_until(lambda: why.panes[0].run.lantern, pace=0.2)
+    game.click("Pause")
+    assert why.panes[1].run.lantern is None and why.panes[1].episode == why.panes[0].episode
+    game.click("Timeline: Your try")
+    game.wait(0.3, pace=0.1)
+    assert game.shows("Episode 150 of 300") and [pane.episode for pane in why.panes] == [150] * 2
+    game.press(pygame.K_SPACE)
+    game.wait_until(lambda: not why.panes[0].run, pace=0.25)
+    assert [pane.board.snapshot for pane in why.panes] == [p.side.result.last for p in why.panes]
+
+
+def test_pointing_at_a_cell_shows_its_four_values(game):
+    scene = opened(game, WARM)
+    point_at(game, (0, 0))
+    right = scene.board.snapshot.opinion.moves[0, 1]
+    assert right > 0 and f"{right:.2f}" in game.app.ui.written
+
+
+def test_a_failed_try_shows_the_two_values_at_the_fork_and_the_false_wall(game):
+    opened(game, WARM)
+    assert not game.shows("False wall")
+    play(game, [("sparks", [(0, 9)])])
+    assert game.shows("False wall") and game.shows("the door, taken for a wall")
