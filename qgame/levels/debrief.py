@@ -117,10 +117,8 @@ def debrief(trial: Trial, last: Snapshot, work: Work) -> Debrief:
 
 
 def _fork(trial: Trial, verdict: Verdict, advice: Advice) -> Fork | None:
-    astray = ~verdict.optimal
-    if advice.tip == Tip.PLACE_SOME or not astray.any():
-        return None
-    return wrong_fork(trial, astray, advice.cell)
+    untouched = advice.tip == Tip.PLACE_SOME
+    return None if untouched else wrong_fork(trial, ~verdict.optimal, advice.cell)
 
 
 def _causes(

@@ -70,8 +70,8 @@ def going_wrong(trial: Trial, course: Course, opinion: Opinion) -> Bools:
 def breaking_step(trial: Trial, who: Bools, course: Course, opinion: Opinion) -> int | None:
     """Where the choice is made that keeps these agents off the course.
 
-    That is where they turn off it for a lesser prize, or else first do. If pieces push them on
-    from there to ground whose worth they never learn, it is where they turn back.
+    That is where they turn off it for a lesser prize, or else first do. If a piece makes them try
+    every move there, the fault lies at the next wrong move that they come to.
     """
     settings, world, cells = trial.settings, trial.level.world, course.route.cells
     space = judge.best_at_the_end(trial.level).problem.space
@@ -87,13 +87,11 @@ def breaking_step(trial: Trial, who: Bools, course: Course, opinion: Opinion) ->
     if not len(turnings):
         return None
     trodden = trial.late_traffic.sum(axis=(0, 2))[course.states] >= TRODDEN * judge.SQUAD_SIZE
-    furthest = first = int(turnings[0])
-    while (wrong & trodden)[furthest + 1 : furthest + 2].any() and is_ever_random(
-        settings, world.place(cells[furthest])
-    ):
-        furthest += 1
-    is_known = opinion.moves[furthest, course.ways[furthest]] > max(0, settings.initial_q)
-    return first if is_known else furthest
+    step = int(turnings[0])
+    for later in np.flatnonzero(wrong & trodden).tolist():
+        if later > step and is_ever_random(settings, world.place(cells[step])):
+            step = later
+    return step
 
 
 def fork_at(
@@ -125,7 +123,9 @@ def fork_at(
 
 def wrong_fork(trial: Trial, who: Bools, cell: int | None = None) -> Fork | None:
     """Where these agents leave the best route: at `cell` if they do so there."""
-    course = course_of(trial, who)
+    if not who.any():
+        return None
+    course = course_of(trial, who if who.all() else ~who)  # One that others of this squad took.
     opinion = opinion_at(trial.squad, who, course.states)
     step = breaking_step(trial, who, course, opinion)
     if cell is not None:

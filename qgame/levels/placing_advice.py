@@ -12,11 +12,12 @@ from qgame.learning.scenario import Scenario
 from qgame.learning.settings import Settings
 from qgame.levels import judge
 from qgame.levels.careless import stock_of
+from qgame.levels.forks import wrong_fork
 from qgame.levels.judge import Verdict
 from qgame.levels.marks import MOSTLY, TRODDEN, Marked, by_a_trap, usual_cells
 from qgame.levels.tips import Advice, Tip
 from qgame.levels.trial import Trial
-from qgame.solving.routes import Route, follow, optimal_route
+from qgame.solving.routes import Route, optimal_route
 from qgame.world.flow import Flow, flow_of
 from qgame.world.tiles import Event
 from qgame.world.world import Place
@@ -38,10 +39,11 @@ def on_placing(
         return Advice(Tip.OUT_OF_TIME)
     if (spare := _harmful_spark(trial)) is not None:
         return Advice(Tip.SPARE_SPARKS, "sparks", spare)
+    wrong = wrong_fork(trial, ~verdict.optimal)
+    weak = wrong.cell if wrong else None
     if verdict.optimal.mean() >= NEARLY:
         if "lantern" in level.rules.knobs:
             return Advice(Tip.NEARLY_THERE, "lantern", _lit_late_or_never(level, settings))
-        weak = _weak_link(trial, verdict)
         if weak is None:
             return Advice(Tip.NEARLY_THERE)
         if world.place(weak) in set(level.solved.calm) - set(settings.calm):
@@ -93,25 +95,12 @@ def on_placing(
             untried = aside and not aside & set(settings.sparks) and not level.solved.lantern
             by_trails = untried and not settings.learner.on_policy
             return Advice(Tip.BAIT_ON_THE_WAY if by_trails else Tip.NEW_BAIT)
-        if (turning := _wrong_turning(level, routes)) is not None:
-            sparked = world.place(turning) in settings.sparks  # Then the fault lies further on.
-            if sparked and (weak := _weak_link(trial, verdict)) is not None:
-                return Advice(Tip.BROKEN_LINK, "", weak)
-            return Advice(Tip.MORE_TO_FIND, "", turning)
+        if weak is not None:
+            return Advice(Tip.MORE_TO_FIND, "", weak)
     # A random step off a spark on their own route is not yet a step along the better one.
     beyond = best[fork : fork + 2]
     tried = all(late.departures[cell] >= TRODDEN for cell in beyond)
     return Advice(Tip.NOT_LEARNED if tried else Tip.LOOK_ELSEWHERE)
-
-
-def _wrong_turning(level: Scenario, routes: Sequence[Route]) -> int | None:
-    """The cell from which the commonest route first takes a step that no best route does."""
-    solution, ((usual, _),) = judge.best_at_the_end(level), Counter(routes).most_common(1)
-    entered = solution.problem.space.outcomes["entered"]
-    for state, after in pairwise(usual.states):
-        if after not in entered[state, solution.best_actions[state]]:
-            return state % level.world.size
-    return None
 
 
 def _put_off(trial: Trial, routes: Sequence[Route]) -> Advice | None:
@@ -204,20 +193,3 @@ def _lit_too_soon(level: Scenario, settings: Settings) -> int | None:
         if len(near) and (near < door).mean() > MOSTLY:
             return level.world.cell(tuple(places[near[0]].tolist()))
     return None
-
-
-def _weak_link(trial: Trial, verdict: Verdict) -> int | None:
-    """The cell without a spark at which most of those that failed first leave the best route."""
-    world, squad, solution = trial.level.world, trial.squad, judge.best_at_the_end(trial.level)
-    sparked = set(map(world.cell, trial.settings.sparks))
-    # Of several best routes, one that some of this squad took.
-    policy = next(iter(squad.policies[verdict.optimal]), solution.policy)
-    best = follow(solution.problem.space, policy)
-    states = [s for s in best.states[:-1] if s % world.size not in sparked]
-    if not states:
-        return None
-    chosen = solution.q[states, squad.policies[:, states]]
-    wrong = chosen < solution.q[states].max(axis=1) - NOTICEABLE
-    wrong = (wrong & (squad.visits[:, states] > 0))[~verdict.optimal]
-    firsts = wrong.argmax(axis=1)[wrong.any(axis=1)]
-    return states[np.bincount(firsts).argmax()] % world.size if len(firsts) else None

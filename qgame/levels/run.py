@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from qgame.base.cancellable import Work
-from qgame.learning.exploration import lantern_at
+from qgame.learning.exploration import lantern_at, shines_on
 from qgame.learning.scenario import Scenario
 from qgame.learning.settings import Settings
 from qgame.levels.debrief import Debrief, debrief
@@ -76,6 +76,17 @@ class Run:
         if self.live and "lantern" in self.level.rules.knobs:
             return self.controls.lantern if self.light_left > 0 else None
         return lantern_at(self.settings.lantern, self.episode)
+
+    @property
+    def shines_on_nobody(self) -> bool:
+        """Judged by the latest trips, once the lantern has stood still for a moment."""
+        world, now, centre = self.level.world, self.snapshot, self.lantern
+        if not (
+            now and centre and lantern_at(now.settings.lantern, now.episode - ONE_ACT) == centre
+        ):
+            return False
+        walked = now.flow.departures.nonzero()[0].tolist()
+        return not any(shines_on(centre, world.place(cell)) for cell in walked)
 
     @property
     def hurrying(self) -> bool:

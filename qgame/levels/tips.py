@@ -33,7 +33,6 @@ class Tip(Enum):
     OUT_OF_STEP = auto()
     BAIT_ON_THE_WAY = auto()
     SHUNS_RISK = auto()
-    BROKEN_LINK = auto()
     MANY_KEYS = auto()
     OTHER_KEYS = auto()
     SPARE_SPARKS = auto()

@@ -25,8 +25,8 @@ _TIPS = {
     Tip.PAD_IN_THE_WAY: "Nobody explores from a pad, and the ringed one hides a turning.",
     Tip.TURNED_BACK: "They got as far as the ringed cell and turned back to what they know.",
     Tip.OUT_OF_TIME: "Most episodes ran out of steps while they wandered to and fro.",
-    Tip.LOOK_ELSEWHERE: "The best route leaves theirs somewhere that they never explored.",
-    Tip.MORE_TO_FIND: "They have changed their route, but it still goes astray at the ringed cell.",
+    Tip.LOOK_ELSEWHERE: "The best route leaves theirs at a place that they have hardly explored.",
+    Tip.MORE_TO_FIND: "Their route has changed, but at the ring they still prefer a worse move.",
     Tip.NOT_LEARNED: "They set foot on the better way, but too seldom to its end to learn it.",
     Tip.NEW_BAIT: "They came to rest on a sweet: no way on that they knew was worth more.",
     Tip.OUT_OF_STEP: "Most met a sentry by the ringed cell: random moves put them out of step.",
@@ -34,7 +34,6 @@ _TIPS = {
         "They stopped at a sweet. A spark off the best route can teach them something first."
     ),
     Tip.SHUNS_RISK: "They go round the ringed stretch: its risk outweighs the steps of the detour.",
-    Tip.BROKEN_LINK: "Robots that follow the best route to the ringed cell turn off it there.",
     Tip.MANY_KEYS: "They fell into every trap anew with each different set of keys that they held.",
     Tip.OTHER_KEYS: "They know the road at the ringed cell, but not with these keys in hand.",
     Tip.SPARE_SPARKS: "Some sparks, such as the ringed one, only get in the squad's way.",

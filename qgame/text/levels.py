@@ -124,6 +124,8 @@ def running_words(run: Run, held: bool) -> str:
     if run.live and "lantern" in rules.knobs:
         if run.light_left <= 0:
             return "The light is used up. Skip plays the rest."
+        if run.shines_on_nobody:
+            return "Nobody is walking through the light. Move it, or right-click to put it out."
         if run.lantern:
             return (
                 "The lantern is burning. Click elsewhere to move it. A right click, or a click "

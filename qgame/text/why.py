@@ -9,7 +9,9 @@ from qgame.levels.parts import Part
 from qgame.text.basics import counted, whole
 from qgame.text.debrief import findings_words
 from qgame.text.settings import PIECE_NAMES, describe
+from qgame.text.tiles import keys_words
 from qgame.world.tiles import ACTIONS, Event, Kind
+from qgame.world.world import World
 
 MUCH_MORE = 1.3  # Times.
 MOST_LISTED = 3
@@ -31,6 +33,11 @@ def move_name(move: Move) -> str:
     if move.onto == Kind.GOAL and not move.on_course:
         return "a lesser gem"
     return "back" if move.back else _ONTO.get(move.onto, ACTIONS[move.way])
+
+
+def fork_title(world: World, fork: Fork) -> str:
+    keys = world.decode(fork.state).keys
+    return f"Values with {keys_words(world, keys)}" if world.pairs else "Their values"
 
 
 def move_label(move: Move) -> str:

@@ -161,7 +161,7 @@ def test_the_advice_never_asks_for_a_pad_where_the_solution_takes_a_risk():
         ("the-clock-tower", down(7, 1, 2), Tip.TOO_EARLY, (2, 7), False),
         ("the-great-hall", down(3, 1, 7), Tip.OTHER_KEYS, (5, 3), False),
         ("the-night-guard", [(1, 7), (5, 9)], Tip.OUT_OF_STEP, (5, 9), False),
-        ("the-locksmith", [*down(3, 1, 2), *down(13, 1, 2)], Tip.BROKEN_LINK, (2, 8), False),
+        ("the-locksmith", [*down(3, 1, 2), *down(13, 1, 2)], Tip.MORE_TO_FIND, (2, 8), False),
         ("the-courtyards", [(6, 1)], Tip.BAIT_ON_THE_WAY, None, False),
         ("rabbit-holes", [(1, 2), (4, 10)], Tip.TURNED_BACK, (4, 11), False),
     ],
@@ -224,7 +224,7 @@ def test_a_near_miss_with_a_spark_on_every_cell_of_the_route_is_debriefed():
     text = 'format = 2\nmap = "BS..G"\n[agent]\nepsilon = 0.0\ndecay = 1.0\n[challenge]\n'
     level = reader.parse(text + 'episodes = 10\nknobs = ["sparks"]', "covered")
     covered = replace(level.settings, sparks=((0, 1), (0, 2), (0, 3)))
-    assert at_once(level, covered, Work(1)).advice == Advice(Tip.NEARLY_THERE)
+    assert at_once(level, covered, Work(1)).advice == Advice(Tip.NEARLY_THERE, "", 1)
 
 
 def test_the_counts_on_the_traps_add_up_to_the_falls(request):

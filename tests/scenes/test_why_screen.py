@@ -5,6 +5,7 @@ from playing import play
 from test_level_board import HAIRPIN, LIT, level_text, opened, point_at
 
 from qgame.scenes.level.why import Why
+from qgame.scripted.scene_paths import cell_pixel
 
 WARM = level_text(HAIRPIN, tiles="D = { opens_at = 150 }\nG = { reward = 30 }")
 TRAIL = [("sparks", [(0, 0), (1, 0)])]
@@ -68,3 +69,15 @@ def test_a_failed_try_shows_the_two_values_at_the_fork_and_the_false_wall(game):
     assert not game.shows("False wall")
     play(game, [("sparks", [(0, 9)])])
     assert game.shows("False wall") and game.shows("the door, taken for a wall")
+
+
+def test_a_lantern_that_nobody_walks_through_says_so(game):
+    opened(
+        game,
+        level_text("\nS.G###.\n######.\n", "lantern", tiles="", rules="stock = { lantern = 99 }"),
+    )
+    game.click("Run")
+    for place, idle in (((0, 6), True), ((0, 0), False)):
+        game.drag(cell_pixel(game, place))
+        game.wait(1.5, pace=0.1)
+        assert game.shows("Nobody is walking") == idle and game.app.scene.run.lantern == place

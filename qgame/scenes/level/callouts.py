@@ -10,7 +10,7 @@ from qgame.board.flow import chevron
 from qgame.board.live_board import LiveBoard
 from qgame.levels.forks import Fork
 from qgame.levels.opinion import Opinion
-from qgame.text.why import move_label
+from qgame.text.why import fork_title, move_label
 from qgame.ui import theme
 from qgame.ui.layout import Box, around
 from qgame.ui.theme import Colour
@@ -20,7 +20,8 @@ from qgame.world.world import World
 
 WORDS, FIGURES = theme.LABEL.sized(13), theme.FIGURE.sized(13.5)
 PETAL = theme.LABEL.sized(11.5)
-ROW, PADDING = 19, 5
+TITLE = theme.SMALL.sized(11.5)
+ROW, TITLE_HEIGHT, PADDING = 18, 14, 5
 GROUND_COST = 3  # In cells of distance, for each cell of ground that a card would cover.
 FURTHEST = 4  # Cells.
 
@@ -53,7 +54,10 @@ class Callouts:
         figures = [theme.figure(move.value, digits) for move in moves]
         widest = max(ui.measure(figure, FIGURES) for figure in figures)
         words = max(ui.measure(move_label(move), WORDS) for move in moves)
-        card = self._card(fork.cell, 28 + widest + words + 2 * PADDING, 2 * ROW + PADDING)
+        title = fork_title(self._world, fork)
+        width = max(28 + widest + words, ui.measure(title, TITLE)) + 2 * PADDING
+        card = self._card(fork.cell, width, 2 * ROW + PADDING + TITLE_HEIGHT)
+        ui.text(title, card.cut_top(TITLE_HEIGHT + 4, -4).inset(PADDING, 0), TITLE, theme.MUTED)
         self.ring(fork.cell, ((fork.other.way, theme.CYAN), (fork.taken.way, theme.AMBER)))
         rows = card.inset(PADDING, PADDING / 2).rows(2, 0)
         for move, figure, row, ink in zip(

@@ -214,8 +214,9 @@ class LevelScene(Scene):
         if self.run:
             caption = f"Episode {self.run.episode} of {episodes}"
         else:
-            whose = "Your try: " if self.result else "" if self.level.learner else "Unaided: "
-            caption = f"{whose}{episodes} episodes"
+            whose = "Your try" if self.result else "With no help"
+            caption = f"{whose}, after {episodes}"
+            caption = f"{episodes} episodes" if self.level.learner and not self.result else caption
         words = strip.cut_left(160).cut_bottom(18).inset(2, 0)
         ui.text(caption, words, theme.LABEL.sized(13), theme.MUTED)
         self._timeline.draw(ui, strip, self.board.snapshot)
