@@ -1,7 +1,8 @@
 """What the rest of the game sees of an agent: its table, how far it has come, and its steps."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from random import Random
 from typing import NamedTuple
 
@@ -104,3 +105,13 @@ def walk(world: World, policy: Ints, luck: Random, episode: int = FINAL) -> Iter
         if ends or (to in seen and not space.slip):
             return
         state = to
+
+
+def steps_along(world: World, states: Sequence[int]) -> list[Step]:
+    """The moves that enter each of these states in turn, when nothing slips."""
+    outcomes, steps = space_of(world).outcomes, []
+    for state, entered in pairwise(states):
+        way = int((outcomes["entered"][state] == entered).argmax())
+        reward, _, to, _, event, ends = outcomes[state, way].item()
+        steps.append(Step(state, entered, to, way, way, event, ends=ends, reward=reward))
+    return steps

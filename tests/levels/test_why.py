@@ -12,8 +12,8 @@ from mixed_worlds import mixed_world
 from qgame.base.cancellable import Work
 from qgame.learning.exploration import as_lantern, lantern_places
 from qgame.learning.squad import Squad
+from qgame.levels.beliefs import false_walls
 from qgame.levels.contrast import contrasts
-from qgame.levels.false_walls import false_walls
 from qgame.levels.judge import attempt
 from qgame.levels.parts import parts_of, without
 from qgame.levels.run import at_once

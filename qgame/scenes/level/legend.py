@@ -12,7 +12,8 @@ from qgame.board.frost import flake
 from qgame.board.pieces import piece_art
 from qgame.board.tile_art import face_art, face_of, tile_art
 from qgame.learning.scenario import Scenario
-from qgame.scenes.level.squad_board import OLD_ROAD, SquadBoard
+from qgame.scenes.level.floor_marks import OLD_ROAD
+from qgame.scenes.level.squad_board import SquadBoard
 from qgame.scenes.level.tags import MOST_PIPS, cells_of, draw_pips
 from qgame.text import levels as words
 from qgame.text.tiles import TILE_WORDS

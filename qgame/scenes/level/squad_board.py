@@ -1,32 +1,28 @@
 """A level's board: the squad as flow, the player's pieces, and the causes of what happened."""
 
-import math
-from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
-from itertools import pairwise
 
 import numpy as np
-import pygame
 
 from qgame.board import belief_art, pieces, shading, sprites
-from qgame.board.camera import Camera
 from qgame.board.crowd import ROBOTS, Crowd, robot_size
-from qgame.board.flow import FAINTEST, FlowView, Lanes, apart, chevron, lane_colours, pen
+from qgame.board.flow import FAINTEST, FlowView, Lanes, apart
 from qgame.board.frost import Frost
 from qgame.board.live_board import LiveBoard
 from qgame.learning.exploration import REACH
 from qgame.learning.scenario import Scenario
 from qgame.learning.settings import Settings
-from qgame.learning.views import Step
+from qgame.learning.views import steps_along
 from qgame.levels.arrivals import arrivals
+from qgame.levels.beliefs import false_walls, frosted
 from qgame.levels.debrief import Debrief
-from qgame.levels.false_walls import false_walls
 from qgame.levels.opinion import NO_ARROW, Opinion
 from qgame.levels.snapshot import Snapshot, lanes_of
 from qgame.levels.stays import Stay, stays_of
+from qgame.scenes.level import floor_marks
 from qgame.scenes.level.callouts import Callouts
+from qgame.scenes.level.floor_marks import MOST_MARKS
 from qgame.scenes.level.tags import Tags, cells_of
 from qgame.solving.routes import Route
 from qgame.text.basics import counted
@@ -46,20 +42,16 @@ from qgame.ui.layout import Box
 from qgame.ui.theme import Colour
 from qgame.ui.widgets import Ui
 from qgame.world.flow import Flow
-from qgame.world.states import space_of
-from qgame.world.tiles import OFFSETS, Kind
-from qgame.world.world import Place, State, World
+from qgame.world.tiles import Kind
+from qgame.world.world import Place, State
 
 STROLL, DASH = 6.0, 13.0  # Cells a second.
 PIONEER_SECONDS = 1.6
-MOST_MARKS = 300
 SMALLEST_MARKED = 14  # Pixels a cell.
 FADED = 0.2  # What is left of the milling on a win, so that thin streams show.
 STILL_WALKED = 0.05  # Of the trips.
 MOST_TIMED = 4000  # Cells times sets of keys. Finding more arrivals would hold up a frame.
 TILED = (Kind.DOOR, Kind.WIND, Kind.LOCK, Kind.KEY, Kind.PORTAL)  # Ground with a picture on it.
-OLD_ROAD = (0xB4, 0xB8, 0xC8)
-ARROW = (0xC9, 0xCD, 0xDE)
 
 
 class SquadBoard:
@@ -113,7 +105,7 @@ class SquadBoard:
                 self.live_board.effects.pulse(cell, theme.AMBER, 0.8, n / 50)
         self.crowd.offer(snapshot.paths)
         if snapshot.pioneer and before and not before.pioneer:
-            steps = _steps_of(self._world, snapshot.pioneer[1])
+            steps = steps_along(self._world, snapshot.pioneer[1].states)
             pace = max(STROLL, len(steps) / PIONEER_SECONDS)
             self.live_board.hero.act_out(steps, pace, self._world.start)
 
@@ -130,7 +122,7 @@ class SquadBoard:
         if result.passed:  # Explorers stray from their routes, and a few have a worse one.
             best = result.best_route
             routes = tuple(r for r in routes if _ends_alike(r, best)) or routes
-            paths = [_steps_of(world, route) for route in routes[:ROBOTS]]
+            paths = [steps_along(world, route.states) for route in routes[:ROBOTS]]
             milling = {link: min(1.0, share) * FADED for link, share in flow.to_and_fro.items()}
             flow = replace(flow, to_and_fro=milling)
         self.out = 0.0 if result.passed else 1 - last.marks[-1].alive
@@ -195,6 +187,9 @@ class SquadBoard:
                     for cell in {cell for _, cell in self.fears}:
                         ui.surface.blit(belief_art.stripes(camera.size), camera.rect_of(cell))
 
+        def old_roads() -> None:
+            floor_marks.draw_dotted(ui, camera, self.snapshot.routes[:-1] if self.snapshot else ())
+
         def on_floor() -> None:
             if lantern:
                 self.draw_lantern(ui, lantern, lit=True)
@@ -203,7 +198,7 @@ class SquadBoard:
                 if len(places) == 1 or self._world.cell(place) == self.pointed:
                     self.draw_lantern(ui, place, lit=False)
             if plain:
-                (under_stream or partial(self._draw_old_roads, ui))()
+                (under_stream or old_roads)()
                 self._flow.draw(ui.surface, camera, ui.calm)
                 live_board.uncover_tiles(ui)
                 self._flow.draw_leaps(ui.surface, camera)
@@ -214,6 +209,8 @@ class SquadBoard:
             )
             if plain and camera.size >= SMALLEST_MARKED:
                 self._draw_arrows(ui, settings)
+                if self.snapshot and self.running:
+                    floor_marks.draw_echoes(ui, camera, self.snapshot.echoes)
 
         look = self._look()
         board = live_board.draw(ui, box, replace(look, figures=None), rim, on_floor, stain)
@@ -227,7 +224,7 @@ class SquadBoard:
                 live_board.hero.draw(ui.surface, camera, ui.ahead)
             if camera.size >= SMALLEST_MARKED:
                 self._draw_tags(Tags(ui, live_board, self._world), look, settings)
-                self._draw_fear_signs(ui)
+                floor_marks.draw_fear_signs(ui, camera, self._world, self.fears)
             self._draw_callouts(Callouts(ui, live_board, self._world), plain)
         return board
 
@@ -277,19 +274,7 @@ class SquadBoard:
         self._arrows = np.where(fresh, snapshot.opinion.arrows, NO_ARROW)
         if self._freezes:
             chill = snapshot.chill
-            self.frost.lay({cell: float(chill[cell]) for cell in self._frosted(snapshot)})
-
-    def _frosted(self, snapshot: Snapshot) -> set[int]:
-        """A cold cell by itself says nothing, unless a way out of it is about to open."""
-        world, cold = self._world, set(np.flatnonzero(snapshot.cold.any(axis=0)).tolist())
-        links = (*snapshot.flow.onward, *snapshot.flow.to_and_fro)
-        joined = {cell for link in links if cold.issuperset(link) for cell in link}
-        gates = cells_of(world, Kind.DOOR) + cells_of(world, Kind.LOCK)
-        return joined | {
-            cell
-            for cell in cold - joined
-            if any(math.dist(world.place(cell), world.place(gate)) <= 1 for gate in gates)
-        }
+            self.frost.lay({cell: float(chill[cell]) for cell in frosted(self._world, snapshot)})
 
     def _look(self) -> shading.Look:
         world, episode = self._world, max(0, self._episode)
@@ -303,29 +288,15 @@ class SquadBoard:
             look = replace(look, arrows=arrows * shading.floor_of(world, episode, state))
         return replace(look, skin=self._skin, labels=False)
 
-    def _draw_old_roads(self, ui: Ui) -> None:
-        """Dotted, the routes that the squad once settled on and has since left."""
-        routes = self.snapshot.routes[:-1] if self.snapshot else ()
-        draw_dotted(ui, self.live_board.camera, routes, OLD_ROAD)
-
     def _draw_arrows(self, ui: Ui, settings: Settings) -> None:
         """Off the river, the move that most of the squad thinks best, where it still goes."""
-        if not self.snapshot:
-            return
-        camera, arrows = self.live_board.camera, self._arrows
         pads = set(map(self._world.cell, settings.calm))  # They hide the river.
         river = self._flow.carries() - pads | {self._advised}  # Advice may be about the minority.
-        for cell in np.flatnonzero(arrows != NO_ARROW)[:MOST_MARKS].tolist():
+        for cell in np.flatnonzero(self._arrows != NO_ARROW)[:MOST_MARKS].tolist():
             tile = self._world.tile(cell)
             bare = tile.kind in (Kind.FLOOR, Kind.DOOR) and not tile.blocks(self._episode)
             if bare and cell not in river:
-                centre = pygame.Vector2(camera.rect_of(cell).center)
-                way = pygame.Vector2(OFFSETS[arrows[cell]][::-1])
-                for reach, ink in ((0.13, theme.GROUND), (0.09, ARROW)):
-                    chevron(ui.surface, centre, way, pen(camera) * reach, ink)
-        for cell, strength in list(self.snapshot.echoes.items())[:MOST_MARKS] * self.running:
-            radius = camera.size * (0.1 + 0.25 * strength**0.5)
-            pygame.draw.aacircle(ui.surface, theme.CYAN, camera.rect_of(cell).center, radius, 2)
+                floor_marks.draw_arrow(ui, self.live_board.camera, cell, self._arrows[cell])
 
     def _draw_tags(self, tags: Tags, look: shading.Look, settings: Settings) -> None:
         now, result, valued = self.snapshot, self._result, look.figures is not None
@@ -355,16 +326,6 @@ class SquadBoard:
         if self._opinion and self.pointed is not None and self.shows_values_at_pointer:
             callouts.petals(self.pointed, self._opinion)
 
-    def _draw_fear_signs(self, ui: Ui) -> None:
-        """Down the cell's right side, one in the colour of each lane that fears it."""
-        camera, signed = self.live_board.camera, Counter[int]()
-        size = round(0.55 * pen(camera))
-        for keys, cell in self.fears:
-            art, rect = belief_art.sign(size, lane_colours(self._world)[keys]), camera.rect_of(cell)
-            centre = rect.right - 0.2 * size, rect.top + size * (0.3 + 0.8 * signed[cell])
-            ui.surface.blit(art, art.get_rect(center=centre))
-            signed[cell] += 1
-
     def _move_doors(self, episode: int) -> None:
         world, before, self._episode = self._world, self._episode, episode
         if world.phase(episode) == world.phase(before):
@@ -377,23 +338,5 @@ class SquadBoard:
         self.live_board.sound("door")
 
 
-def draw_dotted(
-    ui: Ui, camera: Camera, routes: Iterable[Route], ink: Colour, weight: float = 1.0
-) -> None:
-    for a, b in {link for route in routes for link in pairwise(route.cells[:MOST_MARKS])}:
-        start, end = (pygame.Vector2(camera.rect_of(cell).center) for cell in (a, b))
-        for share in (1 / 4, 3 / 4) * (start.distance_to(end) < 1.2 * camera.size):
-            pygame.draw.aacircle(ui.surface, ink, start.lerp(end, share), weight * camera.size / 22)
-
-
 def _ends_alike(route: Route, other: Route) -> bool:
     return (route.steps, route.cells[-1]) == (other.steps, other.cells[-1])
-
-
-def _steps_of(world: World, route: Route) -> list[Step]:
-    outcomes, steps = space_of(world).outcomes, []
-    for state, entered in pairwise(route.states):
-        way = int((outcomes["entered"][state] == entered).argmax())
-        reward, _, to, _, event, ends = outcomes[state, way].item()
-        steps.append(Step(state, entered, to, way, way, event, ends=ends, reward=reward))
-    return steps

@@ -14,7 +14,8 @@ from qgame.levels.parts import Part
 from qgame.levels.run import Run, Stretch
 from qgame.scenes.level import timeline
 from qgame.scenes.level.callouts import Callouts
-from qgame.scenes.level.squad_board import SquadBoard, draw_dotted
+from qgame.scenes.level.floor_marks import draw_dotted
+from qgame.scenes.level.squad_board import SquadBoard
 from qgame.scenes.shared.jobs import Job
 from qgame.scenes.shared.services import Services
 from qgame.text.basics import counted

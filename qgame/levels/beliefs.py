@@ -1,4 +1,6 @@
-"""Open doors that the squad still takes for walls."""
+"""The squad's beliefs that are worth marking on a board: false walls, and cold ground."""
+
+import math
 
 import numpy as np
 
@@ -18,3 +20,14 @@ def false_walls(world: World, now: Snapshot) -> list[tuple[int, int]]:
     known = ~np.isnan(opinion.values)
     barred = (doors & ~known)[entered] & known[:, None] & ~opinion.untried
     return [(int(entered[cell, way]), way) for cell, way in np.argwhere(barred).tolist()]
+
+
+def frosted(world: World, now: Snapshot) -> set[int]:
+    """A cold cell by itself says nothing, unless a way out of it is about to open."""
+    cold = set(np.flatnonzero(now.cold.any(axis=0)).tolist())
+    links = (*now.flow.onward, *now.flow.to_and_fro)
+    joined = {cell for link in links if cold.issuperset(link) for cell in link}
+    gates = np.flatnonzero(per_cell(world, lambda tile: tile.kind in (Kind.DOOR, Kind.LOCK)))
+    places = [world.place(gate) for gate in gates.tolist()]
+    alone = cold - joined
+    return joined | {c for c in alone if any(math.dist(world.place(c), at) <= 1 for at in places)}
