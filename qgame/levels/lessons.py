@@ -43,10 +43,11 @@ class History:
     def __init__(self, trial: Trial, who: Bools, course: Course, work: Work) -> None:
         self._trial, self._course, self._agents = trial, course, int(who.sum())
         self._work, squad = work, Trial(trial.level, trial.settings).squad
-        self.opinions, self._policies = {}, {}
+        self.opinions, self._policies, self._tried = {}, {}, {}
         for at in bests.marked_episodes(trial.level):
             self.opinions[at] = opinion_at(squad.run(at, work), who, course.states)
             self._policies[at] = squad.policies[who]
+            self._tried[at] = squad.q[:, course.states][who].max(axis=2) != trial.settings.initial_q
         self.last, self.knows = self.opinions[at], self._known_after(at)
 
     def lessons(self, new: Bools) -> list[Lesson]:
@@ -98,12 +99,12 @@ class History:
         return max(self._trial.level.world.tile(cell).opens_at for cell in cells)
 
     def _known_after(self, at: int) -> Bools:
-        """By step: most prefer a best move there, and go on from it to a prize."""
+        """By step: most have tried a best move there, prefer it, and go on from it to a prize."""
         self._work.check()
         level, states, policies = self._trial.level, self._course.states, self._policies[at]
         arrive = arrive_from(space_of(level.world, at - 1), policies)[:, states]
         right = judge.best_at_the_end(level).best_actions[states, policies[:, states]]
-        known: Bools = (arrive & right).mean(axis=0) > MOST
+        known: Bools = (arrive & right & self._tried[at]).mean(axis=0) > MOST
         return known
 
     @cached_property

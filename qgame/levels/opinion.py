@@ -18,7 +18,7 @@ class Opinion:
     arrows: Ints  # NO_ARROW where few have been, or the best moves tie.
     values: Floats  # NaN where few have been.
     moves: Floats  # And by move: the mean Q-value of those that agree, so the arrow's is highest.
-    untried: Bools  # And by move: most of those have yet to try it.
+    untried: Bools  # And by move: most of those have yet to try it, so it shows their value.
     visits: Ints
 
 
@@ -40,11 +40,15 @@ def opinion_at(squad: Squad, who: Bools, states: Ints) -> Opinion:
     mean = (highest * seen).sum(axis=0) / np.maximum(1, seen.sum(axis=0))
     # Where steps are free, a move that has been tried can keep its first value.
     fresh = (q == squad.settings.initial_q) & bool(world.step_reward)
+    untried = np.einsum("rs,rsm->sm", weights, fresh) > 0.5
+    moves = np.einsum("rs,rsm->sm", weights, q)
+    usual = np.where(untried, squad.settings.initial_q, moves)
+    keeps_order = usual.argmax(axis=1) == moves.argmax(axis=1)
     return Opinion(
         arrows,
         np.where(seen.sum(axis=0) >= FEW * len(q), mean, np.nan),
-        np.einsum("rs,rsm->sm", weights, q),
-        np.einsum("rs,rsm->sm", weights, fresh) > 0.5,
+        np.where(keeps_order[:, None], usual, moves),
+        untried,
         visits.sum(axis=0),
     )
 

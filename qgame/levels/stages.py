@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from itertools import groupby
+from operator import attrgetter
 from typing import NamedTuple
 
 from qgame.solving.routes import Route
@@ -26,8 +27,10 @@ def commonest(routes: Sequence[Route]) -> Route | None:
     arriving = [route for route in routes if route.ending in PRIZES]
     if 2 * len(arriving) <= len(routes):
         return None
-    ((usual, _),) = Counter(map(outline, arriving)).most_common(1)
-    return Counter(route for route in arriving if outline(route) == usual).most_common(1)[0][0]
+    for trait in (attrgetter("ending"), outline):
+        ((usual, _),) = Counter(map(trait, arriving)).most_common(1)
+        arriving = [route for route in arriving if trait(route) == usual]
+    return Counter(arriving).most_common(1)[0][0]
 
 
 def stages_of(readings: Sequence[Stage]) -> tuple[Stage, ...]:

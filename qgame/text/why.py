@@ -71,11 +71,19 @@ def other_title(contrast: Contrast) -> str:
     return f"With {describe(part.knob, getattr(left, part.knob))}, as at first"
 
 
-def tab_words(contrast: Contrast) -> tuple[str, str]:
+def method_words(contrast: Contrast) -> str:
+    outlined = contrast.part and contrast.part.places
+    without = ", without what is outlined in pink" if outlined else ""
+    return f"The same robots and the same luck{without}."
+
+
+def tab_words(contrast: Contrast, brief: bool) -> tuple[str, str]:
     count = round(contrast.other.result.verdict.share * SQUAD_SIZE)
     if contrast.part is None:
-        return "Failed try", f"{count} succeeded"
-    return _part_name(contrast.part, contrast.won.result.settings), f"without: {count}"
+        return "Failed try", f"{count} of {SQUAD_SIZE}"
+    return _part_name(
+        contrast.part, contrast.won.result.settings
+    ), f"without: {count}" + f" of {SQUAD_SIZE}" * (not brief)
 
 
 def won_words(contrast: Contrast) -> str:
@@ -129,7 +137,7 @@ def _beats(fork: Fork) -> str:
         words = move_name(move)
         return f"going {words}" if words in (*ACTIONS, "back") else words
 
-    return f"they value {name(fork.taken)} above {name(fork.other)}"
+    return f"{name(fork.taken)} is worth more to them than {name(fork.other)}"
 
 
 def _danger_words(danger: Danger) -> str:

@@ -76,7 +76,9 @@ def test_the_narrow_cell_is_dated_before_its_door_and_they_did_know_it_then(seed
     for episode, known in ((80, False), (lesson.episode, True)):
         straight_down = (squad_of(one.won, episode).policies[:, shaft] == 2).mean(axis=0)
         assert (straight_down.min() > 0.5) == known
-    assert one.other.fork_after(400).cell == narrow and "going back above" in other_words(one)
+    assert one.other.fork_after(400).cell == narrow and "going back is worth more" in other_words(
+        one
+    )
 
 
 @pytest.mark.parametrize("seed", SEEDS)

@@ -83,7 +83,9 @@ class Callouts:
                 x + across * (0.36 * self._side + width / 2),
                 y + down * (0.36 * self._side + 8),
             )
-            ui.fill(around(centre, width, 16), theme.AMBER if best else theme.GROUND, 6)
+            ui.fill(around(centre, width + 3, 19), theme.GROUND, 7)
+            if best:
+                ui.fill(around(centre, width, 16), theme.AMBER, 6)
             ink = theme.GROUND if best else theme.MUTED if untried else theme.TEXT
             ui.text(words, around(centre, width, 16), PETAL, ink, "centre")
 

@@ -214,10 +214,10 @@ class LevelScene(Scene):
         if self.run:
             caption = f"Episode {self.run.episode} of {episodes}"
         else:
-            whose = "Your try" if self.result else "With no help"
-            caption = f"{whose}, after {episodes}"
+            whose = "Your try" if self.result else "Unaided"
+            caption = f"{whose}, after {episodes} episodes"
             caption = f"{episodes} episodes" if self.level.learner and not self.result else caption
-        words = strip.cut_left(160).cut_bottom(18).inset(2, 0)
+        words = strip.cut_left(196).cut_bottom(18).inset(2, 0)
         ui.text(caption, words, theme.LABEL.sized(13), theme.MUTED)
         self._timeline.draw(ui, strip, self.board.snapshot)
         if played := self.sitting.played:
@@ -246,6 +246,7 @@ class LevelScene(Scene):
             # Under the board, words cover no sentry.
             ui.tip_at(self.board.words_for(cursor), board if world.patrols else near)
             self._place(ui, stroke, cursor)
+        self.board.draw_values_at_pointer(ui)
         if run and run.countdown > 0 and not self.sitting.waits_for_a_key:
             count = str(math.ceil(3 * run.countdown / COUNTDOWN))
             card = box.cut_top(56).middle(56)

@@ -228,6 +228,10 @@ class SquadBoard:
             self._draw_callouts(Callouts(ui, live_board, self._world), plain)
         return board
 
+    def draw_values_at_pointer(self, ui: Ui) -> None:
+        if self._opinion and self.pointed is not None and self.shows_values_at_pointer:
+            Callouts(ui, self.live_board, self._world).petals(self.pointed, self._opinion)
+
     def draw_lantern(self, ui: Ui, place: Place, lit: bool) -> None:
         camera, clock = self.live_board.camera, 0.0 if ui.calm else ui.clock
         pieces.draw_lantern(ui.surface, camera, place, REACH, lit, clock)
@@ -323,8 +327,6 @@ class SquadBoard:
             callouts.fork(fork)
         elif self._advised is not None:
             callouts.ring(self._advised)
-        if self._opinion and self.pointed is not None and self.shows_values_at_pointer:
-            callouts.petals(self.pointed, self._opinion)
 
     def _move_doors(self, episode: int) -> None:
         world, before, self._episode = self._world, self._episode, episode

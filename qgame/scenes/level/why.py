@@ -127,7 +127,7 @@ class Why(Scene):
                 turn = self._job.result[self.chosen].turn % self._episodes
                 self._go_to(turn - LEAD * self._episodes)
             self._playing = not self._playing
-        note = "The same robots and the same luck, without what is outlined in pink."
+        note = words.method_words(self._job.result[self.chosen])
         note = note if self._clock is None else f"Episode {int(self._clock)} of {self._episodes}"
         if ui.measure(note, theme.SMALL) <= bar.w:
             ui.text(note, bar, theme.SMALL, theme.MUTED)
@@ -147,7 +147,7 @@ class Why(Scene):
             if one.part and one.part.knob in result.level.rules.pieces and tab.w > 120:
                 ui.picture(piece_art(one.part.knob, ui.px(24)), inside.cut_left(24, 2).centre)
             top, bottom = inside.rows(2, 0)
-            name, share = words.tab_words(one)
+            name, share = words.tab_words(one, brief=top.w < 104)
             ui.text(name, top, TAB, theme.TEXT, "centre")
             ui.text(share, bottom, NOTE, STAR_COLOURS[result.verdict.stars], "centre")
         if chosen is not None:

@@ -6,6 +6,7 @@ from itertools import pairwise
 import pygame
 
 from qgame.board.camera import Camera
+from qgame.board.flow import pen
 from qgame.board.skins import SKINS
 from qgame.levels.contrast import Contrast, Side
 from qgame.levels.lessons import TOGETHER, Lesson
@@ -89,6 +90,7 @@ class Pane:
                 _draw_part(ui, camera, contrast.part)
             if not board.shows_values_at_pointer:  # They would lie under the cards.
                 self._draw_callouts(Callouts(ui, board.live_board, self.level.world), lessons)
+        board.draw_values_at_pointer(ui)
 
     def _draw_callouts(self, callouts: Callouts, lessons: list[Lesson]) -> None:
         if fork := self.side.fork_after(self.episode):
@@ -103,23 +105,22 @@ class Pane:
                 dated.append(lesson)
         for lesson in dated[:MOST_DATED]:
             middle = lesson.cells[(len(lesson.cells) - 1) // 2]
-            callouts.note(middle, f"learned by {lesson.episode}", theme.MINT)
+            callouts.note(middle, f"by episode {lesson.episode}", theme.MINT)
 
 
 def _draw_taught(ui: Ui, camera: Camera, cells: tuple[int, ...]) -> None:
+    margin = 0.7 * pen(camera) - camera.size
     for a, b in pairwise(cells):
-        ends = [
-            camera.rect_of(cell).inflate(-0.3 * camera.size, -0.3 * camera.size) for cell in (a, b)
-        ]
+        ends = [camera.rect_of(cell).inflate(margin, margin) for cell in (a, b)]
         joined = pygame.Vector2(ends[0].center).distance_to(ends[1].center) < 1.2 * camera.size
         for rect in [ends[0].union(ends[1])] if joined else ends:
-            pygame.draw.rect(ui.surface, TAUGHT, rect, border_radius=camera.size // 4)
+            pygame.draw.rect(ui.surface, TAUGHT, rect, border_radius=round(pen(camera) / 4))
 
 
 def _draw_part(ui: Ui, camera: Camera, part: Part) -> None:
     """A line round its cells."""
     places = part.covered
-    for ink, pen in ((theme.GROUND, 6), (LEFT_OUT, 3)):
+    for ink, width in ((theme.GROUND, 6), (LEFT_OUT, 3)):
         for row, column in places:
             corners = [(column, row), (column + 1, row), (column + 1, row + 1), (column, row + 1)]
             for (down, across), a, b in zip(
@@ -127,5 +128,5 @@ def _draw_part(ui: Ui, camera: Camera, part: Part) -> None:
             ):
                 if (row + down, column + across) not in places:
                     pygame.draw.line(
-                        ui.surface, ink, camera.to_pixels(a), camera.to_pixels(b), ui.px(pen)
+                        ui.surface, ink, camera.to_pixels(a), camera.to_pixels(b), ui.px(width)
                     )
