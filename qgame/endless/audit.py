@@ -1,6 +1,7 @@
 """Watches a run, and enters its losses in its ledger. Nothing here bears on the run itself."""
 
 from collections.abc import Hashable
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from qgame.endless import maze as mazes
@@ -24,7 +25,8 @@ class Audit:
         self._idle_ticks = 0
 
     def note_cut(self, threat: Threat) -> None:
-        self._cut = self._moment(threat.cell, self._run.way_by(threat.spare))
+        moment = self._moment(threat.cell, self._run.way_by(threat.spare))
+        self._cut = replace(moment, spare=(threat.spare.cell, int(self._run.knowers(threat).sum())))
 
     def note_tick(self, earned: float, falls: float) -> None:
         """Both are in charge."""
@@ -73,7 +75,7 @@ class Audit:
                     self._shown[bait] = self._moment(bait.cell, run.route)
             elif shown := self._shown.get(bait):
                 gain = (run.pay_of(shown.better) - run.pay_of(run.route)) / TICKS_A_SECOND
-                moment = Moment(shown.tick, bait.cell, shown.maze, run.route, shown.better)
+                moment = self._moment(bait.cell, shown.better)
                 self._lose(Fault.BAIT, bait, gain, moment)
 
     def _lose(self, fault: Fault, cause: Hashable, charge: float, moment: Moment) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Hashable
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 
+from qgame.endless.economy import AGENTS, FALL
 from qgame.endless.maze import Route
 
 SPELLS_KEPT = 16
@@ -27,6 +28,7 @@ class Moment:
     river: Route
     better: Route = ()
     lit: tuple[int, ...] = ()
+    spare: tuple[int, int] | None = None  # Its cell, and how many knew it.
 
 
 @dataclass(frozen=True)
@@ -68,6 +70,12 @@ class Ledger:
         if spell.points > self._worst.get(fault, 0):
             self._worst[fault], total = spell.points, replace(total, moment=spell.moment)
         self.losses[fault] = total
+
+    @property
+    def falls(self) -> int:
+        """In the player's light or sparks, by single agents."""
+        loss = self.losses.get(Fault.FALLS)
+        return round(loss.charge * AGENTS / FALL) if loss else 0
 
     def biggest(self, count: int) -> list[Loss]:
         return sorted(self.losses.values(), key=lambda loss: -loss.points)[:count]

@@ -101,6 +101,7 @@ class Run:
         self.taken: set[Change] = set()
         self.cut: Threat | None = None  # The one from which the squad has not recovered.
         self.last_cut: Threat | None = None
+        self.last_save: Threat | None = None
         self._earlier_visits: dict[Threat, Ints] = {}  # To its spare's cell, by agent.
         self.secured: set[Threat] = set()  # Enough agents have known its spare, if only once.
         self.kit = Kit()
@@ -191,6 +192,12 @@ class Run:
     @property
     def sparks_in_hand(self) -> int:
         return self.kit[Upgrade.SPARK] - len(self._struck)
+
+    @property
+    def sparks_wait(self) -> int:
+        """Ticks until sparks can be laid again."""
+        waits = (one.tick + SPARK_RETURNS - self.tick for one in self._struck)
+        return 0 if self.sparks_in_hand else min(waits, default=0)
 
     def pay_of(self, route: Route) -> float:
         """A second, if the whole squad kept to it."""
@@ -330,6 +337,7 @@ class Run:
             if threat in self.secured:
                 news.saves.append(threat)
                 self.ledger.saves += 1
+                self.last_save = threat
                 self.streak = min(TOP_STREAK, self.streak + 1)
             elif threat.cell in self.route and self.ready_for(threat) < LEARNED:
                 news.cuts.append(threat)

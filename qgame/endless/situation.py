@@ -3,6 +3,7 @@
 from enum import Enum, auto
 from typing import NamedTuple
 
+from qgame.endless import outlook
 from qgame.endless.changes import TICKS_A_SECOND, WAVE, WORTHWHILE, Role
 from qgame.endless.economy import LEARNED
 from qgame.endless.maze import GEMS
@@ -24,6 +25,11 @@ class Remark(Enum):
     GEM_FADING = auto()
     CUT = auto()
     BAITED = auto()
+    NO_SPARE = auto()
+    STRAY_SPARKS = auto()
+    SWITCHING = auto()
+    GEM_GONE = auto()
+    DOOR_SHUT = auto()
     LOST = auto()
     QUIET = auto()
 
@@ -39,19 +45,32 @@ def situation_of(run: Run) -> Situation:
     if run.last_cut and run.tick < run.last_cut.due + 2 * PATIENCE:
         return Situation(Remark.CUT)
     if run.lost:
-        return Situation(Remark.LOST)
+        return _of_the_search(run)
+    if run.sparks and set(run.sparks).isdisjoint(run.route):
+        return Situation(Remark.STRAY_SPARKS, run.sparks[0])
     if run.tick < WAVE and not run.ledger.taken:
         first = next((chance for chance in run.chances if chance.role in WORTHWHILE), None)
         if not first:
             return Situation(Remark.WELCOME)
         remark = Remark.FIRST_GEM if first.letter in GEMS else Remark.FIRST_DOOR
         return Situation(remark, first.cell)
-    for threat in run.threats:
-        if run.ready_for(threat) < LEARNED:
+    for threat in outlook.threats_to_river(run):
+        if threat not in run.secured:
             fades = run.maze[threat.cell] in GEMS
             return Situation(Remark.GEM_FADING if fades else Remark.GATE_COMING)
+    if outlook.fading_alone(run):
+        return Situation(Remark.NO_SPARE)
     baited = any(c.role == Role.BAIT and c.cell == run.route[-1] for c in run.chances)
     return Situation(Remark.BAITED if baited else Remark.QUIET)
+
+
+def _of_the_search(run: Run) -> Situation:
+    gone = outlook.break_in_river(run)
+    if run.last_save and run.tick < run.last_save.due + PATIENCE:
+        return Situation(Remark.SWITCHING)
+    if gone is None:
+        return Situation(Remark.LOST)
+    return Situation(Remark.GEM_GONE if gone == run.route[-1] else Remark.DOOR_SHUT, gone)
 
 
 def _of_the_light(run: Run) -> Remark:

@@ -46,6 +46,27 @@ class SavedRun(_Standing, frozen=True):
         return cls(name, run.seed, run.tick, run.points, tuple(run.inputs))
 
 
+class Recap(Struct, frozen=True):
+    """Of the last run that ended, for the next to be compared with. Faults go by their names."""
+
+    points: Count
+    ticks: Count
+    saves: Count
+    cuts: Count
+    taken: Count
+    passed: Count
+    falls: Count
+    losses: dict[str, Count]  # In points.
+    told: dict[str, Count]  # How many endings have named each, this one among them.
+
+    @classmethod
+    def of(cls, run: Run, told: dict[str, int]) -> "Recap":
+        ledger = run.ledger
+        losses = {fault.name: round(loss.points) for fault, loss in ledger.losses.items()}
+        counts = (ledger.saves, ledger.cuts, ledger.taken, ledger.passed, ledger.falls)
+        return cls(run.points, run.tick, *counts, losses, told)
+
+
 class _Records(Struct):
     scores: tuple[HighScore, ...] = ()
     run: _Standing | None = None
@@ -78,6 +99,16 @@ class EndlessFile:
             return msgspec.convert(self._document.content.get(RULES, {}).get("run"), SavedRun)
         except msgspec.ValidationError:
             return None
+
+    @property
+    def recap(self) -> Recap | None:
+        try:
+            return msgspec.convert(self._document.content.get(RULES, {}).get("recap"), Recap)
+        except msgspec.ValidationError:
+            return None
+
+    def keep_recap(self, recap: Recap) -> None:
+        self._change(lambda records: records | {"recap": msgspec.to_builtins(recap)})
 
     def keep(self, run: SavedRun, initials: str) -> None:
         """Another run that was waiting gives up its place, and its points go into the table."""

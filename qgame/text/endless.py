@@ -1,26 +1,26 @@
-"""What Endless says: its hints, its upgrade cards, and its last word on a run."""
+"""What Endless says: its hints, its stakes and its upgrade cards."""
 
+import math
 from typing import NamedTuple
 
-from qgame.endless import upgrades
-from qgame.endless.changes import TICKS_A_SECOND
-from qgame.endless.economy import AGENTS, BATTERY, CASHED, LEARNED
-from qgame.endless.ledger import Fault, Loss
+from qgame.endless import director, outlook, upgrades
+from qgame.endless.changes import TICKS_A_SECOND, WAVE, by_wave
+from qgame.endless.economy import BATTERY, CASHED, LEARNED, TOP_STREAK, drain_at
 from qgame.endless.maze import GEMS, Route
 from qgame.endless.run import SPARK_RETURNS, Act, Run, Snap
 from qgame.endless.situation import Remark
 from qgame.endless.upgrades import Upgrade
-from qgame.text.basics import percent, whole
+from qgame.text.basics import percent
 
 DARK_RULE = "The squad tries nothing new, except in the lantern's light."
 # For the line under the board, and for a label that points at a cell.
 REMARKS = {
     Remark.WELCOME: (
-        "The gold river is your squad, running to the gem. Every trip charges the battery.",
-        "",
+        "Every trip to the gem charges the battery.",
+        "This gold line is their route: the river",
     ),
     Remark.FIRST_DOOR: (DARK_RULE, "A shortcut. Click to light it"),
-    Remark.FIRST_GEM: (DARK_RULE, "A richer gem. Light the way from the river"),
+    Remark.FIRST_GEM: (DARK_RULE, "A richer gem. Click beside it to light the way in"),
     Remark.EXPLORING: ("In the light they move at random, and learn what they find.", ""),
     Remark.EMPTY_LIGHT: (
         "Nobody walks through this light. It must touch the river.",
@@ -38,14 +38,19 @@ REMARKS = {
         "Either this way is no better, or some step of it is still dark.",
         "The river is not moving",
     ),
-    Remark.GATE_COMING: (
-        f"A gate will cut the river. Light the pink spare until {LEARNED} know it.",
-        "",
-    ),
+    Remark.GATE_COMING: (f"A gate will shut. Light the pink spare until {LEARNED} know it.", ""),
     Remark.GEM_FADING: (f"Their gem will fade. Light the pink spare until {LEARNED} know it.", ""),
-    Remark.CUT: ("Too few knew the spare. Light the next one before the count runs out.", ""),
+    Remark.NO_SPARE: ("Their gem will fade, and has no spare. Your streak is not at stake.", ""),
+    Remark.STRAY_SPARKS: (
+        "These sparks do not touch the river, so the squad may never find them.",
+        "Off the river",
+    ),
+    Remark.CUT: ("Too few knew the spare. Fill its pips before the red count runs out.", ""),
+    Remark.SWITCHING: ("They know the spare, and are letting go of the old way.", ""),
+    Remark.GEM_GONE: ("Their gem has faded. They search until they have unlearned it.", ""),
+    Remark.DOOR_SHUT: ("A door on the river has shut. They search for a way round.", ""),
     Remark.BAITED: ("They prefer a near gem to a rich one, even when it pays less.", ""),
-    Remark.LOST: ("Their route has gone. They hurry about until they have unlearned it.", ""),
+    Remark.LOST: ("Their arrows no longer lead to a gem. They search until they do.", ""),
     Remark.QUIET: ("What pays is a gem's worth, divided by the steps to it.", ""),
 }
 TOOLS = {
@@ -53,44 +58,22 @@ TOOLS = {
     Act.WIDE_LIGHT: ("Wide lantern", "Random moves on 5 × 5 cells"),
     Act.SPARK: ("Sparks", "Click a door, a gem or a spare, to lay sparks along the way in to it"),
 }
-KEY = ("Time left, unused", "Time left, in use", "A spare, and what it replaces", "Falls, if lit")
-ENDED = "Nothing was lost that you could have helped."
+KEY = (
+    "White corners: something is coming.\n"
+    "A blue ring: the time that a door or a gem has left.\n"
+    "A red count: seconds until the river loses that cell.\n"
+    f"Pink: its spare. Light it until {LEARNED} pips are full.\n"
+    "A red cell: a fall, if you light it."
+)
 HOLD_TO_RUN = "Hold Space to let time run."
-FULL_BATTERY = f"A full battery turns {percent(CASHED / BATTERY)} of its charge into points."
-# What it was, what the picture shows, and what to do about it.
-FAULTS = {
-    Fault.CUT: (
-        "Cuts broke your streak",
-        "the ringed cell was about to go, and too few knew the pink spare",
-        f"Light the pink spare before the count ends, until {LEARNED} know it. "
-        "The river will not move, but your streak grows.",
-    ),
-    Fault.MISSED: (
-        "Better ways went untaught",
-        "the dotted way was open",
-        "Light every step from the river into a shortcut or a richer gem, as soon as it opens.",
-    ),
-    Fault.BAIT: (
-        "You lit gems that paid less",
-        "they left the dotted way for a nearer gem",
-        "The squad prefers near to rich. Keep a gem dark if it pays less for each step.",
-    ),
-    Fault.FALLS: (
-        "They fell in your light",
-        "the ringed cell was lit, beside a trap",
-        "The lantern need not be centred. Shift it until no red cell is lit.",
-    ),
-    Fault.IDLE_LIGHT: (
-        "The light burned for nothing",
-        "this light had nothing worth learning in it",
-        "Put it out as soon as they have learned. It costs charge, and slows every trip.",
-    ),
-}
+NO_SPARKS = "No sparks yet"
+NEW_BEST = "You have passed your best!"
 
 
 class Card(NamedTuple):
     name: str
     effect: str
+    when: str  # To want it.
     term: str  # What the books call it.
 
 
@@ -103,54 +86,93 @@ def card(upgrade: Upgrade, run: Run) -> Card:
     """What picking it now would do."""
     kit = run.kit + upgrades.Kit([upgrade])
     now, then = upgrades.learner_of(run.kit), upgrades.learner_of(kit)
-    charged = run.charge + upgrades.RECHARGE * BATTERY
+    falls, again = run.ledger.falls, run.kit[upgrade] > 0
     return {
         Upgrade.SPARK: Card(
-            "More sparks" if run.kit[upgrade] else "Sparks",
-            "Press 2 and click a door or gem: sparks teach the way in, free, and leave your "
-            f"lantern for another. {kit[upgrade]} every {SPARK_RETURNS // TICKS_A_SECOND} seconds.",
+            "More sparks" if again else "Sparks",
+            "A second hand: press 2 and click a door or gem, and sparks teach it, free. "
+            f"{kit[upgrade]} every {SPARK_RETURNS // TICKS_A_SECOND} seconds.",
+            "For two deadlines at once",
             "ε = 1 along one trail",
         ),
         Upgrade.PAD: Card(
             "Trap guards",
-            f"Up to {upgrades.PADS} red cells in your light are made safe for you, "
-            "so you can light doors and gems beside traps.",
+            f"Up to {upgrades.PADS} red cells in your light are safe, so you need not aim "
+            "round traps.",
+            f"For falls: {falls:,} so far",
             "Calm pads, where ε = 0",
         ),
         Upgrade.WIDE: Card(
             "Deep gems",
-            "Richer gems start to appear, deep in side passages. Press 3 for a wide lantern that "
-            "reaches them.",
+            "One more rich gem can come each wave, deep in a side passage. Press 3 for a wide "
+            "lantern.",
+            "For points, if you keep up",
             "ε = 1 on 5 × 5 cells",
         ),
         Upgrade.TRACES: Card(
             "Word of mouth",
-            "News of a find runs back along the whole path, so a new way needs less light.",
+            "A find is passed back along the whole path at once. A small help with shortcuts.",
+            "For doors, not for spares",
             f"Eligibility traces, λ = {then.trace_decay:g}",
         ),
         Upgrade.REPLAY: Card(
             "Daydreams",
-            "They go over old moves in their heads, so long ways and spares need less light."
+            "They replay old moves, even in the dark. "
+            + ("More replays than now." if again else "Shortcuts and spare gems catch on sooner.")
             + " It replaces Word of mouth." * (now.algorithm == "q-lambda"),
+            "For doors and spares alike",
             f"Dyna-Q, {then.planning_steps} replays a step",
         ),
         Upgrade.ALPHA: Card(
             "Quick study",
-            "Each step teaches them more, so everything needs less light.",
+            f"One visit teaches {percent(then.alpha)} of a move's worth, not {percent(now.alpha)}."
+            + " Spare gems catch on sooner." * (not again),
+            "For pips that fill slowly",
             f"Learning rate α, {now.alpha:g} → {then.alpha:g}",
         ),
-        Upgrade.RECHARGE: Card(
-            "Recharge",
-            f"The battery goes from {percent(run.charge / BATTERY)} to "
-            f"{percent(min(1, charged / BATTERY))}, once. " + FULL_BATTERY * (charged >= BATTERY),
-            "",
-        ),
+        Upgrade.RECHARGE: _recharge(run),
     }[upgrade]
 
 
+def _recharge(run: Run) -> Card:
+    charged = run.charge + upgrades.RECHARGE * BATTERY
+    if charged - run.drain / TICKS_A_SECOND < BATTERY:
+        ends = (percent(min(1, charge / BATTERY)) for charge in (run.charge, charged))
+        effect = "The battery goes from {} to {}, once.".format(*ends)
+        return Card("Recharge", effect, "For a battery that is low", "")
+    effect = (
+        f"Fills the battery, once: a jackpot of {CASHED * run.streak:,.0f} points, "
+        f"which leaves it at {percent((charged - CASHED) / BATTERY)}."
+    )
+    return Card("Recharge", effect, "For points now", "")
+
+
+def next_wave(run: Run) -> str:
+    """What the wave that starts now brings."""
+
+    def grows(figures: tuple[float, ...]) -> bool:
+        return by_wave(figures, run.tick) > by_wave(figures, run.tick - 1)
+
+    low, high = (drain_at(tick / TICKS_A_SECOND) for tick in (run.tick, run.tick + WAVE))
+    news = [f"the drain climbs from {low:.0f} to {high:.0f} a second"]
+    news += ["richer gems"] * grows(director.RICH_PAY)
+    news += ["more traps, and tighter"] * grows(director.TIGHT_ODDS)
+    return f"Wave {run.tick // WAVE + 1}: " + "; ".join(news) + "."
+
+
+def seconds_left(ticks: float) -> str:
+    return str(max(1, math.ceil(ticks / TICKS_A_SECOND)))
+
+
+def sparks_away(ticks: int) -> str:
+    return f"Sparks are back in {seconds_left(ticks)} s. Press 1 for the lantern."
+
+
 def payoff(snap: Snap) -> str:
-    change = snap.pay / snap.pay_before - 1
-    return f"Pays {percent(abs(change))} {'more!' if change > 0 else 'less'}"
+    change = percent(abs(snap.pay / snap.pay_before - 1))
+    if snap.pay > snap.pay_before:
+        return f"Pays {change} more!"
+    return f"Bait! Nearer, but {change} less for each step"
 
 
 def saved(streak: int) -> str:
@@ -161,32 +183,26 @@ def cut(streak: int) -> str:
     return f"Cut! The streak is {'down to ' * (streak > 1)}×{streak}"
 
 
-def cashed(points: int) -> str:
-    return f"Surplus charge cashed in: +{points:,} points"
+def jackpot(points: int) -> str:
+    return f"JACKPOT +{points:,}"
+
+
+def stakes(run: Run) -> tuple[str, str]:
+    """What the next spare would win, and what a cut would cost at the river's pay."""
+    after = outlook.streak_after_cut(run)
+    loss = round((run.streak - after) * run.pay_of(run.route), -1)
+    return (
+        f"Next spare: ×{run.streak + 1}" if run.streak < TOP_STREAK else "Top streak",
+        f"A cut: ×{after}, −{loss:,.0f} points a second" * (loss > 0),
+    )
+
+
+def flat_in(seconds: float) -> str:
+    return f"Flat in {math.ceil(seconds)} s"
 
 
 def trip(maze: str, route: Route) -> str:
     return f"{GEMS[maze[route[-1]]]} in {len(route) - 1} steps"
-
-
-def with_a_route(agents: int) -> str:
-    return f"{agents}/{AGENTS} know a way"
-
-
-def cost(loss: Loss) -> str:
-    in_points = loss.fault == Fault.CUT
-    return (
-        f"{whole(loss.points)} points missed" if in_points else f"{whole(loss.charge)} charge lost"
-    )
-
-
-def worst_of(loss: Loss) -> str:
-    moment = loss.moment
-    said = f"The worst was at {clock(moment.tick)}: {FAULTS[loss.fault][1]}"
-    ways = (moment.better, moment.river)
-    if loss.fault in (Fault.MISSED, Fault.BAIT) and all(moment.maze[w[-1]] in GEMS for w in ways):
-        said += " ({}, against {})".format(*(trip(moment.maze, way) for way in ways))
-    return said + "."
 
 
 def run_of_2_0(points: int, ticks: int) -> str:

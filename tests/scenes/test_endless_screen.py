@@ -10,6 +10,8 @@ import pytest
 from pygame.event import Event
 
 from qgame.endless.changes import WAVE
+from qgame.endless.economy import BATTERY
+from qgame.endless.ledger import Fault
 from qgame.endless.maze import WIDTH
 from qgame.endless.situation import Remark, Situation
 from qgame.endless.upgrades import Kit, Upgrade, offer
@@ -17,6 +19,7 @@ from qgame.scenes.endless.game_over import GameOver
 from qgame.scenes.endless.play import EndlessPlay
 from qgame.storage.endless_file import EndlessFile, HighScore, SavedRun
 from qgame.text.endless import REMARKS
+from qgame.text.endless_ending import LESSONS
 from qgame.ui import text
 
 SMALL = (1024, 560)
@@ -59,7 +62,7 @@ def test_a_newcomer_who_follows_the_board_gets_a_richer_gem(game):
     run = start(game, "2028")
     before = len(run.route) - 1
     skip(game, lambda: run.chances)
-    assert game.shows("Light the way from the river") and game.shows(f"10 in {before} steps")
+    assert game.shows("light the way in") and game.shows(f"10 in {before} steps")
     way_in = pixel(game, run.chances[0].trail[-2])
     game.drag(way_in)
     game.wait_until(lambda: game.shows("more!"))
@@ -116,16 +119,23 @@ def test_time_can_wait_for_the_space_bar(game):
     assert run.tick == 10 and run.lantern is None
 
 
-def test_sparks_are_picked_and_laid_and_then_the_lantern_is_in_hand_again(game):
+def test_sparks_are_laid_once_and_a_click_while_they_are_away_only_says_so(game):
     run = start(game, str(next(s for s in range(99) if Upgrade.SPARK in offer(s, 1, Kit()))))
     skip(game, lambda: run.offer)
     assert run.tick == WAVE and game.shows("Wave 1 survived") and len(game.app.stack) == 4
     game.click("Sparks")
     chance = run.chances[0]
     for cell in (chance.cell, 70):
+        assert not game.shows("Sparks are back")
         game.press(pygame.K_2)
         game.drag(pixel(game, cell))
-    assert (run.sparks, run.lantern, run.wave) == ([*chance.trail[:-1]], 70, 2)
+    assert (run.sparks, run.lantern, run.wave) == ([*chance.trail[:-1]], None, 2)
+    assert game.shows("Sparks are back in 10 s") and "10 s" in game.app.ui.written
+    game.press(pygame.K_1)
+    game.drag(pixel(game, 70))
+    assert run.lantern == 70
+    game.press(pygame.K_F1)
+    assert game.shows("Sparks") and not game.shows("Wide lantern")
 
 
 def test_a_run_survives_quitting(game, launch):
@@ -158,8 +168,8 @@ def test_the_end_says_what_went_wrong_and_enters_the_score_once(game):
     assert on_disk(game).run is None and on_disk(game).scores[0].points == run.points
     game.wait_until(lambda: isinstance(game.app.scene, GameOver))
     game.send()
-    assert game.shows("Better ways went untaught") and game.shows("the dotted way was open")
-    game.click("Cuts broke your streak")
+    assert game.shows("Take more of what opens") and game.shows("the dotted way was open")
+    game.click("Teach every spare")
     assert game.shows("too few knew the pink spare") and not game.app.ui.shortened
     game.click("Letter 1")
     for letter in "zed":
@@ -283,3 +293,40 @@ def test_todays_seed_and_a_bad_one(game):
     game.type("soon")
     game.click("Use")
     assert game.shows("A seed is a whole number")
+
+
+def test_a_full_battery_is_a_jackpot_and_passing_the_best_is_announced(game):
+    file = on_disk(game)
+    file.finish(HighScore("a", "AAA", 1000, 1, 1))
+    file.save()
+    run = start(game)
+    assert game.shows("Best 1,000")
+    run.charge = BATTERY + 50
+    skip(game, lambda: run.points > 1800, then=0)
+    assert game.shows("JACKPOT +1,800") and game.shows("passed your best")
+    run.charge = 500
+    game.drag(pixel(game, 0))
+    game.wait_until(lambda: game.shows("Flat in"))
+
+
+def test_the_ending_compares_with_the_last_run_and_has_new_tips(game):
+    tips, points = LESSONS[Fault.MISSED].tips, []
+    run = start(game)
+    for number, seconds in enumerate((12, 15)):
+        skip(game, lambda run=run, seconds=seconds: run.seconds > seconds)
+        game.click("Pause")
+        game.click("End the run")
+        points.append(f"{run.points:,}")
+        assert game.shows(tips[number]) and game.shows("LAST RUN") == bool(number)
+        assert all(map(game.shows, points)) and not game.app.ui.shortened
+        game.press(pygame.K_RETURN)
+        game.wait_until(lambda: isinstance(game.app.scene, EndlessPlay))
+        run = game.app.scene.run
+
+
+def test_a_recap_that_is_not_understood_costs_no_scores(tmp_path):
+    score = {"name": "a", "initials": "AAA", "points": 5, "ticks": 1, "seed": 1}
+    content = {"format": 1, "streaks": {"scores": [score], "recap": {"points": "many"}}}
+    (tmp_path / "endless.json").write_text(json.dumps(content))
+    file = EndlessFile(tmp_path, [])
+    assert file.recap is None and file.scores[0].points == 5

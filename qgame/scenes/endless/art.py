@@ -1,19 +1,21 @@
 """Pictures for the maze: its ground, in another skin each wave, and the marks that lie on it."""
 
 from functools import lru_cache
+from itertools import product
 
 import numpy as np
 import pygame
 
 from qgame.board import glyphs, skins
 from qgame.board.tile_art import Face, face_art, tile_art
+from qgame.endless.economy import LEARNED
 from qgame.endless.maze import GEMS, HEIGHT, SIZE, START, TRAP, WALL, WIDTH
 from qgame.ui import text, theme
-from qgame.ui.canvas import CENTRE, Canvas, arc, faded
-from qgame.ui.theme import Colour
+from qgame.ui.canvas import CENTRE, Canvas, arc, faded, polar
 from qgame.world.tiles import Kind, standard_tile
 
 RING_STEPS = 24
+COUNT_RED = (0xE0, 0x24, 0x24)  # Far from pink.
 SKINS = [name for name, skin in skins.SKINS.items() if skin.scenery]
 GEM_GRADES = {
     letter: 1 + (worth > 10) + (worth > 20) + (worth > 30) for letter, worth in GEMS.items()
@@ -80,12 +82,12 @@ def door(size: int, sideways: bool, shut: bool = False) -> pygame.Surface:
     return pygame.transform.rotate(picture, 90 * sideways)
 
 
-@lru_cache(maxsize=4 * (RING_STEPS + 1))
-def ring(size: int, steps: int, colour: Colour) -> pygame.Surface:
+@lru_cache(maxsize=2 * (RING_STEPS + 1))
+def ring(size: int, steps: int) -> pygame.Surface:
     canvas = Canvas(round(size * 1.2), 2)
     path = arc(CENTRE, 0.44, -90, 360 * steps / RING_STEPS - 90)
     canvas.line(path, 0.09, glyphs.GROUT)
-    canvas.line(path, 0.05, colour)
+    canvas.line(path, 0.05, theme.CYAN)
     return canvas.finish()
 
 
@@ -96,10 +98,51 @@ def danger(size: int, lit: bool) -> pygame.Surface:
     return canvas.finish()
 
 
-@lru_cache(maxsize=128)
-def tag(words: str, size: int, colour: Colour) -> pygame.Surface:
-    pixels = max(10, round(size * 0.3))
-    image = text.render(words, theme.STRONG.file, pixels, colour)
+@lru_cache(maxsize=LEARNED + 1)
+def pips(size: int, knowers: int) -> pygame.Surface:
+    """A ring with one pip for each agent that must know a spare. It is ticked when they all do."""
+    canvas, turn = Canvas(round(size * 1.4), 2), 360 / LEARNED
+    canvas.line(arc(CENTRE, 0.39), 0.18, glyphs.GROUT)
+    canvas.line(arc(CENTRE, 0.475), 0.045, theme.PINK)
+    for n in range(LEARNED):
+        ink, radius = (theme.PINK, 0.075) if n < knowers else (theme.FAINT, 0.03)
+        canvas.circle(polar(CENTRE, 0.38, turn * n - 90), radius, ink)
+    if knowers >= LEARNED:
+        canvas.circle((0.8, 0.2), 0.18, theme.PAPER)
+        canvas.line([(0.72, 0.2), (0.78, 0.27), (0.88, 0.13)], 0.05, glyphs.GROUT)
+    return canvas.finish()
+
+
+@lru_cache(maxsize=2)
+def corners(size: int) -> pygame.Surface:
+    canvas = Canvas(size, 2)
+    for x, y in product((0.05, 0.95), repeat=2):
+        canvas.line([(x, 0.25 + y / 2), (x, y), (0.25 + x / 2, y)], 0.06, theme.TEXT)
+    return canvas.finish()
+
+
+@lru_cache(maxsize=2)
+def veil(size: int) -> pygame.Surface:
+    picture = pygame.Surface((size, size), pygame.SRCALPHA)
+    picture.fill((*theme.GROUND, 130))
+    return picture
+
+
+@lru_cache(maxsize=12)
+def count(seconds: str, size: int) -> pygame.Surface:
+    canvas = Canvas(round(size * 0.66), 2)
+    canvas.circle(CENTRE, 0.5, glyphs.GROUT)
+    canvas.circle(CENTRE, 0.44, COUNT_RED)
+    picture = canvas.finish()
+    figure = text.render(seconds, theme.STRONG.file, max(10, round(size * 0.44)), theme.PAPER)
+    picture.blit(figure, figure.get_rect(center=picture.get_rect().center))
+    return picture
+
+
+@lru_cache(maxsize=2 * len(GEMS))
+def tag(words: str, size: int) -> pygame.Surface:
+    pixels = max(10, round(size * 0.33))
+    image = text.render(words, theme.STRONG.file, pixels, theme.TEXT)
     plate = pygame.Surface((image.width + pixels // 2, round(pixels * 1.1)), pygame.SRCALPHA)
     pygame.draw.rect(plate, glyphs.GROUT, plate.get_rect(), border_radius=pixels // 3)
     plate.blit(image, image.get_rect(center=plate.get_rect().center))

@@ -1,6 +1,7 @@
 """The end of a run: what went wrong, the score, and three initials for the table."""
 
 import string
+from collections import Counter
 from collections.abc import Callable
 
 import pygame
@@ -11,13 +12,15 @@ from qgame.endless.ledger import Loss
 from qgame.scenes.endless.maze_view import MazeView
 from qgame.scenes.shared.scene import Scene
 from qgame.scenes.shared.services import Services
-from qgame.storage.endless_file import EndlessFile, SavedRun
-from qgame.text import endless as words
+from qgame.storage.endless_file import EndlessFile, Recap, SavedRun
+from qgame.text import endless_ending as words
+from qgame.text.endless import clock
 from qgame.ui import theme
 from qgame.ui.layout import Box
 from qgame.ui.widgets import Ui
 
 LETTERS = string.ascii_uppercase + string.digits
+FIGURE, COLUMN = theme.FIGURE.sized(14), 74
 ADVICE = theme.BODY.sized(14)
 Again = Callable[[int | None], None]  # Starts a run on this seed, or on a new one.
 
@@ -42,6 +45,13 @@ class GameOver(Scene):
         self._again, self._losses = again, view.run.ledger.biggest(2)
         if self._losses:
             self._shown = self._losses[0]
+        self._before = file.recap
+        told = Counter(self._before.told if self._before else {})
+        self._tips = {x.fault: words.tip(x.fault, told[x.fault.name]) for x in self._losses}
+        told.update(fault.name for fault in self._tips)
+        self._recap = Recap.of(view.run, dict(told))
+        if view.run.points:
+            file.keep_recap(self._recap)
         self.memory.focus = "Letter 1"
         view.effects.clear()
         file.finish(self._saved.score(initials))
@@ -57,13 +67,13 @@ class GameOver(Scene):
         body = ui.screen.inset(theme.MARGIN)
         self._draw_score(ui, ui.panel(body.cut_right(min(310, body.w * 0.34), theme.MARGIN)))
         if not self._losses:
-            ui.text(words.ENDED, body.cut_bottom(40), theme.STRONG, align="centre")
+            ui.text(words.NOTHING_LOST, body.cut_bottom(40), theme.STRONG, align="centre")
             self._view.frame(ui, body)
             self._view.draw(ui, moving=False)
             return
-        ui.text("WHERE YOU LOST MOST", body.cut_top(16, 6), theme.CAPTION, theme.MUTED)
+        ui.text("IN YOUR NEXT RUN", body.cut_top(16, 6), theme.CAPTION, theme.MUTED)
         width = body.w / len(self._losses) - 30
-        advice = [words.FAULTS[loss.fault][2] for loss in self._losses]
+        advice = self._tips.values()
         height = 60 + max(ui.paragraph_height(text, width, ADVICE) for text in advice)
         boxes = body.cut_top(height).columns(*[1] * len(self._losses))
         for loss, box in zip(self._losses, boxes, strict=True):
@@ -75,14 +85,19 @@ class GameOver(Scene):
         self._view.draw_loss(ui, self._shown)
 
     def _draw_loss(self, ui: Ui, box: Box, loss: Loss) -> None:
-        title, _, advice = words.FAULTS[loss.fault]
+        title, advice = words.LESSONS[loss.fault].title, self._tips[loss.fault]
         widget = ui.interact(title, box, takes_enter=False)
         if widget.hovered or widget.focused:
             self._shown = loss
         ink = ui.plate(widget, theme.PANEL, chosen=loss == self._shown)
         inside = box.inset(12, 8)
         ui.text(title, inside.cut_top(20, 0), theme.STRONG, ink)
-        ui.text(words.cost(loss), inside.cut_top(22, 2), theme.BIG_FIGURE, theme.RED)
+        line = inside.cut_top(22, 2)
+        line.cut_left(ui.text(words.cost(loss), line, theme.BIG_FIGURE, theme.RED))
+        if self._before:
+            before = words.cost_before(self._before.losses.get(loss.fault.name, 0))
+            if ui.measure(before, theme.SMALL) <= line.w:
+                ui.text(before, line, theme.SMALL, theme.MUTED, "right")
         ui.paragraph(advice, inside, ADVICE, ink)
 
     def _draw_battery(self, ui: Ui, box: Box) -> None:
@@ -103,7 +118,7 @@ class GameOver(Scene):
             ui.dot((box.x + second * pitch, box.bottom - shares[second] * box.h), 4, theme.TEXT)
 
     def _draw_score(self, ui: Ui, box: Box) -> None:
-        run, ledger = self._run, self._run.ledger
+        run = self._run
         new, done = box.cut_bottom(34).columns(1.5, 1)
         if ui.button("New maze (F2)", new, key=pygame.K_F2, name="New maze"):
             self._play(None)
@@ -123,18 +138,27 @@ class GameOver(Scene):
         with ui.column(box, "score"):
             ui.text("Game over", ui.row(30, 2), theme.TITLE.sized(22), theme.TERRACOTTA, "centre")
             ui.text(f"{run.points:,}", ui.row(34, 2), theme.TITLE.sized(22), theme.AMBER, "centre")
-            lasted = f"{words.clock(run.tick)}, wave {run.wave}, seed {run.seed}"
+            lasted = f"{clock(run.tick)}, wave {run.wave}, seed {run.seed}"
             ui.label(lasted, theme.BODY, theme.MUTED, "centre")
-            for title, count, others in (
-                ("Shortcuts and rich gems", ledger.taken, ledger.passed),
-                ("Spares taught in time", ledger.saves, ledger.cuts),
-            ):
-                row = ui.row(20, 4)
-                figure = f"{count} of {count + others}"
-                ui.text(figure, row.cut_right(64), theme.FIGURE, align="right")
-                ui.text(title, row, theme.BODY.sized(14), theme.MUTED)
-            if box.h > 220:
-                self._draw_battery(ui, ui.row(min(130, box.h - 160), 0).inset(0, 6))
+            self._draw_recaps(ui)
+            if box.h > 290:
+                self._draw_battery(ui, ui.row(min(130, box.h - 230), 0).inset(0, 6))
+
+    def _draw_recaps(self, ui: Ui) -> None:
+        """This run beside the one before it. What is better is green."""
+        now, before = _rows_of(self._recap), _rows_of(self._before) if self._before else {}
+        if before:
+            row = ui.row(16, 2)
+            for title in ("LAST RUN", "THIS RUN"):
+                ui.text(title, row.cut_right(COLUMN, 0), theme.CAPTION, theme.MUTED, "right")
+        for title, (figure, merit) in now.items():
+            row, ink = ui.row(19, 2), theme.TEXT
+            if before:
+                old, old_merit = before[title]
+                ui.text(old, row.cut_right(COLUMN, 0), FIGURE, theme.MUTED, "right")
+                ink = theme.MINT if merit > old_merit else ink
+            ui.text(figure, row.cut_right(COLUMN, 0), FIGURE, ink, "right")
+            ui.text(title, row, theme.SMALL, theme.MUTED)
 
     def _play(self, seed: int | None) -> None:
         self.pop()
@@ -158,3 +182,18 @@ class GameOver(Scene):
             ink = ui.plate(widget, theme.GROUND, widget.focused)
             ui.text(letter, column, theme.TITLE.sized(24), ink, "centre")
         self.memory.focus = after or self.memory.focus
+
+
+def _rows_of(recap: Recap) -> dict[str, tuple[str, float]]:
+    """Each figure, and a number that is higher when it is better."""
+
+    def share(count: int, others: int) -> tuple[str, float]:
+        return f"{count} of {count + others}", count / max(1, count + others)
+
+    return {
+        "Points": (f"{recap.points:,}", recap.points),
+        "Time": (clock(recap.ticks), recap.ticks),
+        "Spares kept": share(recap.saves, recap.cuts),
+        "Doors and gems": share(recap.taken, recap.passed),
+        "Falls": (f"{recap.falls:,}", -recap.falls),
+    }

@@ -3,7 +3,7 @@
 import math
 
 from qgame.endless.changes import WAVE
-from qgame.endless.economy import BATTERY
+from qgame.endless.economy import BATTERY, CASHED, TOP_STREAK
 from qgame.endless.run import Run
 from qgame.text import endless as words
 from qgame.ui import theme
@@ -12,8 +12,8 @@ from qgame.ui.widgets import Ui
 
 LOW, VERY_LOW = 0.45, 0.25  # Of the battery.
 SLOWEST_PULSE, FASTEST_PULSE = 1.5, 0.3  # Seconds between beats, when full and when flat.
-SEGMENTS = 8
-KEY_INKS = (theme.CYAN, theme.AMBER, theme.PINK, theme.RED)
+SOON = 30  # Seconds to a flat battery, at the present rate.
+JACKPOT_SECONDS, COINS = 1.6, 9
 
 
 class Meters:
@@ -22,7 +22,12 @@ class Meters:
     def __init__(self, run: Run, best: int) -> None:
         self._run, self._best = run, best
         self._points, self._charge, self._gain = float(run.points), run.charge, _gain_of(run)
-        self._since_beat = 0.0
+        self._since_beat = self._score_x = 0.0
+        self._jackpot, self._since_jackpot = 0, JACKPOT_SECONDS
+
+    @property
+    def beaten(self) -> bool:
+        return 0 < self._best < self._run.points
 
     @property
     def share(self) -> float:
@@ -33,6 +38,9 @@ class Meters:
         """1 on a beat, and soon 0."""
         return math.exp(-6 * self._since_beat)
 
+    def pay_out(self, points: int) -> None:
+        self._jackpot, self._since_jackpot = points, 0.0
+
     def update(self, seconds: float, moving: bool) -> bool:
         """Returns whether the pulse beats now."""
         run, quick = self._run, 1 - math.exp(-12 * seconds)
@@ -40,6 +48,7 @@ class Meters:
         self._charge += (run.charge - self._charge) * quick
         self._gain += (_gain_of(run) - self._gain) * quick / 4 * moving
         self._since_beat += seconds
+        self._since_jackpot += seconds
         beats = moving and self._since_beat >= FASTEST_PULSE + self.share * (
             SLOWEST_PULSE - FASTEST_PULSE
         )
@@ -50,7 +59,8 @@ class Meters:
         run = self._run
         self._draw_points(ui, bar.cut_left(150, 10).inset(0, -5))
         streak = bar.cut_left(64, 12).inset(0, -5)
-        ui.text("streak", streak.cut_bottom(16, 0), theme.SMALL, theme.MUTED, "centre")
+        for n, pip in enumerate(streak.cut_bottom(16, 0).columns(*[1] * TOP_STREAK, gap=3)):
+            ui.fill(pip.middle(height=6), theme.PINK if n < run.streak else theme.RAISED, 2)
         ink = theme.PINK if run.streak > 1 else theme.MUTED
         ui.text(f"×{run.streak}", streak, theme.TITLE.sized(20), ink, "centre")
         wave = bar.cut_right(104, 12)
@@ -58,18 +68,33 @@ class Meters:
         ui.text(f"Wave {run.wave}", wave, theme.LABEL)
         ui.text(words.clock(run.tick), wave, theme.FIGURE.sized(14), theme.MUTED, "right")
         rate, tint = (
-            bar.cut_right(104, 8).inset(0, -5),
+            bar.cut_right(112, 8).inset(0, -5),
             theme.MINT if self._gain >= 0 else theme.RED,
         )
-        ui.text("charge a second", rate.cut_bottom(16, 0), theme.SMALL, theme.MUTED, "centre")
-        ui.text(theme.signed(round(self._gain / 5) * 5, 0), rate, theme.BIG_FIGURE, tint, "centre")
+        ui.text(
+            f"after −{run.drain:.0f} drain",
+            rate.cut_bottom(16, 0),
+            theme.SMALL,
+            theme.MUTED,
+            "centre",
+        )
+        ui.text(
+            f"{theme.signed(round(self._gain / 5) * 5, 0)}/s",
+            rate,
+            theme.BIG_FIGURE,
+            tint,
+            "centre",
+        )
         self._draw_battery(ui, bar)
 
     def _draw_points(self, ui: Ui, box: Box) -> None:
-        beaten = 0 < self._best < self._run.points
+        beaten, self._score_x = self.beaten, box.right - 30
         caption = "A new best!" if beaten else f"Best {self._best:,}" if self._best else "points"
         ink = theme.MINT if beaten else theme.MUTED
-        ui.text(caption, box.cut_bottom(16, 0), theme.SMALL, ink, "right")
+        line = box.cut_bottom(16, 0)
+        ui.text(caption, line.cut_right(ui.measure(caption, theme.SMALL), 6), theme.SMALL, ink)
+        if self._best and not beaten:
+            ui.bar(line.middle(height=5), self._points / self._best, theme.AMBER)
         # Digit by digit: a picture of each score would fill the cache of rendered text.
         digits = f"{round(self._points):,}"
         size = min(20, box.w // len(digits))
@@ -90,23 +115,43 @@ class Meters:
         if share > 0.002:
             level = Box(inside.x, inside.y, inside.w * share, inside.h)
             ui.fill(level, theme.mix(tint, theme.TEXT, 0.6 * glow), 4)
-        for n in range(1, SEGMENTS):
-            x = inside.x + inside.w * n / SEGMENTS
-            ui.fill(Box(x - 1, inside.y, 2, inside.h), theme.GROUND, 0)
         ink = theme.GROUND if inside.w * share > 24 else tint
         ui.icon("bolt", (inside.x + 14, inside.centre[1]), 18, ink)
-        ink = theme.GROUND if inside.w * (1 - share) < 14 else theme.AMBER
-        ui.icon("star", (inside.right - 14, inside.centre[1]), 16, ink)
+        self._draw_jackpot(ui, inside)
+        if share < LOW and self._gain < 0 and 0 < (left := self._charge / -self._gain) < SOON:
+            place = Box(inside.x + inside.w * LOW, inside.y, inside.w * (1 - LOW), inside.h)
+            ui.fill(place, theme.GROUND, 0)
+            ui.text(words.flat_in(left), place, theme.HEADING, tint, "centre")
+
+    def _draw_jackpot(self, ui: Ui, inside: Box) -> None:
+        """The top of the battery is the prize: it fills with gold, and is paid out as coins."""
+        width = inside.w * CASHED / BATTERY
+        pot = Box(inside.right - width, inside.y, width, inside.h)
+        if self._since_jackpot < JACKPOT_SECONDS:
+            flash = 0.0 if ui.calm else 0.25 + 0.25 * math.sin(self._since_jackpot * 12)
+            ui.fill(inside, theme.mix(theme.AMBER, theme.PAPER, flash), 4)
+            sign, size = words.jackpot(self._jackpot), min(16, inside.w // 15)
+            ui.text(sign, inside, theme.TITLE.sized(size), theme.GROUND, "centre")
+            for n in range(0 if ui.calm else COINS):
+                if 0 < (flown := self._since_jackpot * 1.6 - n / COINS) < 1:
+                    x = inside.x + (self._score_x - inside.x) * flown
+                    y = inside.centre[1] + (n % 3 - 1) * 18 * math.sin(flown * math.pi)
+                    ui.icon("star", (x, y), 18, theme.AMBER)
+            return
+        ui.outline(pot, theme.AMBER, 4, 1)
+        prize = words.jackpot(round(CASHED * self._run.streak))
+        prize = prize if ui.measure(prize, theme.CAPTION) < pot.w - 8 else prize.split()[-1]
+        ui.text(prize, pot, theme.CAPTION, theme.AMBER, "centre")
+        if (filled := inside.x + inside.w * self.share - pot.x) > 0:
+            with ui.clipped(Box(pot.x, pot.y, filled, pot.h)):
+                ui.fill(pot, theme.AMBER, 0)
+                ui.text(prize, pot, theme.CAPTION, theme.GROUND, "centre")
 
 
-def draw_key(ui: Ui, box: Box) -> None:
-    """What the colours on the board mean."""
-    widths = [ui.measure(meaning, theme.SMALL) + 36 for meaning in words.KEY]
-    box = box.middle(min(box.w, sum(widths)))
-    for meaning, ink, width in zip(words.KEY, KEY_INKS, widths, strict=True):
-        place = box.cut_left(width, 0)
-        ui.outline(place.cut_left(12, 6).middle(height=12), ink, 6)
-        ui.text(meaning, place, theme.SMALL, theme.MUTED)
+def draw_stakes(ui: Ui, box: Box, run: Run) -> None:
+    gain, loss = words.stakes(run)
+    ui.text(gain, box.cut_top(box.h / 2, 0), theme.SMALL, theme.PINK, "right")
+    ui.text(loss, box, theme.SMALL, theme.MUTED, "right")
 
 
 def _gain_of(run: Run) -> float:

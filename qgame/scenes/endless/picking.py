@@ -4,10 +4,9 @@ from collections.abc import Callable
 
 import pygame
 
-from qgame.board.pieces import piece_art
 from qgame.endless.economy import BATTERY
 from qgame.endless.run import Run
-from qgame.endless.upgrades import Upgrade
+from qgame.scenes.endless.card_art import draw_card_art
 from qgame.scenes.shared.scene import Scene
 from qgame.scenes.shared.services import Services
 from qgame.text import endless as words
@@ -17,13 +16,6 @@ from qgame.ui.layout import Box
 from qgame.ui.widgets import Ui
 
 DEAF_SECONDS = 0.7  # A click that was meant for the maze must not pick a card.
-PIECE_ART = {Upgrade.SPARK: "sparks", Upgrade.PAD: "calm", Upgrade.WIDE: "lantern"}
-ICONS = {
-    Upgrade.TRACES: ("walk", theme.AMBER),
-    Upgrade.REPLAY: ("reset", theme.CYAN),
-    Upgrade.ALPHA: ("skip", theme.PINK),
-    Upgrade.RECHARGE: ("bolt", theme.MINT),
-}
 
 
 class Picking(Scene):
@@ -34,7 +26,7 @@ class Picking(Scene):
         super().__init__(services)
         self._pick, self._wave, self._age = pick, run.wave, 0.0
         self._cards = [(upgrade, words.card(upgrade, run)) for upgrade in run.offer]
-        self._share = run.charge / BATTERY
+        self._run, self._share = run, run.charge / BATTERY
         self.memory.focus = self._cards[0][1].name
 
     @property
@@ -45,12 +37,14 @@ class Picking(Scene):
         self._age += seconds
 
     def draw(self, ui: Ui) -> None:
-        inside = ui.panel(ui.screen.middle(860, 450)).inset(10)
-        corner = inside.cut_bottom(theme.ROW, 12).cut_left(160)
+        inside = ui.panel(ui.screen.middle(860, 470)).inset(10)
+        footer = inside.cut_bottom(theme.ROW, 12)
+        corner = footer.cut_left(160)
         title = f"Wave {self._wave} survived"
         ui.text(title, inside.cut_top(40, 0), theme.TITLE.sized(24), theme.AMBER, "centre")
         prompt = f"Pick one. The battery is at {percent(self._share)}."
-        ui.text(prompt, inside.cut_top(30, 12), theme.BODY, theme.MUTED, "centre")
+        ui.text(words.next_wave(self._run), inside.cut_top(26, 10), theme.STRONG, align="centre")
+        ui.text(prompt, footer, theme.BODY, theme.MUTED, "right")
         for number, box in enumerate(inside.columns(*[1] * len(self._cards), gap=14)):
             if self._draw_card(ui, box, number):
                 self._pick(number)
@@ -65,12 +59,9 @@ class Picking(Scene):
         ink = ui.plate(widget)
         inside = box.inset(14, 10)
         ui.text(str(number + 1), inside.cut_top(16, 0), theme.LABEL, theme.MUTED)
-        centre = inside.cut_top(84).centre
-        if upgrade in PIECE_ART:
-            ui.picture(piece_art(PIECE_ART[upgrade], ui.px(76)), centre)
-        else:
-            ui.icon(ICONS[upgrade][0], centre, 60, ICONS[upgrade][1])
+        draw_card_art(ui, inside.cut_top(52, 4), upgrade, self._run)
         ui.text(card.name, inside.cut_top(28), theme.HEADING, ink, "centre")
         ui.text(card.term, inside.cut_bottom(22, 0), theme.SMALL, theme.MUTED, "centre")
+        ui.text(card.when, inside.cut_bottom(24, 0), theme.STRONG, theme.AMBER, "centre")
         ui.paragraph(card.effect, inside, theme.BODY, ink, "centre")
         return widget.clicked

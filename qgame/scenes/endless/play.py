@@ -4,18 +4,19 @@ import pygame
 
 from qgame.board.pieces import piece_art
 from qgame.board.tile_art import tile_art
-from qgame.endless.changes import TICKS_A_SECOND, WAVE, Role
+from qgame.endless import outlook
+from qgame.endless.changes import TICKS_A_SECOND, WARNING, WAVE, Role
 from qgame.endless.maze import GEMS, TRAP, WALL
 from qgame.endless.run import NEEDS, Act, News, Run
 from qgame.endless.situation import Remark, Situation, situation_of
 from qgame.scenes.endless.game_over import Again, GameOver
 from qgame.scenes.endless.maze_view import MazeView
-from qgame.scenes.endless.meters import VERY_LOW, Meters, draw_key
+from qgame.scenes.endless.meters import LOW, VERY_LOW, Meters, draw_stakes
 from qgame.scenes.endless.picking import Picking
 from qgame.scenes.shared import chrome
 from qgame.scenes.shared.cursor import Pointer, aimed
 from qgame.scenes.shared.dialogs import Dialog
-from qgame.scenes.shared.scene import Scene
+from qgame.scenes.shared.scene import Keys, Scene
 from qgame.scenes.shared.services import Services
 from qgame.storage.endless_file import EndlessFile, SavedRun
 from qgame.text import endless as words
@@ -35,20 +36,12 @@ TOOLS = {
     Act.SPARK: (pygame.K_2, "sparks"),
     Act.WIDE_LIGHT: (pygame.K_3, "lantern"),
 }
-ALARMS = (Remark.TRAP_IN_LIGHT, Remark.EMPTY_LIGHT)
+ROOM_FOR_STAKES = 560  # Beside a hint of two lines.
+ALARMS = (Remark.TRAP_IN_LIGHT, Remark.EMPTY_LIGHT, Remark.STRAY_SPARKS)
 IDLE = (Remark.WELCOME, Remark.QUIET)
 
 
 class EndlessPlay(Scene):
-    KEYS = (
-        ("Click, drag", "Light the lantern, or move it"),
-        ("Right click", "Put it out (or click its centre)"),
-        ("Arrows, Enter", "The same, by keys"),
-        ("1 to 3, R", "Take up another tool"),
-        ("P", "Pause"),
-        ("Space", "Run time, if you chose that"),
-    )
-
     def __init__(
         self, services: Services, file: EndlessFile, name: str, run: Run, again: Again
     ) -> None:
@@ -56,7 +49,7 @@ class EndlessPlay(Scene):
         self.run, self._file, self._name, self._again = run, file, name, again
         self.view, self._pointer = MazeView(run), Pointer()
         self._meters = Meters(run, max((score.points for score in file.scores), default=0))
-        self._breath = BREATH
+        self._beaten, self._breath = self._meters.beaten, BREATH
         self._lamp = self._tool = Act.LIGHT
         self._space_held = False
         self._unspent = self._flat_for = 0.0  # Ticks, and seconds.
@@ -64,12 +57,34 @@ class EndlessPlay(Scene):
         self._headline_until = 0
         self._said = self._seen = situation_of(run)
         self._seen_since = run.tick
-        self._finished = self._picking = False
+        self._finished = self._picking = self._laid = False
         self.memory.focus = "Board"
+
+    @property
+    def KEYS(self) -> Keys:  # type: ignore[override]
+        """Only the tools that the player has."""
+        tools = self._tools if len(self._tools) > 1 else []
+        return (
+            ("Click, drag", "Light the lantern, or move it"),
+            ("Right click", "Put it out (or click its centre)"),
+            ("Arrows, Enter", "The same, by keys"),
+            *((chr(TOOLS[tool][0]), words.TOOLS[tool][0]) for tool in tools),
+            *[("R", "The next tool")] * bool(tools),
+            ("P", "Pause, and see what marks mean"),
+            *[("Space", "Let time run")] * self.services.profile.preferences.hold_to_run,
+        )
+
+    @property
+    def _tools(self) -> list[Act]:
+        return [tool for tool in TOOLS if tool == Act.LIGHT or self.run.kit[NEEDS[tool]]]
 
     @property
     def busy(self) -> bool:
         return True
+
+    @property
+    def _alarmed(self) -> bool:
+        return self._said.remark in ALARMS and self._tool != Act.SPARK
 
     @property
     def _moving(self) -> bool:
@@ -78,6 +93,7 @@ class EndlessPlay(Scene):
 
     def suspend(self) -> None:
         self._space_held = False
+        self._meters.update(1.0, moving=False)  # So that its figures come to rest.
         self._save()
 
     def resume(self) -> None:
@@ -110,9 +126,8 @@ class EndlessPlay(Scene):
         self._space_held = pygame.K_SPACE in ui.input.keys_held or ui.input.trigger > 0.3
         bar, body, pausing = chrome.header(ui, self, back="Pause")
         self._meters.draw(ui, bar)
-        body = body.inset(-4, -6)
+        body = body.inset(-4, -8)
         self._draw_footer(ui, body.cut_bottom(34, 2))
-        draw_key(ui, body.cut_bottom(16, 4))
         board = self.view.frame(ui, body)
         if run.running:
             self._aim(ui, board)
@@ -121,9 +136,7 @@ class EndlessPlay(Scene):
 
         if (pausing or ui.key(pygame.K_p) or ui.input.lost_focus) and run.running:
             choices = {"Go on": None, "Save and leave": self.pop, "End the run": self._end}
-            self.push(
-                Dialog(self.services, "Paused", "A saved run waits until you come back.", choices)
-            )
+            self.push(Dialog(self.services, "Paused", words.KEY, choices))
 
     def _take_in(self, news: News) -> None:
         run, play = self.run, self.services.audio.play
@@ -152,10 +165,18 @@ class EndlessPlay(Scene):
             else ("bait", s.chance.cell, words.payoff(s), theme.RED)
             for s in news.snaps
             if s.chance.role != Role.SPARE and s.pay_before not in (0, s.pay)
+            if s.pay > s.pay_before or s.chance.role == Role.BAIT
         ]
-        events += [("star3", None, words.cashed(news.cashed), theme.MINT)] * bool(news.cashed)
+        if news.cashed:
+            self._meters.pay_out(news.cashed)
+            self.services.audio.play("star3")
         events += [("star2", t.spare.cell, words.saved(streak), theme.PINK) for t in news.saves]
         events += [("bump", t.cell, words.cut(streak), theme.RED) for t in news.cuts]
+        if self._meters.beaten and not self._beaten:
+            self._beaten = True
+            events.append(("win", None, words.NEW_BEST, theme.MINT))
+        if news.saves or news.cuts:
+            self._said = situation_of(self.run)  # At once, or it could contradict the headline.
         for sound, cell, headline, colour in events:
             self._headline, self._headline_until = (
                 (cell, headline, colour),
@@ -168,20 +189,24 @@ class EndlessPlay(Scene):
         ui.input.wheel = 0  # The whole maze stays in view.
         stroke = self._pointer.read(ui, board, self.view.camera, world, painting=True)
         if self._tool == Act.SPARK and stroke:
-            if not stroke.continued and run.can(Act.SPARK):
+            if not stroke.continued and not run.can(Act.SPARK):
+                self.services.audio.play("bump")
+                self._headline = (None, words.NO_SPARKS, theme.VIOLET)
+                self._headline_until = run.tick + min(HEADLINE, run.sparks_wait)
+            elif not stroke.continued:
+                self._laid = True
                 run.do(Act.SPARK, stroke.cells[-1])
                 self.services.audio.play("place")
-        elif self._tool == Act.SPARK and not ui.input.right_clicked:
-            return
-        else:
+        elif self._tool != Act.SPARK or ui.input.right_clicked:
+            self._tool = self._lamp
             before = None if run.lantern is None else world.place(run.lantern)
             if (place := aimed(ui, stroke, world, before)) != before:
                 run.do(*((self._lamp, world.cell(place)) if place else (Act.DARK, 0)))
                 self._said = Situation(Remark.EXPLORING if place else Remark.QUIET)
                 if not (before and place):
                     self.services.audio.play("lantern" if place else "remove")
-        if not ui.input.mouse_held:
-            self._tool = self._lamp
+        if self._laid and not ui.input.mouse_held:
+            self._tool, self._laid = self._lamp, False
 
     def _choose(self, tool: Act) -> None:
         self._tool, self.memory.focus = tool, "Board"
@@ -197,35 +222,35 @@ class EndlessPlay(Scene):
 
     def _draw_footer(self, ui: Ui, box: Box) -> None:
         run = self.run
-        owned = [tool for tool in TOOLS if tool == Act.LIGHT or run.kit[NEEDS[tool]]]
-        tools = [tool for tool in owned if run.can(tool)]
-        for tool in reversed(owned if len(owned) > 1 else ()):
+        tools = self._tools
+        for tool in reversed(tools if len(tools) > 1 else ()):
             (key, art), (name, tip) = TOOLS[tool], words.TOOLS[tool]
-            widget = ui.interact(
-                name, box.cut_right(52, 4), key=key, tip=tip, enabled=run.can(tool)
-            )
+            widget = ui.interact(name, box.cut_right(52, 4), key=key, tip=tip)
             ink = ui.plate(widget, chosen=tool == self._tool)
             inside = widget.box.inset(4, 0)
             size, place = 32 if tool == Act.WIDE_LIGHT else 24, inside.cut_right(28, 0)
             if run.can(tool):
                 ui.picture(piece_art(art, ui.px(size)), place.centre)
             else:
-                ui.icon("clock", place.centre, 18, ink)
+                left = f"{words.seconds_left(run.sparks_wait)} s"
+                ui.text(left, place.inset(-2, 0), theme.CAPTION, theme.VIOLET, "centre")
             ui.text(chr(key), inside, theme.LABEL, ink, "centre")
             if widget.clicked:
                 self._choose(tool)
         if ui.key(pygame.K_r):
             self._choose(next((t for t in tools if TOOLS[t] > TOOLS[self._tool]), Act.LIGHT))
         ui.picture(tile_art("goal", ui.px(30)), box.cut_left(30, 2).centre)
-        flows = run.maze[run.route[-1]] in GEMS and not run.lost
-        trip = words.trip(run.maze, run.route) if flows else words.with_a_route(run.routes.found)
-        ui.text(trip, box.cut_left(140), theme.BIG_FIGURE, theme.AMBER)
+        trip = words.trip(run.maze, run.route) if outlook.flows(run) else "Rerouting"
+        ui.text(trip, box.cut_left(128), theme.BIG_FIGURE, theme.AMBER)
+        if box.w > ROOM_FOR_STAKES:
+            draw_stakes(ui, box.cut_right(204).inset(4, 0), run)
         line = words.REMARKS[self._said.remark][0]
         if self._tool == Act.SPARK:
-            line = words.TOOLS[self._tool][1]
+            wait = run.sparks_wait
+            line = words.sparks_away(wait) if wait else words.TOOLS[self._tool][1]
         elif self.services.profile.preferences.hold_to_run and self._said.remark in IDLE:
             line = line if self._space_held else words.HOLD_TO_RUN
-        ink = theme.RED if self._said.remark in ALARMS else theme.TEXT
+        ink = theme.RED if self._alarmed else theme.TEXT
         if ui.measure(line) <= box.w:
             ui.text(line, box, colour=ink)
         else:
@@ -233,22 +258,26 @@ class EndlessPlay(Scene):
 
     def _draw_over_the_maze(self, ui: Ui, board: Box) -> None:
         run, view, cursor = self.run, self.view, self._pointer.cursor
-        if self._meters.share < VERY_LOW:
+        if self._meters.share < LOW:
             glow = 0.6 if ui.calm else 0.3 + 0.7 * self._meters.throb
-            ui.outline(board.inset(-3), theme.mix(theme.GROUND, theme.RED, glow), 6, 5)
+            ink = theme.RED if self._meters.share < VERY_LOW else theme.AMBER
+            pen = 3 + round(9 * (1 - self._meters.share / LOW))
+            ui.outline(board.inset(-3), theme.mix(theme.GROUND, ink, glow), 6, pen)
         if run.over:
             sign = board.middle(470, 84)
             ui.fill(sign, theme.GROUND, 12)
             ui.text("Battery flat", sign, theme.TITLE.sized(32), theme.RED, "centre")
             return
         if cursor is not None and run.running and self._tool == Act.SPARK:
-            for spark in run.sparks_for(cursor):
+            for spark in run.sparks_for(cursor) if run.can(Act.SPARK) else ():
                 view.draw_light(ui, spark, 0, lit=False)
         elif cursor is not None and run.running and cursor != run.lantern:
             view.draw_light(ui, cursor, 1 + (self._tool == Act.WIDE_LIGHT), lit=False)
         remark, cell = self._said
         hint = words.REMARKS[remark][1] * (remark in ALARMS or run.tick < 2 * WAVE)
-        if self._headline and run.tick < self._headline_until and remark not in ALARMS:
+        if remark == Remark.WELCOME:
+            hint, cell = hint * (run.tick < 2 * WARNING), run.route[len(run.route) // 3]
+        if self._headline and run.tick < self._headline_until and not self._alarmed:
             view.label(ui, *self._headline)
         elif hint:
             view.label(ui, cell, hint, theme.TEXT)

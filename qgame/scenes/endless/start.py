@@ -25,7 +25,11 @@ from qgame.ui.widgets import Ui
 RULES = (
     ("bolt", theme.MINT, f"Your {AGENTS} robots run to a gem. What they earn charges the battery."),
     ("inspect", theme.VIOLET, "In your light they move at random. Show them better ways."),
-    ("star", theme.PINK, "Keep their river from being cut, and a streak multiplies your points."),
+    (
+        "star",
+        theme.PINK,
+        "Teach a spare way before theirs shuts, and a streak multiplies your points.",
+    ),
     ("warning", theme.RED, "The battery drains ever faster. Light and falls cost extra."),
 )
 TODAY = "now"

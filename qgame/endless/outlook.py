@@ -1,0 +1,74 @@
+"""Which of the things in the maze still matter to the river. Nothing here bears on the run."""
+
+from qgame.endless import maze as mazes
+from qgame.endless.changes import TICKS_A_SECOND, Change, Threat
+from qgame.endless.economy import STREAK_LOSS
+from qgame.endless.maze import GEMS, WALL, Route
+from qgame.endless.run import Run
+
+REACH = 5  # Steps from the river. No light covers a longer way.
+LAST_SECONDS = 6 * TICKS_A_SECOND  # Of a gem. A spare for it has been dealt by then, or never is.
+
+
+def streak_after_cut(run: Run) -> int:
+    return max(1, run.streak - STREAK_LOSS)
+
+
+def threats_to_river(run: Run) -> list[Threat]:
+    """Those that can still cut it."""
+    return [t for t in run.threats if t.due > run.tick and t.cell in run.route]
+
+
+def spares_that_count(run: Run) -> list[Threat]:
+    """The threats to the river, the one that has cut it, and those that will raise the streak."""
+    live = threats_to_river(run)
+    known = [t for t in run.secured if t.due > run.tick]
+    return [t for t in run.threats if t in live + known or (t == run.cut and t not in run.secured)]
+
+
+def fading_alone(run: Run) -> Change | None:
+    """The river's gem, if it is about to fade with no spare."""
+    gem = next((chance for chance in run.chances if chance.cell == run.route[-1]), None)
+    spared = any(threat.cell == run.route[-1] for threat in run.threats)
+    return gem if gem and not spared and gem.until - run.tick <= LAST_SECONDS else None
+
+
+def within_reach(run: Run) -> set[int]:
+    ground = [cell for cell in run.route if mazes.is_ground(run.maze, cell)]
+    return {cell for cell, steps in mazes.distances(run.maze, ground).items() if steps <= REACH}
+
+
+def chances_that_count(run: Run) -> list[Change]:
+    """Those in use, and those near the river that the squad has not yet tried and left."""
+    near = within_reach(run)
+    return [
+        chance
+        for chance in run.chances
+        if chance.cell in run.route or (chance.cell in near and chance not in run.taken)
+    ]
+
+
+def way_in(run: Run, chance: Change) -> Route:
+    """Its trail, led back to the river if that has moved since it was dealt."""
+    trail = run.trail_of(chance)
+    if not mazes.is_ground(run.maze, trail[0]):
+        return ()
+    steps = mazes.distances(run.maze, trail[:1])
+    ground = (cell for cell in run.route if cell in steps and mazes.is_ground(run.maze, cell))
+    nearest = min(ground, key=steps.__getitem__, default=trail[0])
+    return mazes.way(run.maze, nearest, trail[0])[:-1] + trail
+
+
+def open_part(maze: str, route: Route) -> Route:
+    """Up to the first cell that has become a wall or a trap."""
+    shut = (n for n, cell in enumerate(route) if maze[cell] in (WALL, mazes.TRAP))
+    return route[: next(shut, len(route))]
+
+
+def break_in_river(run: Run) -> int | None:
+    whole = len(open_part(run.maze, run.route))
+    return run.route[whole] if whole < len(run.route) else None
+
+
+def flows(run: Run) -> bool:
+    return run.maze[run.route[-1]] in GEMS and not run.lost

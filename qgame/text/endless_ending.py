@@ -1,0 +1,90 @@
+"""The last word on a run of Endless: what it lost, and what to do better in the next."""
+
+from typing import NamedTuple
+
+from qgame.endless.economy import LEARNED, STREAK_LOSS
+from qgame.endless.ledger import Fault, Loss
+from qgame.endless.maze import GEMS
+from qgame.text.basics import whole
+from qgame.text.endless import clock, trip
+
+
+class Lesson(NamedTuple):
+    title: str
+    pictured: str
+    tips: tuple[str, ...]  # One for each ending that names the fault, in turn.
+
+
+NOTHING_LOST = "Nothing was lost that you could have helped."
+LESSONS = {
+    Fault.CUT: Lesson(
+        "Teach every spare",
+        "the river was about to lose the ringed cell, and too few knew the pink spare",
+        (
+            f"Light the way from the river to the pink spare until its {LEARNED} pips are full. "
+            "The river will not move, but your streak grows.",
+            f"When a red count starts, its spare comes first. A cut takes {STREAK_LOSS} off the "
+            "streak, and only spares win that back.",
+            "Pips that will not fill mean a dark step between the river and the spare. "
+            "Move the light, and do not wait.",
+            "A spare gem takes longer to teach than a shortcut. Quick study or Daydreams "
+            "cuts that time.",
+        ),
+    ),
+    Fault.MISSED: Lesson(
+        "Take more of what opens",
+        "the dotted way was open",
+        (
+            "Light every step from the river into a shortcut or a richer gem, as soon as it opens.",
+            "White corners show a door or a gem three seconds early. Have your pointer there.",
+            "Of two doors, light the one that skips more of the river. It may shut sooner.",
+        ),
+    ),
+    Fault.BAIT: Lesson(
+        "Keep bait dark",
+        "they left the dotted way for a nearer gem",
+        (
+            "The squad prefers near to rich. Keep a gem dark if it pays less for each step.",
+            "Compare with the river's gem: halfway along, a gem must be worth over half as much.",
+        ),
+    ),
+    Fault.FALLS: Lesson(
+        "Keep the light off red",
+        "the ringed cell was lit, beside a trap",
+        (
+            "The lantern need not be centred. Shift it to light as few red cells as you can.",
+            "From wave 2 some ways have no safe light. Be brief there, or pick Trap guards.",
+            "Before you click, look at the lantern's outline: bright red cells in it are falls.",
+        ),
+    ),
+    Fault.IDLE_LIGHT: Lesson(
+        "Put the light out sooner",
+        "this light had nothing worth learning in it",
+        (
+            "Right-click as soon as they have learned. Light costs charge, and slows every trip.",
+            "A shortcut takes about a second. If the river has not moved in three, aim elsewhere.",
+        ),
+    ),
+}
+
+
+def tip(fault: Fault, told: int) -> str:
+    tips = LESSONS[fault].tips
+    return tips[told % len(tips)]
+
+
+def cost(loss: Loss) -> str:
+    return f"{whole(loss.points)} points lost"
+
+
+def cost_before(points: int) -> str:
+    return f"last run {points:,}"
+
+
+def worst_of(loss: Loss) -> str:
+    moment = loss.moment
+    said = f"The worst was at {clock(moment.tick)}: {LESSONS[loss.fault].pictured}"
+    ways = (moment.better, moment.river)
+    if loss.fault in (Fault.MISSED, Fault.BAIT) and all(moment.maze[w[-1]] in GEMS for w in ways):
+        said += " ({}, against {})".format(*(trip(moment.maze, way) for way in ways))
+    return said + "."
