@@ -112,7 +112,7 @@ def card(upgrade: Upgrade, run: Run) -> Card:
         Upgrade.TRACES: Card(
             "Word of mouth",
             "A find is passed back along the whole path at once. A small help with shortcuts.",
-            "For doors, not for spares",
+            "For shortcuts, not gems",
             f"Eligibility traces, λ = {then.trace_decay:g}",
         ),
         Upgrade.REPLAY: Card(

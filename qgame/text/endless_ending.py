@@ -25,7 +25,7 @@ LESSONS = {
             "The river will not move, but your streak grows.",
             f"When a red count starts, its spare comes first. A cut takes {STREAK_LOSS} off the "
             "streak, and only spares win that back.",
-            "Pips that will not fill mean a dark step between the river and the spare. "
+            "If the pips will not fill, look for a dark step between the river and the spare. "
             "Move the light, and do not wait.",
             "A spare gem takes longer to teach than a shortcut. Quick study or Daydreams "
             "cuts that time.",
