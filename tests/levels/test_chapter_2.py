@@ -12,6 +12,19 @@ def test_foot_in_the_door_needs_a_trail_to_known_ground():
     assert play("foot-in-the-door", sparks=down(4, 1, 7)).arriving_in(15) > 0.5
 
 
+def test_the_strongroom_s_shortcut_takes_the_squad_away_from_the_gem_s_bottom_door():
+    shortcut, bottom, side = down(4, 6, 8), down(7, 4, 5), along(3, 4, 6)
+    assert play("the-strongroom", sparks=()).ending_on("B") > 0.95
+    assert play("the-strongroom", sparks=bottom).arriving_in(36) > 0.95
+    before = solved_until("the-strongroom", 220, sparks=shortcut + bottom)
+    assert pointing(before, (5, 7), "up") > 0.95  # They have the gem, until the shortcut opens.
+    deserted = play("the-strongroom", sparks=shortcut + bottom)
+    assert deserted.ending_on("B") > 0.95 and pointing(deserted.squad, (5, 4), "up") > 0.95
+    assert play("the-strongroom", sparks=(*shortcut, *bottom, (5, 4))).ending_on("B") > 0.95
+    won = play("the-strongroom", sparks=shortcut + side)
+    assert won.wins and won.arriving_in(12) > 0.95
+
+
 def test_the_narrows_are_learned_by_the_side_door_before_the_top_one_opens():
     assert play("the-narrows").wins
     assert pointing(solved_until("the-narrows", 220), (3, 5), "down") > 0.9

@@ -1,6 +1,6 @@
 """What the lantern's levels tell the player is true."""
 
-from levels.tries import play
+from levels.tries import play, solved_until, value_at
 
 
 def stops(start, *places, each=50):
@@ -24,6 +24,27 @@ def test_the_cloisters_lower_door_is_out_of_reach_once_the_upper_one_is_learned(
     assert play("the-cloister", lantern=stops(150, lower)).arriving_in(40) > 0.9
     for order in ((upper, lower, between), (upper, between, lower), (lower, upper)):
         assert play("the-cloister", lantern=stops(150, *order)).arriving_in(34) > 0.9
+
+
+def test_low_on_oil_needs_frost_at_the_tunnel_and_none_at_the_room_of_traps():
+    room, tunnel, by_the_gem = (5, 3), (5, 8), (5, 17)
+
+    def lit(*places, start=140):
+        return stops(start, *places, each=26)
+
+    def frozen(doorstep, lantern):
+        return (value_at(solved_until("low-on-oil", 220, lantern=lantern), doorstep) < 0).mean()
+
+    assert play("low-on-oil").wins
+    assert play("low-on-oil", lantern=lit(tunnel, by_the_gem, room)).wins
+    assert play("low-on-oil", lantern=stops(140, tunnel, each=12)).arriving_in(48) > 0.9
+    assert frozen((5, 7), ()) > 0.95 and frozen((5, 7), lit(by_the_gem)) < 0.05
+    assert frozen((5, 2), lit(tunnel)) > 0.95 and frozen((5, 2), lit(tunnel, by_the_gem)) < 0.05
+    as_they_open = play("low-on-oil", lantern=lit(by_the_gem, room, tunnel, start=90))
+    assert as_they_open.arriving_in(32) > 0.9
+    for order in ((room, tunnel, by_the_gem), (tunnel, room, by_the_gem)):
+        searched = play("low-on-oil", lantern=lit(*order))
+        assert searched.learned > 0.9 and searched.alive < 0.05
 
 
 def test_stepping_stones_lead_on_unless_the_richest_sweet_is_found():
