@@ -19,6 +19,9 @@ from qgame.world.world import World
 UNLIMITED = 2**62
 RESULTS_HELD = 1 << 15  # Episodes times agents that one kernel call can finish.
 UPDATES_PER_SLICE = 1 << 21  # About 10 ms, after which a long run can be cancelled.
+# With more states, the tables of bits.LANES agents overflow a core's cache of about 1 MB. So a
+# small party runs at a time, and for long enough to repay fetching its tables.
+CACHED_STATES, PARTY, RESULTS_HELD_IN_PARTIES = 512, 8, 1 << 18
 
 # Told the number of the first episode, and the results by [agent, episode], which it must copy.
 Listener = Callable[[int, Records], None]
@@ -59,11 +62,14 @@ class Squad:
         self._lives = lives or UNLIMITED
         self._progress = np.zeros(size, memory.PROGRESS)
         self._progress["state"], self._progress["number"] = world.start, np.arange(size)
-        self._dice = np.zeros(-(-size // bits.LANES), bits.DICE)
-        self._dice["stream"].flat[:size] = _streams(checked("seed", seed), first, size)
+        in_parties = size > PARTY and world.states > CACHED_STATES and not log
+        self._party, lanes = (PARTY, PARTY) if in_parties else (size, bits.LANES)
+        self._dice = np.zeros(-(-size // lanes), bits.DICE)
+        self._dice["stream"][:, :lanes].flat[:size] = _streams(checked("seed", seed), first, size)
         self._tables = np.zeros((size, world.states + 1), memory.ROW)
         self._tables["best"] = bits.EVERY_ACTION
-        self._results = np.empty((size, max(64, RESULTS_HELD // size)), memory.RESULT)
+        held = RESULTS_HELD_IN_PARTIES if in_parties else RESULTS_HELD
+        self._results = np.empty((size, max(64, held // size)), memory.RESULT)
         self._unfilled = np.ones(world.states, bool)
         self._load_world()
         self._load_learner()
@@ -100,23 +106,21 @@ class Squad:
         progress["next_action"][stranded] = memory.UNDECIDED
 
     def advance(self, until: int = UNLIMITED, steps: int = UNLIMITED) -> None:
-        """One kernel call: each agent takes at most `steps`, and stops before episode `until`.
+        """One round: each agent takes at most `steps`, and stops before episode `until`.
 
         It may stop sooner, when its buffer of results is full. `run` and `slices` go all the way.
         """
-        ahead = int(self._progress["episode"].max())
-        count = max(0, min(until - self.episode, self._results.shape[1], ahead + steps))
-        kernel.advance(
-            self._run, self._knobs, self._outcomes, self._plan(count), self._progress, self._dice,
-            self._tables, self._results, steps, *self._extras,
-        )  # fmt: skip
-        self._collect()
+        for _ in self._round(until, steps):
+            pass
 
     def slices(self, until: int) -> Iterator[None]:
         """Train up to episode `until`, pausing every few milliseconds."""
-        steps = max(1, UPDATES_PER_SLICE // (self.size * self.settings.updates_per_step))
+        steps = max(1, UPDATES_PER_SLICE // (self._party * self.settings.updates_per_step))
         while self.episode < until:
-            self.advance(until, steps)
+            if self._party < self.size:
+                yield from self._round(until, steps)
+            else:
+                self.advance(until, steps)
             yield
 
     def run(self, until: int, work: Work | None = None) -> "Squad":
@@ -215,6 +219,23 @@ class Squad:
         """How often each agent has fallen, or reached a goal or bait."""
         return self._progress["events"][:, event].astype(np.int64)
 
+    def _round(self, until: int, steps: int) -> Iterator[None]:
+        """A kernel call for each party, with pauses between them."""
+        ahead = int(self._progress["episode"].max())
+        count = max(0, min(until - self.episode, self._results.shape[1], ahead + steps))
+        plan, (tally, remembered, spots, way, watch) = self._plan(count), self._extras
+        for party, first in enumerate(range(0, self.size, self._party)):
+            if party:
+                yield
+            agents = slice(first, first + self._party)
+            dice = self._dice[party : party + -(-self._party // bits.LANES)]
+            part = remembered and memory.Memory(*(array[agents] for array in remembered))
+            kernel.advance(
+                self._run, self._knobs, self._outcomes, plan, self._progress[agents], dice,
+                self._tables[agents], self._results, steps, tally, part, spots, way, watch,
+            )  # fmt: skip
+        self._collect()
+
     def _plan(self, count: int) -> Records:
         plan, reach = np.zeros(count, memory.EPISODE), self.lantern_reach
         levels = epsilons(self.settings, self.episode, count, self.decay_from)
@@ -269,8 +290,9 @@ class Squad:
         if self.listener:
             self.listener(self.episode, results)
         # Summed strictly in order, so that the total is the same however the run was cut.
-        results["earned"][:, 0] += self.earned
-        self.earned = results["earned"].cumsum(axis=1)[:, -1]
+        earned = results["earned"]
+        earned[:, 0] += self.earned
+        self.earned = earned.cumsum(axis=1, out=earned)[:, -1].copy()
         raw = self._results.view(np.uint64)  # Copies far faster than records do.
         raw[:, : 2 * (ahead - done)] = raw[:, 2 * done : 2 * ahead]
         played -= np.uint64(done)

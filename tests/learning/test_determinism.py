@@ -7,7 +7,7 @@ from qgame.base.cancellable import Work
 from qgame.learning.learners import ALGORITHMS
 from qgame.learning.scenario import Scenario
 from qgame.learning.settings import Settings
-from qgame.learning.squad import Squad
+from qgame.learning.squad import PARTY, Squad
 from qgame.learning.sweep import Sweep
 from qgame.learning.training import train
 from qgame.world.tiles import Kind, Tile
@@ -68,3 +68,17 @@ def test_each_point_of_a_map_is_what_training_there_gives():
         result = train(tuned, 30, 20, 5)
         expected = [result.optimal_share, result.total_return.mean() / 30, result.mean_falls]
         assert sweep.figures[:, row, column].tolist() == [*expected, result.steps / 20 / 30]
+
+
+@every_learner
+def test_a_squad_that_runs_in_parties_is_made_of_the_same_agents(algorithm):
+    """On a world with this many states, a few agents run at a time."""
+    world = World(("S.C" + "." * 21, ".G." + "." * 21, *["." * 24] * 22), slip=0.2, max_steps=25)
+    settings, size = Settings(algorithm, decay=0.98), 2 * PARTY + 3
+    alone = [Squad(world, settings, 1, 3, first=n).run(EPISODES) for n in range(size)]
+    whole, cut = Squad(world, settings, size, 3), Squad(world, settings, size, 3)
+    assert len(list(whole.slices(EPISODES))) >= 3
+    while cut.episode < EPISODES:
+        cut.advance(EPISODES, 37)
+    for n, one in enumerate(alone):
+        assert outcome(whole, slice(n, n + 1)) == outcome(cut, slice(n, n + 1)) == outcome(one)
