@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import lru_cache
-from itertools import pairwise
+from itertools import pairwise, repeat
 from typing import Any
 
 import numpy as np
@@ -131,11 +131,13 @@ class Grid:
 
     def _stamp(self, codes: Ints, style: Style) -> None:
         rows, columns = np.nonzero(codes != self._stamped)
-        changed, corners = codes[rows, columns], np.stack([columns, rows], axis=1) * style.size
+        changed, corners = codes[rows, columns], np.stack([columns, rows]) * style.size
         for code in np.unique(changed).tolist():
             number, arrow = divmod(code // 2, ARROW_CODES)
             glyph = glyphs.glyph(self._stamps[number], arrow, bool(code % 2), style)
-            self._overlay.fblits([(glyph, corner) for corner in corners[changed == code].tolist()])
+            # One at a time: a list of thousands would set off the garbage collector.
+            places = zip(*corners[:, changed == code].tolist(), strict=True)
+            self._overlay.fblits(zip(repeat(glyph), places))
         self._stamped = codes
 
     def _stir(

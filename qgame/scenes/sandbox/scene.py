@@ -139,6 +139,8 @@ class Sandbox(Scene):
         self.filing.update(seconds)
 
     def use_spare_time(self, deadline: float) -> None:
+        if self.session.running:  # A job that starts while a frame is drawn competes with it.
+            self.truth.refresh()
         if self.services.can_run(self.session.settings):
             self.session.use_spare_time(deadline)
 
@@ -259,7 +261,8 @@ class Sandbox(Scene):
         return self.tab == Tab.EDIT and self.editor.tool != Aid.INSPECT
 
     def _draw_board(self, ui: Ui, box: Box) -> None:
-        self.truth.refresh()
+        if not self.session.running:
+            self.truth.refresh()
         board = self.view.draw(ui, box, self.knobs.arrows, self.tab == Tab.EDIT)
         if self._painting:
             self.pointing.paint(ui, board, self.editor)
