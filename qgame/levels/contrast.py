@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
+import numpy as np
+
 from qgame.base.cancellable import Work
 from qgame.learning.scenario import Scenario
 from qgame.learning.settings import Settings
@@ -15,7 +17,8 @@ from qgame.levels.stages import Stage, outline
 from qgame.levels.trial import Trial
 from qgame.world.flow import flow_of
 
-MOST = 0.5  # Of the trips.
+MOST = 0.5  # Of the trips, or of the robots.
+ONE_PLACE = 0.25  # Of the extra falls. If no cell has so many, they are spread over the board.
 
 
 class Danger(NamedTuple):
@@ -44,6 +47,7 @@ class Contrast:
     other: Side
     lessons: tuple[Lesson, ...] = ()  # What only the winners learned, in order of time.
     search: Search | None = None
+    spared: tuple[int, ...] = ()  # Traps that only the others met, if no one place cost them most.
     scared: bool = False  # Whether only the winners came to fear a cell of the part.
 
     @property
@@ -129,6 +133,9 @@ def _with_dangers(plain: Contrast, winner: Trial, loser: Trial) -> Contrast:
         for trial in (winner, loser)
     )
     cell = int((other - won).argmax())
+    met = (plain.other.result.last.falls_at > MOST) & (plain.won.result.last.falls_at < MOST)
+    if (other - won)[cell] < ONE_PLACE * (other - won).sum() and met.sum() > 2:
+        return replace(plain, spared=tuple(np.flatnonzero(met).tolist()))
     return replace(
         plain,
         won=replace(plain.won, danger=Danger(cell, float(won[cell]))),

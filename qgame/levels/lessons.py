@@ -33,8 +33,9 @@ class Lesson(NamedTuple):
 class Search(NamedTuple):
     """Steps that they learned where no piece made them explore."""
 
-    steps: int
-    with_a_new_key: bool  # Or else they set out from cold ground.
+    cells: tuple[int, ...]
+    episode: int  # By which they had.
+    cold: float | None  # The value of the road that they left, if cold. Or else they had a new key.
 
 
 class History:
@@ -73,15 +74,15 @@ class History:
         alone = max(_stretches(inside & np.array(dark)), key=len, default=[])
         if len(alone) < SHORTEST_SEARCH:
             return None
-        before = [one for at, one in self.opinions.items() if at < self._dates[alone].max()]
-        entrance = stretch[0]
-        cold = any(o.values[entrance] < settings.initial_q - CHILL for o in before[-JUST_BEFORE:])
+        date, entrance = int(self._dates[alone].max()), stretch[0]
         keys = [level.world.decode(state).keys for state in route.states]
         keyed = [n for n in alone if keys[n] != keys[entrance]]
         shut = [one for at, one in self.opinions.items() if at <= self._opens_for(alone[-1])]
         if keyed and all(np.isnan(one.values[keyed]).all() for one in shut[-1:]):
-            return Search(len(keyed), True)
-        return Search(len(alone), False) if cold else None
+            return Search(route.cells[keyed[0] : keyed[-1] + 2], date, None)
+        before = [float(one.values[entrance]) for at, one in self.opinions.items() if at < date]
+        cold = [value for value in before[-JUST_BEFORE:] if value < settings.initial_q - CHILL]
+        return Search(route.cells[alone[0] : alone[-1] + 2], date, min(cold)) if cold else None
 
     def visits(self, step: int, until: int) -> float:
         """In each trip, from when the squad had found its feet."""

@@ -24,6 +24,13 @@ class Part:
     places: tuple[Place, ...] = ()
     stays: tuple[Stay, ...] = ()  # Of the lantern.
 
+    def is_missing_from(self, other: Settings) -> bool:
+        return (
+            bool(self.places)
+            and not set(self.places) & set(other.places[self.knob])
+            and not self.stays
+        )
+
     @property
     def covered(self) -> set[Place]:
         """Light may reach past the edge of the board."""

@@ -58,7 +58,7 @@ def on_placing(
         light := light_used(settings.lantern, level.rules.episodes)
     ):
         wanted = min((move[0] for move in level.solved.lantern), default=0)
-        shut_until = max((at for at in world.door_changes if at <= wanted), default=0)
+        shut_until = min((at for at in world.door_changes if at <= wanted), default=0)
         if light_used(settings.lantern, shut_until) > WASTED_LIGHT * light:
             return Advice(Tip.EARLY_LIGHT, "lantern")
         if (early := _lit_too_soon(level, settings)) is not None:

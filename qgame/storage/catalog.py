@@ -65,9 +65,10 @@ def levels() -> list[str]:
     return campaign() + drills()
 
 
-def forerunner(name: str) -> str:
-    """The older level whose stars also take a player past this one, or else the level itself."""
-    return str(_contents()["replaces"].get(name, name))
+def lineage(name: str) -> list[str]:
+    """The level, and each older one whose stars also take a player past it."""
+    older = _contents()["replaces"].get(name)
+    return [name, *(lineage(older) if older else ())]
 
 
 def _name(path: Path) -> str:

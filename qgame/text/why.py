@@ -1,12 +1,16 @@
 """Why a try won, in words: what is said of a fork, and of two tries side by side."""
 
+from enum import Enum, auto
+from string import ascii_uppercase
+
 from qgame.learning.settings import Settings
 from qgame.levels.contrast import Contrast, Danger, Side
 from qgame.levels.forks import Fork, Move
 from qgame.levels.judge import SQUAD_SIZE
-from qgame.levels.lessons import TOGETHER
+from qgame.levels.lessons import TOGETHER, Search
 from qgame.levels.parts import Part
-from qgame.text.basics import counted, whole
+from qgame.levels.placing import PLACEABLE
+from qgame.text.basics import whole
 from qgame.text.debrief import findings_words
 from qgame.text.settings import PIECE_NAMES, describe
 from qgame.text.tiles import keys_words
@@ -16,8 +20,8 @@ from qgame.world.world import World
 MUCH_MORE = 1.3  # Times.
 MOST_LISTED = 3
 SELDOM = 0.1  # Visits a trip.
-_NEW_KEY = "with a new key, every move is untried again"
-_COLD = "from cold ground, an untried move looks best"
+_NEW_KEY = "with a new key, every move was untried"
+_COLD = "an untried move looked better than their cold road"
 _ONTO = {
     Kind.GOAL: "the gem",
     Kind.BAIT: "the sweet",
@@ -27,6 +31,20 @@ _ONTO = {
     Kind.PORTAL: "the portal",
     Kind.WALL: "a bump",
 }
+
+
+class Key(Enum):
+    """The mark on the board that a line is about."""
+
+    PART = auto()
+    LESSON = auto()
+    SEARCH = auto()
+    DETOUR = auto()
+    RING = auto()
+    TRAPS = auto()
+
+
+Line = tuple[Key | None, str]
 
 
 def move_name(move: Move) -> str:
@@ -44,31 +62,29 @@ def move_label(move: Move) -> str:
     return move_name(move) + ", never tried" * move.untried + ", taken for a wall" * move.barred
 
 
-def _part_name(part: Part, tried: Settings) -> str:
+def _pieces(part: Part) -> str:
+    return PIECE_NAMES[part.knob].split()[-1] + "s" * (len(part.places) > 1)
+
+
+def _part_name(part: Part, number: int, tried: Settings) -> str:
     if 0 < len(part.stays) <= MOST_LISTED:
         return "Light " + ", ".join(str(stay.number) for stay in part.stays)
-    if part.knob == "lantern":
-        return "The light"
-    if part.knob in PIECE_NAMES:
-        return counted(len(part.places), PIECE_NAMES[part.knob].split()[-1])
-    return (
-        "Exploring" if part.knob == "schedule" else describe(part.knob, getattr(tried, part.knob))
-    )
+    if part.knob in PLACEABLE:
+        return f"{_pieces(part).capitalize()} {ascii_uppercase[number % 26]}"
+    named = {"lantern": "The light", "schedule": "Exploring"}
+    return named.get(part.knob) or describe(part.knob, getattr(tried, part.knob))
 
 
 def other_title(contrast: Contrast) -> str:
     part, left = contrast.part, contrast.other.result.settings
     if part is None:
         return "Your last failed try"
-    if part.knob == "lantern":
-        return "Without the marked light" if part.places else "Without the lantern"
-    if part.knob in PIECE_NAMES:
-        return f"Without the marked {PIECE_NAMES[part.knob].split()[-1]}" + "s" * (
-            len(part.places) > 1
-        )
-    if part.knob == "schedule":
-        return "Without exploring"
-    return f"With {describe(part.knob, getattr(left, part.knob))}, as at first"
+    if part.places:
+        return f"Without the marked {_pieces(part) if part.knob in PLACEABLE else 'light'}"
+    named = {"lantern": "Without the lantern", "schedule": "Without exploring"}
+    return (
+        named.get(part.knob) or f"With {describe(part.knob, getattr(left, part.knob))}, as at first"
+    )
 
 
 def method_words(contrast: Contrast) -> str:
@@ -77,59 +93,70 @@ def method_words(contrast: Contrast) -> str:
     return f"The same robots and the same luck{without}."
 
 
-def tab_words(contrast: Contrast, brief: bool) -> tuple[str, str]:
+def tab_words(contrast: Contrast, number: int, brief: bool) -> tuple[str, str]:
     count = round(contrast.other.result.verdict.share * SQUAD_SIZE)
     if contrast.part is None:
         return "Failed try", f"{count} of {SQUAD_SIZE}"
-    return _part_name(
-        contrast.part, contrast.won.result.settings
-    ), f"without: {count}" + f" of {SQUAD_SIZE}" * (not brief)
+    name = _part_name(contrast.part, number, contrast.won.result.settings)
+    return name, f"without: {count}" + f" of {SQUAD_SIZE}" * (not brief)
 
 
-def won_words(contrast: Contrast) -> str:
-    won, other, last = contrast.won, contrast.other, contrast.won.result.last
-    if other.result.passed:
-        return "The try passes either way."
+def won_words(contrast: Contrast) -> list[Line]:
+    won, rules, last = contrast.won, contrast.won.result.level.rules, contrast.won.result.last
+    if contrast.other.result.passed:
+        return [(None, "The try passes either way.")]
+    if contrast.spared:
+        return [(Key.TRAPS, f"They kept clear of these {len(contrast.spared)} traps.")]
     if won.danger:
         calm = won.result.level.world.place(won.danger.cell) in won.result.settings.calm
-        return "No move from a pad is random. " * calm + _danger_words(won.danger)
-    told, rules = [], won.result.level.rules
+        return [(Key.RING, "No move from a pad is random. " * calm + _danger_words(won.danger))]
+    told: list[Line] = []
     if contrast.scared:
-        way = "outlined" if contrast.part else "striped"
-        told.append(f"Falls from random moves made the {way} way look deadly, so they shunned it.")
+        way = "this" if contrast.part else "the striped"
+        told.append((Key.PART, f"Falls from random moves made {way} way look deadly."))
     if door := _door_met_searching(contrast):
-        told.append(f"They were still searching when a door opened, at episode {door}.")
-    events = sorted(filter(None, (_detour_event(contrast), _lesson_event(contrast))))
-    told += [words for _, words in events]
-    if search := contrast.search:
-        why = _NEW_KEY if search.with_a_new_key else _COLD
-        told.append(f"They found {counted(search.steps, 'step')} with no random move: {why}.")
-    if _has_more_chances(contrast):
-        told.append(f"Before that they came to the ring {won.visits:.1f} times a trip.")
+        told.append((None, f"They were still searching when a door opened, at episode {door}."))
+    events = filter(
+        None, (_search_event(contrast), _lesson_event(contrast), _detour_event(contrast))
+    )
+    told += [line for _, line in sorted(events, key=lambda event: event[0])]
     if fork := won.fork_after(last.episode):
-        told.append(f"At the ring, {_beats(fork)}.")
+        often = f"They came here {won.visits:.1f} times a trip. " * _has_more_chances(contrast)
+        told.append((Key.RING, f"{often}Now {_beats(fork)}."))
     scored = f", and scored about {whole(last.earned)}" * (rules.min_return is not None)
-    return " ".join(told) or f"{won.result.verdict.optimal.sum()} learned the best route{scored}."
+    return told or [(None, f"{won.result.verdict.optimal.sum()} learned the best route{scored}.")]
 
 
-def other_words(contrast: Contrast) -> str:
-    won, other = contrast.won, contrast.other
+def other_words(contrast: Contrast) -> list[Line]:
+    won, other, last = contrast.won, contrast.other, contrast.other.result.last
     if other.result.passed:
-        return "So it was not needed, as long as the rest is there. Can you win with less?"
-    told = findings_words(other.result)[:1]
+        return [
+            (None, "So it was not needed, as long as the rest is there. Can you win with less?")
+        ]
+    told: list[Line] = [(None, findings_words(other.result)[0])]
     if other.timed_out and not won.timed_out:
-        told.append("Most episodes ran out of steps.")
-    if other.danger:
-        told.append(_danger_words(other.danger))
+        told.append((None, "Most episodes ran out of steps."))
     if _door_met_searching(contrast):
-        told.append(f"They had stopped searching by episode {_first_route(other)}.")
-    if _has_more_chances(contrast):
-        told.append(f"They came to the ring only {other.visits:.1f} times a trip.")
-    if fork := other.fork_after(other.result.last.episode):
+        told.append((None, f"They had stopped searching by episode {_first_route(other)}."))
+    if contrast.spared:
+        cold = last.cold.any() and not any(last.epsilons)
+        how = "On cold ground they tried every move, and" if cold else "They"
+        told.append((Key.TRAPS, f"{how} fell into these too."))
+    if other.danger:
+        told.append((Key.RING, _danger_words(other.danger)))
+    if fork := other.fork_after(last.episode):
+        often = f"They came here only {other.visits:.1f} times a trip. "
         why = ", which they last met while it was shut" * fork.other.barred
         why += ", which most have never tried" * fork.other.untried
-        told.append(f"At the ring, {_beats(fork)}{why}.")
-    return " ".join(told)
+        told.append((Key.RING, often * _has_more_chances(contrast) + f"Here {_beats(fork)}{why}."))
+    return told
+
+
+def search_card(search: Search, untried: float) -> tuple[str, list[tuple[float, str]]]:
+    """A title, and values with their names."""
+    if search.cold is None:
+        return "With the key, at first", [(untried, "every move: untried")]
+    return "When they left the frost", [(untried, "an untried move"), (search.cold, "their road")]
 
 
 def _beats(fork: Fork) -> str:
@@ -143,7 +170,7 @@ def _beats(fork: Fork) -> str:
 def _danger_words(danger: Danger) -> str:
     falls = round(danger.falls)
     often = {0: "hardly ever fell", 1: "fell once"}.get(falls, f"fell {falls} times")
-    return f"On average, a robot {often} from the ringed cell."
+    return f"On average, a robot {often} from here."
 
 
 def _has_more_chances(contrast: Contrast) -> bool:
@@ -169,27 +196,28 @@ def _door_met_searching(contrast: Contrast) -> int:
     return max((at for at in doors if 0 < settled < at - margin and at < found), default=0)
 
 
-def _detour_event(contrast: Contrast) -> tuple[int, str] | None:
+def _search_event(contrast: Contrast) -> tuple[int, Line] | None:
+    if not (search := contrast.search):
+        return None
+    why = _NEW_KEY if search.cold is None else _COLD
+    return search.episode, (Key.SEARCH, f"They went on here with no random move: {why}.")
+
+
+def _detour_event(contrast: Contrast) -> tuple[int, Line] | None:
     stage = contrast.detour
     if not (stage and stage.route):
         return None
     to = "to a sweet" if stage.route.ending == Event.BAIT else f"of {stage.route.steps} steps"
-    return stage.first, f"By episode {stage.first} they had moved to the dotted route, {to}."
+    return stage.first, (Key.DETOUR, f"Their route from episode {stage.first}, {to}.")
 
 
-def _lesson_event(contrast: Contrast) -> tuple[int, str] | None:
+def _lesson_event(contrast: Contrast) -> tuple[int, Line] | None:
     if not contrast.lessons:
         return None
     first, last = contrast.lessons[0], contrast.lessons[-1]
     early = (one for one in reversed(contrast.lessons) if one.episode < one.needed_from)
+    when = f"by episode {last.episode}"
     if ahead := next(early, None):
-        some = "the green stretch" if first == last else "some of the green"
-        return ahead.episode, (
-            f"They had learned {some} by episode {ahead.episode}, before the shortest way to "
-            f"it opened at {ahead.needed_from}."
-        )
-    if first.episode == last.episode:
-        return first.episode, f"By episode {first.episode} they had learned the way in green."
-    return last.episode, (
-        f"They learned the way in green between episodes {first.episode} and {last.episode}."
-    )
+        some = "" if first == last else "in part "
+        when = f"{some}by episode {ahead.episode}, before the best way to it opened"
+    return (ahead or last).episode, (Key.LESSON, f"Learned only in this try, {when}.")

@@ -20,11 +20,19 @@ from qgame.levels.run import at_once
 from qgame.levels.stages import Stage, stages_of
 from qgame.solving.routes import Route, arrive_from, follow, follow_each
 from qgame.storage.catalog import built_in
-from qgame.text.why import other_words, won_words
+from qgame.text import why as text
 from qgame.world.states import space_of
 from qgame.world.tiles import PRIZES, Event
 
 SEEDS = (11, 12, 13)
+
+
+def won_words(contrast):
+    return " ".join(words for _, words in text.won_words(contrast))
+
+
+def other_words(contrast):
+    return " ".join(words for _, words in text.other_words(contrast))
 
 
 def seeded(name, seed):
@@ -71,7 +79,7 @@ def test_the_narrow_cell_is_dated_before_its_door_and_they_did_know_it_then(seed
     narrow = world.cell((3, 5))
     lesson = next(lesson for lesson in one.lessons if narrow in lesson.cells[:-1])
     assert 80 < lesson.episode < lesson.needed_from == 220
-    assert "before the shortest way to it opened at 220" in won_words(one)
+    assert "before the best way to it opened" in won_words(one)
     shaft = [world.cell((row, 5)) for row in range(3, 7)]
     for episode, known in ((80, False), (lesson.episode, True)):
         straight_down = (squad_of(one.won, episode).policies[:, shaft] == 2).mean(axis=0)
@@ -84,7 +92,10 @@ def test_the_narrow_cell_is_dated_before_its_door_and_they_did_know_it_then(seed
 @pytest.mark.parametrize("seed", SEEDS)
 def test_only_the_cold_tunnel_is_said_to_be_searched_unaided(seed):
     cold, warm = (about("the-ice-house", seed, place) for place in ((1, 1), (5, 6)))
-    assert cold.search.steps > 10 and "cold ground" in won_words(cold)
+    assert len(cold.search.cells) > 10 and "cold road" in won_words(cold)
+    door = cold.won.result.level.world.cell((1, 1))
+    road = squad_of(cold.won, 200).q[:, door].max(axis=1).mean()
+    assert cold.search.cold < 0 and road < 0
     assert warm.search is None
 
 
@@ -163,3 +174,10 @@ def test_a_route_that_is_held_only_for_a_moment_is_no_stage():
         (3, long),
         (11, short),
     )
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_falls_that_are_spread_over_a_room_are_put_down_to_its_traps(seed):
+    one = about("low-on-oil", seed, (5, 17))
+    assert len(one.spared) > 5 and "On cold ground" in other_words(one)
+    assert squad_of(one.other, 290).falls.mean() > squad_of(one.won, 290).falls.mean() + 5

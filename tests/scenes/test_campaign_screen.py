@@ -86,7 +86,7 @@ def test_a_player_of_the_first_release_keeps_their_stars_and_every_drill_is_open
 
 def test_stars_on_levels_that_moved_to_the_drills_still_open_the_campaign(launch, tmp_path):
     names = catalog.campaign()[:-1]
-    earned = {catalog.forerunner(name): {"stars": 3} for name in names}
+    earned = {catalog.lineage(name)[-1]: {"stars": 3} for name in names}
     (tmp_path / "home").mkdir(exist_ok=True)
     (tmp_path / "home/progress.json").write_text(json.dumps({"format": 1, "levels": earned}))
     game, moved = launch(), set(earned) & set(catalog.drills())

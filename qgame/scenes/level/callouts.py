@@ -1,11 +1,13 @@
 """What the squad thinks, written beside the cells that it is about."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
+import numpy as np
 import pygame
 
+from qgame.base.arrays import Floats
 from qgame.board.flow import chevron
 from qgame.board.live_board import LiveBoard
 from qgame.levels.forks import Fork
@@ -15,6 +17,7 @@ from qgame.ui import theme
 from qgame.ui.layout import Box, around
 from qgame.ui.theme import Colour
 from qgame.ui.widgets import Ui
+from qgame.world.states import per_cell
 from qgame.world.tiles import OFFSETS, Kind
 from qgame.world.world import World
 
@@ -23,7 +26,8 @@ PETAL = theme.LABEL.sized(11.5)
 TITLE = theme.SMALL.sized(11.5)
 ROW, TITLE_HEIGHT, PADDING = 18, 14, 5
 GROUND_COST = 3  # In cells of distance, for each cell of ground that a card would cover.
-FURTHEST = 4  # Cells.
+FURTHEST = 5  # Cells.
+_WORTH = {Kind.WALL: 0, Kind.FLOOR: 1}  # Of keeping a cell in view. Any other is worth 2.
 
 Size = tuple[float, float]  # In cells.
 Room = tuple[float, float, float, float]  # Left, top, width and height, in cells.
@@ -32,9 +36,12 @@ Room = tuple[float, float, float, float]  # Left, top, width and height, in cell
 class Callouts:
     """For one frame. Each card finds a place on the scenery, clear of those before it."""
 
-    def __init__(self, ui: Ui, live_board: LiveBoard, world: World) -> None:
+    def __init__(self, ui: Ui, live_board: LiveBoard, world: World, box: Box) -> None:
+        """The board lies in the middle of `box`, and cards stay inside that."""
         self._ui, self._camera, self._world = ui, live_board.camera, world
-        self._side = self._camera.size / ui.scale
+        side = self._side = self._camera.size / ui.scale
+        spare = box.w - 4 - world.width * side, box.h - 4 - world.height * side
+        self._margins = max(0, spare[0] // 2) / side, max(0, spare[1] // 2) / side
         self._taken: tuple[Room, ...] = ()
 
     def ring(self, cell: int, ways: Iterable[tuple[int, Colour]] = ()) -> None:
@@ -49,24 +56,34 @@ class Callouts:
                 chevron(ui.surface, tip, towards, ui.px(reach), paint)
 
     def fork(self, fork: Fork) -> None:
-        ui, moves = self._ui, (fork.taken, fork.other)
-        digits = 2 if abs(fork.taken.value - fork.other.value) >= 0.01 else 3
-        figures = [theme.figure(move.value, digits) for move in moves]
-        widest = max(ui.measure(figure, FIGURES) for figure in figures)
-        words = max(ui.measure(move_label(move), WORDS) for move in moves)
-        title = fork_title(self._world, fork)
-        width = max(28 + widest + words, ui.measure(title, TITLE)) + 2 * PADDING
-        card = self._card(fork.cell, width, 2 * ROW + PADDING + TITLE_HEIGHT)
-        ui.text(title, card.cut_top(TITLE_HEIGHT + 4, -4).inset(PADDING, 0), TITLE, theme.MUTED)
+        moves = fork.taken, fork.other
+        rows = [(move.value, move_label(move)) for move in moves]
+        self.compare(fork.cell, fork_title(self._world, fork), rows, ways=[m.way for m in moves])
         self.ring(fork.cell, ((fork.other.way, theme.CYAN), (fork.taken.way, theme.AMBER)))
-        rows = card.inset(PADDING, PADDING / 2).rows(2, 0)
-        for move, figure, row, ink in zip(
-            moves, figures, rows, (theme.AMBER, theme.CYAN), strict=True
-        ):
-            centre = pygame.Vector2(row.cut_left(14, 5).centre) * ui.scale
-            chevron(ui.surface, centre, pygame.Vector2(OFFSETS[move.way][::-1]), ui.px(6), ink)
-            ui.text(figure, row.cut_left(widest, 6), FIGURES, ink, "right")
-            ui.text(move_label(move), row, WORDS)
+
+    def compare(
+        self,
+        cell: int,
+        title: str,
+        rows: Sequence[tuple[float, str]],
+        rim: Colour = theme.TEXT,
+        ways: Sequence[int] = (),
+    ) -> None:
+        """One or two values with their names, the higher first."""
+        ui, digits = self._ui, 3 if 0 < abs(rows[0][0] - rows[-1][0]) < 0.01 else 2
+        figures = [theme.figure(value, digits) for value, _ in rows]
+        widest = max(ui.measure(figure, FIGURES) for figure in figures)
+        words = max(ui.measure(name, WORDS) for _, name in rows)
+        width = max(19 * bool(ways) + widest + 9 + words, ui.measure(title, TITLE)) + 2 * PADDING
+        card = self._card(cell, width, len(rows) * ROW + PADDING + TITLE_HEIGHT, rim)
+        ui.text(title, card.cut_top(TITLE_HEIGHT + 4, -4).inset(PADDING, 0), TITLE, theme.MUTED)
+        for n, row in enumerate(card.inset(PADDING, PADDING / 2).rows(len(rows), 0)):
+            ink = (theme.AMBER, theme.CYAN)[n]
+            if ways:
+                centre = pygame.Vector2(row.cut_left(14, 5).centre) * ui.scale
+                chevron(ui.surface, centre, pygame.Vector2(OFFSETS[ways[n]][::-1]), ui.px(6), ink)
+            ui.text(figures[n], row.cut_left(widest, 6), FIGURES, ink, "right")
+            ui.text(rows[n][1], row, WORDS)
 
     def note(self, cell: int, words: str, ink: Colour) -> None:
         card = self._card(cell, self._ui.measure(words, WORDS) + 2 * PADDING + 2, ROW + 2, ink)
@@ -95,7 +112,7 @@ class Callouts:
     def _card(self, cell: int, width: float, height: float, rim: Colour = theme.TEXT) -> Box:
         ui, side, (x, y) = self._ui, self._side, self._centre(cell)
         size = math.ceil(4 * width / side) / 4, math.ceil(4 * height / side) / 4
-        room = _room_for(self._world, cell, size, self._taken)
+        room = _room_for(self._world, cell, size, self._margins, self._taken)
         self._taken += (room,)
         row, column = self._world.place(cell)
         across, down = room[0] + size[0] / 2 - column - 0.5, room[1] + size[1] / 2 - row - 0.5
@@ -109,36 +126,32 @@ class Callouts:
 
 
 @lru_cache(maxsize=64)
-def _room_for(world: World, cell: int, size: Size, taken: tuple[Room, ...]) -> Room:
-    (row, column), (width, height) = world.place(cell), size
+def _room_for(world: World, cell: int, size: Size, margins: Size, taken: tuple[Room, ...]) -> Room:
+    """A card may hang over the board's edges by the `margins`."""
+    place, counts = world.place(cell)[::-1], (world.width, world.height)
+    shifts = np.arange(-FURTHEST, FURTHEST + 0.1, 0.25)
+    lefts, tops = starts = [
+        np.maximum(-margin, np.minimum(at + 0.5 - length / 2 + shifts, count + margin - length))
+        for at, length, margin, count in zip(place, size, margins, counts, strict=True)
+    ]
 
-    def cost(room: Room) -> float:
-        left, top = room[:2]
-        rows, columns = (
-            range(int(at), math.ceil(at + by)) for at, by in ((top, height), (left, width))
+    def shared(axis: int, firsts: Floats, length: float) -> Floats:
+        """By the card's start, and by each of these spans."""
+        mine = starts[axis][:, None]
+        return np.maximum(
+            0, np.minimum(mine + size[axis], firsts + length) - np.maximum(mine, firsts)
         )
-        ground = sum(
-            _shared(room, (x, y, 1, 1))
-            * (1 if world.tile(world.cell((y, x))).kind == Kind.FLOOR else 2)
-            for y in rows
-            for x in columns
-            if y < world.height and x < world.width
-            if world.tile(world.cell((y, x))).kind != Kind.WALL
-        )
-        clash = sum(_shared(room, other) for other in (*taken, (column - 0.3, row - 0.3, 1.6, 1.6)))
-        away = math.dist((left + width / 2, top + height / 2), (column + 0.5, row + 0.5))
-        return GROUND_COST * (ground + 10 * clash) + away
 
-    def starts(at: int, length: float, limit: int) -> list[float]:
-        wanted = (
-            at + 0.5 - length / 2 + half / 2 for half in range(-2 * FURTHEST, 2 * FURTHEST + 1)
-        )
-        return sorted({max(0.0, min(start, limit - length)) for start in wanted})
-
-    lefts, tops = starts(column, width, world.width), starts(row, height, world.height)
-    return min(((left, top, width, height) for left in lefts for top in tops), key=cost)
-
-
-def _shared(a: Room, b: Room) -> float:
-    across, down = (min(a[n] + a[n + 2], b[n] + b[n + 2]) - max(a[n], b[n]) for n in (0, 1))
-    return max(0, across) * max(0, down)
+    worth = per_cell(world, lambda tile: _WORTH.get(tile.kind, 2)).reshape(counts[::-1])
+    across, down = (shared(axis, np.arange(counts[axis], dtype=float), 1) for axis in (0, 1))
+    covered = down @ worth @ across.T
+    for room in (*taken, (place[0] - 0.3, place[1] - 0.3, 1.6, 1.6)):
+        across, down = (shared(axis, np.array([room[axis]]), room[axis + 2]) for axis in (0, 1))
+        covered += 10 * down @ across.T
+    gaps = [
+        start + length / 2 - at - 0.5 for start, length, at in zip(starts, size, place, strict=True)
+    ]
+    row, column = divmod(
+        int((GROUND_COST * covered + np.hypot(gaps[0], gaps[1][:, None])).argmin()), len(lefts)
+    )
+    return float(lefts[column]), float(tops[row]), *size

@@ -44,8 +44,7 @@ class Course:
     def is_open(self, number: int, profile: Profile) -> bool:
         """After the campaign's first level, one that is not yet passed may be left for later."""
         stars = [
-            max(profile.record(one).stars for one in (key, catalog.forerunner(key)))
-            for key in self.keys
+            max(profile.record(one).stars for one in catalog.lineage(key)) for key in self.keys
         ]
         if not self.is_campaign or profile.preferences.unlock_all or stars[number] or not number:
             return True

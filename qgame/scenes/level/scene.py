@@ -246,7 +246,7 @@ class LevelScene(Scene):
             # Under the board, words cover no sentry.
             ui.tip_at(self.board.words_for(cursor), board if world.patrols else near)
             self._place(ui, stroke, cursor)
-        self.board.draw_values_at_pointer(ui)
+        self.board.draw_values_at_pointer(ui, board)
         if run and run.countdown > 0 and not self.sitting.waits_for_a_key:
             count = str(math.ceil(3 * run.countdown / COUNTDOWN))
             card = box.cut_top(56).middle(56)

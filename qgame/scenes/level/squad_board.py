@@ -55,7 +55,11 @@ TILED = (Kind.DOOR, Kind.WIND, Kind.LOCK, Kind.KEY, Kind.PORTAL)  # Ground with 
 
 
 class SquadBoard:
-    def __init__(self, level: Scenario, skin: str, audio: Audio | None) -> None:
+    def __init__(
+        self, level: Scenario, skin: str, audio: Audio | None, small: bool = False
+    ) -> None:
+        """On a `small` board, pieces keep to a corner, and robots show only during a run."""
+        self._small = small
         self._level, self._world, self._skin = level, level.world, skin
         self.live_board = LiveBoard(level.world.start, audio)
         self.live_board.shows_hero = False
@@ -161,7 +165,10 @@ class SquadBoard:
         board = self.live_board
         self._flow.update(seconds)
         self.frost.update(seconds)
-        for step in self.crowd.update(seconds, self._world) if self._arrival is None else ():
+        held = self._arrival is not None or (
+            self._small and not self.running and not self._world.patrols
+        )
+        for step in () if held else self.crowd.update(seconds, self._world):
             board.effects.burst(step.entered, theme.RED if step.fell else theme.MINT, 5)
             if self.running and step.fell:
                 board.sound("fall")
@@ -205,7 +212,12 @@ class SquadBoard:
                 for door, way in self.walls:
                     ui.surface.blit(belief_art.bricks(camera.size, way), camera.rect_of(door))
             pieces.draw_pieces(
-                ui.surface, camera, settings.sparks, settings.calm, clock, self._tiled
+                ui.surface,
+                camera,
+                settings.sparks,
+                settings.calm,
+                clock,
+                range(self._world.size) if self._small else self._tiled,
             )
             if plain and camera.size >= SMALLEST_MARKED:
                 self._draw_arrows(ui, settings)
@@ -218,19 +230,19 @@ class SquadBoard:
             if self.pointed is not None and self._arrival is not None:
                 robot = sprites.hero("idle", sprites.FACING_DOWN, 0, robot_size(camera))
                 ui.surface.blit(robot, robot.get_rect(center=camera.rect_of(self.pointed).center))
-            elif plain and (self.running or not ui.calm):
+            elif plain and (self.running or not (ui.calm or self._small)):
                 self.crowd.draw(ui.surface, camera, ui.ahead)
             if live_board.hero.busy:
                 live_board.hero.draw(ui.surface, camera, ui.ahead)
             if camera.size >= SMALLEST_MARKED:
                 self._draw_tags(Tags(ui, live_board, self._world), look, settings)
                 floor_marks.draw_fear_signs(ui, camera, self._world, self.fears)
-            self._draw_callouts(Callouts(ui, live_board, self._world), plain)
+        self._draw_callouts(Callouts(ui, live_board, self._world, box), plain)
         return board
 
-    def draw_values_at_pointer(self, ui: Ui) -> None:
+    def draw_values_at_pointer(self, ui: Ui, box: Box) -> None:
         if self._opinion and self.pointed is not None and self.shows_values_at_pointer:
-            Callouts(ui, self.live_board, self._world).petals(self.pointed, self._opinion)
+            Callouts(ui, self.live_board, self._world, box).petals(self.pointed, self._opinion)
 
     def draw_lantern(self, ui: Ui, place: Place, lit: bool) -> None:
         camera, clock = self.live_board.camera, 0.0 if ui.calm else ui.clock

@@ -12,7 +12,7 @@ from qgame.levels.debrief import Debrief
 from qgame.levels.judge import SQUAD_SIZE
 from qgame.scenes.level import timeline
 from qgame.scenes.level.tray import STAR_COLOURS
-from qgame.scenes.level.why_pane import Pane
+from qgame.scenes.level.why_pane import Pane, draw_key
 from qgame.scenes.shared import chrome
 from qgame.scenes.shared.scene import Scene
 from qgame.scenes.shared.services import Services
@@ -21,7 +21,8 @@ from qgame.ui import theme
 from qgame.ui.layout import Box
 from qgame.ui.widgets import Ui
 
-WORDS = theme.Style(theme.BODY.file, 14.5, 1.3)
+WORDS = theme.Style(theme.BODY.file, 14, 1.3)
+KEY, CAPTION = 26, 98
 TAB = theme.LABEL.sized(13)
 NOTE = theme.SMALL.sized(12)
 TAB_WIDTH, GUTTER, TITLE, LESSON_WIDTH = 150, 16, 24, 820
@@ -41,7 +42,7 @@ class Why(Scene):
         super().__init__(services)
         self._won, self._skin, self._episodes = won, skin, won.level.rules.episodes
         self._job = services.jobs.start(partial(contrasts, won, lost))
-        self.chosen = 0
+        self.chosen, self._lost = 0, lost
         self.panes: list[Pane] = []
         self._clock: float | None = None  # In episodes, unless the boards show the end.
         self._playing = False
@@ -57,7 +58,7 @@ class Why(Scene):
 
     def update(self, seconds: float) -> None:
         if self._job.done and self._job.result and not self.panes:
-            self._choose(0)
+            self._choose(self._first_tab())
         caught_up = all(
             pane.episode + 0.02 * self._episodes >= (self._clock or 0) for pane in self.panes
         )
@@ -78,20 +79,31 @@ class Why(Scene):
         contrast = self._job.result[self.chosen]
         told = words.won_words(contrast), words.other_words(contrast)
         world, half = self._won.level.world, (body.w - GUTTER) / 2
-        height = max(ui.paragraph_height(text, half - 24, WORDS) for text in told) + 20
-        tallest = half * world.height / world.width + TITLE + timeline.HEIGHT + height + 24
-        columns = body.cut_top(min(body.h, tallest), 10).columns(1, 1, gap=GUTTER)
+        height = max(sum(_heights(ui, lines, half - 24)) for lines in told) + 16
+        height = max(height, min(CAPTION, 0.16 * body.h))  # So that the boards seldom move.
+        lesson, width = self._won.level.rules.lesson, min(body.w, LESSON_WIDTH)
+        needed = half * world.height / world.width + TITLE + timeline.HEIGHT + height + 24
+        if needed + (below := ui.paragraph_height(lesson, width, WORDS)) <= body.h:
+            ui.paragraph(lesson, body.cut_bottom(below).middle(width), WORDS, theme.MUTED, "centre")
+        columns = body.columns(1, 1, gap=GUTTER)
         titles = "Your try", words.other_title(contrast)
-        for pane, box, title, text in zip(self.panes, columns, titles, told, strict=True):
+        for pane, box, title, lines in zip(self.panes, columns, titles, told, strict=True):
             self._draw_title(ui, box.cut_top(TITLE, 2), title, pane.side.result)
             caption = box.cut_bottom(height, 6)
             ui.fill(caption, theme.PANEL, 12)
-            ui.paragraph(text, caption.inset(12, 10), WORDS)
+            _draw_lines(ui, caption.inset(12, 8), lines)
             self._draw_timeline(ui, box.cut_bottom(timeline.HEIGHT, 2), pane, title)
             pane.draw(ui, box, contrast)
-        lesson, below = self._won.level.rules.lesson, body.middle(min(body.w, LESSON_WIDTH))
-        if ui.paragraph_height(lesson, below.w, WORDS) <= below.h:
-            ui.paragraph(lesson, below, WORDS, theme.MUTED, "centre")
+
+    def _first_tab(self) -> int:
+        """The part that the last failed try lacked, if there is one."""
+        parts = (one.part for one in self._job.result if not one.other.result.passed)
+        lacked = (
+            n
+            for n, part in enumerate(parts)
+            if part and self._lost and part.is_missing_from(self._lost)
+        )
+        return next(lacked, 0)
 
     def _choose(self, number: int) -> None:
         for pane in self.panes:
@@ -147,7 +159,7 @@ class Why(Scene):
             if one.part and one.part.knob in result.level.rules.pieces and tab.w > 120:
                 ui.picture(piece_art(one.part.knob, ui.px(24)), inside.cut_left(24, 2).centre)
             top, bottom = inside.rows(2, 0)
-            name, share = words.tab_words(one, brief=top.w < 104)
+            name, share = words.tab_words(one, n, brief=top.w < 104)
             ui.text(name, top, TAB, theme.TEXT, "centre")
             ui.text(share, bottom, NOTE, STAR_COLOURS[result.verdict.stars], "centre")
         if chosen is not None:
@@ -173,3 +185,16 @@ class Why(Scene):
         ) is not None:
             self._playing = False
             self._go_to(episode)
+
+
+def _heights(ui: Ui, lines: list[words.Line], width: float) -> list[float]:
+    return [ui.paragraph_height(text, width - KEY, WORDS) + 2 for _, text in lines]
+
+
+def _draw_lines(ui: Ui, box: Box, lines: list[words.Line]) -> None:
+    for (key, text), height in zip(lines, _heights(ui, lines, box.w), strict=True):
+        row = box.cut_top(height, 0)
+        sample = row.cut_left(KEY - 8, 8).cut_top(WORDS.size * WORDS.leading)
+        if key:
+            draw_key(ui, sample, key)
+        ui.paragraph(text, row, WORDS)

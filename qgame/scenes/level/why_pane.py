@@ -9,9 +9,8 @@ from qgame.board.camera import Camera
 from qgame.board.flow import pen
 from qgame.board.skins import SKINS
 from qgame.levels.contrast import Contrast, Side
-from qgame.levels.lessons import TOGETHER, Lesson
+from qgame.levels.lessons import TOGETHER, Lesson, Search
 from qgame.levels.marks import Marked
-from qgame.levels.parts import Part
 from qgame.levels.run import Run, Stretch
 from qgame.scenes.level import timeline
 from qgame.scenes.level.callouts import Callouts
@@ -19,21 +18,25 @@ from qgame.scenes.level.floor_marks import draw_dotted
 from qgame.scenes.level.squad_board import SquadBoard
 from qgame.scenes.shared.jobs import Job
 from qgame.scenes.shared.services import Services
+from qgame.text import why as words
 from qgame.text.basics import counted
 from qgame.ui import theme
 from qgame.ui.layout import Box
+from qgame.ui.theme import Colour
 from qgame.ui.widgets import Ui
 from qgame.world.tiles import OFFSETS
+from qgame.world.world import Place
 
 MOST_DATED = 3
 TAUGHT = theme.mix(theme.MINT, theme.GROUND, 0.15)
+SEARCHED = (0x5C, 0xA8, 0xFF)
 LEFT_OUT, DETOUR = theme.PINK, theme.CYAN
 
 
 class Pane:
     def __init__(self, services: Services, side: Side, skin: str) -> None:
         self._jobs, self.side, self.level = services.jobs, side, side.result.level
-        self.board = SquadBoard(self.level, skin, None)
+        self.board = SquadBoard(self.level, skin, None, small=True)
         self._rim = theme.mix(SKINS[skin].accent, theme.GROUND, 0.55)
         self.timeline = timeline.Timeline(self.level)
         self.run: Run | None = None
@@ -75,10 +78,14 @@ class Pane:
         board, side, won = self.board, self.side, self.side is contrast.won
         camera, detour = board.live_board.camera, contrast.detour
         lessons = [one for one in contrast.lessons if won and one.episode <= self.episode]
+        search = contrast.search if won else None
+        search = search if search and search.episode <= self.episode else None
 
         def under_stream() -> None:
             for lesson in lessons:
-                _draw_taught(ui, camera, lesson.cells)
+                _draw_stretch(ui, camera, lesson.cells, TAUGHT)
+            if search:
+                _draw_stretch(ui, camera, search.cells, SEARCHED)
             if won and detour and detour.route and detour.first <= self.episode:
                 draw_dotted(ui, camera, [detour.route], DETOUR, 1.8)
 
@@ -87,17 +94,25 @@ class Pane:
         board.pointed = camera.cell_at((ui.px(ui.input.mouse[0]), ui.px(ui.input.mouse[1])))
         with ui.clipped(area.inset(-6)):
             if contrast.part:
-                _draw_part(ui, camera, contrast.part)
-            if not board.shows_values_at_pointer:  # They would lie under the cards.
-                self._draw_callouts(Callouts(ui, board.live_board, self.level.world), lessons)
-        board.draw_values_at_pointer(ui)
+                _outline(ui, camera, contrast.part.covered, LEFT_OUT)
+            _outline(ui, camera, set(map(self.level.world.place, contrast.spared)), theme.RED)
+        if board.shows_values_at_pointer:  # They would lie under the cards.
+            board.draw_values_at_pointer(ui, box)
+        else:
+            callouts = Callouts(ui, board.live_board, self.level.world, box)
+            self._draw_callouts(callouts, lessons, search)
 
-    def _draw_callouts(self, callouts: Callouts, lessons: list[Lesson]) -> None:
+    def _draw_callouts(
+        self, callouts: Callouts, lessons: list[Lesson], search: Search | None
+    ) -> None:
         if fork := self.side.fork_after(self.episode):
             callouts.fork(fork)
         if (danger := self.side.danger) and not self.run:
             callouts.ring(danger.cell)
             callouts.note(danger.cell, counted(round(danger.falls), "fall"), theme.RED)
+        if search:
+            title, rows = words.search_card(search, self.side.result.settings.initial_q)
+            callouts.compare(search.cells[len(search.cells) // 2], title, rows, SEARCHED)
         dated: list[Lesson] = []
         for lesson in sorted(lessons, key=lambda one: -len(one.cells)):
             gaps = (abs(lesson.episode - one.episode) for one in dated)
@@ -108,19 +123,17 @@ class Pane:
             callouts.note(middle, f"by episode {lesson.episode}", theme.MINT)
 
 
-def _draw_taught(ui: Ui, camera: Camera, cells: tuple[int, ...]) -> None:
+def _draw_stretch(ui: Ui, camera: Camera, cells: tuple[int, ...], ink: Colour) -> None:
     margin = 0.7 * pen(camera) - camera.size
     for a, b in pairwise(cells):
         ends = [camera.rect_of(cell).inflate(margin, margin) for cell in (a, b)]
         joined = pygame.Vector2(ends[0].center).distance_to(ends[1].center) < 1.2 * camera.size
         for rect in [ends[0].union(ends[1])] if joined else ends:
-            pygame.draw.rect(ui.surface, TAUGHT, rect, border_radius=round(pen(camera) / 4))
+            pygame.draw.rect(ui.surface, ink, rect, border_radius=round(pen(camera) / 4))
 
 
-def _draw_part(ui: Ui, camera: Camera, part: Part) -> None:
-    """A line round its cells."""
-    places = part.covered
-    for ink, width in ((theme.GROUND, 6), (LEFT_OUT, 3)):
+def _outline(ui: Ui, camera: Camera, places: set[Place], colour: Colour) -> None:
+    for ink, width in ((theme.GROUND, 4.5), (colour, 2.5)):
         for row, column in places:
             corners = [(column, row), (column + 1, row), (column + 1, row + 1), (column, row + 1)]
             for (down, across), a, b in zip(
@@ -130,3 +143,17 @@ def _draw_part(ui: Ui, camera: Camera, part: Part) -> None:
                     pygame.draw.line(
                         ui.surface, ink, camera.to_pixels(a), camera.to_pixels(b), ui.px(width)
                     )
+
+
+def draw_key(ui: Ui, box: Box, key: words.Key) -> None:
+    """A small sample of that mark."""
+    match key:
+        case words.Key.LESSON | words.Key.SEARCH:
+            ui.fill(box.middle(height=10), TAUGHT if key == words.Key.LESSON else SEARCHED, 4)
+        case words.Key.PART | words.Key.TRAPS:
+            ui.outline(box.middle(14, 14), LEFT_OUT if key == words.Key.PART else theme.RED, 2)
+        case words.Key.RING:
+            ui.outline(box.middle(16, 16), theme.TEXT, 8)
+        case words.Key.DETOUR:
+            for third in box.columns(1, 1, 1, gap=0):
+                ui.dot(third.centre, 2, DETOUR)
