@@ -34,12 +34,13 @@ def sign(size: int, face: Colour) -> pygame.Surface:
     return canvas.finish()
 
 
-@lru_cache(maxsize=8)
-def bricks(size: int, way: int) -> pygame.Surface:
-    """Across the side of a cell that a move that `way` would enter by."""
+@lru_cache(maxsize=4)
+def bricks(size: int) -> pygame.Surface:
     canvas = Canvas(size, 3)
-    canvas.rounded_rect(0.0, 0.62, 1.0, 1.0, 0.04, MORTAR)
-    for top, joints in ((0.65, (0.02, 0.34, 0.66, 0.98)), (0.82, (0.02, 0.18, 0.5, 0.82, 0.98))):
+    canvas.rounded_rect(0.1, 0.1, 0.9, 0.9, 0.04, MORTAR)
+    for course in range(4):
+        top = 0.13 + 0.19 * course
+        joints = (0.12, 0.31, 0.69, 0.88) if course % 2 else (0.12, 0.5, 0.88)
         for left, right in pairwise(joints):
-            canvas.rounded_rect(left + 0.015, top, right - 0.015, top + 0.14, 0.02, BRICK)
-    return pygame.transform.rotate(canvas.finish(), -90 * way)
+            canvas.rounded_rect(left + 0.015, top, right - 0.015, top + 0.16, 0.02, BRICK)
+    return canvas.finish()

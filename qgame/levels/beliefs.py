@@ -10,8 +10,8 @@ from qgame.world.tiles import Kind
 from qgame.world.world import World
 
 
-def false_walls(world: World, now: Snapshot) -> list[tuple[int, int]]:
-    """Each door and the move into it, which most have tried, though few have been through."""
+def false_walls(world: World, now: Snapshot) -> list[int]:
+    """Open doors that most have tried, though few have been through."""
     if not world.door_changes:
         return []
     opinion = now.opinion
@@ -19,7 +19,7 @@ def false_walls(world: World, now: Snapshot) -> list[tuple[int, int]]:
     doors = per_cell(world, lambda tile: tile.kind == Kind.DOOR).astype(bool)
     known = ~np.isnan(opinion.values)
     barred = (doors & ~known)[entered] & known[:, None] & ~opinion.untried
-    return [(int(entered[cell, way]), way) for cell, way in np.argwhere(barred).tolist()]
+    return sorted(set(entered[barred].tolist()))
 
 
 def frosted(world: World, now: Snapshot) -> set[int]:

@@ -114,6 +114,10 @@ def won_words(contrast: Contrast) -> list[Line]:
     if contrast.scared:
         way = "this" if contrast.part else "the striped"
         told.append((Key.PART, f"Falls from random moves made {way} way look deadly."))
+    if contrast.part and contrast.part.knob == "calm" and _has_more_chances(contrast):
+        told.append(
+            (Key.PART, "From a pad they take only the best-looking move, so more get further.")
+        )
     if door := _door_met_searching(contrast):
         told.append((None, f"They were still searching when a door opened, at episode {door}."))
     events = filter(

@@ -128,8 +128,7 @@ def test_a_door_is_bricked_only_while_they_have_bumped_it_and_never_passed(seed)
     level = seeded("foot-in-the-door", seed)
     world, doors = level.world, [level.world.cell((2, column)) for column in (4, 6)]
     for settings, bricked in ((level.settings, doors), (level.solved, doors[:1])):
-        walls = false_walls(world, at_once(level, settings, Work(1)).last)
-        assert [door for door, way in walls if way == 2] == bricked
+        assert false_walls(world, at_once(level, settings, Work(1)).last) == bricked
         squad = Squad(world, settings, 100, seed, log=1).run(level.rules.episodes)
         assert not squad.visits[:, bricked].any()
         assert (squad.q[:, [door - world.width for door in bricked], 2] < 0).mean() > 0.9
@@ -181,3 +180,11 @@ def test_falls_that_are_spread_over_a_room_are_put_down_to_its_traps(seed):
     one = about("low-on-oil", seed, (5, 17))
     assert len(one.spared) > 5 and "On cold ground" in other_words(one)
     assert squad_of(one.other, 290).falls.mean() > squad_of(one.won, 290).falls.mean() + 5
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_a_pad_on_a_random_walk_is_said_to_get_more_of_them_further_and_does(seed):
+    one = about("the-sluices", seed, (4, 7))
+    assert "more get further" in won_words(one)
+    won, other = (squad_of(side, 150) for side in (one.won, one.other))
+    assert won.timeouts.mean() < other.timeouts.mean() - 5

@@ -138,9 +138,8 @@ def _room_for(world: World, cell: int, size: Size, margins: Size, taken: tuple[R
     def shared(axis: int, firsts: Floats, length: float) -> Floats:
         """By the card's start, and by each of these spans."""
         mine = starts[axis][:, None]
-        return np.maximum(
-            0, np.minimum(mine + size[axis], firsts + length) - np.maximum(mine, firsts)
-        )
+        ends: Floats = np.minimum(mine + size[axis], firsts + length)
+        return (ends - np.maximum(mine, firsts)).clip(0)
 
     worth = per_cell(world, lambda tile: _WORTH.get(tile.kind, 2)).reshape(counts[::-1])
     across, down = (shared(axis, np.arange(counts[axis], dtype=float), 1) for axis in (0, 1))

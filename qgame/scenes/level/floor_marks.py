@@ -30,13 +30,13 @@ def draw_dotted(
             pygame.draw.aacircle(ui.surface, ink, start.lerp(end, share), weight * camera.size / 22)
 
 
-def draw_arrow(ui: Ui, camera: Camera, cell: int, way: int) -> None:
+def draw_arrow(ui: Ui, camera: Camera, cell: int, way: int, bold: bool) -> None:
     centre, towards = (
         pygame.Vector2(camera.rect_of(cell).center),
         pygame.Vector2(OFFSETS[way][::-1]),
     )
     for reach, ink in ((0.13, theme.GROUND), (0.09, ARROW)):
-        chevron(ui.surface, centre, towards, pen(camera) * reach, ink)
+        chevron(ui.surface, centre, towards, pen(camera) * reach * (2.2 if bold else 1), ink)
 
 
 def draw_echoes(ui: Ui, camera: Camera, echoes: dict[int, float]) -> None:

@@ -72,11 +72,9 @@ def _entries(ui: Ui, board: SquadBoard, level: Scenario) -> Iterator[Entry]:
         for third in box.columns(1, 1, 1, gap=0):
             ui.dot(third.centre, 2, OLD_ROAD)
 
-    plain, bricks = board.values_with is None, belief_art.bricks(size, 0)
+    plain = board.values_with is None
     if board.walls and plain:
-        yield Entry(
-            lambda box: ui.picture(bricks, (box.centre[0], box.y + 4)), *words.FALSE_WALL_ENTRY
-        )
+        yield Entry(picture(belief_art.bricks(size)), *words.FALSE_WALL_ENTRY)
     if board.fears:
         name, tip, note = words.FEAR_ENTRY
         yield Entry(fear, name, tip, note + words.FEAR_WITH_KEYS * bool(world.pairs))

@@ -58,7 +58,7 @@ class SquadBoard:
     def __init__(
         self, level: Scenario, skin: str, audio: Audio | None, small: bool = False
     ) -> None:
-        """On a `small` board, pieces keep to a corner, and robots show only during a run."""
+        """On a `small` board, sparks keep to a corner, and robots show only during a run."""
         self._small = small
         self._level, self._world, self._skin = level, level.world, skin
         self.live_board = LiveBoard(level.world.start, audio)
@@ -72,9 +72,7 @@ class SquadBoard:
         changing |= "initial_q" in level.rules.knobs
         self._freezes = changing and bool(level.rules.pieces) and not level.learner
         self.lanes: list[int] = []  # The sets of keys that have a stream.
-        self.walls: list[
-            tuple[int, int]
-        ] = []  # Doors that are taken for walls, and from which way.
+        self.walls: list[int] = []  # Open doors that are taken for walls.
         self.mills = False  # Whether a violet band shows.
         self.out = 0.0  # The share of the squad that the stream shows as out of lives.
         self._arrows = np.full(level.world.size, NO_ARROW)
@@ -148,7 +146,7 @@ class SquadBoard:
         """All that is worth saying of a cell."""
         world, now = self._world, self.snapshot
         words = [cell_words(world, cell), beat_words(world, cell)]
-        if any(door == cell for door, _ in self.walls):
+        if cell in self.walls:
             words.append(FALSE_WALL_ENTRY[1])
         if now and cell in self.frost.cells:
             words.append(cold_words(world, now, cell))
@@ -209,15 +207,15 @@ class SquadBoard:
                 self._flow.draw(ui.surface, camera, ui.calm)
                 live_board.uncover_tiles(ui)
                 self._flow.draw_leaps(ui.surface, camera)
-                for door, way in self.walls:
-                    ui.surface.blit(belief_art.bricks(camera.size, way), camera.rect_of(door))
+                for door in self.walls:
+                    ui.surface.blit(belief_art.bricks(camera.size), camera.rect_of(door))
             pieces.draw_pieces(
                 ui.surface,
                 camera,
                 settings.sparks,
                 settings.calm,
                 clock,
-                range(self._world.size) if self._small else self._tiled,
+                self._tiled | set(map(self._world.cell, settings.sparks * self._small)),
             )
             if plain and camera.size >= SMALLEST_MARKED:
                 self._draw_arrows(ui, settings)
@@ -306,13 +304,15 @@ class SquadBoard:
 
     def _draw_arrows(self, ui: Ui, settings: Settings) -> None:
         """Off the river, the move that most of the squad thinks best, where it still goes."""
-        pads = set(map(self._world.cell, settings.calm))  # They hide the river.
+        pads = set(map(self._world.cell, settings.calm))  # From these, it is the only move.
         river = self._flow.carries() - pads | {self._advised}  # Advice may be about the minority.
         for cell in np.flatnonzero(self._arrows != NO_ARROW)[:MOST_MARKS].tolist():
             tile = self._world.tile(cell)
             bare = tile.kind in (Kind.FLOOR, Kind.DOOR) and not tile.blocks(self._episode)
             if bare and cell not in river:
-                floor_marks.draw_arrow(ui, self.live_board.camera, cell, self._arrows[cell])
+                floor_marks.draw_arrow(
+                    ui, self.live_board.camera, cell, self._arrows[cell], cell in pads
+                )
 
     def _draw_tags(self, tags: Tags, look: shading.Look, settings: Settings) -> None:
         now, result, valued = self.snapshot, self._result, look.figures is not None
