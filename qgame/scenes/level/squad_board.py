@@ -131,7 +131,8 @@ class SquadBoard:
         self._show(last, flow, lanes_of(world, routes) if routes else None)
         self.walls *= self._episode == last.episode - 1
         if result.passed:  # The majority's arrow would contradict a thin stream.
-            self._arrows[[cell for route in routes for cell in route.cells]] = NO_ARROW
+            walked = {cell for route in routes for cell in route.cells}
+            self._arrows[list(walked - set(map(world.cell, result.settings.calm)))] = NO_ARROW
         timed = world.patrols and last.routes and world.size * world.key_sets <= MOST_TIMED
         self._arrivals = arrivals(world, last.routes[-1]) if timed else {}
         self.crowd.clear()
