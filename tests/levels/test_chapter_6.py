@@ -1,6 +1,7 @@
 """What the summit's levels tell the player is true."""
 
 from dataclasses import replace
+from statistics import median
 
 from levels.tries import Try, along, play
 
@@ -19,18 +20,6 @@ def test_in_the_gully_one_gust_bars_the_way_back_and_harmless_gusts_need_sparks(
     assert Try(replace(won.level, world=still)).arriving_in(37) > 0.99
 
 
-def test_the_night_guard_s_upper_sentry_puts_robots_back_in_step_for_the_lower_one():
-    won = play("the-night-guard")
-    assert won.wins
-    guarded, between_sweets = won.level.solved.sparks
-    assert play("the-night-guard", sparks=(guarded,)).ending_on("B") > 0.55
-    unguarded = play("the-night-guard", sparks=((1, 7), between_sweets))
-    assert unguarded.learned > 0.95 and unguarded.alive < 0.1
-    world = won.level.world
-    lower_only = Try(replace(won.level, world=replace(world, patrols=world.patrols[1:])))
-    assert lower_only.learned > 0.95 and lower_only.alive < 0.1
-
-
 def test_at_harvest_sparks_spoil_every_way_but_the_door_for_expected_sarsa_alone():
     won = play("harvest")
     assert won.wins
@@ -41,6 +30,28 @@ def test_at_harvest_sparks_spoil_every_way_but_the_door_for_expected_sarsa_alone
     assert play("harvest", sparks=(*lanes, *trail), algorithm="q-learning").alive == 0
     assert play("harvest", sparks=(*lanes, old_road)).ending_on("B") > 0.95
     assert play("harvest", sparks=(*lanes, shed, (4, 13), *trail[:2])).wins
+
+
+def test_in_hide_and_seek_robots_time_one_spark_on_the_ring_but_not_two_or_one_in_the_lane():
+    won = play("hide-and-seek")
+    assert won.wins
+    entrance, before_it, lane = won.level.solved.sparks
+    ring_sweets, lane_sweet = {(3, 2), (7, 2)}, {(5, 18)}
+
+    def ends(sweets, *sparks):
+        """The share that goes to these sweets, and the middle length of their routes."""
+        routes = play("hide-and-seek", sparks=sparks).routes
+        steps = [r.steps for r in routes if won.level.world.place(r.cells[-1]) in sweets]
+        return len(steps) / len(routes), median(steps)
+
+    unaided, hurried = ends(ring_sweets)
+    undeterred, waiting = ends(ring_sweets, entrance, lane)
+    assert min(unaided, undeterred) > 0.9 and waiting >= hurried + 2
+    assert ends(ring_sweets, (4, 3), (6, 3), lane)[0] > 0.9  # Two, but apart.
+    assert ends(lane_sweet, entrance, before_it)[0] > 0.95
+    assert ends(lane_sweet, entrance, before_it, (4, 13))[0] > 0.9  # Another hiding place is left.
+    for cell in along(5, 12, 16)[::2]:
+        assert play("hide-and-seek", sparks=(entrance, (4, 3), cell)).wins
 
 
 def test_in_the_eyrie_a_fright_outlasts_the_light_and_the_key_wipes_it_out():

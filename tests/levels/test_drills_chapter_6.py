@@ -1,6 +1,8 @@
 """What the drills on wind, patrols and Expected SARSA tell the player is true."""
 
-from levels.tries import play
+from dataclasses import replace
+
+from levels.tries import Try, play
 
 
 def test_crosswind_makes_the_row_of_traps_safe_and_the_lone_one_deadly():
@@ -15,6 +17,18 @@ def test_the_sentries_keep_the_squad_waiting_at_every_gate_but_one():
         assert play("the-sentries", sparks=((1, column), (2, column))).arriving_in(steps) > 0.95
     for box, *post in (path[1:] + path[:1] for path in play("the-sentries").level.world.patrols):
         assert box not in post and len(post) == 3  # Aside on steps 1, 5, 9...
+
+
+def test_the_night_guard_s_upper_sentry_puts_robots_back_in_step_for_the_lower_one():
+    won = play("the-night-guard")
+    assert won.wins
+    guarded, between_sweets = won.level.solved.sparks
+    assert play("the-night-guard", sparks=(guarded,)).ending_on("B") > 0.55
+    unguarded = play("the-night-guard", sparks=((1, 7), between_sweets))
+    assert unguarded.learned > 0.95 and unguarded.alive < 0.1
+    world = won.level.world
+    lower_only = Try(replace(won.level, world=replace(world, patrols=world.patrols[1:])))
+    assert lower_only.learned > 0.95 and lower_only.alive < 0.1
 
 
 def test_in_the_orchard_sparks_put_expected_sarsa_off_the_sweets_but_not_q_learning():
