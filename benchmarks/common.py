@@ -34,6 +34,11 @@ def best_seconds(task: Callable[[], object], repeats: int = 3) -> float:
     return min(times)
 
 
+def resident_megabytes() -> float:
+    pages = int(Path("/proc/self/statm").read_text().split()[1])
+    return pages * os.sysconf("SC_PAGE_SIZE") / 1e6
+
+
 def output_of(command: Sequence[object], one_core: bool = False) -> str:
     def pin() -> None:
         os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})

@@ -20,7 +20,7 @@ from pathlib import Path
 
 import numpy as np
 import pygame
-from common import SIDES, fresh_world, heading, row
+from common import SIDES, fresh_world, heading, resident_megabytes, row
 from endless_players import Planner
 
 from qgame.app import App
@@ -85,11 +85,6 @@ def sandbox_on(scenario: Scenario, turbo: bool) -> Moves:
 
     faster = (lambda player: player.slide("Speed", 1),) * turbo
     return (enter, 0.5, "Look around first", *faster, "Play")
-
-
-def resident_megabytes() -> float:
-    pages = int(Path("/proc/self/statm").read_text().split()[1])
-    return pages * os.sysconf("SC_PAGE_SIZE") / 1e6
 
 
 def time_memory(minutes: float) -> None:

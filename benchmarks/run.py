@@ -15,6 +15,7 @@ for script in (
     "exports",
     "marking",
     "frames",
+    "memory",
     "own_learner",
     "endless_bots",
 ):

@@ -9,7 +9,7 @@ from qgame.scenes import opening
 from qgame.scenes.shared.dialogs import Dialog, Help
 from qgame.scenes.shared.scene import Scene, Transition
 from qgame.scenes.shared.services import Services
-from qgame.ui import theme
+from qgame.ui import picture_cache, theme
 from qgame.ui.inputs import CTRL, Input, InputReader
 from qgame.ui.layout import around
 from qgame.ui.widgets import Ui
@@ -52,10 +52,7 @@ class App:
         old_toast = self.services.toast[0]
         if learner := self.services.own.reloaded(seconds):
             self.services.say(f"{learner.name} was saved, and starts again.")
-        self._unspent += min(seconds, LONGEST_FRAME)
-        while self._unspent >= TICK:
-            scene.update(TICK)
-            self._unspent -= TICK
+        self.update(seconds)
 
         ui.ahead, ui.calm = self._unspent, preferences.reduced_motion
         self._draw_background(surface, density)
@@ -78,6 +75,12 @@ class App:
         if moved_on and self.services.toast[0] == old_toast:
             self.services.say("")
         self.services.warm_up()
+
+    def update(self, seconds: float) -> None:
+        self._unspent += min(seconds, LONGEST_FRAME)
+        while self._unspent >= TICK:
+            self.scene.update(TICK)
+            self._unspent -= TICK
 
     def close(self) -> None:
         """From the top down. One scene's error does not keep the others from saving."""
@@ -136,8 +139,10 @@ class App:
             self._backdrop = None
             if asked[-1].enter is None:
                 self.scene.resume()
-            if not (self.ui.calm or before.OVERLAY or self.scene.OVERLAY):
-                self._fading, self._fade_left = surface.copy(), FADE_SECONDS
+            if not (before.OVERLAY or self.scene.OVERLAY):
+                picture_cache.forget_if_many()
+                if not self.ui.calm:
+                    self._fading, self._fade_left = surface.copy(), FADE_SECONDS
 
     def _draw_fade(self, surface: pygame.Surface, seconds: float) -> None:
         self._fade_left -= seconds

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import lru_cache
 from random import Random
 
 import pygame
@@ -13,6 +12,7 @@ from qgame.board.camera import Camera
 from qgame.ui import text, theme
 from qgame.ui.canvas import ERASE, Canvas, faded
 from qgame.ui.icons import icon
+from qgame.ui.picture_cache import kept
 from qgame.ui.theme import Colour
 from qgame.world.tiles import OFFSETS
 
@@ -117,7 +117,7 @@ class Effects:
         self._effects.append(Effect(draw, seconds, 0))
 
 
-@lru_cache(maxsize=32)
+@kept(32)
 def halo(size: int, colour: Colour) -> pygame.Surface:
     canvas = Canvas(max(2, size), 2)
     canvas.rounded_rect(0.02, 0.02, 0.98, 0.98, 0.12, colour)

@@ -1,12 +1,12 @@
 """Frost on cold ground. It is a plain tint and a flake, so that all that lies on it can be read."""
 
 from collections.abc import Container, Mapping
-from functools import lru_cache
 
 import pygame
 
 from qgame.board.camera import Camera
 from qgame.ui.canvas import Canvas, Point, faded, polar
+from qgame.ui.picture_cache import kept
 from qgame.ui.theme import FROST
 
 ICE, DEEP = (62, 132, 226), (44, 98, 184)
@@ -49,7 +49,7 @@ class Frost:
             )
 
 
-@lru_cache(maxsize=3 * STAGES)
+@kept(3 * STAGES)
 def rime(size: int, stage: int = STAGES) -> pygame.Surface:
     canvas = Canvas(size, 2)
     canvas.rounded_rect(0.02, 0.02, 0.98, 0.98, 0.1, faded(ICE, 0.75 * stage / STAGES))
@@ -58,7 +58,7 @@ def rime(size: int, stage: int = STAGES) -> pygame.Surface:
     return picture
 
 
-@lru_cache(maxsize=3 * STAGES)
+@kept(3 * STAGES)
 def flake(
     size: int, stage: int = STAGES, centre: Point = CORNER, reach: float = 0.11
 ) -> pygame.Surface:

@@ -1,6 +1,5 @@
 """What lies over a cell's colour: the gap round it, its tile, its reward and its arrow."""
 
-from functools import lru_cache
 from typing import NamedTuple
 
 import pygame
@@ -11,6 +10,7 @@ from qgame.board.tile_art import ARTS, Face, Ride, face_art, face_of, tile_art, 
 from qgame.ui import text, theme
 from qgame.ui.canvas import ERASE, Canvas, faded
 from qgame.ui.icons import icon
+from qgame.ui.picture_cache import kept
 from qgame.ui.theme import Colour
 from qgame.world.tiles import Event, Kind
 from qgame.world.world import World
@@ -77,7 +77,7 @@ def stamp_of(
     return Stamp(face, label, letter == "S", world.slip > 0 and tile.kind == Kind.FLOOR)
 
 
-@lru_cache(maxsize=384)
+@kept(384)
 def glyph(stamp: Stamp, arrow: int, marked: bool, style: Style) -> pygame.Surface:
     """It replaces the pixels that it is blitted on, alpha included."""
     face, size, skin = stamp.face, style.size, skins.SKINS[style.skin]
@@ -108,7 +108,7 @@ def glyph(stamp: Stamp, arrow: int, marked: bool, style: Style) -> pygame.Surfac
     return picture
 
 
-@lru_cache(maxsize=24 * BEATS)
+@kept(24 * BEATS)
 def stirring(stamp: Stamp, beat: int, size: int) -> pygame.Surface:
     """The moving part of a tile, under its label."""
     canvas = Canvas(size, 2)
@@ -129,7 +129,7 @@ def figure_size(size: int, text_size: float = 1.0, room: float = FIGURE_ROOM) ->
     return round(max(usual, min(usual * text_size, size * room)))
 
 
-@lru_cache(maxsize=256)
+@kept(256)
 def arrow_art(
     size: int, degrees: int, faint: bool = False, ink: Colour = theme.TEXT
 ) -> pygame.Surface:
@@ -146,7 +146,7 @@ def arrow_art(
     return pygame.transform.rotate(picture, -degrees)
 
 
-@lru_cache(maxsize=128)
+@kept(128)
 def route_piece(size: int, openings: int, reaches: bool) -> pygame.Surface:
     """One cell of the outline round a route. Bit n of `openings` leaves side n open."""
     if size < DETAILED:
@@ -174,7 +174,7 @@ def route_piece(size: int, openings: int, reaches: bool) -> pygame.Surface:
     return piece
 
 
-@lru_cache(maxsize=32)
+@kept(32)
 def _grout(size: int, crossed: bool, joint: Colour) -> pygame.Surface:
     canvas, gap = Canvas(size, 3), max(0.022, 0.5 / size)
     canvas.polygon([(0, 0), (1, 0), (1, 1), (0, 1)], joint)

@@ -11,6 +11,7 @@ from qgame.board.painters import INK
 from qgame.board.shading import Look
 from qgame.board.tile_art import face_of, tint_of
 from qgame.ui.canvas import CENTRE, Canvas, Point, arc, faded
+from qgame.ui.picture_cache import kept
 from qgame.ui.theme import Colour
 from qgame.world.states import per_cell
 from qgame.world.world import World
@@ -66,7 +67,7 @@ def _links(world: World) -> list[tuple[int, int, Colour]]:
     return [(cell, int(exits[cell]), tuple(tints[cell].tolist())) for cell in shown]
 
 
-@lru_cache(maxsize=16)
+@kept(16)
 def _exit(size: int, tint: Colour) -> pygame.Surface:
     canvas = Canvas(size, 3)
     for angle in range(0, 360, 45):
@@ -75,7 +76,7 @@ def _exit(size: int, tint: Colour) -> pygame.Surface:
     return canvas.finish()
 
 
-@lru_cache(maxsize=16)
+@kept(16)
 def _bead(size: int, tint: Colour) -> pygame.Surface:
     canvas = Canvas(size)
     canvas.circle(CENTRE, 0.5, faded(INK, 0.6))

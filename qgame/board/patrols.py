@@ -9,6 +9,7 @@ from qgame.board.camera import Camera
 from qgame.board.painters import INK, WHITE
 from qgame.board.shading import Look
 from qgame.ui.canvas import Canvas, Gradient, ellipse, faded, pairs, polar
+from qgame.ui.picture_cache import kept
 from qgame.ui.theme import RED
 from qgame.world.tiles import OFFSETS
 from qgame.world.world import Place, World
@@ -45,7 +46,7 @@ def draw_patrols(
         surface.blit(image, image.get_rect(center=camera.to_pixels(centre)))
 
 
-@lru_cache(maxsize=128)
+@kept(128)
 def creature(size: int, gaze: tuple[int, int] = (0, 0), scuttle: int = 0) -> pygame.Surface:
     canvas, beat = Canvas(size, 2 if size > 60 else 4), scuttle * math.tau / SCUTTLES
     for grow, limb in ((0.028, INK), (0.0, LIMB)):
@@ -86,7 +87,7 @@ def _beats(world: World) -> dict[Place, int]:
     return sides
 
 
-@lru_cache(maxsize=48)
+@kept(48)
 def _track(size: int, sides: int) -> pygame.Surface:
     """Two dashed rails, which leave the middle of the cell to its arrow and its figure."""
     canvas = Canvas(size, 2 if size > 60 else 4)

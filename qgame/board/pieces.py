@@ -5,7 +5,6 @@ Each keeps to the edge of its cells, so that the arrows and the flow in the midd
 
 import math
 from collections.abc import Callable, Container, Iterable
-from functools import lru_cache
 from random import Random
 
 import numpy as np
@@ -13,6 +12,7 @@ import pygame
 
 from qgame.board.camera import Camera
 from qgame.ui.canvas import CENTRE, ERASE, Canvas, Gradient, Point, arc, faded, pairs, polar, star
+from qgame.ui.picture_cache import kept
 from qgame.ui.theme import VIOLET
 from qgame.world.world import Place
 
@@ -25,7 +25,7 @@ CRACKLES, CRACKLES_A_SECOND = 5, 9
 POOL_DETAIL = 96  # Pixels. Light is soft, so it is worked out small and then stretched.
 
 
-@lru_cache(maxsize=32)
+@kept(32)
 def piece_art(name: str, size: int) -> pygame.Surface:
     """The icon of "sparks", "calm" or "lantern". It is shared: copy it before changing it."""
     canvas = Canvas(max(1, size))
@@ -87,7 +87,7 @@ def _dash(surface: pygame.Surface, square: pygame.Rect, pitch: int, pen: int) ->
                 pygame.draw.rect(surface, WARM, rect)
 
 
-@lru_cache(maxsize=4)
+@kept(4)
 def _pool(side: int) -> pygame.Surface:
     axis = np.linspace(-1, 1, POOL_DETAIL)
     core = np.clip(1 - np.hypot(axis[:, None], axis) / 1.25, 0, 1) ** 1.5
@@ -99,7 +99,7 @@ def _pool(side: int) -> pygame.Surface:
     return pygame.transform.smoothscale(light, (side, side))
 
 
-@lru_cache(maxsize=4 * CRACKLES)
+@kept(4 * CRACKLES)
 def _spark(size: int, crackle: int) -> pygame.Surface:
     canvas, luck = Canvas(size, 2), Random(crackle)
     canvas.circle(CENTRE, 0.44, faded(VIOLET, 0.27))
@@ -114,7 +114,7 @@ def _spark(size: int, crackle: int) -> pygame.Surface:
     return canvas.finish()
 
 
-@lru_cache(maxsize=4)
+@kept(4)
 def _badge(size: int, name: str) -> pygame.Surface:
     canvas, centre = Canvas(size, 3), (0.28, 0.28)
     for radius, paint in ((0.28, INK), (0.255, VIOLET if name == "sparks" else JADE), (0.21, INK)):
@@ -134,7 +134,7 @@ def _twinkle(canvas: Canvas, centre: Point, radius: float) -> None:
     canvas.polygon(star(centre, radius * 0.62, radius * 0.2, 4), GLEAM)
 
 
-@lru_cache(maxsize=4)
+@kept(4)
 def _pad(size: int) -> pygame.Surface:
     canvas = Canvas(size, 3)
     _plate(canvas, 0.26)

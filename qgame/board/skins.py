@@ -5,7 +5,6 @@ A floor is always lighter than its walls. But for paper, it is dark enough for b
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import lru_cache
 from random import Random
 
 import numpy as np
@@ -15,6 +14,7 @@ from numpy.typing import NDArray
 from qgame.base.arrays import Bools, Ints
 from qgame.ui import theme
 from qgame.ui.canvas import CENTRE, Canvas, Point, arc, ellipse, faded, pairs, polar, rounded, star
+from qgame.ui.picture_cache import kept
 from qgame.ui.theme import Colour, mix
 
 PLAIN, PAPER = "plain", "paper"
@@ -74,7 +74,7 @@ def scatter(rows: Ints, columns: Ints) -> Ints:
     return numbers
 
 
-@lru_cache(maxsize=32)
+@kept(32)
 def paving(name: str, grain: int, size: int) -> pygame.Surface:
     canvas, skin = Canvas(size, 2), SKINS[name]
     if skin.scenery:
@@ -104,7 +104,7 @@ def draw_scenery(
         )
 
 
-@lru_cache(maxsize=64)
+@kept(64)
 def _sprite(painter: Painter, skin: Skin, kind: int, size: int) -> pygame.Surface:
     side = size + 2 * (size // 4)
     canvas = Canvas(side, 2 if size > 30 else 4)

@@ -1,10 +1,11 @@
 """Frames of the sprite sheets, at any size."""
 
-from functools import cache, lru_cache
+from functools import cache
 
 import pygame
 
 from qgame.storage.paths import bundled
+from qgame.ui.picture_cache import kept
 
 POSES = ("idle", "walk", "explore", "bump", "slip", "fall", "cheer")
 FRAMES = 4
@@ -28,6 +29,6 @@ def _frame(name: str, columns: int, column: int, row: int, size: int) -> pygame.
     return frame
 
 
-@lru_cache(maxsize=160)
+@kept(160)
 def hero(pose: str, facing: int, frame: int, size: int) -> pygame.Surface:
     return _frame("agent", 4 * FRAMES, facing * FRAMES + frame, POSES.index(pose), size)

@@ -3,13 +3,13 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum, auto
-from functools import lru_cache
 
 import pygame
 
 from qgame.board import painters
 from qgame.board.painters import BREEZE, MOST_CHEVRONS, PAIR_TINTS, PAIRS, PORTAL_TINTS, Face
 from qgame.ui.canvas import Canvas
+from qgame.ui.picture_cache import kept
 from qgame.ui.theme import CYAN, MINT, ORANGE, PINK, RED, TEXT, Colour, short_count
 from qgame.world.tiles import KINDS, Kind, Tile, standard_tile
 from qgame.world.world import World
@@ -57,7 +57,7 @@ def face_of(world: World, tile: Tile, episode: int = 0, keys: int = 0) -> Face:
     return Face(tile, tile.blocks(episode, held), has_key, ARTS[tile.kind].variant(world, tile))
 
 
-@lru_cache(maxsize=256)
+@kept(256)
 def face_art(face: Face, size: int, *, stirred: bool = True) -> pygame.Surface:
     """A size × size picture to lay over the floor. It is shared: copy it before changing it."""
     canvas, art = Canvas(max(1, size)), ARTS[face.tile.kind]
@@ -67,12 +67,12 @@ def face_art(face: Face, size: int, *, stirred: bool = True) -> pygame.Surface:
     return canvas.finish()
 
 
-@lru_cache(maxsize=32)
+@kept(32)
 def key_art(world: World, pair: str, size: int) -> pygame.Surface:
     return face_art(face_of(world, Tile(Kind.KEY, pair=pair)), size)
 
 
-@lru_cache(maxsize=64)
+@kept(64)
 def tile_art(name: str, size: int) -> pygame.Surface:
     """The icon of a kind of tile, or of one of `MARKS`."""
     if name not in MARKS:

@@ -21,7 +21,7 @@ RESULTS_HELD = 1 << 15  # Episodes times agents that one kernel call can finish.
 UPDATES_PER_SLICE = 1 << 21  # About 10 ms, after which a long run can be cancelled.
 # With more states, the tables of bits.LANES agents overflow a core's cache of about 1 MB. So a
 # small party runs at a time, and for long enough to repay fetching its tables.
-CACHED_STATES, PARTY, RESULTS_HELD_IN_PARTIES = 512, 8, 1 << 18
+CACHED_STATES, PARTY, RESULTS_HELD_IN_PARTIES = 1000, 8, 1 << 18
 
 # Told the number of the first episode, and the results by [agent, episode], which it must copy.
 Listener = Callable[[int, Records], None]

@@ -7,6 +7,7 @@ from functools import lru_cache
 import pygame
 
 from qgame.storage.paths import bundled
+from qgame.ui.picture_cache import kept
 from qgame.ui.theme import TITLE, Colour
 
 LEAST_SQUEEZE = 0.82
@@ -49,7 +50,7 @@ def width(text: str, file: str, pixels: int) -> int:
     return font(file, pixels).size(printable(text))[0]
 
 
-@lru_cache(maxsize=512)
+@kept(512)
 def render(text: str, file: str, pixels: int, colour: Colour) -> pygame.Surface:
     visible = printable(text) if width(text, file, pixels) else " "
     image = font(file, pixels).render(visible, True, colour)

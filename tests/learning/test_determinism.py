@@ -73,7 +73,7 @@ def test_each_point_of_a_map_is_what_training_there_gives():
 @every_learner
 def test_a_squad_that_runs_in_parties_is_made_of_the_same_agents(algorithm):
     """On a world with this many states, a few agents run at a time."""
-    world = World(("S.C" + "." * 21, ".G." + "." * 21, *["." * 24] * 22), slip=0.2, max_steps=25)
+    world = World(("S.C" + "." * 29, ".G." + "." * 29, *["." * 32] * 30), slip=0.2, max_steps=25)
     settings, size = Settings(algorithm, decay=0.98), 2 * PARTY + 3
     alone = [Squad(world, settings, 1, 3, first=n).run(EPISODES) for n in range(size)]
     whole, cut = Squad(world, settings, size, 3), Squad(world, settings, size, 3)
