@@ -60,7 +60,7 @@ def at_episode(game, episode):
     while scene.run.next_stop and scene.run.next_stop <= episode:
         game.press(pygame.K_f)
     pace = 0.1 if episode - scene.run.episode > 3 else 0.05
-    game.wait_until(lambda: scene.run.episode >= episode, pace=pace)
+    game.skim_until(lambda: scene.run.episode >= episode, pace=pace)
 
 
 def steer(game, schedule, hold=None):
@@ -82,8 +82,12 @@ def finish(game):
     scene = game.app.scene
     if scene.run:
         game.click("Skip")
-    game.wait_until(lambda: scene.run is None)
-    game.wait(1, pace=0.1)
+    game.skim_until(lambda: scene.run is None)
+    for _ in range(3):
+        game.look_away(0.1)
+        game.look_away(0.1)
+        game.frame(seconds=0.1)
+    game.frame(seconds=0.1)
     return scene.result.verdict
 
 

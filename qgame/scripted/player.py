@@ -17,6 +17,7 @@ from qgame.ui.inputs import CTRL, SHIFT
 from qgame.ui.widgets import HANDLE
 
 LONGEST_WAIT = 120  # Seconds of game time.
+SKIMMED = 8  # One frame in so many is drawn.
 
 
 class Player:
@@ -40,9 +41,12 @@ class Player:
 
     def frame(self, *events: Event, seconds: float = TICK) -> None:
         self.app.frame(self.surface, events, seconds)
-        if self.app.stack:
-            self.app.scene.use_spare_time(time.perf_counter() + 0.002)
-        self.services.jobs.wait(self.patience)
+        self._let_work_finish()
+
+    def look_away(self, seconds: float) -> None:
+        """A frame that is not drawn, and so takes no input."""
+        self.app.update(seconds)
+        self._let_work_finish()
 
     def send(self, *events: Event) -> None:
         """The events, and then enough frames for their results to show."""
@@ -63,6 +67,15 @@ class Player:
             self.frame(seconds=pace)
         raise TimeoutError(f"still waiting, on a screen that says {self.app.ui.written}")
 
+    def skim_until(self, done: Callable[[], object], pace: float = 6 * TICK) -> None:
+        """As `wait_until`, for what is not read off the screen: few of the frames are drawn."""
+        for count in range(1, round(LONGEST_WAIT / pace)):
+            if done():
+                self.frame(seconds=0)
+                return
+            self.look_away(pace) if count % SKIMMED else self.frame(seconds=pace)
+        raise TimeoutError(f"still waiting, on a screen that says {self.app.ui.written}")
+
     def settle(self) -> None:
         self.wait_until(lambda: not self.app.busy)
 
@@ -78,8 +91,13 @@ class Player:
 
     def reach(self, label: str) -> Widget:
         """Scroll the widget into view."""
-        self.app.scene.memory.reveal = self.widget(label).name
-        self.wait(2 * TICK)
+        widget, ui = self.widget(label), self.app.ui
+        if ui.pixels(widget.visible) == ui.pixels(widget.box):
+            for _ in range(2):  # A click takes as long, wherever the widget is.
+                self.look_away(TICK)
+        else:
+            self.app.scene.memory.reveal = widget.name
+            self.wait(2 * TICK)
         return self.widget(label)
 
     def click(self, label: str) -> None:
@@ -120,6 +138,11 @@ class Player:
     def close(self) -> None:
         self.app.close()
         self.services.jobs.close()
+
+    def _let_work_finish(self) -> None:
+        if self.app.stack:
+            self.app.scene.use_spare_time(time.perf_counter() + 0.002)
+        self.services.jobs.wait(self.patience)
 
     def _pixel(self, place: Point) -> Point:
         return place[0] * self.app.ui.scale, place[1] * self.app.ui.scale

@@ -41,9 +41,17 @@ TEXTS = [
 
 
 @pytest.mark.parametrize("scene", scene_paths.SCENES)
-def test_no_text_is_cut_and_no_controls_overlap(launch, scene):
+def test_a_scene_fits_at_any_size_and_a_monkey_raises_no_exception(launch, scene):
+    """One test, since reaching a scene costs as much as either check."""
     game = launch(SMALLEST_WINDOW)
     scene_paths.perform(game, scene_paths.SCENES[scene])
+    check_that_no_text_is_cut_and_no_controls_overlap(game)
+    game.services.profile.set_preferences(text_size=1.0)
+    game.resize(SMALLEST_WINDOW)
+    let_a_monkey_play(game, Random(MONKEY_SEED + scene))
+
+
+def check_that_no_text_is_cut_and_no_controls_overlap(game):
     larger = [
         (SIZES[0], 1.2),
         (SIZES[1], 1.2),
@@ -112,10 +120,7 @@ def random_events(luck, game):
     return luck.choices(events, weights)[0]
 
 
-@pytest.mark.parametrize("scene", scene_paths.SCENES)
-def test_a_monkey_raises_no_exception(launch, scene):
-    luck, game = Random(MONKEY_SEED + scene), launch(SMALLEST_WINDOW)
-    scene_paths.perform(game, scene_paths.SCENES[scene])
+def let_a_monkey_play(game, luck):
     # A monkey can ask for hours of work, and a player would not sit and wait for it.
     game.patience = 0.002
     for _ in range(-(-MONKEY_EVENTS // len(scene_paths.SCENES))):
