@@ -96,7 +96,8 @@ def contrasts(won: Debrief, lost: Settings | None, work: Work) -> list[Contrast]
     def order(one: Contrast) -> tuple[object, ...]:
         first_lesson = one.lessons[0].episode if one.lessons else one.turn
         stays = one.part.stays if one.part else ()
-        return one.other.result.passed, stays, one.turn, first_lesson
+        plain = one.other.danger is not None and not stays  # A pad by a trap needs least saying.
+        return one.other.result.passed, plain, stays, one.turn, first_lesson
 
     found = {part: leaving_out(part) for part in parts_of(level, won.settings)}
     for knob in level.rules.pieces:  # Each of several pieces may stand in for another.

@@ -85,16 +85,17 @@ def on_placing(
         return Advice(Tip.PAD_IN_THE_WAY, "calm", best[fork - 1])
     if (strange := _known_with_other_keys(trial, routes, late)) is not None:
         return Advice(Tip.OTHER_KEYS, "", strange)
+    on_sweets = sum(route.ending == Event.BAIT for route in routes) > len(routes) / 2
+    if on_sweets and settings.learner.on_policy:
+        return Advice(Tip.NEW_BAIT)
     if on_the_way := [cell for cell in marks.turned_back if cell in best]:
         cell = on_the_way[0]
         return Advice(Tip.TURNED_BACK, level.rules.pieces[0], cell, _can_stay_dark(trial, cell))
-    on_sweets = sum(route.ending == Event.BAIT for route in routes) > len(routes) / 2
-    if trial.improved or (on_sweets and settings.learner.on_policy):
+    if trial.improved:
         if on_sweets:
             aside = {p for p in level.solved.sparks if world.cell(p) not in best}
             untried = aside and not aside & set(settings.sparks) and not level.solved.lantern
-            by_trails = untried and not settings.learner.on_policy
-            return Advice(Tip.BAIT_ON_THE_WAY if by_trails else Tip.NEW_BAIT)
+            return Advice(Tip.BAIT_ON_THE_WAY if untried else Tip.NEW_BAIT)
         if weak is not None:
             return Advice(Tip.MORE_TO_FIND, "", weak)
     # A random step off a spark on their own route is not yet a step along the better one.
@@ -114,6 +115,10 @@ def _put_off(trial: Trial, routes: Sequence[Route]) -> Advice | None:
             lit = any(shines_on(centre, place) for centre in settings.places["lantern"])
             if (lit or place in settings.sparks) and by_a_trap(world, place):
                 return Advice(Tip.STILL_AFRAID, "", world.cell(place))
+    if endings[Event.BAIT] > len(routes) / 2:
+        crossed = [cell for cell in map(world.cell, settings.sparks) if cell in usual - set(best)]
+        if crossed and world.patrols:
+            return Advice(Tip.DODGED, "", crossed[0])
     trail = [place for place in missed if place in settings.sparks]
     if len(trail) > 1 and endings[Event.GOAL] > MOSTLY * len(routes):
         return Advice(Tip.SLOW_TRAIL, "sparks", world.cell(trail[-1]))

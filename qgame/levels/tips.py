@@ -39,6 +39,7 @@ class Tip(Enum):
     RARE_CHANCE = auto()
     TOO_EARLY = auto()
     STILL_AFRAID = auto()
+    DODGED = auto()
     SLOW_TRAIL = auto()
 
 

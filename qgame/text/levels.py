@@ -42,7 +42,7 @@ PIPS_ENTRY = (
     "Timing",
     "A dot for each turn of the sentry's round. The ringed one is now. On a red one, it is here. "
     "Point at any cell to see where the sentries stand when the squad gets there.",
-    "Red: on that turn the sentry is here. Green: it is away.",
+    "Point at a sentry's path. Red: it is there on that turn.",
 )
 ROUTE_ENTRY = (
     "Route",
@@ -160,10 +160,12 @@ def routes_words(now: Snapshot, best: Route | None) -> str:
     return " → ".join(names)
 
 
-def stage_words(stage: Stage) -> str:
+def stage_words(world: World, stage: Stage) -> str:
     if stage.route is None:
         return "no route"
-    return "a sweet" if stage.route.ending == Event.BAIT else counted(stage.route.steps, "step")
+    if stage.route.ending == Event.BAIT:
+        return f"sweet {world.pays(world.tile(stage.route.cells[-1])):+g}"
+    return counted(stage.route.steps, "step")
 
 
 def conditions(level: Scenario) -> str:

@@ -53,7 +53,9 @@ def move_name(move: Move) -> str:
     return "back" if move.back else _ONTO.get(move.onto, ACTIONS[move.way])
 
 
-def fork_title(world: World, fork: Fork) -> str:
+def fork_title(world: World, fork: Fork, visits: float | None) -> str:
+    if visits is not None:
+        return f"Visits a trip: {visits:.1f}"
     keys = world.decode(fork.state).keys
     return f"Values with {keys_words(world, keys)}" if world.pairs else "Their values"
 
@@ -114,7 +116,7 @@ def won_words(contrast: Contrast) -> list[Line]:
     if contrast.scared:
         way = "this" if contrast.part else "the striped"
         told.append((Key.PART, f"Falls from random moves made {way} way look deadly."))
-    if contrast.part and contrast.part.knob == "calm" and _has_more_chances(contrast):
+    if contrast.part and contrast.part.knob == "calm" and has_more_chances(contrast):
         told.append(
             (Key.PART, "From a pad they take only the best-looking move, so more get further.")
         )
@@ -125,7 +127,7 @@ def won_words(contrast: Contrast) -> list[Line]:
     )
     told += [line for _, line in sorted(events, key=lambda event: event[0])]
     if fork := won.fork_after(last.episode):
-        often = f"They came here {won.visits:.1f} times a trip. " * _has_more_chances(contrast)
+        often = f"They came here {won.visits:.1f} times a trip. " * has_more_chances(contrast)
         told.append((Key.RING, f"{often}Now {_beats(fork)}."))
     scored = f", and scored about {whole(last.earned)}" * (rules.min_return is not None)
     return told or [(None, f"{won.result.verdict.optimal.sum()} learned the best route{scored}.")]
@@ -152,7 +154,7 @@ def other_words(contrast: Contrast) -> list[Line]:
         often = f"They came here only {other.visits:.1f} times a trip. "
         why = ", which they last met while it was shut" * fork.other.barred
         why += ", which most have never tried" * fork.other.untried
-        told.append((Key.RING, often * _has_more_chances(contrast) + f"Here {_beats(fork)}{why}."))
+        told.append((Key.RING, often * has_more_chances(contrast) + f"Here {_beats(fork)}{why}."))
     return told
 
 
@@ -177,7 +179,7 @@ def _danger_words(danger: Danger) -> str:
     return f"On average, a robot {often} from here."
 
 
-def _has_more_chances(contrast: Contrast) -> bool:
+def has_more_chances(contrast: Contrast) -> bool:
     """Where there is an ε everywhere, each visit to a fork is a chance to explore from it."""
     won, other = contrast.won, contrast.other
     same = won.result.last.epsilons == other.result.last.epsilons and won.result.level.rules.pieces

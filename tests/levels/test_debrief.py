@@ -260,3 +260,14 @@ def test_advice_knows_that_expected_sarsa_shuns_its_own_exploring(name, changes,
     level = catalog.built_in(name)
     result = at_once(level, level.changed(changes).settings, Work(1))
     assert result.advice.tip == tip and not result.marked.idle
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_spark_that_they_cross_between_a_sentrys_rounds_is_said_to_be_dodged(seed):
+    level = catalog.built_in("hide-and-seek")
+    level = replace(level, challenge=replace(level.rules, seed=seed))
+    lone, pair = (((5, 3),), ((5, 3), (5, 4)))
+    result = at_once(level, replace(level.settings, sparks=lone), Work(1))
+    assert result.advice == Advice(Tip.DODGED, "", level.world.cell((5, 3)))
+    assert result.last.falls_at[level.world.cell((5, 3))] < 0.05 * level.rules.episodes
+    assert at_once(level, replace(level.settings, sparks=pair), Work(1)).advice.tip == Tip.NEW_BAIT

@@ -55,10 +55,12 @@ class Callouts:
                 tip = rect.center + towards * rect.w * 0.62
                 chevron(ui.surface, tip, towards, ui.px(reach), paint)
 
-    def fork(self, fork: Fork) -> None:
+    def fork(self, fork: Fork, visits: float | None = None) -> None:
         moves = fork.taken, fork.other
         rows = [(move.value, move_label(move)) for move in moves]
-        self.compare(fork.cell, fork_title(self._world, fork), rows, ways=[m.way for m in moves])
+        self.compare(
+            fork.cell, fork_title(self._world, fork, visits), rows, ways=[m.way for m in moves]
+        )
         self.ring(fork.cell, ((fork.other.way, theme.CYAN), (fork.taken.way, theme.AMBER)))
 
     def compare(

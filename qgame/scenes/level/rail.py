@@ -44,7 +44,13 @@ def _draw_tries(ui: Ui, box: Box, sitting: Sitting) -> None:
         ui.text(str(number), top.cut_left(20, 0), SMALL, theme.MUTED)
         ui.text(f"{succeeded}%", top, theme.LABEL.sized(13), STAR_COLOURS[one.stars], "right")
         if result and result.last.stages:
-            ui.text(stage_words(result.last.stages[-1]), bottom, SMALL, theme.TEXT, "right")
+            ui.text(
+                stage_words(sitting.level.world, result.last.stages[-1]),
+                bottom,
+                SMALL,
+                theme.TEXT,
+                "right",
+            )
     if ui.key(pygame.K_t):
         picked = tries[0 if shown is None else (shown + 1) % len(tries)]
     if picked:

@@ -244,7 +244,7 @@ class LevelScene(Scene):
             outline_cell(ui, live_board, cursor, theme.TEXT if self._tray.tool else theme.MUTED)
             near = live_board.units(ui, live_board.camera.rect_of(cursor))
             # Under the board, words cover no sentry.
-            ui.tip_at(self.board.words_for(cursor), board if world.patrols else near)
+            ui.tip_at(self.board.words_for(cursor), board if world.patrols else near.inset(0, -14))
             self._place(ui, stroke, cursor)
         self.board.draw_values_at_pointer(ui, board)
         if run and run.countdown > 0 and not self.sitting.waits_for_a_key:

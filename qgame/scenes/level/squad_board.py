@@ -256,7 +256,7 @@ class SquadBoard:
     @property
     def shows_values_at_pointer(self) -> bool:
         cell, opinion = self.pointed, self._opinion
-        if cell is None or opinion is None or self._arrival is not None:
+        if cell is None or opinion is None or self._world.patrols:  # Each tick has its own.
             return False
         return self._world.tile(cell).traits.is_ground and not np.isnan(opinion.values[cell])
 
@@ -319,7 +319,10 @@ class SquadBoard:
         now, result, valued = self.snapshot, self._result, look.figures is not None
         tags.start()
         tags.prizes()
-        tags.beats(int(self.live_board.tick or 0), self.pointed)
+        if self.pointed is not None:
+            tags.beat(self.pointed, int(self.live_board.tick or 0))
+        if now and now.stages and (route := now.stages[-1].route):
+            tags.waits(route)
         if self.pointed is not None and self._arrival is not None and not valued:
             tags.note(self.pointed, f"{counted(self._arrival, 'step')} in")
         if now:

@@ -1,7 +1,9 @@
 """The words and figures on a level's board: falls, door times, values, steps and causes."""
 
+from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import pairwise
 
 import numpy as np
 
@@ -11,6 +13,7 @@ from qgame.board.live_board import LiveBoard
 from qgame.board.pieces import piece_art
 from qgame.levels.arrivals import guarded
 from qgame.levels.stays import Stay
+from qgame.solving.routes import Route
 from qgame.ui import theme
 from qgame.ui.canvas import Point
 from qgame.ui.layout import Box, around
@@ -24,7 +27,7 @@ MOST_TAGS = 300
 DEADLY = 0.25  # Of the lives.
 ROOMY = 52  # Units a cell. In a smaller one, tags shrink.
 SMALLEST_FIGURED = 22  # Units a cell.
-MOST_PIPS = 8
+MOST_PIPS, PIP_PITCH = 8, 12
 TOP, BOTTOM = -1, 1
 OPENS, SHUTS = ("up", theme.CYAN), ("lock", theme.ORANGE)  # An icon, and its colour.
 
@@ -43,7 +46,8 @@ class Tags:
             deadly = lives is not None and hearts[cell] >= DEADLY * lives
             face, ink = (theme.RED, theme.GROUND) if deadly else (theme.GROUND, theme.TEXT)
             heart = theme.GROUND if deadly else theme.RED
-            self._tag(self._spot(cell), str(hearts[cell]), face, ink, "heart", heart)
+            side = TOP if self._world.tile(cell).traits.event in PRIZES else BOTTOM
+            self._tag(self._spot(cell, side), str(hearts[cell]), face, ink, "heart", heart)
 
     def stays(self, stays: Sequence[Stay]) -> None:
         """A lamp at each place where the lantern stood, with its turns there."""
@@ -93,14 +97,18 @@ class Tags:
                 ink = theme.FROST if values[cell] < 0 else theme.TEXT
                 self._tag(self._spot(cell), theme.figure(values[cell], digits), theme.GROUND, ink)
 
-    def beats(self, tick: int, pointed: int | None) -> None:
-        """Where a beat can be stepped on to, and on the cell that is pointed at."""
-        world = self._world
-        pitch, doorsteps = min(11, self._side / world.period), _doorsteps(world)
-        for cell, taken in _posts(world).items() if world.period <= MOST_PIPS else ():
-            if cell in doorsteps or cell == pointed:
-                x, y = self._spot(cell, TOP)
-                draw_pips(self._ui, (x, y - 1), pitch, taken, tick % world.period)
+    def beat(self, cell: int, tick: int) -> None:
+        """When a sentry stands there, if one ever does."""
+        period, taken = self._world.period, guarded(self._world, cell)
+        if any(taken) and period <= MOST_PIPS:
+            x, y = self._spot(cell, TOP)
+            draw_pips(self._ui, (x, y - 1), PIP_PITCH, taken, tick % period)
+
+    def waits(self, route: Route) -> None:
+        """On each cell where it marks time for a sentry."""
+        stood = Counter(a for a, b in pairwise(route.cells) if a == b)
+        for cell, steps in stood.items():
+            self._tag(self._spot(cell, TOP), f"wait {steps}", theme.AMBER, theme.GROUND)
 
     def start(self) -> None:
         box = self._box(self._world.start)
@@ -170,26 +178,7 @@ def draw_pips(ui: Ui, centre: Point, pitch: float, taken: Sequence[bool], now: i
         ui.dot(pip, pitch * 0.34, theme.RED if on_guard else theme.MINT)
 
 
-@lru_cache(maxsize=2)
-def _doorsteps(world: World) -> dict[int, list[int]]:
-    """The cells of the beats that lie beside ground with no patrol, and that ground."""
-    posts = _posts(world)
-
-    def safe_beside(row: int, column: int) -> list[int]:
-        places = ((row + down, column + across) for down, across in OFFSETS)
-        cells = map(world.cell, filter(world.holds, places))
-        return [cell for cell in cells if cell not in posts and world.tile(cell).traits.is_ground]
-
-    return {post: beside for post in posts if (beside := safe_beside(*world.place(post)))}
-
-
 @lru_cache(maxsize=32)
 def cells_of(world: World, kind: Kind) -> list[int]:
     cells: list[int] = np.flatnonzero(per_cell(world, lambda tile: tile.kind == kind)).tolist()
     return cells[:MOST_TAGS]
-
-
-@lru_cache(maxsize=2)
-def _posts(world: World) -> dict[int, list[bool]]:
-    cells = sorted({world.cell(place) for path in world.patrols for place in path})
-    return {cell: guarded(world, cell) for cell in cells[:MOST_TAGS]}

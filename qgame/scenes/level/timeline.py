@@ -16,7 +16,7 @@ from qgame.ui.widgets import Ui
 
 HEIGHT, TRACK = 36, 20
 SLICES = 160
-THIN = 0.25  # Of the track: the most that exploring fills.
+THIN = 0.35  # Of the track: what the most exploring of the try fills.
 SUCCEEDING = theme.mix(theme.RAISED, theme.MINT, 0.42)
 SNAP = 6  # Units within which a click means the turning point beside it.
 NUDGE = 5  # Episodes.
@@ -94,9 +94,12 @@ class Timeline:
         for stage, (left, right) in zip(now.stages, pairwise(map(self._x_of, edges)), strict=False):
             if left > track.x:
                 ui.fill(Box(left - 1, track.y, 2, track.h), theme.GROUND, 0)
-            words, ink = stage_words(stage), theme.TEXT if stage.route else theme.MUTED
+            words, ink = (
+                stage_words(self._level.world, stage),
+                theme.TEXT if stage.route else theme.MUTED,
+            )
             if stage.route and ui.measure(words, WORDS) > right - left - 4:
-                words = words.removeprefix("a ").removesuffix(" steps")
+                words = words.removeprefix("sweet ").removesuffix(" steps")
             if ui.measure(words, WORDS) <= right - left - 4:
                 ui.text(
                     words, Box(left, track.y + 2, right - left, track.h - 2), WORDS, ink, "centre"
@@ -107,13 +110,14 @@ class Timeline:
         ui.fill(Box(track.x, track.y, self._x_of(now.episode) - track.x, track.h), theme.RAISED, 4)
         edges = np.unique(np.linspace(0, self._episodes, SLICES + 1).round().astype(int))
         times, shares, _ = zip(*now.marks, strict=True)
+        most = 1.0 if self._level.rules.steered else max(now.epsilons) or 1.0
         on_best = np.interp(edges[1:], times, shares).tolist()
         for (first, end), succeeding in zip(pairwise(edges.tolist()), on_best, strict=True):
             if first >= now.episode:
                 break
             x = self._x_of(first)
             width = self._x_of(min(end, now.episode)) - x
-            exploring = 1.0 if any(now.lit[first:end]) else now.epsilons[first]
+            exploring = 1.0 if any(now.lit[first:end]) else now.epsilons[first] / most
             for share, ink, top in (
                 (succeeding, SUCCEEDING, False),
                 (exploring * THIN, theme.VIOLET, True),

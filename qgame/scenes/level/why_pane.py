@@ -100,13 +100,11 @@ class Pane:
             board.draw_values_at_pointer(ui, box)
         else:
             callouts = Callouts(ui, board.live_board, self.level.world, box)
-            self._draw_callouts(callouts, lessons, search)
+            if fork := side.fork_after(self.episode):
+                callouts.fork(fork, side.visits if words.has_more_chances(contrast) else None)
+            self._draw_notes(callouts, lessons, search)
 
-    def _draw_callouts(
-        self, callouts: Callouts, lessons: list[Lesson], search: Search | None
-    ) -> None:
-        if fork := self.side.fork_after(self.episode):
-            callouts.fork(fork)
+    def _draw_notes(self, callouts: Callouts, lessons: list[Lesson], search: Search | None) -> None:
         if (danger := self.side.danger) and not self.run:
             callouts.ring(danger.cell)
             callouts.note(danger.cell, counted(round(danger.falls), "fall"), theme.RED)
