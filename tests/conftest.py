@@ -1,3 +1,4 @@
+import gc
 import os
 
 os.environ["SDL_VIDEODRIVER"] = "dummy"
@@ -6,6 +7,13 @@ os.environ["SDL_AUDIODRIVER"] = "dummy"
 import pytest
 
 from qgame.scripted.player import Player
+
+# Compiling and collecting make millions of lasting objects, which are slow to look through.
+gc.set_threshold(100_000)
+
+
+def pytest_collection_finish():
+    gc.freeze()
 
 
 @pytest.fixture(autouse=True)
@@ -25,6 +33,8 @@ def launch(tmp_path):
     yield start
     for player in players:
         player.close()
+    players.clear()
+    gc.collect()  # Or the next game would freeze the closed scenes, with all their pictures.
 
 
 @pytest.fixture

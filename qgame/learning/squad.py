@@ -190,7 +190,7 @@ class Squad:
     @property
     def policies(self) -> Ints:
         """The greedy action by `[agent, state]`: the first of those tied."""
-        first_tied: Ints = bits.FIRST_OF[self._tables["best"][:, :-1]]
+        first_tied: Ints = bits.FIRST_OF.take(self._tables["best"][:, :-1].view(np.int64))
         return first_tied
 
     @property

@@ -38,7 +38,10 @@ class Campaign(Scene):
         bar, body = chrome.page(ui, self, "")
         self.pack = ui.tabs(PACKS, self.pack, bar.cut_left(180 if ui.cramped else 220))
         course = self._courses[self.pack].scored_for(self.services.own.learner)
-        stars = course.stars(self.services.profile)
+        stars, are_open = (
+            course.stars(self.services.profile),
+            course.are_open(self.services.profile),
+        )
         upcoming = next((n for n, count in enumerate(stars) if count < PASS), None)
         if upcoming is not None:
             label, place = f"Play level {upcoming + 1}", bar.cut_right(150, 20)
@@ -63,12 +66,14 @@ class Campaign(Scene):
                 self._draw_chapter(ui, row.cut_left(CHAPTER_WIDTH), count, chapter)
                 places = [one for line in row.rows(lines) for one in line.columns(*[1] * across)]
                 for n, place in enumerate(places[: len(chapter.levels)], first):
-                    self._draw_card(ui, place, course, n, n == upcoming)
+                    self._draw_card(ui, place, course, n, are_open[n], n == upcoming)
                 first += len(chapter.levels)
 
-    def _draw_card(self, ui: Ui, place: Box, course: Course, number: int, upcoming: bool) -> None:
+    def _draw_card(
+        self, ui: Ui, place: Box, course: Course, number: int, is_open: bool, upcoming: bool
+    ) -> None:
         profile, level, key = self.services.profile, course.levels[number], course.keys[number]
-        is_open, record = course.is_open(number, profile), profile.record(key)
+        record = profile.record(key)
         widget = ui.interact(
             level.name, place, name=key, enabled=is_open, tip=LOCKED * (not is_open)
         )

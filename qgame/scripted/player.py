@@ -51,14 +51,15 @@ class Player:
     def send(self, *events: Event) -> None:
         """The events, and then enough frames for their results to show."""
         for event in events:
-            self.frame(event)
-        for _ in range(3):
+            self._passing_frame(event)
+        for frame in (self._passing_frame, self._passing_frame, self.frame):
             if self.app.stack:
-                self.frame()
+                frame()
 
     def wait(self, seconds: float, pace: float = TICK) -> None:
-        for _ in range(max(1, round(seconds / pace))):
-            self.frame(seconds=pace)
+        for _ in range(round(seconds / pace) - 1):
+            self._passing_frame(seconds=pace)
+        self.frame(seconds=pace)
 
     def wait_until(self, done: Callable[[], object], pace: float = 6 * TICK) -> None:
         for _ in range(round(LONGEST_WAIT / pace)):
@@ -138,6 +139,13 @@ class Player:
     def close(self) -> None:
         self.app.close()
         self.services.jobs.close()
+
+    def _passing_frame(self, *events: Event, seconds: float = TICK) -> None:
+        """All its drawing runs, but onto no pixels, since the next frame would cover them."""
+        if not self.app.scene.OVERLAY:  # An overlay keeps a picture of what is below it.
+            self.surface.set_clip((0, 0, 0, 0))
+        self.frame(*events, seconds=seconds)
+        self.surface.set_clip(None)
 
     def _let_work_finish(self) -> None:
         if self.app.stack:

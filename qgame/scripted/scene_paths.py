@@ -185,7 +185,8 @@ def picture_of(
     try:
         perform(player, SCENES[scene])
         player.services.profile.set_preferences(text_size=text_size)
-        player.wait(1.0, pace=0.05)
+        for _ in range(50):  # Each draws one more thumbnail.
+            player.frame(seconds=0.02)
         return player.surface
     finally:
         player.close()

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import accumulate
 
 from qgame.learning.scenario import OwnLearner, Scenario
 from qgame.levels.judge import PASS
@@ -41,11 +42,15 @@ class Course:
     def stars(self, profile: Profile) -> list[int]:
         return [profile.record(key).stars for key in self.keys]
 
-    def is_open(self, number: int, profile: Profile) -> bool:
+    def are_open(self, profile: Profile) -> list[bool]:
         """After the campaign's first level, one that is not yet passed may be left for later."""
         stars = [
             max(profile.record(one).stars for one in catalog.lineage(key)) for key in self.keys
         ]
-        if not self.is_campaign or profile.preferences.unlock_all or stars[number] or not number:
-            return True
-        return stars[0] > 0 and sum(count < PASS for count in stars[:number]) <= MAY_SKIP
+        if not self.is_campaign or profile.preferences.unlock_all:
+            return [True] * len(stars)
+        left_behind = accumulate((count < PASS for count in stars[:-1]), initial=0)
+        return [
+            bool(count) or not number or (stars[0] > 0 and left <= MAY_SKIP)
+            for number, (count, left) in enumerate(zip(stars, left_behind, strict=True))
+        ]

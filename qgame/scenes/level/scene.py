@@ -288,7 +288,7 @@ class LevelScene(Scene):
     def _go_on(self, last: bool) -> None:
         if last and self._scored.is_campaign:
             self.replace(Ending(self.services))
-        elif last or not self._scored.is_open(self.number + 1, self.services.profile):
+        elif last or not self._scored.are_open(self.services.profile)[self.number + 1]:
             self.pop()
         else:
             self.replace(LevelScene(self.services, self.course, self.number + 1))
