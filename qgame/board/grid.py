@@ -69,9 +69,9 @@ class Grid:
             return cells
 
         is_open, has_choice = where(lambda one: one.is_open), where(lambda one: one.has_choice)
-        codes = (
-            numbers * ARROW_CODES + (0 if look.arrows is None else shown(look.arrows)) * has_choice
-        )
+        # Arrows too small to draw would only make their cells be stamped again.
+        arrows = look.arrows if size >= glyphs.SMALLEST_ARROW else None
+        codes = numbers * ARROW_CODES + (0 if arrows is None else shown(arrows)) * has_choice
         codes = 2 * codes + (0 if look.marked is None else shown(look.marked)) * has_choice
         colours = skins.tinted(shown(look.colours), is_open, skin)
         roomy = size >= (WEDGE_FIGURES if look.wedged else glyphs.LEGIBLE)
