@@ -97,6 +97,10 @@ class LiveBoard:
                 self.hero.draw(ui.surface, self.camera, ui.ahead, raised=raised)
         return board
 
+    def forget_picture(self) -> None:
+        """It takes megabytes, and is drawn again when it is next shown."""
+        self._grid = Grid()
+
     def uncover_tiles(self, ui: Ui) -> None:
         self._grid.uncover(ui.surface, self.camera, 0 if ui.calm else ui.clock)
 

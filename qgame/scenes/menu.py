@@ -45,6 +45,9 @@ class Menu(Scene):
     def busy(self) -> bool:
         return not self.services.profile.preferences.reduced_motion
 
+    def suspend(self) -> None:
+        self._live_board.forget_picture()
+
     def update(self, seconds: float) -> None:
         session = self.session
         if self.services.can_run(Settings()) and self.busy:
