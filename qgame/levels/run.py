@@ -67,6 +67,11 @@ class Run:
         return self.snapshot.episode if self.snapshot else 0
 
     @property
+    def due(self) -> int:
+        """The episode that has been asked for. The squad may still be on its way there."""
+        return math.ceil(self._due)
+
+    @property
     def light_left(self) -> int:
         return self.level.rules.light - (sum(self.snapshot.lit) if self.snapshot else 0)
 
@@ -111,7 +116,7 @@ class Run:
     def next_stop(self) -> int | None:
         """The episode at which the next door moves."""
         doors, episodes = self.level.world.door_changes, self.level.rules.episodes
-        return next((at for at in doors if math.ceil(self._due) < at < episodes), None)
+        return next((at for at in doors if self.due < at < episodes), None)
 
     def forward(self) -> None:
         """To the next door, where time stands still for a countdown."""
@@ -121,7 +126,7 @@ class Run:
 
     def go_to(self, episode: int) -> None:
         """Play on at once with the controls as they are, and stand still before `episode`."""
-        self._due, self.countdown = max(episode, math.ceil(self._due)), 0.0
+        self._due, self.countdown = max(episode, self.due), 0.0
         self._stop = int(self._due), self.controls
 
     def resume(self) -> None:
@@ -148,7 +153,7 @@ class Run:
 
     def next_stretch(self) -> Callable[[Work], Stretch] | None:
         """Work to be done on any thread. No more is handed out until its result is `received`."""
-        until = min(self.level.rules.episodes, math.ceil(self._due))
+        until = min(self.level.rules.episodes, self.due)
         if self._waiting or until <= self.episode:
             return None
         controls = self.controls if self.live else None

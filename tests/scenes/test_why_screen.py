@@ -4,6 +4,7 @@ import pygame
 from playing import play
 from test_level_board import HAIRPIN, LIT, level_text, opened, point_at
 
+from qgame.scenes.level.callouts import Callouts
 from qgame.scenes.level.why import Why
 from qgame.scripted.scene_paths import cell_pixel
 
@@ -55,6 +56,39 @@ def test_both_tries_replay_in_step_and_end_as_they_did(game):
     game.press(pygame.K_SPACE)
     game.wait_until(lambda: not why.panes[0].run, pace=0.25)
     assert [pane.board.snapshot for pane in why.panes] == [p.side.result.last for p in why.panes]
+
+
+def test_a_replay_that_is_sent_back_on_its_way_ends_where_it_was_sent(game):
+    opened(game, WARM)
+    play(game, TRAIL)
+    pane = asked(game).panes[0]
+    pane.go_to(200)
+    pane.go_to(100)
+    game.wait(0.3, pace=0.1)
+    assert pane.episode == 100
+
+
+def test_a_try_that_has_just_been_taken_apart_is_not_said_to_need_nothing(game):
+    scene = opened(game, WARM)
+    play(game, TRAIL)
+    game.app.stack.append(Why(game.services, scene.result, None, "plain"))
+    game.services.jobs.wait()
+    game.frame(seconds=0)
+    assert game.shows("Taking your try apart")
+
+
+def test_a_card_keeps_off_its_own_cell_on_a_large_board(game, monkeypatch):
+    cards, card = [], Callouts._card
+
+    def placed(callouts, cell, *more):
+        cards.append((card(callouts, cell, *more), callouts._centre(cell)))
+        return cards[-1][0].inset(0)
+
+    monkeypatch.setattr(Callouts, "_card", placed)
+    rows = [row.ljust(128, "#") for row in HAIRPIN.split()]
+    opened(game, level_text("\n".join(["#" * 128] * 9 + rows + ["#" * 128] * 116)))
+    play(game, [("sparks", [(9, 9)])])
+    assert cards and not any(box.holds(centre) for box, centre in cards)
 
 
 def test_pointing_at_a_cell_shows_its_four_values(game):

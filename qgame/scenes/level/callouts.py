@@ -27,6 +27,7 @@ TITLE = theme.SMALL.sized(11.5)
 ROW, TITLE_HEIGHT, PADDING = 18, 14, 5
 GROUND_COST = 3  # In cells of distance, for each cell of ground that a card would cover.
 FURTHEST = 5  # Cells.
+SMALLEST_CELL = 14  # Units. Among smaller ones, a card keeps its distance as if they were this big.
 _WORTH = {Kind.WALL: 0, Kind.FLOOR: 1}  # Of keeping a cell in view. Any other is worth 2.
 
 Size = tuple[float, float]  # In cells.
@@ -114,7 +115,8 @@ class Callouts:
     def _card(self, cell: int, width: float, height: float, rim: Colour = theme.TEXT) -> Box:
         ui, side, (x, y) = self._ui, self._side, self._centre(cell)
         size = math.ceil(4 * width / side) / 4, math.ceil(4 * height / side) / 4
-        room = _room_for(self._world, cell, size, self._margins, self._taken)
+        grain = max(1.0, SMALLEST_CELL / side)
+        room = _room_for(self._world, cell, size, self._margins, self._taken, grain)
         self._taken += (room,)
         row, column = self._world.place(cell)
         across, down = room[0] + size[0] / 2 - column - 0.5, room[1] + size[1] / 2 - row - 0.5
@@ -128,10 +130,12 @@ class Callouts:
 
 
 @lru_cache(maxsize=64)
-def _room_for(world: World, cell: int, size: Size, margins: Size, taken: tuple[Room, ...]) -> Room:
-    """A card may hang over the board's edges by the `margins`."""
+def _room_for(
+    world: World, cell: int, size: Size, margins: Size, taken: tuple[Room, ...], grain: float
+) -> Room:
+    """A card may hang over the board's edges by the `margins`. `grain` cells count as one."""
     place, counts = world.place(cell)[::-1], (world.width, world.height)
-    shifts = np.arange(-FURTHEST, FURTHEST + 0.1, 0.25)
+    shifts = grain * np.arange(-FURTHEST, FURTHEST + 0.1, 0.25)
     lefts, tops = starts = [
         np.maximum(-margin, np.minimum(at + 0.5 - length / 2 + shifts, count + margin - length))
         for at, length, margin, count in zip(place, size, margins, counts, strict=True)
@@ -146,13 +150,15 @@ def _room_for(world: World, cell: int, size: Size, margins: Size, taken: tuple[R
     worth = per_cell(world, lambda tile: _WORTH.get(tile.kind, 2)).reshape(counts[::-1])
     across, down = (shared(axis, np.arange(counts[axis], dtype=float), 1) for axis in (0, 1))
     covered = down @ worth @ across.T
-    for room in (*taken, (place[0] - 0.3, place[1] - 0.3, 1.6, 1.6)):
+    ring = (*(at + 0.5 - 0.8 * grain for at in place), 1.6 * grain, 1.6 * grain)
+    for room in (*taken, ring):
         across, down = (shared(axis, np.array([room[axis]]), room[axis + 2]) for axis in (0, 1))
         covered += 10 * down @ across.T
     gaps = [
         start + length / 2 - at - 0.5 for start, length, at in zip(starts, size, place, strict=True)
     ]
     row, column = divmod(
-        int((GROUND_COST * covered + np.hypot(gaps[0], gaps[1][:, None])).argmin()), len(lefts)
+        int((GROUND_COST * covered / grain + np.hypot(gaps[0], gaps[1][:, None])).argmin()),
+        len(lefts),
     )
     return float(lefts[column]), float(tops[row]), *size

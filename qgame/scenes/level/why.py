@@ -71,7 +71,8 @@ class Why(Scene):
         ui.fill(ui.screen, SKINS[self._skin].backdrop, 0)
         bar, body = chrome.page(ui, self, "Why it won")
         if not self.panes:
-            note = "It wins with nothing from you." if self._job.done else "Taking your try apart…"
+            unaided = self._job.done and not self._job.result  # It may have ended since `update`.
+            note = "It wins with nothing from you." if unaided else "Taking your try apart…"
             ui.text(note, body, theme.BODY, theme.MUTED, "centre")
             return
         self._draw_transport(ui, bar)

@@ -54,7 +54,7 @@ class Pane:
         self.board.stays = []  # The two would number them differently.
 
     def go_to(self, episode: int) -> None:
-        if not self.run or episode < self.run.episode:
+        if not self.run or episode < self.run.due:
             self.stop()
             self.run = Run(self.level, self.side.result.settings, False)
             self.board.clear()
