@@ -4,6 +4,7 @@ from qgame.learning.settings import KNOBS, SETTINGS
 from qgame.levels.debrief import Cause, Debrief, Finding
 from qgame.levels.tips import Advice, Tip
 from qgame.text.basics import counted, whole
+from qgame.world.states import per_cell
 from qgame.world.tiles import Event
 
 MOST_FINDINGS = 2
@@ -62,9 +63,7 @@ def findings_words(result: Debrief) -> list[str]:
 
 def finding_words(finding: Finding, result: Debrief) -> str:
     count, level, best = len(finding.agents), result.level, result.best_route
-    goals = sum(
-        level.world.tile(cell).traits.event == Event.GOAL for cell in range(level.world.size)
-    )
+    goals = per_cell(level.world, lambda tile: tile.traits.event == Event.GOAL).sum()
     prize = "the gem" if goals == 1 and best.ending == Event.GOAL else "the best prize"
     who = "none of them" if finding.never_saw == count else f"{finding.never_saw} of them never"
     blind = f"{who} saw {prize}"
