@@ -50,10 +50,18 @@ def shines_on(centre: Place, place: Place, reach: int = REACH) -> bool:
     return max(abs(centre[0] - place[0]), abs(centre[1] - place[1])) <= reach
 
 
+def is_greedy(settings: Settings, episodes: int) -> bool:
+    """Whether, away from the pieces, every move of so many episodes is the best-looking one."""
+    return settings.exploration == "epsilon" and not epsilons(settings, 0, episodes).any()
+
+
+def is_ever_lit(settings: Settings, place: Place) -> bool:
+    return any(shines_on(centre, place) for centre in settings.places["lantern"])
+
+
 def is_ever_random(settings: Settings, place: Place) -> bool:
     """Whether a piece makes ε 1 there, at some time."""
-    lit = any(shines_on(centre, place) for centre in settings.places["lantern"])
-    return (lit or place in settings.sparks) and place not in settings.calm
+    return (is_ever_lit(settings, place) or place in settings.sparks) and place not in settings.calm
 
 
 def light_used(lantern: Lantern, episodes: int) -> int:

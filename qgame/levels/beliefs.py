@@ -11,14 +11,14 @@ from qgame.world.world import World
 
 
 def false_walls(world: World, now: Snapshot) -> list[int]:
-    """Open doors that most have tried, though few have been through."""
+    """Doors that have opened and that most have tried, though few have been through."""
     if not world.door_changes:
         return []
     opinion = now.opinion
     entered = space_of(world, now.episode - 1).outcomes["entered"][: world.size] % world.size
-    doors = per_cell(world, lambda tile: tile.kind == Kind.DOOR).astype(bool)
+    doors = per_cell(world, lambda tile: tile.opens_at > 0)
     known = ~np.isnan(opinion.values)
-    barred = (doors & ~known)[entered] & known[:, None] & ~opinion.untried
+    barred = (doors & ~known)[entered] & known[:, None] & opinion.tried
     return sorted(set(entered[barred].tolist()))
 
 

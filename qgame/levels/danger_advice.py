@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from qgame.learning.exploration import epsilons, shines_on
+from qgame.learning.exploration import epsilons, is_ever_lit
 from qgame.levels import judge
 from qgame.levels.marks import MOSTLY, by_a_trap, usual_cells
 from qgame.levels.tips import Advice, Tip
@@ -27,7 +27,7 @@ def on_danger(trial: Trial, routes: Sequence[Route], too_bold: bool) -> Advice:
     if place not in settings.calm:
         if place in settings.sparks and "sparks" in knobs and place not in solved.sparks:
             return Advice(Tip.SPARK_BY_DANGER, "sparks", cell)
-        lit = any(shines_on(centre, place) for centre in settings.places["lantern"])
+        lit = is_ever_lit(settings, place)
         if lit and place not in solved.calm:
             return Advice(Tip.LIGHT_BY_DANGER, "lantern", cell)
         explores = (

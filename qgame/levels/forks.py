@@ -14,7 +14,7 @@ from qgame.levels.stages import commonest
 from qgame.levels.trial import Trial
 from qgame.solving.routes import Route, follow, follow_each
 from qgame.world.states import space_of
-from qgame.world.tiles import OFFSETS, Kind
+from qgame.world.tiles import OFFSETS, Kind, Tile
 from qgame.world.world import World
 
 
@@ -23,7 +23,7 @@ class Move(NamedTuple):
     value: float
     untried: bool
     onto: Kind  # What lies that way.
-    on_course: bool
+    lesser: bool  # That pays less than the prize at the end of the course.
     back: bool  # It returns along the route.
     barred: bool  # It goes through an open door, which they have met only while it was shut.
 
@@ -103,19 +103,21 @@ def fork_at(
     state, cell = course.route.states[step], course.route.cells[step]
     outcomes = space_of(world, episode - 1).outcomes[state]
     unentered = step + 1 < len(opinion.values) and bool(np.isnan(opinion.values[step + 1]))
+    prize = world.pays(world.tile(course.route.cells[-1]))
 
     def move(way: int) -> Move:
-        untried, entered = bool(opinion.untried[step, way]), int(outcomes[way]["entered"])
-        onto = world.tile(entered % world.size if entered != state else _beside(world, cell, way))
-        through = onto.kind == Kind.DOOR and entered != state and way == course.ways[step]
+        entered = int(outcomes[way]["entered"]) % world.size
+        leaves = entered != cell
+        onto = world.tile(entered) if leaves else _beside(world, cell, way)
+        through = leaves and onto.opens_at and way == course.ways[step]
         return Move(
             way,
             float(opinion.moves[step, way]),
-            untried,
+            bool(opinion.untried[step, way]),
             onto.kind,
-            bool(way == course.ways[step]),
-            step > 0 and entered % world.size == course.route.cells[step - 1],
-            bool(through and unentered and not untried),
+            world.pays(onto) < prize,
+            leaves and step > 0 and entered == course.route.cells[step - 1],
+            bool(through and unentered and opinion.tried[step, way]),
         )
 
     return Fork(state, cell, *sorted(map(move, ways), key=lambda one: -one.value))
@@ -137,7 +139,7 @@ def wrong_fork(trial: Trial, who: Bools, cell: int | None = None) -> Fork | None
     return fork_at(trial.level.world, trial.squad.episode, course, opinion, step, ways)
 
 
-def _beside(world: World, cell: int, way: int) -> int:
-    """The cell itself, at the edge of the board."""
+def _beside(world: World, cell: int, way: int) -> Tile:
+    """The edge of the board is a wall."""
     row, column = (at + by for at, by in zip(world.place(cell), OFFSETS[way], strict=True))
-    return world.cell((row, column)) if world.holds((row, column)) else cell
+    return world.tile(world.cell((row, column))) if world.holds((row, column)) else Tile(Kind.WALL)

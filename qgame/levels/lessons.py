@@ -9,7 +9,7 @@ import numpy as np
 
 from qgame.base.arrays import Bools, Ints
 from qgame.base.cancellable import Work
-from qgame.learning.exploration import epsilons, is_ever_random
+from qgame.learning.exploration import is_ever_random, is_greedy
 from qgame.levels import bests, judge
 from qgame.levels.forks import Course
 from qgame.levels.opinion import opinion_at
@@ -66,7 +66,7 @@ class History:
     def search(self, new: Bools, step: int) -> Search | None:
         """The longest in the stretch of those steps that holds `step`."""
         level, settings, route = self._trial.level, self._trial.settings, self._course.route
-        if epsilons(settings, 0, level.rules.episodes).any():
+        if not is_greedy(settings, level.rules.episodes):
             return None
         dark = [not is_ever_random(settings, level.world.place(c)) for c in route.cells[:-1]]
         stretch = next((steps for steps in _stretches(new) if step in steps), [])

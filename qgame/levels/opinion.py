@@ -19,6 +19,7 @@ class Opinion:
     values: Floats  # NaN where few have been.
     moves: Floats  # And by move: the mean Q-value of those that agree, so the arrow's is highest.
     untried: Bools  # And by move: most of those have yet to try it, so it shows their value.
+    tried: Bools  # And by move: most of those have. Where steps are free, neither may be known.
     visits: Ints
 
 
@@ -38,9 +39,9 @@ def opinion_at(squad: Squad, who: Bools, states: Ints) -> Opinion:
     agreeing = np.where(arrows == NO_ARROW, seen, decided & (best == arrows))
     weights = agreeing / np.maximum(1, agreeing.sum(axis=0))
     mean = (highest * seen).sum(axis=0) / np.maximum(1, seen.sum(axis=0))
+    changed = np.einsum("rs,rsm->sm", weights, q != squad.settings.initial_q)
     # Where steps are free, a move that has been tried can keep its first value.
-    fresh = (q == squad.settings.initial_q) & bool(world.step_reward)
-    untried = np.einsum("rs,rsm->sm", weights, fresh) > 0.5
+    untried = (changed < 0.5) & (seen.sum(axis=0) > 0)[:, None] & bool(world.step_reward)
     moves = np.einsum("rs,rsm->sm", weights, q)
     usual = np.where(untried, squad.settings.initial_q, moves)
     keeps_order = usual.argmax(axis=1) == moves.argmax(axis=1)
@@ -49,6 +50,7 @@ def opinion_at(squad: Squad, who: Bools, states: Ints) -> Opinion:
         np.where(seen.sum(axis=0) >= FEW * len(q), mean, np.nan),
         np.where(keeps_order[:, None], usual, moves),
         untried,
+        changed >= 0.5,
         visits.sum(axis=0),
     )
 

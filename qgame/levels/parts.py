@@ -51,6 +51,8 @@ def parts_of(level: Scenario, tried: Settings) -> list[Part]:
             placed = [place for place in now if place not in given]
             groups = zip(placed) if knob == "calm" else _touching(placed)
             found = [Part(knob, group) for group in groups]
+        elif knob == "schedule" and not given:  # A throttle that is left alone records ε = 0.
+            now = tuple(change for change in now if change[1])
         if now != given:
             parts += [joined(found)] if len(found) > MOST_OF_A_KIND else found or [Part(knob)]
     return parts

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from qgame.learning.exploration import REACH, lantern_places, light_used, shines_on
+from qgame.learning.exploration import REACH, is_ever_lit, lantern_places, light_used, shines_on
 from qgame.learning.scenario import Scenario
 from qgame.learning.settings import Settings
 from qgame.levels import judge
@@ -112,7 +112,7 @@ def _put_off(trial: Trial, routes: Sequence[Route]) -> Advice | None:
     endings = Counter(route.ending for route in routes)
     if endings[Event.GOAL] + endings[Event.BAIT] < len(routes) / 2:
         for place in reversed(missed):
-            lit = any(shines_on(centre, place) for centre in settings.places["lantern"])
+            lit = is_ever_lit(settings, place)
             if (lit or place in settings.sparks) and by_a_trap(world, place):
                 return Advice(Tip.STILL_AFRAID, "", world.cell(place))
     if endings[Event.BAIT] > len(routes) / 2:

@@ -33,10 +33,10 @@ def commonest(routes: Sequence[Route]) -> Route | None:
     return Counter(arriving).most_common(1)[0][0]
 
 
-def stages_of(readings: Sequence[Stage]) -> tuple[Stage, ...]:
+def stages_of(readings: Sequence[Stage], settled: int = SETTLED) -> tuple[Stage, ...]:
     """The last counts however short it is."""
     runs = [list(same) for _, same in groupby(readings, lambda stage: outline(stage.route))]
-    kept = [run for run in runs if len(run) >= SETTLED or run is runs[-1]]
+    kept = [run for run in runs if len(run) >= settled or run is runs[-1]]
     joined = (
         [stage for run in same for stage in run]
         for _, same in groupby(kept, lambda run: outline(run[0].route))

@@ -17,7 +17,7 @@ from qgame.levels.bests import Mark
 from qgame.levels.fear import feared
 from qgame.levels.opinion import opinions_of
 from qgame.levels.snapshot import Snapshot
-from qgame.levels.stages import Stage, commonest, outline, stages_of
+from qgame.levels.stages import SETTLED, Stage, commonest, outline, stages_of
 from qgame.solving.routes import Route, follow, follow_each
 from qgame.world.flow import flow_of
 from qgame.world.states import space_of
@@ -160,7 +160,7 @@ class Trial:
             tuple(map(bool, self._lantern)),
             opinions_of(squad, alive),
             feared(squad, self.settings, alive, lanes),
-            stages_of(self._readings),
+            stages_of(self._readings, SETTLED if bests.is_small(level) else 1),  # Few are taken.
             flow,
             lanes,
             flow_of(world, squad.traffic, squad.size).falls_at,

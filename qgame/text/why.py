@@ -3,14 +3,15 @@
 from enum import Enum, auto
 from string import ascii_uppercase
 
+from qgame.learning.exploration import is_greedy
 from qgame.learning.settings import Settings
-from qgame.levels.contrast import Contrast, Danger, Side
+from qgame.levels.contrast import MOST, Contrast, Danger, Side
 from qgame.levels.forks import Fork, Move
 from qgame.levels.judge import SQUAD_SIZE
 from qgame.levels.lessons import TOGETHER, Search
 from qgame.levels.parts import Part
 from qgame.levels.placing import PLACEABLE
-from qgame.text.basics import whole
+from qgame.text.basics import counted, whole
 from qgame.text.debrief import findings_words
 from qgame.text.settings import PIECE_NAMES, describe
 from qgame.text.tiles import keys_words
@@ -48,7 +49,7 @@ Line = tuple[Key | None, str]
 
 
 def move_name(move: Move) -> str:
-    if move.onto == Kind.GOAL and not move.on_course:
+    if move.onto == Kind.GOAL and move.lesser:
         return "a lesser gem"
     return "back" if move.back else _ONTO.get(move.onto, ACTIONS[move.way])
 
@@ -145,7 +146,7 @@ def other_words(contrast: Contrast) -> list[Line]:
     if _door_met_searching(contrast):
         told.append((None, f"They had stopped searching by episode {_first_route(other)}."))
     if contrast.spared:
-        cold = last.cold.any() and not any(last.epsilons)
+        cold = last.cold.any() and is_greedy(last.settings, last.episode)
         how = "On cold ground they tried every move, and" if cold else "They"
         told.append((Key.TRAPS, f"{how} fell into these too."))
     if other.danger:
@@ -166,10 +167,14 @@ def search_card(search: Search, untried: float) -> tuple[str, list[tuple[float, 
 
 
 def _beats(fork: Fork) -> str:
+    alike = move_name(fork.taken) == move_name(fork.other)
+
     def name(move: Move) -> str:
-        words = move_name(move)
+        words = ACTIONS[move.way] if alike else move_name(move)
         return f"going {words}" if words in (*ACTIONS, "back") else words
 
+    if fork.taken.value == fork.other.value:
+        return f"{name(fork.taken)} is worth as much to them as {name(fork.other)}"
     return f"{name(fork.taken)} is worth more to them than {name(fork.other)}"
 
 
@@ -199,7 +204,8 @@ def _door_met_searching(contrast: Contrast) -> int:
     doors = (result.level.world.tile(cell).opens_at for cell in result.best_route.cells)
     settled, found = _first_route(contrast.other), _first_route(contrast.won)
     margin = TOGETHER * result.level.rules.episodes
-    return max((at for at in doors if 0 < settled < at - margin and at < found), default=0)
+    searching = max((mark.episode for mark in result.last.marks if mark.episode < found), default=0)
+    return max((at for at in doors if 0 < settled < at - margin and at <= searching), default=0)
 
 
 def _search_event(contrast: Contrast) -> tuple[int, Line] | None:
@@ -213,7 +219,11 @@ def _detour_event(contrast: Contrast) -> tuple[int, Line] | None:
     stage = contrast.detour
     if not (stage and stage.route):
         return None
-    to = "to a sweet" if stage.route.ending == Event.BAIT else f"of {stage.route.steps} steps"
+    to = (
+        "to a sweet"
+        if stage.route.ending == Event.BAIT
+        else f"of {counted(stage.route.steps, 'step')}"
+    )
     return stage.first, (Key.DETOUR, f"Their route from episode {stage.first}, {to}.")
 
 
@@ -226,4 +236,7 @@ def _lesson_event(contrast: Contrast) -> tuple[int, Line] | None:
     if ahead := next(early, None):
         some = "" if first == last else "in part "
         when = f"{some}by episode {ahead.episode}, before the best way to it opened"
-    return (ahead or last).episode, (Key.LESSON, f"Learned only in this try, {when}.")
+    words = f"Learned only in this try, {when}."
+    if contrast.other.result.verdict.optimal.mean() > MOST:
+        words = f"Learned {when}. In the other try, some robots never learned it."
+    return (ahead or last).episode, (Key.LESSON, words)

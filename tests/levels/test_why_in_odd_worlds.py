@@ -1,0 +1,130 @@
+"""What is said of a try stays true in worlds that are unlike the campaign's."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from mixed_worlds import mixed_world, moved
+
+from qgame.base.cancellable import Work
+from qgame.learning.challenge import Challenge
+from qgame.learning.scenario import Scenario
+from qgame.learning.settings import Settings
+from qgame.levels.beliefs import false_walls
+from qgame.levels.contrast import contrasts
+from qgame.levels.forks import course_of, fork_at
+from qgame.levels.opinion import opinion_at
+from qgame.levels.parts import parts_of
+from qgame.levels.run import at_once
+from qgame.levels.trial import Trial
+from qgame.text import why as text
+from qgame.world.tiles import ACTIONS, Kind, Tile
+from qgame.world.world import World
+
+GREEDY = Settings(alpha=1.0, epsilon=0.0, decay=1.0)
+
+
+def level_of(world, episodes, settings=GREEDY):
+    return Scenario(world, settings, Challenge(episodes, ("sparks",)))
+
+
+def door_at(episode):
+    return (("D", Tile(Kind.DOOR, opens_at=episode)),)
+
+
+def named_moves(world):
+    """Each move from each state of a best route: the state, the one it enters, and its name."""
+    trial, who = Trial(level_of(world, 20), replace(GREEDY, epsilon=1.0)), np.ones(100, bool)
+    trial.squad.run(20)
+    course = course_of(trial, who)
+    opinion = opinion_at(trial.squad, who, course.states)
+    for step, way in np.ndindex(len(course.states), 4):
+        if fork := fork_at(world, 20, course, opinion, step, (way, way)):
+            state = world.decode(fork.state)
+            yield state, moved(world, state, way, 20)[0], text.move_name(fork.taken)
+
+
+def test_a_door_that_few_have_tried_is_no_false_wall_where_steps_are_free():
+    level = level_of(World(("#G#", "GSG", "#D#"), door_at(5), step_reward=0), 10)
+    assert not false_walls(level.world, at_once(level, GREEDY, Work(1)).last)
+
+
+def test_a_door_that_most_have_bumped_is_a_false_wall_where_steps_are_free():
+    level = level_of(World(("GSD.",), door_at(30), step_reward=0), 40)
+    explored = replace(GREEDY, schedule=((0, 1.0), (25, 0.0)))
+    assert false_walls(level.world, at_once(level, explored, Work(1)).last) == [2]
+
+
+def test_waiting_for_a_sentry_is_a_bump_and_not_going_back():
+    world = World(("S.G", "#.#"), patrols=[[(1, 1), (0, 1), (0, 1)]])
+    waits = [name for state, to, name in named_moves(world) if state.cell == to.cell == 0]
+    assert len(waits) > 3 and set(waits) == {"a bump"}
+
+
+def test_the_only_gem_is_never_called_a_lesser_one():
+    names = {name for seed in range(25) for *_, name in named_moves(mixed_world(seed, slip=0.3))}
+    assert "the gem" in names and "a lesser gem" not in names
+
+
+def test_a_gem_that_pays_less_is_called_a_lesser_one():
+    world = World(("gS.G",), (("g", Tile(Kind.GOAL, 0.1)),))
+    assert [name for _, to, name in named_moves(world) if to.cell == 0] == ["a lesser gem"]
+
+
+@pytest.fixture(scope="module")
+def near_miss():
+    """Most of a squad that stops exploring early finds the short way too."""
+    level = level_of(World(("....", "S..G"), step_reward=0), 30)
+    won = at_once(level, replace(GREEDY, schedule=((0, 1.0),)), Work(1))
+    return contrasts(won, replace(GREEDY, schedule=((0, 1.0), (3, 0.0))), Work(1))[-1]
+
+
+def test_what_most_of_the_other_squad_learned_too_is_not_learned_only_here(near_miss):
+    assert 0.5 < near_miss.other.result.verdict.share < 0.9 and near_miss.lessons
+    (lesson,) = (words for key, words in text.won_words(near_miss) if key == text.Key.LESSON)
+    assert "only" not in lesson and "some robots never learned it" in lesson
+
+
+def test_two_moves_are_told_apart_and_a_tie_is_called_one(near_miss):
+    fork = near_miss.other.fork_after(30)
+
+    def said(**alike):
+        twins = replace(
+            fork, taken=fork.taken._replace(**alike), other=fork.other._replace(**alike)
+        )
+        other = replace(near_miss.other, forks={30: twins})
+        return text.other_words(replace(near_miss, other=other))[-1][1]
+
+    ways = ACTIONS[fork.taken.way], ACTIONS[fork.other.way]
+    assert "going {} is worth more to them than going {}".format(*ways) in said(
+        onto=Kind.KEY, back=False
+    )
+    assert "worth as much" in said(value=0.0)
+
+
+@pytest.mark.parametrize("exploration", ["epsilon", "softmax"])
+def test_only_a_greedy_squad_is_said_to_search_with_no_random_move(exploration):
+    rows = ("S" + "." * 20, "D" + "#" * 19 + ".", *["." + "#" * 19 + "."] * 3, "G" + "." * 20)
+    settings = replace(GREEDY, exploration=exploration, temperature=0.001)
+    level = level_of(World(rows, door_at(150), max_steps=300), 300, settings)
+    (one,) = contrasts(at_once(level, replace(settings, sparks=((0, 0),)), Work(1)), None, Work(1))
+    assert one.won.result.passed and one.lessons
+    assert (one.search is not None) == (exploration == "epsilon")
+
+
+def test_the_first_route_is_not_forgotten_on_a_board_that_is_seldom_read():
+    top = ("S.D...G#", ".#####.#", ".#####.#", ".......#", "########")
+    world = World(
+        (*(row.ljust(78, ".") for row in top), *["." * 78] * 73),
+        (*door_at(100), ("G", Tile(Kind.GOAL, 30.0))),
+    )
+    sparked = replace(GREEDY, sparks=tuple((0, column) for column in range(6)))
+    (one,) = contrasts(at_once(level_of(world, 240), sparked, Work(1)), None, Work(1))
+    assert [route.steps for route in one.won.result.last.routes] == [12, 6]
+    assert not any("searching" in words for _, words in text.won_words(one))
+
+
+def test_a_throttle_that_was_left_alone_is_no_part_of_a_try():
+    level = Scenario(World(("SG",)), GREEDY, Challenge(9, ("schedule",)))
+    idle, used = (replace(GREEDY, schedule=((0, 0.0), *more)) for more in ((), ((3, 1.0),)))
+    assert not parts_of(level, idle) and len(parts_of(level, used)) == 1
