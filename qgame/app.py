@@ -112,7 +112,7 @@ class App:
             self.services.say("Sound off" if profile.preferences.muted else "Sound on")
         if not scene.OVERLAY:
             if ui.key(pygame.K_F1):
-                scene.push(Help(self.services, scene.KEYS))
+                scene.push(Help(self.services, scene.help_keys))
             if ui.key(CTRL + pygame.K_v) and (text := ui.paste()) is not None:
                 opening.paste(scene, text)
         if ui.complaint:

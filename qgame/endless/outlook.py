@@ -2,16 +2,11 @@
 
 from qgame.endless import maze as mazes
 from qgame.endless.changes import TICKS_A_SECOND, Change, Threat
-from qgame.endless.economy import STREAK_LOSS
 from qgame.endless.maze import GEMS, WALL, Route
 from qgame.endless.run import Run
 
 REACH = 5  # Steps from the river. No light covers a longer way.
 LAST_SECONDS = 6 * TICKS_A_SECOND  # Of a gem. A spare for it has been dealt by then, or never is.
-
-
-def streak_after_cut(run: Run) -> int:
-    return max(1, run.streak - STREAK_LOSS)
 
 
 def threats_to_river(run: Run) -> list[Threat]:

@@ -159,6 +159,10 @@ class Run:
         return int(self.ledger.points)
 
     @property
+    def streak_after_cut(self) -> int:
+        return max(1, self.streak - STREAK_LOSS)
+
+    @property
     def drain(self) -> float:
         """A second, without the lantern."""
         return drain_at(self.seconds)
@@ -343,7 +347,7 @@ class Run:
                 news.cuts.append(threat)
                 self.ledger.cuts += 1
                 self.cut = self.last_cut = threat
-                self.streak = max(1, self.streak - STREAK_LOSS)
+                self.streak = self.streak_after_cut
                 self._audit.note_cut(threat)
 
     def _change_maze(self, changes: list[Change]) -> None:

@@ -3,7 +3,7 @@
 import math
 from typing import NamedTuple
 
-from qgame.endless import director, outlook, upgrades
+from qgame.endless import director, upgrades
 from qgame.endless.changes import TICKS_A_SECOND, WAVE, by_wave
 from qgame.endless.economy import BATTERY, CASHED, LEARNED, TOP_STREAK, drain_at
 from qgame.endless.maze import GEMS, Route
@@ -189,7 +189,7 @@ def jackpot(points: int) -> str:
 
 def stakes(run: Run) -> tuple[str, str]:
     """What the next spare would win, and what a cut would cost at the river's pay."""
-    after = outlook.streak_after_cut(run)
+    after = run.streak_after_cut
     loss = round((run.streak - after) * run.pay_of(run.route), -1)
     return (
         f"Next spare: ×{run.streak + 1}" if run.streak < TOP_STREAK else "Top streak",

@@ -105,7 +105,8 @@ class Standings:
 
     @property
     def learned(self) -> Floats:
-        return self.optimal.mean(axis=1)  # type: ignore[no-any-return]
+        shares: Floats = self.optimal.mean(axis=1)
+        return shares
 
     def limits(self, contenders: int) -> tuple[Floats, Floats]:
         """The lives and min_return that each would just meet, of the first tries that do learn."""

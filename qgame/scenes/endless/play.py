@@ -61,7 +61,7 @@ class EndlessPlay(Scene):
         self.memory.focus = "Board"
 
     @property
-    def KEYS(self) -> Keys:  # type: ignore[override]
+    def help_keys(self) -> Keys:
         """Only the tools that the player has."""
         tools = self._tools if len(self._tools) > 1 else []
         return (

@@ -19,12 +19,12 @@ from qgame.levels.beliefs import false_walls, frosted
 from qgame.levels.debrief import Debrief
 from qgame.levels.opinion import NO_ARROW, Opinion
 from qgame.levels.snapshot import Snapshot, lanes_of
+from qgame.levels.stages import outline
 from qgame.levels.stays import Stay, stays_of
 from qgame.scenes.level import floor_marks
 from qgame.scenes.level.callouts import Callouts
 from qgame.scenes.level.floor_marks import MOST_MARKS
 from qgame.scenes.level.tags import Tags, cells_of
-from qgame.solving.routes import Route
 from qgame.text.basics import counted
 from qgame.text.levels import (
     FALSE_WALL_ENTRY,
@@ -123,7 +123,7 @@ class SquadBoard:
         routes, paths, flow = last.learned, last.paths, result.flow
         if result.passed:  # Explorers stray from their routes, and a few have a worse one.
             best = result.best_route
-            routes = tuple(r for r in routes if _ends_alike(r, best)) or routes
+            routes = tuple(r for r in routes if outline(r) == outline(best)) or routes
             paths = [steps_along(world, route.states) for route in routes[:ROBOTS]]
             milling = {link: min(1.0, share) * FADED for link, share in flow.to_and_fro.items()}
             flow = replace(flow, to_and_fro=milling)
@@ -354,7 +354,3 @@ class SquadBoard:
             self.live_board.effects.burst(cell, tint)
             self.live_board.effects.pulse(cell, tint)
         self.live_board.sound("door")
-
-
-def _ends_alike(route: Route, other: Route) -> bool:
-    return (route.steps, route.cells[-1]) == (other.steps, other.cells[-1])

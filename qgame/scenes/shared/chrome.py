@@ -26,7 +26,7 @@ def header(ui: Ui, scene: Scene, title: str = "", back: str = "Back") -> tuple[B
     place = bar.cut_left(36 if ui.cramped else 86, theme.MARGIN)
     leaving = ui.button(back, place, icon="back", bare=ui.cramped, key=pygame.K_ESCAPE)
     if ui.button("Help", bar.cut_right(36, margin + 2), icon="help", bare=True, key=pygame.K_F1):
-        scene.push(Help(scene.services, scene.KEYS))
+        scene.push(Help(scene.services, scene.help_keys))
     if title:
         width = min(ui.measure(title, theme.TITLE), bar.w * 0.42)
         ui.text(title, bar.cut_left(width, 24), theme.TITLE, theme.AMBER)

@@ -29,6 +29,11 @@ class Scene:
         self.memory = Memory()
         self._transitions: list[Transition] = []
 
+    @property
+    def help_keys(self) -> Keys:
+        """For a scene whose keys change as it is played."""
+        return self.KEYS
+
     def update(self, seconds: float) -> None:
         """Called at a fixed rate, while this scene is on top."""
 
