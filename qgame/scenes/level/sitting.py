@@ -1,5 +1,6 @@
 """A player at one level: the plan, the run that is playing, and what each try came to."""
 
+from collections.abc import Hashable
 from dataclasses import replace
 from functools import partial
 
@@ -34,7 +35,7 @@ class Sitting:
         self.unaided: Debrief | None = None
         self.job: Job[Stretch] | None = None
         self.paused = self.replaying = self.held = False
-        self._results: dict[str, Debrief] = {}  # Of the tries on show, by their settings.
+        self._results: dict[Hashable, Debrief] = {}  # Of the tries on show, by their settings.
         self._judging: tuple[Try | None, Job[Debrief]] | None = None
 
     @property
@@ -44,7 +45,7 @@ class Sitting:
     @property
     def tries(self) -> dict[int, Try]:
         """The latest few that differ, by number, the newest first."""
-        record, latest = self.record, dict[str, tuple[int, Try]]()
+        record, latest = self.record, dict[Hashable, tuple[int, Try]]()
         for age, one in enumerate(reversed(record.tries)):
             latest.setdefault(_name(one), (max(record.count, len(record.tries)) - age, one))
         return dict(list(latest.values())[:TRIES_SHOWN])
@@ -190,5 +191,5 @@ class Sitting:
         self._services.audio.play("win" if result.passed else "lose")
 
 
-def _name(one: Try) -> str:
-    return repr(sorted(one.settings.items()))
+def _name(one: Try) -> Hashable:
+    return frozenset(one.settings.items())
