@@ -42,6 +42,19 @@ def test_a_spare_spark_and_the_last_failed_try_each_have_a_tab(game):
     assert game.shows("Your last failed try")
 
 
+def test_many_tabs_show_figures_and_keep_their_words_for_a_tip(launch):
+    game = launch((960, 560))
+    opened(game, WARM)
+    play(game, TRAIL)
+    found = asked(game)._job.result
+    found *= 22
+    game.frame()
+    game.hover(game.widget("Part 1").box.centre)
+    assert "22" in game.app.ui.written and not game.shows("without: ")
+    game.wait(1, pace=0.1)
+    assert game.shows("Sparks A, without: ")
+
+
 def test_both_tries_replay_in_step_and_end_as_they_did(game):
     opened(game, LIT)
     assert play(game, [("lantern", [(160, 1, 0), (200,)])]).stars == 3

@@ -26,6 +26,7 @@ KEY, CAPTION = 26, 98
 TAB = theme.LABEL.sized(13)
 NOTE = theme.SMALL.sized(12)
 TAB_WIDTH, GUTTER, TITLE, LESSON_WIDTH = 150, 16, 24, 820
+NARROW_TAB = 68  # A narrower one has room only for figures.
 SECONDS = 12.0  # For a replay of the whole try.
 LEAD = 0.08  # Of the try: a replay starts so long before the two part.
 
@@ -153,7 +154,8 @@ class Why(Scene):
             zip(found, row.columns(*[1] * len(found), gap=6), strict=True)
         ):
             key = pygame.K_1 + n if n < 9 else None
-            widget = ui.interact(f"Part {n + 1}", tab, key=key)
+            tip = ", ".join(words.tab_words(one, n, brief=False)) * (tab.w < NARROW_TAB)
+            widget = ui.interact(f"Part {n + 1}", tab, key=key, tip=tip)
             ui.plate(widget, theme.RAISED, n == self.chosen)
             chosen = n if widget.clicked else chosen
             inside, result = tab.inset(6, 3), one.other.result
@@ -161,6 +163,8 @@ class Why(Scene):
                 ui.picture(piece_art(one.part.knob, ui.px(24)), inside.cut_left(24, 2).centre)
             top, bottom = inside.rows(2, 0)
             name, share = words.tab_words(one, n, brief=top.w < 104)
+            if tip:
+                name, share = str(n + 1), str(round(result.verdict.share * SQUAD_SIZE))
             ui.text(name, top, TAB, theme.TEXT, "centre")
             ui.text(share, bottom, NOTE, STAR_COLOURS[result.verdict.stars], "centre")
         if chosen is not None:
