@@ -12,7 +12,9 @@ from qgame.learning.settings import FADING_KEYS, KNOBS, Settings
 from qgame.levels.danger_advice import on_danger
 from qgame.levels.judge import Verdict, attempt
 from qgame.levels.marks import Marked
+from qgame.levels.parts import Part, without
 from qgame.levels.placing_advice import NOTICEABLE, on_placing
+from qgame.levels.stays import Stay, stays_of
 from qgame.levels.tips import Advice, Tip
 from qgame.levels.trial import Trial
 from qgame.solving.routes import Route
@@ -58,6 +60,8 @@ def advise(
         return Advice(Tip.EXPLORE_MORE, "epsilon")
     if has_answer and settings.algorithm != level.solved.algorithm:
         return Advice(Tip.OTHER_LEARNER, "algorithm")
+    if settings.learner.on_policy and (stay := _lit_too_long(trial, verdict, work)):
+        return Advice(Tip.LIT_TOO_LONG, "lantern", level.world.cell(stay.place))
     return on_placing(trial, verdict, marks, late, routes)
 
 
@@ -68,6 +72,21 @@ def _slider_is_at_fault(trial: Trial, verdict: Verdict, work: Work) -> bool:
     if retuned == tried:
         return False
     return attempt(level, retuned, SAMPLE, work=work).share > verdict.share + MUCH_BETTER
+
+
+def _lit_too_long(trial: Trial, verdict: Verdict, work: Work) -> Stay | None:
+    """The latest of a near miss's last two stays that would do much better at half its length."""
+    level, tried = trial.level, trial.settings
+    for stay in stays_of(tried.lantern, level.rules.episodes)[:-3:-1] if verdict.share else ():
+        half = Part(
+            "lantern", (stay.place,), (stay,), range(stay.first, (stay.first + stay.until) // 2)
+        )
+        if (
+            attempt(level, without(level, tried, half), SAMPLE, work=work).share
+            > verdict.share + MUCH_BETTER
+        ):
+            return stay
+    return None
 
 
 def _on_knobs(level: Scenario, tried: Settings) -> Advice | None:

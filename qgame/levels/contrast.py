@@ -1,6 +1,8 @@
 """Why a try won: it is played again beside one that lacks a part, with the same luck."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -12,12 +14,13 @@ from qgame.levels import judge
 from qgame.levels.debrief import Cause, Debrief, debrief
 from qgame.levels.forks import Course, Fork, breaking_step, course_of, fork_at
 from qgame.levels.lessons import TOGETHER, History, Lesson, Search
-from qgame.levels.parts import Part, joined, parts_of, without
+from qgame.levels.parts import Part, joined, parts_of, retimings, without
 from qgame.levels.stages import Stage, outline
 from qgame.levels.trial import Trial
 from qgame.world.flow import flow_of
 
 MOST = 0.5  # Of the trips, or of the robots.
+MOST_RETIMED = 2
 ONE_PLACE = 0.25  # Of the extra falls. If no cell has so many, they are spread over the board.
 
 
@@ -48,7 +51,7 @@ class Contrast:
     lessons: tuple[Lesson, ...] = ()  # What only the winners learned, in order of time.
     search: Search | None = None
     spared: tuple[int, ...] = ()  # Traps that only the others met, if no one place cost them most.
-    scared: bool = False  # Whether only the winners came to fear a cell of the part.
+    scared: tuple[int, ...] = ()  # Cells of the part that only the winners came to fear.
 
     @property
     def detour(self) -> Stage | None:
@@ -73,7 +76,7 @@ class Contrast:
 
 
 def contrasts(won: Debrief, lost: Settings | None, work: Work) -> list[Contrast]:
-    """One for each part, in the order in which they take effect, and one for a try that `lost`."""
+    """One for each part in the order of their effects, then for mistimed light and a `lost` try."""
     level = won.level
     winner, side = _played(level, won.settings, work)
     course = course_of(winner, won.verdict.passed)
@@ -96,8 +99,7 @@ def contrasts(won: Debrief, lost: Settings | None, work: Work) -> list[Contrast]
     def order(one: Contrast) -> tuple[object, ...]:
         first_lesson = one.lessons[0].episode if one.lessons else one.turn
         stays = one.part.stays if one.part else ()
-        plain = one.other.danger is not None and not stays  # A pad by a trap needs least saying.
-        return one.other.result.passed, plain, stays, one.turn, first_lesson
+        return one.other.result.passed, stays, one.turn, first_lesson
 
     found = {part: leaving_out(part) for part in parts_of(level, won.settings)}
     for knob in level.rules.pieces:  # Each of several pieces may stand in for another.
@@ -105,8 +107,37 @@ def contrasts(won: Debrief, lost: Settings | None, work: Work) -> list[Contrast]
         if len(spare) > 1:
             found = {part: one for part, one in found.items() if part not in spare}
             found[joined(spare)] = leaving_out(joined(spare))
-    is_new = all(lost != one.other.result.settings for one in found.values())
-    return sorted(found.values(), key=order) + ([against(lost, None)] if lost and is_new else [])
+    ordered = sorted(found.values(), key=order)
+    needed = [part for part, one in found.items() if not one.other.result.passed]
+    retimed = (other for part in needed for other in retimings(level, won.settings, part))
+    spoilers = (
+        part
+        for part in retimed
+        if judge.attempt(level, without(level, won.settings, part), work=work).share
+        < judge.ONE_STAR
+    )
+    ordered += map(leaving_out, islice(spoilers, MOST_RETIMED))
+    is_new = all(lost != one.other.result.settings for one in ordered)
+    return ordered + ([against(lost, None)] if lost and is_new else [])
+
+
+def most_telling(found: Sequence[Contrast], lost: Settings | None) -> int:
+    """The place of the one that a player is least likely to have foreseen."""
+
+    def interest(one: Contrast) -> tuple[bool, ...]:
+        part, fork = one.part, one.other.fork_after(one.other.result.last.episode)
+        if not part or one.other.result.passed:
+            return ()
+        at_the_part = bool(fork and one.won.result.level.world.place(fork.cell) in part.covered)
+        return (
+            bool(lost and part.is_missing_from(lost)),
+            bool(part.retimed),
+            bool(one.scared or one.spared or not part.places),
+            bool(one.search or (fork and not at_the_part)),
+            bool(fork and not fork.other.barred),
+        )
+
+    return max(range(len(found)), key=lambda n: interest(found[n]))
 
 
 def _played(level: Scenario, settings: Settings, work: Work) -> tuple[Trial, Side]:
@@ -115,16 +146,16 @@ def _played(level: Scenario, settings: Settings, work: Work) -> tuple[Trial, Sid
     return trial, Side(result, bool(trial.squad.timeouts.mean() > MOST * episodes))
 
 
-def _scared(plain: Contrast, work: Work) -> bool:
+def _scared(plain: Contrast, work: Work) -> tuple[int, ...]:
     """A fright may have worn off by the end, so they are asked when the lantern leaves too."""
     won, part = plain.won.result, plain.part
-    world, fears = won.level.world, [won.last.feared & ~plain.other.result.last.feared]
-    if not won.settings.learner.on_policy or not part:
-        return bool(fears[0].any())
-    trial = Trial(won.level, won.settings)
-    fears += [trial.advance(stay.until, None, work).feared for stay in part.stays]
-    cells = [world.cell(place) for place in part.covered if world.holds(place)]
-    return any(feared[:, cells].any() for feared in fears)
+    world, feared = won.level.world, won.last.feared & ~plain.other.result.last.feared
+    if won.settings.learner.on_policy and part and not part.retimed:
+        trial = Trial(won.level, won.settings)
+        for stay in part.stays:
+            feared |= trial.advance(stay.until, None, work).feared
+    cells = np.flatnonzero(feared.any(axis=0)).tolist()
+    return tuple(cell for cell in cells if not part or world.place(cell) in part.covered)
 
 
 def _with_dangers(plain: Contrast, winner: Trial, loser: Trial) -> Contrast:

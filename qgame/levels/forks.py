@@ -129,6 +129,9 @@ def wrong_fork(trial: Trial, who: Bools, cell: int | None = None) -> Fork | None
         return None
     course = course_of(trial, who if who.all() else ~who)  # One that others of this squad took.
     opinion = opinion_at(trial.squad, who, course.states)
+    if not going_wrong(trial, course, opinion).any():  # Each goes wrong somewhere else.
+        who = _wrong_alike(trial, who, course)
+        opinion = opinion_at(trial.squad, who, course.states)
     step = breaking_step(trial, who, course, opinion)
     if cell is not None:
         there = going_wrong(trial, course, opinion) & (np.array(course.route.cells[:-1]) == cell)
@@ -137,6 +140,14 @@ def wrong_fork(trial: Trial, who: Bools, cell: int | None = None) -> Fork | None
         return None
     ways = int(opinion.moves[step].argmax()), int(course.ways[step])
     return fork_at(trial.level.world, trial.squad.episode, course, opinion, step, ways)
+
+
+def _wrong_alike(trial: Trial, who: Bools, course: Course) -> Bools:
+    """The most of these agents that first leave the course at the same step."""
+    best, states = judge.best_at_the_end(trial.level).best_actions, course.states
+    firsts = best[states, trial.squad.policies[:, states]].argmin(axis=1)
+    alike: Bools = who & (firsts == np.bincount(firsts[who]).argmax())
+    return alike
 
 
 def _beside(world: World, cell: int, way: int) -> Tile:

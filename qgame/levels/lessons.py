@@ -11,7 +11,7 @@ from qgame.base.arrays import Bools, Ints
 from qgame.base.cancellable import Work
 from qgame.learning.exploration import is_ever_random, is_greedy
 from qgame.levels import bests, judge
-from qgame.levels.forks import Course
+from qgame.levels.forks import Course, going_wrong
 from qgame.levels.opinion import opinion_at
 from qgame.levels.snapshot import CHILL
 from qgame.levels.trial import Trial
@@ -110,10 +110,12 @@ class History:
 
     @cached_property
     def _dates(self) -> Ints:
-        """By step, the episode from which it stays known."""
+        """By step, when it was first known, since they last preferred a worse move there."""
         stops = np.array(list(self.opinions))
-        kept_for = np.cumprod([self._known_after(at) for at in stops[::-1].tolist()], axis=0)
-        dates: Ints = stops[-np.maximum(1, kept_for.sum(axis=0))]
+        right = [~going_wrong(self._trial, self._course, one) for one in self.opinions.values()]
+        kept = np.logical_and.accumulate(right[::-1])[::-1]
+        known = kept & np.array([self._known_after(at) for at in stops.tolist()])
+        dates: Ints = stops[np.where(known.any(axis=0), known.argmax(axis=0), -1)]
         return dates
 
 

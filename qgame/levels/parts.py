@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import groupby
+from itertools import groupby, islice
 from typing import Any
 
-from qgame.learning.exploration import REACH, lantern_at
+from qgame.learning.exploration import REACH, lantern_at, lantern_places
 from qgame.learning.scenario import Scenario
 from qgame.learning.settings import Lantern, Settings
 from qgame.levels.fairness import starting
@@ -23,6 +23,7 @@ class Part:
     knob: str
     places: tuple[Place, ...] = ()
     stays: tuple[Stay, ...] = ()  # Of the lantern.
+    retimed: range | None = None  # The episodes in which that light burns instead.
 
     def is_missing_from(self, other: Settings) -> bool:
         return (
@@ -58,6 +59,24 @@ def parts_of(level: Scenario, tried: Settings) -> list[Part]:
     return parts
 
 
+def retimings(level: Scenario, tried: Settings, part: Part) -> Iterator[Part]:
+    """One stay of the lantern as soon as its doors are open, and one twice as long.
+
+    Neither takes the lantern from any other stay.
+    """
+    if len(part.stays) != 1:
+        return
+    world, episodes, (_, _, first, until) = level.world, level.rules.episodes, part.stays[0]
+    length = until - first
+    dark = lantern_places(without(level, tried, part).lantern, 0, episodes)[:, 0] < 0
+    doors = [world.tile(world.cell(place)).opens_at for place in filter(world.holds, part.covered)]
+    opens = max([min(world.door_changes, default=first), *(at for at in doors if at <= first)])
+    sooner = (range(at, at + length) for at in range(opens, first - length + 1))
+    for spans in (sooner, [range(first, until + length)]):
+        free = (span for span in spans if span.stop <= episodes and dark[span].all())
+        yield from (replace(part, retimed=span) for span in islice(free, 1))
+
+
 def joined(parts: Sequence[Part]) -> Part:
     """They are of one knob."""
     places = tuple(place for part in parts for place in part.places)
@@ -69,7 +88,9 @@ def without(level: Scenario, tried: Settings, part: Part) -> Settings:
     if part.stays:
         left = tried.lantern
         for stay in part.stays:
-            left = _darkened(left, stay.first, stay.until)
+            left = _held(left, range(stay.first, stay.until), ())
+        if part.retimed:
+            left = _held(left, part.retimed, part.places[0])
     elif part.places:
         left = tuple(place for place in getattr(tried, part.knob) if place not in part.places)
     return replace(tried, **{part.knob: left})
@@ -87,6 +108,8 @@ def _touching(places: Sequence[Place]) -> Iterator[tuple[Place, ...]]:
         yield tuple(group)
 
 
-def _darkened(lantern: Lantern, first: int, until: int) -> Lantern:
-    moves = [move for move in lantern if not first <= move[0] <= until]
-    return tuple(sorted([*moves, (first,), (until, *(lantern_at(lantern, until) or ()))]))
+def _held(lantern: Lantern, span: range, place: tuple[int, ...]) -> Lantern:
+    """With no place, it is out for those episodes."""
+    moves = [move for move in lantern if not span.start <= move[0] <= span.stop]
+    after = span.stop, *(lantern_at(lantern, span.stop) or ())
+    return tuple(sorted([*moves, (span.start, *place), after]))

@@ -21,6 +21,7 @@ class Tip(Enum):
     IDLE_SPARKS = auto()
     EARLY_LIGHT = auto()
     LIT_TOO_SOON = auto()
+    LIT_TOO_LONG = auto()
     IDLE_LIGHT = auto()
     PAD_IN_THE_WAY = auto()
     TURNED_BACK = auto()

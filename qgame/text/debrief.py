@@ -22,6 +22,7 @@ _TIPS = {
     Tip.IDLE_SPARKS: "Hardly anyone stepped on a spark. A spark works only underfoot.",
     Tip.EARLY_LIGHT: "Much of the light was spent too soon, while the doors stood as before.",
     Tip.LIT_TOO_SOON: "The ringed cell was lit too soon: something else had to happen first.",
+    Tip.LIT_TOO_LONG: "The light at the ring burned too long: with less, more would have won.",
     Tip.IDLE_LIGHT: "Nobody walked through the light at the ringed cell.",
     Tip.PAD_IN_THE_WAY: "Nobody explores from a pad, and the ringed one hides a turning.",
     Tip.TURNED_BACK: "They got as far as the ringed cell and turned back to what they know.",

@@ -6,8 +6,8 @@ from string import ascii_uppercase
 from qgame.learning.exploration import is_greedy
 from qgame.learning.settings import Settings
 from qgame.levels.contrast import MOST, Contrast, Danger, Side
+from qgame.levels.debrief import Cause
 from qgame.levels.forks import Fork, Move
-from qgame.levels.judge import SQUAD_SIZE
 from qgame.levels.lessons import TOGETHER, Search
 from qgame.levels.parts import Part
 from qgame.levels.placing import PLACEABLE
@@ -23,6 +23,16 @@ MOST_LISTED = 3
 SELDOM = 0.1  # Visits a trip.
 _NEW_KEY = "with a new key, every move was untried"
 _COLD = "an untried move looked better than their cold road"
+_OUTCOMES = {
+    Cause.LIVES: "falls",
+    Cause.SHORT_SIGHTED: "impatient",
+    Cause.EPISODES: "no route",
+    Cause.TIMID: "no route",
+    Cause.BAIT: "a sweet",
+    Cause.LESSER_GOAL: "lesser gem",
+    Cause.SCORE: "low score",
+}
+TIED = 0.0005  # Values that are nearer show as the same figure.
 _ONTO = {
     Kind.GOAL: "the gem",
     Kind.BAIT: "the sweet",
@@ -41,6 +51,7 @@ class Key(Enum):
     LESSON = auto()
     SEARCH = auto()
     DETOUR = auto()
+    FEAR = auto()
     RING = auto()
     TRAPS = auto()
 
@@ -69,19 +80,38 @@ def _pieces(part: Part) -> str:
     return PIECE_NAMES[part.knob].split()[-1] + "s" * (len(part.places) > 1)
 
 
+def part_letter(part: Part, number: int) -> str:
+    """For its tab, which is the `number`th, and for the board."""
+    if part.stays:
+        return ", ".join(str(stay.number) for stay in part.stays[:MOST_LISTED]) + "…" * (
+            len(part.stays) > MOST_LISTED
+        )
+    return ascii_uppercase[number % len(ascii_uppercase)]
+
+
 def _part_name(part: Part, number: int, tried: Settings) -> str:
-    if 0 < len(part.stays) <= MOST_LISTED:
-        return "Light " + ", ".join(str(stay.number) for stay in part.stays)
-    if part.knob in PLACEABLE:
-        return f"{_pieces(part).capitalize()} {ascii_uppercase[number % 26]}"
+    if part.retimed:
+        return f"{part_letter(part, number)} {'longer' if _is_longer(part) else 'sooner'}"
+    if part.places:
+        name = "Light" if part.stays else _pieces(part).capitalize()
+        return f"{name} {part_letter(part, number)}"
     named = {"lantern": "The light", "schedule": "Exploring"}
     return named.get(part.knob) or describe(part.knob, getattr(tried, part.knob))
+
+
+def _is_longer(part: Part) -> bool:
+    return bool(part.retimed and part.retimed.start == part.stays[0].first)
 
 
 def other_title(contrast: Contrast) -> str:
     part, left = contrast.part, contrast.other.result.settings
     if part is None:
         return "Your last failed try"
+    if span := part.retimed:
+        stay = part.stays[0]
+        if _is_longer(part):
+            return f"With that light until {span.stop}, not {stay.until}"
+        return f"With that light from {span.start}, not {stay.first}"
     if part.places:
         return f"Without the marked {_pieces(part) if part.knob in PLACEABLE else 'light'}"
     named = {"lantern": "Without the lantern", "schedule": "Without exploring"}
@@ -91,17 +121,20 @@ def other_title(contrast: Contrast) -> str:
 
 
 def method_words(contrast: Contrast) -> str:
-    outlined = contrast.part and contrast.part.places
+    outlined = contrast.part and contrast.part.places and not contrast.part.retimed
     without = ", without what is outlined in pink" if outlined else ""
     return f"The same robots and the same luck{without}."
 
 
 def tab_words(contrast: Contrast, number: int, brief: bool) -> tuple[str, str]:
-    count = round(contrast.other.result.verdict.share * SQUAD_SIZE)
-    if contrast.part is None:
-        return "Failed try", f"{count} of {SQUAD_SIZE}"
-    name = _part_name(contrast.part, number, contrast.won.result.settings)
-    return name, f"without: {count}" + f" of {SQUAD_SIZE}" * (not brief)
+    """Its name, and what comes of the other try."""
+    part, other = contrast.part, contrast.other.result
+    name = _part_name(part, number, contrast.won.result.settings) if part else "Failed try"
+    if other.passed:
+        return name, "not needed"
+    worst = other.findings[0]
+    outcome = _OUTCOMES.get(worst.cause) or counted(worst.steps, "step")
+    return name, "without: " * bool(part and not part.retimed and not brief) + outcome
 
 
 def won_words(contrast: Contrast) -> list[Line]:
@@ -115,8 +148,7 @@ def won_words(contrast: Contrast) -> list[Line]:
         return [(Key.RING, "No move from a pad is random. " * calm + _danger_words(won.danger))]
     told: list[Line] = []
     if contrast.scared:
-        way = "this" if contrast.part else "the striped"
-        told.append((Key.PART, f"Falls from random moves made {way} way look deadly."))
+        told.append((Key.FEAR, "Falls from random moves made this way look deadly."))
     if contrast.part and contrast.part.knob == "calm" and has_more_chances(contrast):
         told.append(
             (Key.PART, "From a pad they take only the best-looking move, so more get further.")
@@ -145,6 +177,8 @@ def other_words(contrast: Contrast) -> list[Line]:
         told.append((None, "Most episodes ran out of steps."))
     if _door_met_searching(contrast):
         told.append((None, f"They had stopped searching by episode {_first_route(other)}."))
+    if (other.result.last.feared & ~won.result.last.feared).any():
+        told.append((Key.FEAR, "Falls from random moves have scared only these robots off a way."))
     if contrast.spared:
         cold = last.cold.any() and is_greedy(last.settings, last.episode)
         how = "On cold ground they tried every move, and" if cold else "They"
@@ -163,7 +197,7 @@ def search_card(search: Search, untried: float) -> tuple[str, list[tuple[float, 
     """A title, and values with their names."""
     if search.cold is None:
         return "With the key, at first", [(untried, "every move: untried")]
-    return "When they left the frost", [(untried, "an untried move"), (search.cold, "their road")]
+    return "While their road was cold", [(untried, "an untried move"), (search.cold, "their road")]
 
 
 def _beats(fork: Fork) -> str:
@@ -173,7 +207,7 @@ def _beats(fork: Fork) -> str:
         words = ACTIONS[move.way] if alike else move_name(move)
         return f"going {words}" if words in (*ACTIONS, "back") else words
 
-    if fork.taken.value == fork.other.value:
+    if fork.taken.value - fork.other.value < TIED:
         return f"{name(fork.taken)} is worth as much to them as {name(fork.other)}"
     return f"{name(fork.taken)} is worth more to them than {name(fork.other)}"
 

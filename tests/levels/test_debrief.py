@@ -271,3 +271,16 @@ def test_a_spark_that_they_cross_between_a_sentrys_rounds_is_said_to_be_dodged(s
     assert result.advice == Advice(Tip.DODGED, "", level.world.cell((5, 3)))
     assert result.last.falls_at[level.world.cell((5, 3))] < 0.05 * level.rules.episodes
     assert at_once(level, replace(level.settings, sparks=pair), Work(1)).advice.tip == Tip.NEW_BAIT
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_scare_that_lasts_too_long_and_scattered_slips_each_get_a_ring(seed):
+    eyrie, gully = (
+        replace(level, challenge=replace(level.rules, seed=seed))
+        for level in map(catalog.built_in, ("the-eyrie", "the-gully"))
+    )
+    lantern = ((100, 11, 9), (146,), (300, 1, 12), (323,))
+    advice = at_once(eyrie, replace(eyrie.solved, lantern=lantern), Work(1)).advice
+    assert advice == Advice(Tip.LIT_TOO_LONG, "lantern", eyrie.world.cell((1, 12)))
+    fork = at_once(gully, replace(gully.solved, sparks=down(3, 1, 3)), Work(1)).fork
+    assert gully.world.place(fork.cell) in gully.solved.sparks

@@ -10,10 +10,10 @@ from hypothesis import strategies as st
 from mixed_worlds import mixed_world
 
 from qgame.base.cancellable import Work
-from qgame.learning.exploration import as_lantern, lantern_places
+from qgame.learning.exploration import as_lantern, lantern_places, light_used
 from qgame.learning.squad import Squad
 from qgame.levels.beliefs import false_walls
-from qgame.levels.contrast import contrasts
+from qgame.levels.contrast import contrasts, most_telling
 from qgame.levels.judge import attempt
 from qgame.levels.parts import parts_of, without
 from qgame.levels.run import at_once
@@ -188,3 +188,14 @@ def test_a_pad_on_a_random_walk_is_said_to_get_more_of_them_further_and_does(see
     assert "more get further" in won_words(one)
     won, other = (squad_of(side, 150) for side in (one.won, one.other))
     assert won.timeouts.mean() < other.timeouts.mean() - 5
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_the_keep_opens_on_the_same_light_sooner_which_loses_at_the_last_door(seed):
+    found = why("the-keep", seed)
+    one = found[most_telling(found, None)]
+    level, tried = one.won.result.level, one.other.result.settings
+    assert light_used(tried.lantern, 500) == light_used(level.solved.lantern, 500)
+    assert one.part.retimed.stop < 270 and attempt(level, tried).share < 0.5
+    fork = one.other.fork_after(500)
+    assert fork.other.barred and level.world.place(fork.cell) == (5, 12)

@@ -1,7 +1,7 @@
 """Asking why a try won, and reading the squad's values off the board."""
 
 import pygame
-from playing import play
+from playing import aim, at_episode, play
 from test_level_board import HAIRPIN, LIT, level_text, opened, point_at
 
 from qgame.scenes.level.callouts import Callouts
@@ -128,3 +128,22 @@ def test_a_lantern_that_nobody_walks_through_says_so(game):
         game.drag(cell_pixel(game, place))
         game.wait(1.5, pace=0.1)
         assert game.shows("Nobody is walking") == idle and game.app.scene.run.lantern == place
+
+
+def test_a_lantern_try_that_is_started_over_is_kept_with_the_light_put_out(game):
+    scene = opened(game, LIT)
+    game.click("Run")
+    aim(game, [(160, 2, 12)])
+    at_episode(game, 170)
+    game.press(pygame.K_r)
+    ((lit, out),) = (one.settings["lantern"] for one in scene.record.tries)
+    assert tuple(lit[1:]) == (2, 12) and len(out) == 1 and 170 <= out[0] < 180
+    assert scene.run.episode < 20 and game.shows("Your tries")
+
+
+def test_a_click_on_a_letter_chooses_its_part(game):
+    opened(game, WARM)
+    play(game, [("sparks", [(0, 0), (1, 0), (0, 9)])])
+    why = asked(game)
+    game.drag(why.panes[0].board.live_board.camera.rect_of(9).topright)
+    assert game.shows("it was not needed")

@@ -10,7 +10,7 @@ import pygame
 from qgame.base.arrays import Floats
 from qgame.board.flow import chevron
 from qgame.board.live_board import LiveBoard
-from qgame.levels.forks import Fork
+from qgame.levels.forks import Fork, Move
 from qgame.levels.opinion import Opinion
 from qgame.text.why import fork_title, move_label
 from qgame.ui import theme
@@ -24,6 +24,7 @@ from qgame.world.world import World
 WORDS, FIGURES = theme.LABEL.sized(13), theme.FIGURE.sized(13.5)
 PETAL = theme.LABEL.sized(11.5)
 TITLE = theme.SMALL.sized(11.5)
+RIGHT, WRONG = theme.MINT, theme.ORANGE
 ROW, TITLE_HEIGHT, PADDING = 18, 14, 5
 GROUND_COST = 3  # In cells of distance, for each cell of ground that a card would cover.
 FURTHEST = 5  # Cells.
@@ -32,6 +33,10 @@ _WORTH = {Kind.WALL: 0, Kind.FLOOR: 1}  # Of keeping a cell in view. Any other i
 
 Size = tuple[float, float]  # In cells.
 Room = tuple[float, float, float, float]  # Left, top, width and height, in cells.
+
+
+def move_colour(move: Move) -> Colour:
+    return RIGHT if move.on_course else WRONG
 
 
 class Callouts:
@@ -47,8 +52,8 @@ class Callouts:
 
     def ring(self, cell: int, ways: Iterable[tuple[int, Colour]] = ()) -> None:
         ui, rect = self._ui, self._camera.rect_of(cell)
-        for ink, width in ((theme.GROUND, 7), (theme.TEXT, 3)):
-            radius = rect.w * 0.6 + ui.px(width) / 2
+        for ink, width in ((theme.GROUND, 5), (theme.TEXT, 2)):
+            radius = rect.w * 0.62 + ui.px(width) / 2
             pygame.draw.aacircle(ui.surface, ink, rect.center, radius, ui.px(width))
         for way, ink in ways:
             towards = pygame.Vector2(OFFSETS[way][::-1])
@@ -59,10 +64,9 @@ class Callouts:
     def fork(self, fork: Fork, visits: float | None = None) -> None:
         moves = fork.taken, fork.other
         rows = [(move.value, move_label(move)) for move in moves]
-        self.compare(
-            fork.cell, fork_title(self._world, fork, visits), rows, ways=[m.way for m in moves]
-        )
-        self.ring(fork.cell, ((fork.other.way, theme.CYAN), (fork.taken.way, theme.AMBER)))
+        ways = [(move.way, move_colour(move)) for move in moves]
+        self.compare(fork.cell, fork_title(self._world, fork, visits), rows, ways=ways)
+        self.ring(fork.cell, reversed(ways))
 
     def compare(
         self,
@@ -70,7 +74,7 @@ class Callouts:
         title: str,
         rows: Sequence[tuple[float, str]],
         rim: Colour = theme.TEXT,
-        ways: Sequence[int] = (),
+        ways: Sequence[tuple[int, Colour]] = (),
     ) -> None:
         """One or two values with their names, the higher first."""
         ui, digits = self._ui, 3 if 0 < abs(rows[0][0] - rows[-1][0]) < 0.01 else 2
@@ -81,10 +85,12 @@ class Callouts:
         card = self._card(cell, width, len(rows) * ROW + PADDING + TITLE_HEIGHT, rim)
         ui.text(title, card.cut_top(TITLE_HEIGHT + 4, -4).inset(PADDING, 0), TITLE, theme.MUTED)
         for n, row in enumerate(card.inset(PADDING, PADDING / 2).rows(len(rows), 0)):
-            ink = (theme.AMBER, theme.CYAN)[n]
+            ink = ways[n][1] if ways else (RIGHT, WRONG)[n]
             if ways:
                 centre = pygame.Vector2(row.cut_left(14, 5).centre) * ui.scale
-                chevron(ui.surface, centre, pygame.Vector2(OFFSETS[ways[n]][::-1]), ui.px(6), ink)
+                chevron(
+                    ui.surface, centre, pygame.Vector2(OFFSETS[ways[n][0]][::-1]), ui.px(6), ink
+                )
             ui.text(figures[n], row.cut_left(widest, 6), FIGURES, ink, "right")
             ui.text(rows[n][1], row, WORDS)
 

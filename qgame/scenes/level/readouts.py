@@ -85,7 +85,9 @@ def draw_bests(
     for measure, figure in now.items():
         words = f"{BEST_NAMES[measure]} {figure}"
         words += f" · your best {bests[measure]}" if bests.get(measure, figure) < figure else ""
-        words += f" · par {par[measure]}" if measure in par else ""
+        words += (
+            f" · {'beats ' * (figure < par[measure])}par {par[measure]}" if measure in par else ""
+        )
         chips.append((words, figure <= par.get(measure, -1), BEST_TIPS[measure]))
     style = theme.LABEL.sized(13)
     widths = [ui.measure(words, style) + 40 for words, *_ in chips]

@@ -34,6 +34,7 @@ class Sitting:
         self.result: Debrief | None = None
         self.unaided: Debrief | None = None
         self.job: Job[Stretch] | None = None
+        self._abandoned: list[Job[Debrief]] = []
         self.paused = self.replaying = self.held = False
         self._results: dict[Hashable, Debrief] = {}  # Of the tries on show, by their settings.
         self._judging: tuple[Try | None, Job[Debrief]] | None = None
@@ -78,6 +79,7 @@ class Sitting:
         return self._results.get(_name(one))
 
     def start(self, replay: bool = False) -> None:
+        self._keep_abandoned()
         settings = self.result.settings if replay and self.result else self.plan.settings
         starting = fairness.starting(replace(self.level, settings=settings))
         self._begin(Run(self.level, starting, self.own.live and not replay), replay)
@@ -113,6 +115,8 @@ class Sitting:
             self._judging[1].cancel()
 
     def update(self, seconds: float) -> None:
+        while self._abandoned and self._abandoned[0].done:
+            self._keep(self._abandoned.pop(0).result)
         if self.paused or not self._services.can_run(self.plan.settings):
             return
         if not self.level.learner:
@@ -130,6 +134,16 @@ class Sitting:
         self.board.clear()
         if "lantern" in self.level.rules.knobs:
             self._scene.memory.focus = "Board"
+
+    def _keep_abandoned(self) -> None:
+        """A lantern try that is started over counts as if the light had been put out there."""
+        now = self.run.snapshot if self.run and self.run.live else None
+        if now and any(now.lit) and not self.level.learner:
+            moves = [move for move in now.settings.lantern if move[0] < now.episode]
+            played = replace(
+                now.settings, lantern=(*moves, *[(now.episode,)] * (len(moves[-1]) > 1))
+            )
+            self._abandoned.append(self._services.jobs.start(partial(at_once, self.level, played)))
 
     def _show_last(self) -> None:
         if shown := self.result or self.unaided:
@@ -174,14 +188,17 @@ class Sitting:
         if task := run.next_stretch():
             self.job = self._services.jobs.start(task)
 
+    def _keep(self, result: Debrief) -> None:
+        knobs = {knob: getattr(result.settings, knob) for knob in self.own.knobs}
+        one = Try(knobs, result.verdict.share, result.verdict.stars)
+        self._services.profile.add_try(self._key, one, result.measures)
+        known = self._results | {_name(one): result}
+        shown = set(map(_name, self.tries.values()))
+        self._results = {name: known[name] for name in shown & known.keys()}
+
     def _finish(self, result: Debrief) -> None:
         if not self.replaying:
-            knobs = {knob: getattr(result.settings, knob) for knob in self.own.knobs}
-            one = Try(knobs, result.verdict.share, result.verdict.stars)
-            self._services.profile.add_try(self._key, one, result.measures)
-            known = self._results | {_name(one): result}
-            shown = set(map(_name, self.tries.values()))
-            self._results = {name: known[name] for name in shown & known.keys()}
+            self._keep(result)
         self.result = result
         self.stop()
         self.messages.begin_count(result)

@@ -7,18 +7,18 @@ import pygame
 from qgame.board.pieces import piece_art
 from qgame.board.skins import SKINS
 from qgame.learning.settings import Settings
-from qgame.levels.contrast import contrasts
+from qgame.levels.contrast import contrasts, most_telling
 from qgame.levels.debrief import Debrief
 from qgame.levels.judge import SQUAD_SIZE
-from qgame.scenes.level import timeline
+from qgame.scenes.level import fork_chart, timeline
 from qgame.scenes.level.tray import STAR_COLOURS
-from qgame.scenes.level.why_pane import Pane, draw_key
+from qgame.scenes.level.why_pane import LEFT_OUT, Pane, draw_key
 from qgame.scenes.shared import chrome
 from qgame.scenes.shared.scene import Scene
 from qgame.scenes.shared.services import Services
 from qgame.text import why as words
 from qgame.ui import theme
-from qgame.ui.layout import Box
+from qgame.ui.layout import Box, around
 from qgame.ui.widgets import Ui
 
 WORDS = theme.Style(theme.BODY.file, 14, 1.3)
@@ -27,6 +27,7 @@ TAB = theme.LABEL.sized(13)
 NOTE = theme.SMALL.sized(12)
 TAB_WIDTH, GUTTER, TITLE, LESSON_WIDTH = 150, 16, 24, 820
 NARROW_TAB = 68  # A narrower one has room only for figures.
+CHARTED = 520  # Units of height, from which there is room for the charts.
 SECONDS = 12.0  # For a replay of the whole try.
 LEAD = 0.08  # Of the try: a replay starts so long before the two part.
 
@@ -59,7 +60,7 @@ class Why(Scene):
 
     def update(self, seconds: float) -> None:
         if self._job.done and self._job.result and not self.panes:
-            self._choose(self._first_tab())
+            self._choose(most_telling(self._job.result, self._lost))
         caught_up = all(
             pane.episode + 0.02 * self._episodes >= (self._clock or 0) for pane in self.panes
         )
@@ -85,6 +86,8 @@ class Why(Scene):
         height = max(height, min(CAPTION, 0.16 * body.h))  # So that the boards seldom move.
         lesson, width = self._won.level.rules.lesson, min(body.w, LESSON_WIDTH)
         needed = half * world.height / world.width + TITLE + timeline.HEIGHT + height + 24
+        span = fork_chart.span_of((contrast.won, contrast.other)) if body.h >= CHARTED else None
+        needed += (fork_chart.HEIGHT + 4) * bool(span)
         if needed + (below := ui.paragraph_height(lesson, width, WORDS)) <= body.h:
             ui.paragraph(lesson, body.cut_bottom(below).middle(width), WORDS, theme.MUTED, "centre")
         columns = body.columns(1, 1, gap=GUTTER)
@@ -95,17 +98,32 @@ class Why(Scene):
             ui.fill(caption, theme.PANEL, 12)
             _draw_lines(ui, caption.inset(12, 8), lines)
             self._draw_timeline(ui, box.cut_bottom(timeline.HEIGHT, 2), pane, title)
+            if span:
+                chart = box.cut_bottom(fork_chart.HEIGHT, 4).inset(4, 0)
+                fork_chart.draw_fork_chart(ui, chart, pane.side, span)
             pane.draw(ui, box, contrast)
+        self._draw_letters(ui)
 
-    def _first_tab(self) -> int:
-        """The part that the last failed try lacked, if there is one."""
-        parts = (one.part for one in self._job.result if not one.other.result.passed)
-        lacked = (
-            n
-            for n, part in enumerate(parts)
-            if part and self._lost and part.is_missing_from(self._lost)
-        )
-        return next(lacked, 0)
+    def _draw_letters(self, ui: Ui) -> None:
+        """On the winning board, for each other part. A click chooses it."""
+        board, chosen = self.panes[0].board.live_board, self._job.result[self.chosen].part
+        world = self._won.level.world
+        for n, part in enumerate(one.part for one in self._job.result):
+            if (
+                part
+                and part.places
+                and not part.retimed
+                and not (chosen and chosen.places == part.places)
+            ):
+                cell = board.units(ui, board.camera.rect_of(world.cell(part.places[0])))
+                letter = words.part_letter(part, n)
+                tag = around(
+                    (cell.right - 2, cell.y + 2), max(16, ui.measure(letter, NOTE) + 6), 16
+                )
+                ui.fill(tag, LEFT_OUT, 8)
+                ui.text(letter, tag, TAB.sized(11.5), theme.GROUND, "centre")
+                if tag.inset(-4).holds(ui.input.mouse) and ui.input.pressed:
+                    self._choose(n)
 
     def _choose(self, number: int) -> None:
         for pane in self.panes:

@@ -5,6 +5,7 @@ from itertools import pairwise
 
 import pygame
 
+from qgame.board import belief_art
 from qgame.board.camera import Camera
 from qgame.board.flow import pen
 from qgame.board.skins import SKINS
@@ -82,6 +83,8 @@ class Pane:
         search = search if search and search.episode <= self.episode else None
 
         def under_stream() -> None:
+            for cell in contrast.scared if won and not self.run else ():
+                ui.surface.blit(belief_art.stripes(camera.size), camera.rect_of(cell))
             for lesson in lessons:
                 _draw_stretch(ui, camera, lesson.cells, TAUGHT)
             if search:
@@ -150,6 +153,8 @@ def draw_key(ui: Ui, box: Box, key: words.Key) -> None:
             ui.fill(box.middle(height=10), TAUGHT if key == words.Key.LESSON else SEARCHED, 4)
         case words.Key.PART | words.Key.TRAPS:
             ui.outline(box.middle(14, 14), LEFT_OUT if key == words.Key.PART else theme.RED, 2)
+        case words.Key.FEAR:
+            ui.picture(belief_art.stripes(ui.px(16)), box.centre)
         case words.Key.RING:
             ui.outline(box.middle(16, 16), theme.TEXT, 8)
         case words.Key.DETOUR:
