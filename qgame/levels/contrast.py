@@ -1,6 +1,6 @@
 """Why a try won: it is played again beside one that lacks a part, with the same luck."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import NamedTuple
@@ -8,18 +8,21 @@ from typing import NamedTuple
 import numpy as np
 
 from qgame.base.cancellable import Work
+from qgame.learning.exploration import shines_on
 from qgame.learning.scenario import Scenario
 from qgame.learning.settings import Settings
 from qgame.levels import judge
 from qgame.levels.debrief import Cause, Debrief, debrief
-from qgame.levels.forks import Course, Fork, breaking_step, course_of, fork_at
+from qgame.levels.forks import Course, Fork, breaking_step, course_of, fork_at, going_wrong
 from qgame.levels.lessons import TOGETHER, History, Lesson, Search
 from qgame.levels.parts import Part, joined, parts_of, retimings, without
 from qgame.levels.stages import Stage, outline
+from qgame.levels.stays import Stay, stays_of
 from qgame.levels.trial import Trial
 from qgame.world.flow import flow_of
 
 MOST = 0.5  # Of the trips, or of the robots.
+HARDLY = 0.2  # Visits a trip.
 MOST_RETIMED = 2
 ONE_PLACE = 0.25  # Of the extra falls. If no cell has so many, they are spread over the board.
 
@@ -50,6 +53,7 @@ class Contrast:
     other: Side
     lessons: tuple[Lesson, ...] = ()  # What only the winners learned, in order of time.
     search: Search | None = None
+    missed: tuple[Stay, ...] = ()  # Of the lantern: light that only the winners walked through.
     spared: tuple[int, ...] = ()  # Traps that only the others met, if no one place cost them most.
     scared: tuple[int, ...] = ()  # Cells of the part that only the winners came to fear.
 
@@ -89,7 +93,7 @@ def contrasts(won: Debrief, lost: Settings | None, work: Work) -> list[Contrast]
             return plain
         if other.result.findings[0].cause == Cause.LIVES:
             return _with_dangers(plain, winner, trial)
-        plain = replace(plain, scared=_scared(plain, work))
+        plain = replace(plain, scared=_scared(plain, work), missed=_missed(plain, work))
         astray = ~other.result.verdict.optimal
         return _with_forks(plain, trial, course, history, work) if astray.any() else plain
 
@@ -158,6 +162,27 @@ def _scared(plain: Contrast, work: Work) -> tuple[int, ...]:
     return tuple(cell for cell in cells if not part or world.place(cell) in part.covered)
 
 
+def _missed(plain: Contrast, work: Work) -> tuple[Stay, ...]:
+    won, other = plain.won.result, plain.other.result
+    level, episodes = won.level, won.level.rules.episodes
+    kept = {stay[1:] for stay in stays_of(other.settings.lantern, episodes)}
+    shared = [stay for stay in stays_of(won.settings.lantern, episodes) if stay[1:] in kept]
+
+    def visits(settings: Settings) -> Iterator[float]:
+        """To each stay's light, in each trip."""
+        squad, world = Trial(level, settings).squad, level.world
+        for stay in shared:
+            lit = [shines_on(stay.place, world.place(cell)) for cell in range(world.size)]
+            before, after = (
+                squad.run(at, work).visits[:, np.resize(lit, world.states)].sum()
+                for at in (stay.first, stay.until)
+            )
+            yield float(after - before) / squad.size / (stay.until - stay.first)
+
+    both = zip(shared, visits(won.settings), visits(other.settings), strict=True)
+    return tuple(stay for stay, ours, theirs in both if theirs < HARDLY < MOST < ours)
+
+
 def _with_dangers(plain: Contrast, winner: Trial, loser: Trial) -> Contrast:
     """At the cell from which the losers fell most often, beyond what the winners did."""
     won, other = (
@@ -182,6 +207,13 @@ def _with_forks(
     losers = History(loser, astray, course, work)
     taught = replace(plain, lessons=tuple(winners.lessons(~losers.knows)))
     step = breaking_step(loser, astray, course, losers.last)
+    if (
+        plain.part
+        and plain.part.retimed
+        and plain.other.result.findings[0].cause == Cause.WORSE_ROUTE
+    ):
+        wrong = going_wrong(loser, course, losers.last)  # They had the same light, to no avail.
+        step = int(wrong.argmax()) if wrong.any() else step
     if step is None:
         return taught
     ways = int(losers.last.moves[step].argmax()), int(course.ways[step])

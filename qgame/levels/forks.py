@@ -23,6 +23,7 @@ class Move(NamedTuple):
     value: float
     untried: bool
     onto: Kind  # What lies that way.
+    on_course: bool
     lesser: bool  # That pays less than the prize at the end of the course.
     back: bool  # It returns along the route.
     barred: bool  # It goes through an open door, which they have met only while it was shut.
@@ -115,6 +116,7 @@ def fork_at(
             float(opinion.moves[step, way]),
             bool(opinion.untried[step, way]),
             onto.kind,
+            bool(way == course.ways[step]),
             world.pays(onto) < prize,
             leaves and step > 0 and entered == course.route.cells[step - 1],
             bool(through and unentered and opinion.tried[step, way]),

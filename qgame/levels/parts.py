@@ -60,9 +60,10 @@ def parts_of(level: Scenario, tried: Settings) -> list[Part]:
 
 
 def retimings(level: Scenario, tried: Settings, part: Part) -> Iterator[Part]:
-    """One stay of the lantern as soon as its doors are open, and one twice as long.
+    """One stay of the lantern at an earlier stage, and twice as long.
 
-    Neither takes the lantern from any other stay.
+    The first comes after its own doors open, and before the last that had moved. Neither takes the
+    lantern from another stay.
     """
     if len(part.stays) != 1:
         return
@@ -71,7 +72,10 @@ def retimings(level: Scenario, tried: Settings, part: Part) -> Iterator[Part]:
     dark = lantern_places(without(level, tried, part).lantern, 0, episodes)[:, 0] < 0
     doors = [world.tile(world.cell(place)).opens_at for place in filter(world.holds, part.covered)]
     opens = max([min(world.door_changes, default=first), *(at for at in doors if at <= first)])
-    sooner = (range(at, at + length) for at in range(opens, first - length + 1))
+    latest = max((at for at in world.door_changes if at <= first), default=0)
+    middle = (opens + latest - length) / 2
+    starts = sorted(range(opens, latest - length + 1), key=lambda at: abs(at - middle))
+    sooner = (range(at, at + length) for at in starts)
     for spans in (sooner, [range(first, until + length)]):
         free = (span for span in spans if span.stop <= episodes and dark[span].all())
         yield from (replace(part, retimed=span) for span in islice(free, 1))

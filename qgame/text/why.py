@@ -5,13 +5,14 @@ from string import ascii_uppercase
 
 from qgame.learning.exploration import is_greedy
 from qgame.learning.settings import Settings
+from qgame.levels.beliefs import false_walls
 from qgame.levels.contrast import MOST, Contrast, Danger, Side
 from qgame.levels.debrief import Cause
 from qgame.levels.forks import Fork, Move
 from qgame.levels.lessons import TOGETHER, Search
 from qgame.levels.parts import Part
 from qgame.levels.placing import PLACEABLE
-from qgame.text.basics import counted, whole
+from qgame.text.basics import counted, listed, whole
 from qgame.text.debrief import findings_words
 from qgame.text.settings import PIECE_NAMES, describe
 from qgame.text.tiles import keys_words
@@ -52,6 +53,7 @@ class Key(Enum):
     SEARCH = auto()
     DETOUR = auto()
     FEAR = auto()
+    WALL = auto()
     RING = auto()
     TRAPS = auto()
 
@@ -145,7 +147,8 @@ def won_words(contrast: Contrast) -> list[Line]:
         return [(Key.TRAPS, f"They kept clear of these {len(contrast.spared)} traps.")]
     if won.danger:
         calm = won.result.level.world.place(won.danger.cell) in won.result.settings.calm
-        return [(Key.RING, "No move from a pad is random. " * calm + _danger_words(won.danger))]
+        guard = "No move from a pad is random. " * calm
+        return [*_epsilon_words(won, contrast.other), (Key.RING, guard + _danger_words(won.danger))]
     told: list[Line] = []
     if contrast.scared:
         told.append((Key.FEAR, "Falls from random moves made this way look deadly."))
@@ -179,13 +182,21 @@ def other_words(contrast: Contrast) -> list[Line]:
         told.append((None, f"They had stopped searching by episode {_first_route(other)}."))
     if (other.result.last.feared & ~won.result.last.feared).any():
         told.append((Key.FEAR, "Falls from random moves have scared only these robots off a way."))
+    if contrast.missed:
+        stops = listed([str(stay.number) for stay in contrast.missed])
+        told.append((None, f"Hardly any walked through light {stops}: their route lay elsewhere."))
+    fork = other.fork_after(last.episode)
+    walls = false_walls(other.result.level.world, last)
+    if set(walls) & set(other.result.best_route.cells) and not (fork and fork.other.barred):
+        told.append((Key.WALL, "They tried this door only while it was shut."))
     if contrast.spared:
         cold = last.cold.any() and is_greedy(last.settings, last.episode)
         how = "On cold ground they tried every move, and" if cold else "They"
         told.append((Key.TRAPS, f"{how} fell into these too."))
     if other.danger:
+        told += _epsilon_words(other, won)
         told.append((Key.RING, _danger_words(other.danger)))
-    if fork := other.fork_after(last.episode):
+    if fork:
         often = f"They came here only {other.visits:.1f} times a trip. "
         why = ", which they last met while it was shut" * fork.other.barred
         why += ", which most have never tried" * fork.other.untried
@@ -210,6 +221,16 @@ def _beats(fork: Fork) -> str:
     if fork.taken.value - fork.other.value < TIED:
         return f"{name(fork.taken)} is worth as much to them as {name(fork.other)}"
     return f"{name(fork.taken)} is worth more to them than {name(fork.other)}"
+
+
+def _epsilon_words(side: Side, other: Side) -> list[Line]:
+    """Only where the two differ in it."""
+    levels = side.result.last.epsilons
+    if levels == other.result.last.epsilons or side.result.level.rules.steered:
+        return []
+    if levels[0] == levels[-1]:
+        return [(None, f"ε stayed at {levels[0]:.2f}.")]
+    return [(None, f"ε faded from {levels[0]:.2f} to {levels[-1]:.2f}.")]
 
 
 def _danger_words(danger: Danger) -> str:

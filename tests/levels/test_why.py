@@ -197,5 +197,13 @@ def test_the_keep_opens_on_the_same_light_sooner_which_loses_at_the_last_door(se
     level, tried = one.won.result.level, one.other.result.settings
     assert light_used(tried.lantern, 500) == light_used(level.solved.lantern, 500)
     assert one.part.retimed.stop < 270 and attempt(level, tried).share < 0.5
-    fork = one.other.fork_after(500)
-    assert fork.other.barred and level.world.place(fork.cell) == (5, 12)
+    assert level.world.cell((6, 12)) in false_walls(level.world, one.other.result.last)
+    assert "only while it was shut" in other_words(one)
+
+
+@pytest.mark.parametrize("seed", SEEDS[:2])
+def test_light_is_said_to_be_passed_by_where_an_early_shortcut_has_led_them_away(seed):
+    (one,) = (one for one in why("the-cloister", seed) if one.part.retimed and one.missed)
+    (stay,), world = one.missed, one.won.result.level.world
+    door, watched = world.cell((5, 9)), Squad(world, one.other.result.settings, 100, seed, log=1)
+    assert stay.place == (5, 9) and not watched.run(stay.until).visits[:, door].any()

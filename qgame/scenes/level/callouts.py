@@ -159,7 +159,7 @@ def _room_for(
     ring = (*(at + 0.5 - 0.8 * grain for at in place), 1.6 * grain, 1.6 * grain)
     for room in (*taken, ring):
         across, down = (shared(axis, np.array([room[axis]]), room[axis + 2]) for axis in (0, 1))
-        covered += 10 * down @ across.T
+        covered += 40 * down @ across.T
     gaps = [
         start + length / 2 - at - 0.5 for start, length, at in zip(starts, size, place, strict=True)
     ]

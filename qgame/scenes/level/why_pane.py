@@ -106,6 +106,10 @@ class Pane:
             if fork := side.fork_after(self.episode):
                 callouts.fork(fork, side.visits if words.has_more_chances(contrast) else None)
             self._draw_notes(callouts, lessons, search)
+            for stay in () if won else contrast.missed[:MOST_DATED]:
+                board.draw_lantern(ui, stay.place, lit=False)
+                note = f"light {stay.number}: passed by"
+                callouts.note(self.level.world.cell(stay.place), note, theme.VIOLET)
 
     def _draw_notes(self, callouts: Callouts, lessons: list[Lesson], search: Search | None) -> None:
         if (danger := self.side.danger) and not self.run:
@@ -155,6 +159,8 @@ def draw_key(ui: Ui, box: Box, key: words.Key) -> None:
             ui.outline(box.middle(14, 14), LEFT_OUT if key == words.Key.PART else theme.RED, 2)
         case words.Key.FEAR:
             ui.picture(belief_art.stripes(ui.px(16)), box.centre)
+        case words.Key.WALL:
+            ui.picture(belief_art.bricks(ui.px(18)), box.centre)
         case words.Key.RING:
             ui.outline(box.middle(16, 16), theme.TEXT, 8)
         case words.Key.DETOUR:
