@@ -22,7 +22,8 @@ class Audit:
         self._run = run
         self._cut: Moment | None = None  # The latest.
         self._shown: dict[Change, Moment] = {}  # Bait that the player has lit.
-        self._idle_ticks = 0
+        self._idle_ticks, self._lit_since, self._pay = 0, 0, 0.0
+        self._idle_losses: list[Loss] = []
 
     def note_cut(self, threat: Threat) -> None:
         moment = self._moment(threat.cell, self._run.way_by(threat.spare))
@@ -38,12 +39,24 @@ class Audit:
         self._note_bait()
         if not run.lost:
             self._note_missed()
+        self._note_idle_light(earned)
+
+    def _note_idle_light(self, earned: float) -> None:
+        """It is entered once the light moves on, and not if the river has gained meanwhile."""
+        run, pay = self._run, self._run.pay_of(self._run.route)
+        if run.lit_since != self._lit_since or run.over:
+            for loss in self._idle_losses:
+                run.ledger.lose(loss, self._lit_since)
+            self._lit_since, self._idle_losses = run.lit_since, []
+        if pay > self._pay:
+            self._idle_ticks, self._idle_losses = 0, []
         idle = run.lantern is not None and not run.lessons_in(run.lit)
-        self._idle_ticks = (self._idle_ticks + 1) * idle
+        self._idle_ticks, self._pay = (self._idle_ticks + 1) * idle, pay
         if run.lantern is not None and self._idle_ticks > TIME_TO_PUT_OUT:
-            slowed = run.pay_of(run.route) / TICKS_A_SECOND - earned
-            wasted = run.light_cost / TICKS_A_SECOND + max(0.0, slowed) * (not run.lost)
-            self._lose(Fault.IDLE_LIGHT, run.lit_since, wasted, self._moment(run.lantern))
+            slowed = max(0.0, pay / TICKS_A_SECOND - earned) * (not run.lost)
+            wasted = run.light_cost / TICKS_A_SECOND + slowed
+            moment = self._idle_losses[0].moment if self._idle_losses else self._moment(run.lantern)
+            self._idle_losses.append(Loss(Fault.IDLE_LIGHT, moment, wasted, wasted * run.streak))
 
     def _note_what_cuts_cost(self, cut: Moment, earned: float) -> None:
         run, ledger = self._run, self._run.ledger

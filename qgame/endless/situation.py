@@ -21,6 +21,8 @@ class Remark(Enum):
     TRAP_IN_LIGHT = auto()
     LEARNED = auto()
     STALLED = auto()
+    TEACHING_SPARE = auto()
+    TOO_SOON = auto()
     GATE_COMING = auto()
     GEM_FADING = auto()
     CUT = auto()
@@ -82,5 +84,10 @@ def _of_the_light(run: Run) -> Remark:
     known = [*run.taken, *(t.spare for t in run.threats if run.ready_for(t) >= LEARNED)]
     if any(c.cell in lit or c.trail[0] in lit for c in known) and not run.lessons_in(lit):
         return Remark.LEARNED
+    lessons = run.lessons_in(lit)
+    if not lessons and any(change.role and change.cell in lit for change in run.coming):
+        return Remark.TOO_SOON
+    if any(lesson.role == Role.SPARE for lesson in lessons):
+        return Remark.TEACHING_SPARE
     stalled = run.tick - run.lit_since >= 2 * PATIENCE and not run.lost
     return Remark.STALLED if stalled else Remark.EXPLORING

@@ -38,9 +38,17 @@ REMARKS = {
         "Either this way is no better, or some step of it is still dark.",
         "The river is not moving",
     ),
+    Remark.TEACHING_SPARE: (
+        "The river need not move. If the pips do not fill, some step to the spare is dark.",
+        "",
+    ),
+    Remark.TOO_SOON: (
+        "White corners: it is still a wall. Light it once it has a ring.",
+        "Not there yet",
+    ),
     Remark.GATE_COMING: (f"A gate will shut. Light the pink spare until {LEARNED} know it.", ""),
     Remark.GEM_FADING: (f"Their gem will fade. Light the pink spare until {LEARNED} know it.", ""),
-    Remark.NO_SPARE: ("Their gem will fade, and has no spare. Your streak is not at stake.", ""),
+    Remark.NO_SPARE: ("Their gem will fade, and has no spare. They will search for another.", ""),
     Remark.STRAY_SPARKS: (
         "These sparks do not touch the river, so the squad may never find them.",
         "Off the river",
@@ -188,12 +196,11 @@ def jackpot(points: int) -> str:
 
 
 def stakes(run: Run) -> tuple[str, str]:
-    """What the next spare would win, and what a cut would cost at the river's pay."""
+    """What the next spare would win, and what missing it would cost."""
     after = run.streak_after_cut
-    loss = round((run.streak - after) * run.pay_of(run.route), -1)
     return (
         f"Next spare: ×{run.streak + 1}" if run.streak < TOP_STREAK else "Top streak",
-        f"A cut: ×{after}, −{loss:,.0f} points a second" * (loss > 0),
+        f"Miss one: down to ×{after}" * (after < run.streak),
     )
 
 

@@ -182,8 +182,26 @@ def test_light_that_nobody_walks_through_teaches_nothing_and_is_named_at_the_end
         run.do(Act.LIGHT, next(c for c in range(SIZE) if not {*mazes.square(c, 1)} & {*run.route}))
         assert wait(run, 3 * SECOND) == wait(dark, 3 * SECOND)
         assert situation_of(run).remark == Remark.EMPTY_LIGHT
+        run.do(Act.DARK)
+        wait(run, 1)
         (loss,) = run.ledger.biggest(2)
         assert loss.fault == Fault.IDLE_LIGHT and loss.charge == pytest.approx(2 * LIGHT, rel=0.15)
+
+
+def test_light_on_a_door_to_come_is_called_early_but_not_idle_if_it_then_teaches_it():
+    for seed in SEEDS:
+        run = fresh(seed)
+        door = until(
+            run, lambda run=run: next((c for c in run.coming if c.role == Role.SHORTCUT), None)
+        )
+        light(run, door)
+        wait(run, 2)
+        if not run.lessons_in(run.lit):
+            assert situation_of(run).remark in (Remark.TOO_SOON, Remark.TRAP_IN_LIGHT)
+        until(run, lambda run=run, door=door: door in run.taken)
+        run.do(Act.DARK)
+        wait(run, 1)
+        assert Fault.IDLE_LIGHT not in run.ledger.losses
 
 
 def test_a_spare_taught_in_time_keeps_the_river_flowing_and_raises_the_streak():
