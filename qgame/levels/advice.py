@@ -10,7 +10,7 @@ from qgame.learning.exploration import epsilons
 from qgame.learning.scenario import Scenario
 from qgame.learning.settings import FADING_KEYS, KNOBS, Settings
 from qgame.levels.danger_advice import on_danger
-from qgame.levels.judge import Verdict, attempt
+from qgame.levels.judge import SQUAD_SIZE, Verdict, attempt
 from qgame.levels.marks import Marked
 from qgame.levels.parts import Part, without
 from qgame.levels.placing_advice import NOTICEABLE, on_placing
@@ -69,9 +69,15 @@ def _slider_is_at_fault(trial: Trial, verdict: Verdict, work: Work) -> bool:
     """Whether the same pieces do much better with the solution's sliders."""
     level, tried = trial.level, trial.settings
     retuned = replace(tried, **{key: value for key, value in level.rules.solution if key in KNOBS})
-    if retuned == tried:
-        return False
-    return attempt(level, retuned, SAMPLE, work=work).share > verdict.share + MUCH_BETTER
+    return retuned != tried and _does_much_better(level, retuned, verdict, work)
+
+
+def _does_much_better(level: Scenario, other: Settings, verdict: Verdict, work: Work) -> bool:
+    """A sample is quick, but can be that much better by luck, so the whole squad confirms it."""
+    return all(
+        attempt(level, other, agents, work=work).share > verdict.share + MUCH_BETTER
+        for agents in (SAMPLE, SQUAD_SIZE)
+    )
 
 
 def _lit_too_long(trial: Trial, verdict: Verdict, work: Work) -> Stay | None:
@@ -81,10 +87,7 @@ def _lit_too_long(trial: Trial, verdict: Verdict, work: Work) -> Stay | None:
         half = Part(
             "lantern", (stay.place,), (stay,), range(stay.first, (stay.first + stay.until) // 2)
         )
-        if (
-            attempt(level, without(level, tried, half), SAMPLE, work=work).share
-            > verdict.share + MUCH_BETTER
-        ):
+        if _does_much_better(level, without(level, tried, half), verdict, work):
             return stay
     return None
 

@@ -167,6 +167,8 @@ def _missed(plain: Contrast, work: Work) -> tuple[Stay, ...]:
     level, episodes = won.level, won.level.rules.episodes
     kept = {stay[1:] for stay in stays_of(other.settings.lantern, episodes)}
     shared = [stay for stay in stays_of(won.settings.lantern, episodes) if stay[1:] in kept]
+    if not shared:
+        return ()
 
     def visits(settings: Settings) -> Iterator[float]:
         """To each stay's light, in each trip."""

@@ -130,6 +130,8 @@ def wrong_fork(trial: Trial, who: Bools, cell: int | None = None) -> Fork | None
     if not who.any():
         return None
     course = course_of(trial, who if who.all() else ~who)  # One that others of this squad took.
+    if not course.route.steps:  # The best is to stand still.
+        return None
     opinion = opinion_at(trial.squad, who, course.states)
     if not going_wrong(trial, course, opinion).any():  # Each goes wrong somewhere else.
         who = _wrong_alike(trial, who, course)

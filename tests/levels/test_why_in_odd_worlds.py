@@ -16,6 +16,7 @@ from qgame.levels.forks import course_of, fork_at
 from qgame.levels.opinion import opinion_at
 from qgame.levels.parts import parts_of
 from qgame.levels.run import at_once
+from qgame.levels.tips import Tip
 from qgame.levels.trial import Trial
 from qgame.text import why as text
 from qgame.world.tiles import ACTIONS, Kind, Tile
@@ -128,3 +129,17 @@ def test_a_throttle_that_was_left_alone_is_no_part_of_a_try():
     level = Scenario(World(("SG",)), GREEDY, Challenge(9, ("schedule",)))
     idle, used = (replace(GREEDY, schedule=((0, 0.0), *more)) for more in ((), ((3, 1.0),)))
     assert not parts_of(level, idle) and len(parts_of(level, used)) == 1
+
+
+def test_a_level_whose_best_is_to_stand_still_has_a_debrief():
+    level = level_of(World(("S.G",), step_reward=0.1, max_steps=5), 1)
+    result = at_once(level, replace(GREEDY, sparks=((0, 0),)), Work(1))
+    assert not result.passed and result.best_route.steps == 0 and result.fork is None
+
+
+def test_a_slider_that_makes_no_difference_is_not_blamed_by_luck():
+    tried = replace(GREEDY, sparks=((0, 0),))
+    for seed in range(30):
+        rules = Challenge(1, ("sparks", "alpha"), seed=seed, solution=(("alpha", 0.5),))
+        level = Scenario(World(("SG",), max_steps=3, step_reward=0), GREEDY, rules)
+        assert at_once(level, tried, Work(1)).advice.tip != Tip.TOO_HIGH
