@@ -1,8 +1,7 @@
-"""Why a try won: it is played again beside one that lacks a part, with the same luck."""
+"""A winning try beside another with the same luck: what differs between them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -15,7 +14,7 @@ from qgame.levels import judge
 from qgame.levels.debrief import Cause, Debrief, debrief
 from qgame.levels.forks import Course, Fork, breaking_step, course_of, fork_at, going_wrong
 from qgame.levels.lessons import TOGETHER, History, Lesson, Search
-from qgame.levels.parts import Part, joined, parts_of, retimings, without
+from qgame.levels.parts import Part
 from qgame.levels.stages import Stage, outline
 from qgame.levels.stays import Stay, stays_of
 from qgame.levels.trial import Trial
@@ -23,7 +22,6 @@ from qgame.world.flow import flow_of
 
 MOST = 0.5  # Of the trips, or of the robots.
 HARDLY = 0.2  # Visits a trip.
-MOST_RETIMED = 2
 ONE_PLACE = 0.25  # Of the extra falls. If no cell has so many, they are spread over the board.
 
 
@@ -79,69 +77,27 @@ class Contrast:
         return next((at for at in times if differ(at) and differ(at + slack)), episodes)
 
 
-def contrasts(won: Debrief, lost: Settings | None, work: Work) -> list[Contrast]:
-    """One for each part in the order of their effects, then for mistimed light and a `lost` try."""
-    level = won.level
-    winner, side = _played(level, won.settings, work)
-    course = course_of(winner, won.verdict.passed)
-    history = History(winner, won.verdict.passed, course, work)
+class Winner:
+    """A try that passed, played again so that others can be held against it."""
 
-    def against(settings: Settings, part: Part | None) -> Contrast:
-        trial, other = _played(level, settings, work)
-        plain = Contrast(part, side, other)
+    def __init__(self, won: Debrief, work: Work) -> None:
+        self._level, self._work = won.level, work
+        self._trial, self._side = _played(won.level, won.settings, work)
+        self._course = course_of(self._trial, won.verdict.passed)
+        self._history = History(self._trial, won.verdict.passed, self._course, work)
+
+    def against(self, settings: Settings, part: Part | None) -> Contrast:
+        work = self._work
+        trial, other = _played(self._level, settings, work)
+        plain = Contrast(part, self._side, other)
         if other.result.passed:
             return plain
         if other.result.findings[0].cause == Cause.LIVES:
-            return _with_dangers(plain, winner, trial)
+            return _with_dangers(plain, self._trial, trial)
         plain = replace(plain, scared=_scared(plain, work), missed=_missed(plain, work))
-        astray = ~other.result.verdict.optimal
-        return _with_forks(plain, trial, course, history, work) if astray.any() else plain
-
-    def leaving_out(part: Part) -> Contrast:
-        return against(without(level, won.settings, part), part)
-
-    def order(one: Contrast) -> tuple[object, ...]:
-        first_lesson = one.lessons[0].episode if one.lessons else one.turn
-        stays = one.part.stays if one.part else ()
-        return one.other.result.passed, stays, one.turn, first_lesson
-
-    found = {part: leaving_out(part) for part in parts_of(level, won.settings)}
-    for knob in level.rules.pieces:  # Each of several pieces may stand in for another.
-        spare = [p for p, one in found.items() if p.knob == knob and one.other.result.passed]
-        if len(spare) > 1:
-            found = {part: one for part, one in found.items() if part not in spare}
-            found[joined(spare)] = leaving_out(joined(spare))
-    ordered = sorted(found.values(), key=order)
-    needed = [part for part, one in found.items() if not one.other.result.passed]
-    retimed = (other for part in needed for other in retimings(level, won.settings, part))
-    spoilers = (
-        part
-        for part in retimed
-        if judge.attempt(level, without(level, won.settings, part), work=work).share
-        < judge.ONE_STAR
-    )
-    ordered += map(leaving_out, islice(spoilers, MOST_RETIMED))
-    is_new = all(lost != one.other.result.settings for one in ordered)
-    return ordered + ([against(lost, None)] if lost and is_new else [])
-
-
-def most_telling(found: Sequence[Contrast], lost: Settings | None) -> int:
-    """The place of the one that a player is least likely to have foreseen."""
-
-    def interest(one: Contrast) -> tuple[bool, ...]:
-        part, fork = one.part, one.other.fork_after(one.other.result.last.episode)
-        if not part or one.other.result.passed:
-            return ()
-        at_the_part = bool(fork and one.won.result.level.world.place(fork.cell) in part.covered)
-        return (
-            bool(lost and part.is_missing_from(lost)),
-            bool(part.retimed),
-            bool(one.scared or one.spared or not part.places),
-            bool(one.search or (fork and not at_the_part)),
-            bool(fork and not fork.other.barred),
-        )
-
-    return max(range(len(found)), key=lambda n: interest(found[n]))
+        if other.result.verdict.optimal.all():
+            return plain
+        return _with_forks(plain, trial, self._course, self._history, work)
 
 
 def _played(level: Scenario, settings: Settings, work: Work) -> tuple[Trial, Side]:

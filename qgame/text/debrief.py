@@ -94,7 +94,7 @@ def finding_words(finding: Finding, result: Debrief) -> str:
                 + "."
             )
         case Cause.BAIT | Cause.LESSER_GOAL:
-            lure = "the sweet" if finding.cause == Cause.BAIT else "a lesser gem"
+            lure = "the sweet" if finding.cause == Cause.BAIT else "another gem"
             if finding.never_saw > count / 10:
                 return f"{count} settled for {lure}; {blind}."
             return f"{count} saw {prize}, but still rank {lure} above it."

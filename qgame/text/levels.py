@@ -152,7 +152,7 @@ def routes_words(now: Snapshot, best: Route | None) -> str:
     if last.ending == Event.BAIT:
         return "to a sweet"
     if best and last.cells[-1] != best.cells[-1]:
-        return "to a lesser gem"
+        return "to another gem"
     alike = (route.steps for route in routes[:-1] if route.cells[-1] == last.cells[-1])
     names = [*(str(steps) for steps, _ in groupby(alike)), counted(last.steps, "step")]
     if len(names) > ROUTES_SHOWN:

@@ -11,8 +11,8 @@ def fog_words(walk: FogWalk) -> str:
         return (
             f"Found, in {counted(walk.squad.episode, 'episode')} and "
             f"{counted(walk.squad.steps, 'step')}. "
-            "That is all that an agent ever gets: where it is, and a reward. You had to "
-            "wander to find the gem. So does the squad."
+            "That is all that an agent ever gets: where it is, and a reward. With no map, "
+            "the squad has to wander to find the gem."
         )
     if last is None:
         return (

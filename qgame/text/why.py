@@ -30,7 +30,7 @@ _OUTCOMES = {
     Cause.EPISODES: "no route",
     Cause.TIMID: "no route",
     Cause.BAIT: "a sweet",
-    Cause.LESSER_GOAL: "lesser gem",
+    Cause.LESSER_GOAL: "other gem",
     Cause.SCORE: "low score",
 }
 TIED = 0.0005  # Values that are nearer show as the same figure.
@@ -63,7 +63,7 @@ Line = tuple[Key | None, str]
 
 def move_name(move: Move) -> str:
     if move.onto == Kind.GOAL and move.lesser:
-        return "a lesser gem"
+        return "another gem"
     return "back" if move.back else _ONTO.get(move.onto, ACTIONS[move.way])
 
 
@@ -147,7 +147,7 @@ def won_words(contrast: Contrast) -> list[Line]:
         return [(Key.TRAPS, f"They kept clear of these {len(contrast.spared)} traps.")]
     if won.danger:
         calm = won.result.level.world.place(won.danger.cell) in won.result.settings.calm
-        guard = "No move from a pad is random. " * calm
+        guard = "A pad stops random moves, though not first tries. " * calm
         return [*_epsilon_words(won, contrast.other), (Key.RING, guard + _danger_words(won.danger))]
     told: list[Line] = []
     if contrast.scared:

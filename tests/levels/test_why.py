@@ -13,11 +13,11 @@ from qgame.base.cancellable import Work
 from qgame.learning.exploration import as_lantern, lantern_places, light_used
 from qgame.learning.squad import Squad
 from qgame.levels.beliefs import false_walls
-from qgame.levels.contrast import contrasts, most_telling
 from qgame.levels.judge import attempt
 from qgame.levels.parts import parts_of, without
 from qgame.levels.run import at_once
 from qgame.levels.stages import Stage, stages_of
+from qgame.levels.why import contrasts, most_telling
 from qgame.solving.routes import Route, arrive_from, follow, follow_each
 from qgame.storage.catalog import built_in
 from qgame.text import why as text

@@ -11,13 +11,13 @@ from qgame.learning.challenge import Challenge
 from qgame.learning.scenario import Scenario
 from qgame.learning.settings import Settings
 from qgame.levels.beliefs import false_walls
-from qgame.levels.contrast import contrasts
 from qgame.levels.forks import course_of, fork_at
 from qgame.levels.opinion import opinion_at
 from qgame.levels.parts import parts_of
 from qgame.levels.run import at_once
 from qgame.levels.tips import Tip
 from qgame.levels.trial import Trial
+from qgame.levels.why import contrasts
 from qgame.text import why as text
 from qgame.world.tiles import ACTIONS, Kind, Tile
 from qgame.world.world import World
@@ -64,12 +64,12 @@ def test_waiting_for_a_sentry_is_a_bump_and_not_going_back():
 
 def test_the_only_gem_is_never_called_a_lesser_one():
     names = {name for seed in range(25) for *_, name in named_moves(mixed_world(seed, slip=0.3))}
-    assert "the gem" in names and "a lesser gem" not in names
+    assert "the gem" in names and "another gem" not in names
 
 
 def test_a_gem_that_pays_less_is_called_a_lesser_one():
     world = World(("gS.G",), (("g", Tile(Kind.GOAL, 0.1)),))
-    assert [name for _, to, name in named_moves(world) if to.cell == 0] == ["a lesser gem"]
+    assert [name for _, to, name in named_moves(world) if to.cell == 0] == ["another gem"]
 
 
 @pytest.fixture(scope="module")

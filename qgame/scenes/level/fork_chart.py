@@ -28,7 +28,7 @@ def draw_fork_chart(ui: Ui, box: Box, side: Side, span: tuple[float, float]) -> 
     episodes = side.result.level.rules.episodes
 
     def at(episode: float, value: float) -> pygame.Vector2:
-        y = float(np.interp(value, span, (box.bottom - 4, box.y + 4)))
+        y = float(np.interp(value, span, (box.bottom - 4, box.y + 17)))
         return pygame.Vector2(box.x + box.w * episode / episodes, y) * ui.scale
 
     pygame.draw.line(ui.surface, theme.LINE, at(0, 0), at(episodes, 0))

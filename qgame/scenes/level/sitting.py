@@ -111,6 +111,8 @@ class Sitting:
 
     def close(self) -> None:
         self.stop()
+        while self._abandoned:
+            self._keep(self._abandoned.pop(0).result)
         if self._judging:
             self._judging[1].cancel()
 

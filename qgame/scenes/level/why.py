@@ -7,9 +7,9 @@ import pygame
 from qgame.board.pieces import piece_art
 from qgame.board.skins import SKINS
 from qgame.learning.settings import Settings
-from qgame.levels.contrast import contrasts, most_telling
 from qgame.levels.debrief import Debrief
 from qgame.levels.judge import SQUAD_SIZE
+from qgame.levels.why import contrasts, most_telling
 from qgame.scenes.level import fork_chart, timeline
 from qgame.scenes.level.tray import STAR_COLOURS
 from qgame.scenes.level.why_pane import LEFT_OUT, Pane, draw_key
@@ -76,6 +76,9 @@ class Why(Scene):
             unaided = self._job.done and not self._job.result  # It may have ended since `update`.
             note = "It wins with nothing from you." if unaided else "Taking your try apart…"
             ui.text(note, body, theme.BODY, theme.MUTED, "centre")
+            if not unaided:
+                x, y = body.centre
+                ui.bar(around((x, y + 26), 220, 6), self._job.work.progress)
             return
         self._draw_transport(ui, bar)
         self._draw_tabs(ui, body.cut_top(40, 10))

@@ -125,7 +125,7 @@ class Pane:
                 dated.append(lesson)
         for lesson in dated[:MOST_DATED]:
             middle = lesson.cells[(len(lesson.cells) - 1) // 2]
-            callouts.note(middle, f"by episode {lesson.episode}", theme.MINT)
+            callouts.note(middle, f"most by episode {lesson.episode}", theme.MINT)
 
 
 def _draw_stretch(ui: Ui, camera: Camera, cells: tuple[int, ...], ink: Colour) -> None:
