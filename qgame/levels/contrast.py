@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from qgame.base.arrays import Floats
 from qgame.base.cancellable import Work
 from qgame.learning.exploration import shines_on
 from qgame.learning.scenario import Scenario
@@ -28,6 +29,7 @@ ONE_PLACE = 0.25  # Of the extra falls. If no cell has so many, they are spread 
 class Danger(NamedTuple):
     cell: int
     falls: float  # From it, for each robot.
+    visits: float  # In each trip, of late.
 
 
 @dataclass(frozen=True)
@@ -61,6 +63,16 @@ class Contrast:
         stages, others = self.won.result.last.stages, self.other.result.last.stages
         shared = {outline(stage.route) for stage in (*others, stages[-1])} | {None}
         return next((stage for stage in stages if outline(stage.route) not in shared), None)
+
+    @property
+    def fallback_from(self) -> int | None:
+        """The episode at which a door shut on the route before the detour, if one did."""
+        result, detour = self.won.result, self.detour
+        stages = [s for s in result.last.stages if s.route and detour and s.first < detour.first]
+        if not (detour and stages and stages[-1].route):
+            return None
+        shut = (result.level.world.tile(cell).closes_at for cell in stages[-1].route.cells)
+        return next((at for at in shut if at and at <= detour.first), None)
 
     @property
     def turn(self) -> int:
@@ -151,10 +163,14 @@ def _with_dangers(plain: Contrast, winner: Trial, loser: Trial) -> Contrast:
     met = (plain.other.result.last.falls_at > MOST) & (plain.won.result.last.falls_at < MOST)
     if (other - won)[cell] < ONE_PLACE * (other - won).sum() and met.sum() > 2:
         return replace(plain, spared=tuple(np.flatnonzero(met).tolist()))
+
+    def danger(side: Side, falls: Floats) -> Danger:
+        return Danger(cell, float(falls[cell]), float(side.result.last.flow.departures[cell]))
+
     return replace(
         plain,
-        won=replace(plain.won, danger=Danger(cell, float(won[cell]))),
-        other=replace(plain.other, danger=Danger(cell, float(other[cell]))),
+        won=replace(plain.won, danger=danger(plain.won, won)),
+        other=replace(plain.other, danger=danger(plain.other, other)),
     )
 
 

@@ -15,7 +15,7 @@ from qgame.levels.forks import Course, going_wrong
 from qgame.levels.opinion import opinion_at
 from qgame.levels.snapshot import CHILL
 from qgame.levels.trial import Trial
-from qgame.solving.routes import arrive_from
+from qgame.solving.routes import prizes_from
 from qgame.world.states import space_of
 
 TOGETHER = 0.045  # Of the run. Steps that were learned so near in time are one lesson.
@@ -99,11 +99,12 @@ class History:
         cells = self._course.route.cells[: step + 1]
         return max(self._trial.level.world.tile(cell).opens_at for cell in cells)
 
-    def _known_after(self, at: int) -> Bools:
+    def _known_after(self, at: int, to_the_best: bool = False) -> Bools:
         """By step: most have tried a best move there, prefer it, and go on from it to a prize."""
         self._work.check()
         level, states, policies = self._trial.level, self._course.states, self._policies[at]
-        arrive = arrive_from(space_of(level.world, at - 1), policies)[:, states]
+        prizes = prizes_from(space_of(level.world, at - 1), policies)[:, states]
+        arrive = prizes == self._course.route.cells[-1] if to_the_best else prizes >= 0
         right = judge.best_at_the_end(level).best_actions[states, policies[:, states]]
         known: Bools = (arrive & right & self._tried[at]).mean(axis=0) > MOST
         return known
@@ -114,7 +115,7 @@ class History:
         stops = np.array(list(self.opinions))
         right = [~going_wrong(self._trial, self._course, one) for one in self.opinions.values()]
         kept = np.logical_and.accumulate(right[::-1])[::-1]
-        known = kept & np.array([self._known_after(at) for at in stops.tolist()])
+        known = kept & np.array([self._known_after(at, to_the_best=True) for at in stops.tolist()])
         dates: Ints = stops[np.where(known.any(axis=0), known.argmax(axis=0), -1)]
         return dates
 

@@ -157,7 +157,7 @@ class Run:
         if self._waiting or until <= self.episode:
             return None
         controls = self.controls if self.live else None
-        if self._stop:  # A control moved on the way counts from there.
+        if self._stop and self.live:  # A control moved on the way counts from there.
             controls = None if self._repeating else self._stop[1]
         trial, self._waiting, self._repeating = self._trial, True, False
 

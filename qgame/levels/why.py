@@ -1,7 +1,10 @@
 """Why a try won: the other tries that are worth holding against it."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import count, islice
+
+import numpy as np
 
 from qgame.base.cancellable import Work
 from qgame.learning.settings import Settings
@@ -35,13 +38,15 @@ def contrasts(won: Debrief, lost: Settings | None, work: Work) -> list[Contrast]
             found[joined(spare)] = leaving_out(joined(spare))
     ordered = sorted(found.values(), key=order)
     needed = [part for part, one in found.items() if not one.other.result.passed]
+
+    def spoils(part: Part) -> bool:
+        """Light that nobody comes to is only left out once more."""
+        verdict = judge.attempt(level, without(level, won.settings, part), work=work.part())
+        dark = found[replace(part, retimed=None)].other.result.verdict
+        return verdict.share < judge.ONE_STAR and not np.array_equal(verdict.earned, dark.earned)
+
     retimed = (other for part in needed for other in retimings(level, won.settings, part))
-    spoilers = (
-        part
-        for part in retimed
-        if judge.attempt(level, without(level, won.settings, part), work=work.part()).share
-        < judge.ONE_STAR
-    )
+    spoilers = filter(spoils, retimed)
     ordered += map(leaving_out, islice(spoilers, MOST_RETIMED))
     is_new = all(lost != one.other.result.settings for one in ordered)
     return ordered + ([winner.against(lost, None)] if lost and is_new else [])
@@ -54,11 +59,17 @@ def most_telling(found: Sequence[Contrast], lost: Settings | None) -> int:
         part, fork = one.part, one.other.fork_after(one.other.result.last.episode)
         if not part or one.other.result.passed:
             return ()
-        at_the_part = bool(fork and one.won.result.level.world.place(fork.cell) in part.covered)
+        route = one.detour.route if one.detour else None
+        world, last = one.won.result.level.world, one.won.result.best_route.cells
+        at_the_detour = route and part.covered & {
+            world.place(c) for c in route.cells if c not in last
+        }
+        at_the_part = bool(fork and world.place(fork.cell) in part.covered)
         return (
             bool(lost and part.is_missing_from(lost)),
+            bool(one.fallback_from and at_the_detour),
             bool(part.retimed),
-            bool(one.scared or one.spared or not part.places),
+            bool(one.scared or one.spared or not (part.places or part.knob == "epsilon")),
             bool(one.search or (fork and not at_the_part)),
             bool(fork and not fork.other.barred),
         )

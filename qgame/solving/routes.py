@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from qgame.base.arrays import Bools, Ints
+from qgame.base.arrays import Ints
 from qgame.solving.solver import Solution
 from qgame.world.states import StateSpace, space_of
 from qgame.world.tiles import PRIZES, Event
@@ -52,15 +52,17 @@ def follow_each(space: StateSpace, policies: Ints) -> list[Route]:
     return [routes[n] for n in range(len(policies))]
 
 
-def arrive_from(space: StateSpace, policies: Ints) -> Bools:
-    """By policy and state: whether it leads from there to a prize, when nothing slips."""
+def prizes_from(space: StateSpace, policies: Ints) -> Ints:
+    """By policy and state: the cell of the prize that it leads to when nothing slips, or −1."""
     outcomes, states = space.outcomes, np.arange(space.size)
     moves = 4 * states + policies
     ahead = np.where(outcomes["ends"], states[:, None], outcomes["to"]).take(moves)
     ahead += space.size * np.arange(len(policies))[:, None]
     for _ in range(space.size.bit_length()):
         ahead = ahead.take(ahead)
-    return np.isin(outcomes["event"], PRIZES).take(moves).take(ahead)
+    cells = outcomes["entered"] % (space.shape[2] * space.shape[3])
+    prizes = np.where(np.isin(outcomes["event"], PRIZES), cells.astype(np.int32), -1)
+    return prizes.take(moves).take(ahead)
 
 
 def _followed(space: StateSpace, policy: Ints) -> tuple[Route, list[int]]:

@@ -7,8 +7,9 @@ from qgame.learning.exploration import is_greedy
 from qgame.learning.settings import Settings
 from qgame.levels.beliefs import false_walls
 from qgame.levels.contrast import MOST, Contrast, Danger, Side
-from qgame.levels.debrief import Cause
+from qgame.levels.debrief import Cause, Debrief
 from qgame.levels.forks import Fork, Move
+from qgame.levels.judge import THREE_STARS
 from qgame.levels.lessons import TOGETHER, Search
 from qgame.levels.parts import Part
 from qgame.levels.placing import PLACEABLE
@@ -17,7 +18,6 @@ from qgame.text.debrief import findings_words
 from qgame.text.settings import PIECE_NAMES, describe
 from qgame.text.tiles import keys_words
 from qgame.world.tiles import ACTIONS, Event, Kind
-from qgame.world.world import World
 
 MUCH_MORE = 1.3  # Times.
 MOST_LISTED = 3
@@ -67,11 +67,17 @@ def move_name(move: Move) -> str:
     return "back" if move.back else _ONTO.get(move.onto, ACTIONS[move.way])
 
 
-def fork_title(world: World, fork: Fork, visits: float | None) -> str:
-    if visits is not None:
-        return f"Visits a trip: {visits:.1f}"
-    keys = world.decode(fork.state).keys
-    return f"Values with {keys_words(world, keys)}" if world.pairs else "Their values"
+def fork_title(result: Debrief, fork: Fork, visits: float | None = None) -> str:
+    world, astray = result.level.world, _only_some(result)
+    whose = f"The {astray} that failed" if astray else "Their values"
+    held = f", with {keys_words(world, world.decode(fork.state).keys)}" * bool(world.pairs)
+    return whose + held + ("" if visits is None else f" · {visits:.1f} visits a trip")
+
+
+def _only_some(result: Debrief) -> int:
+    """How many lack the best route, in a failed try in which many have it. Otherwise 0."""
+    astray = int((~result.verdict.optimal).sum())
+    return astray * (not result.passed and astray < THREE_STARS * len(result.verdict.optimal))
 
 
 def move_label(move: Move) -> str:
@@ -93,7 +99,7 @@ def part_letter(part: Part, number: int) -> str:
 
 def _part_name(part: Part, number: int, tried: Settings) -> str:
     if part.retimed:
-        return f"{part_letter(part, number)} {'longer' if _is_longer(part) else 'sooner'}"
+        return f"Light {part_letter(part, number)} {'longer' if _is_longer(part) else 'sooner'}"
     if part.places:
         name = "Light" if part.stays else _pieces(part).capitalize()
         return f"{name} {part_letter(part, number)}"
@@ -135,7 +141,9 @@ def tab_words(contrast: Contrast, number: int, brief: bool) -> tuple[str, str]:
     if other.passed:
         return name, "not needed"
     worst = other.findings[0]
-    outcome = _OUTCOMES.get(worst.cause) or counted(worst.steps, "step")
+    outcome = _OUTCOMES.get(worst.cause) or (
+        counted(worst.steps, "step") if worst.alike else "long way"
+    )
     return name, "without: " * bool(part and not part.retimed and not brief) + outcome
 
 
@@ -198,9 +206,10 @@ def other_words(contrast: Contrast) -> list[Line]:
         told.append((Key.RING, _danger_words(other.danger)))
     if fork:
         often = f"They came here only {other.visits:.1f} times a trip. "
+        who = "For those that failed," if _only_some(other.result) else "Here"
         why = ", which they last met while it was shut" * fork.other.barred
         why += ", which most have never tried" * fork.other.untried
-        told.append((Key.RING, often * has_more_chances(contrast) + f"Here {_beats(fork)}{why}."))
+        told.append((Key.RING, often * has_more_chances(contrast) + f"{who} {_beats(fork)}{why}."))
     return told
 
 
@@ -235,8 +244,9 @@ def _epsilon_words(side: Side, other: Side) -> list[Line]:
 
 def _danger_words(danger: Danger) -> str:
     falls = round(danger.falls)
+    busy = f", and stood here {danger.visits:.1f} times a trip" * (falls > 2)
     often = {0: "hardly ever fell", 1: "fell once"}.get(falls, f"fell {falls} times")
-    return f"On average, a robot {often} from here."
+    return f"On average, a robot {often} from here{busy}."
 
 
 def has_more_chances(contrast: Contrast) -> bool:
@@ -279,6 +289,11 @@ def _detour_event(contrast: Contrast) -> tuple[int, Line] | None:
         if stage.route.ending == Event.BAIT
         else f"of {counted(stage.route.steps, 'step')}"
     )
+    if shut := contrast.fallback_from:
+        return stage.first, (
+            Key.DETOUR,
+            f"A door shut at {shut}, and they fell back on this route, {to}.",
+        )
     return stage.first, (Key.DETOUR, f"Their route from episode {stage.first}, {to}.")
 
 

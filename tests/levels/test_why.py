@@ -18,7 +18,7 @@ from qgame.levels.parts import parts_of, without
 from qgame.levels.run import at_once
 from qgame.levels.stages import Stage, stages_of
 from qgame.levels.why import contrasts, most_telling
-from qgame.solving.routes import Route, arrive_from, follow, follow_each
+from qgame.solving.routes import Route, follow, follow_each, prizes_from
 from qgame.storage.catalog import built_in
 from qgame.text import why as text
 from qgame.world.states import space_of
@@ -160,9 +160,8 @@ def test_following_many_policies_at_once_is_following_each(seed):
     policies = np.random.default_rng(seed).integers(0, 4, (3, space.size)).repeat(2, axis=0)
     routes = [follow(space, policy) for policy in policies]
     assert follow_each(space, policies) == routes
-    assert arrive_from(space, policies)[:, space.start].tolist() == [
-        r.ending in PRIZES for r in routes
-    ]
+    wanted = [route.cells[-1] if route.ending in PRIZES else -1 for route in routes]
+    assert prizes_from(space, policies)[:, space.start].tolist() == wanted
 
 
 def test_a_route_that_is_held_only_for_a_moment_is_no_stage():
@@ -207,3 +206,14 @@ def test_light_is_said_to_be_passed_by_where_an_early_shortcut_has_led_them_away
     (stay,), world = one.missed, one.won.result.level.world
     door, watched = world.cell((5, 9)), Squad(world, one.other.result.settings, 100, seed, log=1)
     assert stay.place == (5, 9) and not watched.run(stay.until).visits[:, door].any()
+
+
+@pytest.mark.parametrize("seed", SEEDS[:2])
+def test_curfew_opens_on_the_way_round_that_they_fall_back_on(seed):
+    found = why("curfew", seed)
+    one = found[most_telling(found, None)]
+    assert one.part.places[0][1] >= 13 and "A door shut at 280, and they fell back" in won_words(
+        one
+    )
+    space, squad = space_of(one.won.result.level.world, 329), squad_of(one.won, 330)
+    assert np.mean([route.steps == 35 for route in follow_each(space, squad.policies)]) > 0.5

@@ -63,6 +63,10 @@ def test_both_tries_replay_in_step_and_end_as_they_did(game):
     game.wait_until(lambda: why.panes[0].run.lantern, pace=0.2)
     game.click("Pause")
     assert why.panes[1].run.lantern is None and why.panes[1].episode == why.panes[0].episode
+    game.press(pygame.K_SPACE)
+    game.wait_until(lambda: why.panes[0].episode > 220, pace=0.2)
+    game.click("Pause")
+    assert [pane.board.snapshot.marks[-1].on_best > 0.9 for pane in why.panes] == [True, False]
     game.click("Timeline: Your try")
     game.wait(0.3, pace=0.1)
     assert game.shows("Episode 150 of 300") and [pane.episode for pane in why.panes] == [150] * 2

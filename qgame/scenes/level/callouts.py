@@ -12,7 +12,7 @@ from qgame.board.flow import chevron
 from qgame.board.live_board import LiveBoard
 from qgame.levels.forks import Fork, Move
 from qgame.levels.opinion import Opinion
-from qgame.text.why import fork_title, move_label
+from qgame.text.why import move_label
 from qgame.ui import theme
 from qgame.ui.layout import Box, around
 from qgame.ui.theme import Colour
@@ -53,19 +53,19 @@ class Callouts:
     def ring(self, cell: int, ways: Iterable[tuple[int, Colour]] = ()) -> None:
         ui, rect = self._ui, self._camera.rect_of(cell)
         for ink, width in ((theme.GROUND, 5), (theme.TEXT, 2)):
-            radius = rect.w * 0.62 + ui.px(width) / 2
+            radius = rect.w * 0.52 + ui.px(width) / 2
             pygame.draw.aacircle(ui.surface, ink, rect.center, radius, ui.px(width))
         for way, ink in ways:
             towards = pygame.Vector2(OFFSETS[way][::-1])
             for reach, paint in ((11, theme.GROUND), (7.5, ink)):
-                tip = rect.center + towards * rect.w * 0.62
+                tip = rect.center + towards * rect.w * 0.56
                 chevron(ui.surface, tip, towards, ui.px(reach), paint)
 
-    def fork(self, fork: Fork, visits: float | None = None) -> None:
+    def fork(self, fork: Fork, title: str) -> None:
         moves = fork.taken, fork.other
         rows = [(move.value, move_label(move)) for move in moves]
         ways = [(move.way, move_colour(move)) for move in moves]
-        self.compare(fork.cell, fork_title(self._world, fork, visits), rows, ways=ways)
+        self.compare(fork.cell, title, rows, ways=ways)
         self.ring(fork.cell, reversed(ways))
 
     def compare(
@@ -128,7 +128,7 @@ class Callouts:
         across, down = room[0] + size[0] / 2 - column - 0.5, room[1] + size[1] / 2 - row - 0.5
         card = around((x + across * side, y + down * side), width, height)
         nearest = pygame.Vector2(min(max(x, card.x), card.right), min(max(y, card.y), card.bottom))
-        start = pygame.Vector2(x, y).move_towards(nearest, 0.6 * side * (rim == theme.TEXT))
+        start = pygame.Vector2(x, y).move_towards(nearest, 0.52 * side * (rim == theme.TEXT))
         pygame.draw.line(ui.surface, rim, start * ui.scale, nearest * ui.scale, ui.px(1.5))
         ui.fill(card.inset(-1.5), rim, 8)
         ui.fill(card, theme.GROUND, 7)

@@ -12,6 +12,7 @@ from qgame.ui.layout import Box
 from qgame.ui.widgets import Ui
 
 HEIGHT = 62
+KNEE = 0.5  # Larger values are squeezed, so that a contest between small ones still shows.
 WORDS = theme.SMALL.sized(11.5)
 
 
@@ -25,10 +26,10 @@ def span_of(sides: Sequence[Side]) -> tuple[float, float] | None:
 def draw_fork_chart(ui: Ui, box: Box, side: Side, span: tuple[float, float]) -> None:
     """It is as wide as the timeline, and shares its episodes."""
     ui.fill(box, theme.PANEL, 4)
-    episodes = side.result.level.rules.episodes
+    episodes, squeezed = side.result.level.rules.episodes, np.arcsinh(np.array(span) / KNEE)
 
     def at(episode: float, value: float) -> pygame.Vector2:
-        y = float(np.interp(value, span, (box.bottom - 4, box.y + 17)))
+        y = float(np.interp(np.arcsinh(value / KNEE), squeezed, (box.bottom - 4, box.y + 17)))
         return pygame.Vector2(box.x + box.w * episode / episodes, y) * ui.scale
 
     pygame.draw.line(ui.surface, theme.LINE, at(0, 0), at(episodes, 0))

@@ -36,6 +36,7 @@ from qgame.text.levels import (
     heart_words,
     stay_words,
 )
+from qgame.text.why import fork_title
 from qgame.ui import theme
 from qgame.ui.audio import Audio
 from qgame.ui.layout import Box
@@ -338,9 +339,15 @@ class SquadBoard:
             tags.beside(cell, "turned back", "undo")
 
     def _draw_callouts(self, callouts: Callouts, plain: bool) -> None:
-        fork = self._result and self._result.fork
-        if fork and plain and not (self.shows_values_at_pointer and self.pointed == fork.cell):
-            callouts.fork(fork)
+        result = self._result
+        fork = result and result.fork
+        if (
+            result
+            and fork
+            and plain
+            and not (self.shows_values_at_pointer and self.pointed == fork.cell)
+        ):
+            callouts.fork(fork, fork_title(result, fork))
         elif self._advised is not None:
             callouts.ring(self._advised)
 

@@ -99,15 +99,18 @@ class Pane:
             if contrast.part:
                 _outline(ui, camera, contrast.part.covered, LEFT_OUT)
             _outline(ui, camera, set(map(self.level.world.place, contrast.spared)), theme.RED)
+        missed = () if won else contrast.missed[:MOST_DATED]
+        for stay in missed:
+            board.draw_lantern(ui, stay.place, lit=False)
         if board.shows_values_at_pointer:  # They would lie under the cards.
             board.draw_values_at_pointer(ui, box)
         else:
             callouts = Callouts(ui, board.live_board, self.level.world, box)
             if fork := side.fork_after(self.episode):
-                callouts.fork(fork, side.visits if words.has_more_chances(contrast) else None)
+                visits = side.visits if words.has_more_chances(contrast) else None
+                callouts.fork(fork, words.fork_title(side.result, fork, visits))
             self._draw_notes(callouts, lessons, search)
-            for stay in () if won else contrast.missed[:MOST_DATED]:
-                board.draw_lantern(ui, stay.place, lit=False)
+            for stay in missed:
                 note = f"light {stay.number}: passed by"
                 callouts.note(self.level.world.cell(stay.place), note, theme.VIOLET)
 
