@@ -1,7 +1,7 @@
 """What each level of "Keys and portals" tells the player is true of it."""
 
 import numpy as np
-from levels.tries import along, down, play, pointing, solved_until, value_at
+from levels.tries import along, down, play, solved_until, value_at
 
 from qgame.world.world import State
 
@@ -56,14 +56,20 @@ def test_the_clock_tower_s_door_is_crossed_by_a_squad_that_is_still_searching():
         assert play("the-clock-tower", sparks=sparks).arriving_in(20) > 0.75
 
 
-def test_the_great_hall_must_be_learned_with_empty_hands_and_from_its_end():
-    unaided = play("the-great-hall", sparks=()).squad
-    hall = unaided.world.cell((5, 3))
-    assert not unaided.q[:, hall].any()
-    assert (unaided.q[:, unaided.world.encode(State(hall, keys=1))].max(axis=1) > 0).all()
-    for sparks in (down(3, 1, 5) + down(7, 1, 2), down(3, 1, 3) + down(11, 1, 2)):
-        one_portal = play("the-great-hall", sparks=sparks)
-        assert one_portal.arriving_in(62) > 0.95 and pointing(one_portal.squad, (4, 3), "up") > 0.9
-    assert play("the-great-hall", sparks=down(3, 1, 5) + down(15, 1, 2)).arriving_in(37) > 0.95
-    assert np.mean(value_at(solved_until("the-great-hall", 280), (7, 3)) > 0) > 0.8
-    assert play("the-great-hall").arriving_in(34) > 0.95
+def test_the_gatehouse_s_red_key_must_be_taught_by_a_light_that_goes_out():
+    def with_only_the_blue_key(attempt):
+        world = attempt.squad.world
+        assert world.held(1) == ("blue",)
+        among_the_traps = world.encode(State(world.cell((8, 12)), keys=1))
+        return attempt.squad.q[:, among_the_traps].any(axis=1).mean()
+
+    solved = play("the-gatehouse")
+    assert solved.wins and with_only_the_blue_key(solved) < 0.05
+    assert play("the-gatehouse", lantern=((150, 4, 1), (240,))).wins
+    red = along(5, 1, 2)
+    assert play("the-gatehouse", sparks=red, lantern=()).alive > 0.95
+    swapped = play("the-gatehouse", sparks=red, lantern=((245, 1, 6), (335,)))
+    assert swapped.alive < 0.05 and with_only_the_blue_key(swapped) > 0.95
+    assert swapped.falls > solved.falls + 10
+    late = play("the-gatehouse", sparks=(), lantern=((240, 4, 2), (330,)))
+    assert late.ending_on("B") > 0.95

@@ -1,10 +1,12 @@
 """What the drills with sparks, pads, portals and keys tell the player is true of them."""
 
+import numpy as np
 from levels.tries import AGENTS, SEED, along, down, play, pointing, solved_until, value_at
 
 from qgame.learning.squad import Squad
 from qgame.storage.catalog import built_in
 from qgame.world.tiles import Event
+from qgame.world.world import State
 
 
 def test_sugar_road_loses_the_explorers_of_the_short_way_to_its_sweets():
@@ -130,3 +132,16 @@ def test_on_the_snow_line_hope_must_lie_between_the_long_tunnel_s_value_and_the_
     assert play("the-snow-line", initial_q=0.5).learned < 0.1
     too_hopeful = play("the-snow-line", initial_q=1.0)
     assert too_hopeful.learned > 0.95 and too_hopeful.alive < 0.8
+
+
+def test_the_great_hall_must_be_learned_with_empty_hands_and_from_its_end():
+    unaided = play("the-great-hall", sparks=()).squad
+    hall = unaided.world.cell((5, 3))
+    assert not unaided.q[:, hall].any()
+    assert (unaided.q[:, unaided.world.encode(State(hall, keys=1))].max(axis=1) > 0).all()
+    for sparks in (down(3, 1, 5) + down(7, 1, 2), down(3, 1, 3) + down(11, 1, 2)):
+        one_portal = play("the-great-hall", sparks=sparks)
+        assert one_portal.arriving_in(62) > 0.95 and pointing(one_portal.squad, (4, 3), "up") > 0.9
+    assert play("the-great-hall", sparks=down(3, 1, 5) + down(15, 1, 2)).arriving_in(37) > 0.95
+    assert np.mean(value_at(solved_until("the-great-hall", 280), (7, 3)) > 0) > 0.8
+    assert play("the-great-hall").arriving_in(34) > 0.95
