@@ -1,6 +1,6 @@
 """What the lantern's levels tell the player is true."""
 
-from levels.tries import play, solved_until, value_at
+from levels.tries import play, pointing, solved_until, value_at
 
 
 def stops(start, *places, each=50):
@@ -56,6 +56,25 @@ def test_stepping_stones_lead_on_unless_the_richest_sweet_is_found():
     assert play("stepping-stones", lantern=((80, 2, 10), (160,))).alive < 0.1  # The straight way.
     spoilt = (*moves[:2], (175, 3, 4), (210, 3, 6), *moves[3:])
     assert play("stepping-stones", lantern=spoilt).ending_on("R") > 0.9
+
+
+def test_the_shutters_pads_keep_the_first_move_that_pays():
+    near_end, far_end, sweets = (5, 5), (5, 8), ((5, 10), (5, 12))
+    on_the_road, between_traps, between_sweets = ((4, 4), (6, 4)), (5, 7), (5, 11)
+
+    def lit(*places, each=60):
+        return play("the-shutters", lantern=stops(105, *places, each=each))
+
+    won = play("the-shutters")
+    assert won.wins and pointing(won.squad, between_traps, "right") > 0.95
+    assert lit((5, 13), (5, 10), far_end, near_end).wins
+    assert lit((5, 9), near_end, *sweets, each=40).wins
+    in_order = lit(near_end, far_end, *sweets)
+    assert in_order.loses and pointing(in_order.squad, between_traps, "left") > 0.7
+    padded = play("the-shutters", calm=(*on_the_road, between_traps, between_sweets))
+    assert padded.loses and padded.ending_on("B") > 0.7
+    for too_few in (on_the_road, (between_traps,)):
+        assert play("the-shutters", calm=too_few).alive < 0.05
 
 
 def test_the_pantry_is_crossed_only_with_one_of_the_other_doors_learned():
