@@ -2,6 +2,8 @@
 
 from levels.tries import along, down, play, pointing, solved_until, value_at
 
+from qgame.world.tiles import ACTIONS
+
 
 def test_foot_in_the_door_needs_a_trail_to_known_ground():
     assert play("foot-in-the-door", sparks=()).arriving_in(29) > 0.95
@@ -12,17 +14,22 @@ def test_foot_in_the_door_needs_a_trail_to_known_ground():
     assert play("foot-in-the-door", sparks=down(4, 1, 7)).arriving_in(15) > 0.5
 
 
-def test_the_strongroom_s_shortcut_takes_the_squad_away_from_the_gem_s_bottom_door():
-    shortcut, bottom, side = down(4, 6, 8), down(7, 4, 5), along(3, 4, 6)
-    assert play("the-strongroom", sparks=()).ending_on("B") > 0.95
-    assert play("the-strongroom", sparks=bottom).arriving_in(36) > 0.95
-    before = solved_until("the-strongroom", 220, sparks=shortcut + bottom)
-    assert pointing(before, (5, 7), "up") > 0.95  # They have the gem, until the shortcut opens.
-    deserted = play("the-strongroom", sparks=shortcut + bottom)
-    assert deserted.ending_on("B") > 0.95 and pointing(deserted.squad, (5, 4), "up") > 0.95
-    assert play("the-strongroom", sparks=(*shortcut, *bottom, (5, 4))).ending_on("B") > 0.95
-    won = play("the-strongroom", sparks=shortcut + side)
-    assert won.wins and won.arriving_in(12) > 0.95
+def test_on_the_balconies_a_jump_pays_because_it_lands_on_the_start():
+    north, south = down(9, 2, 4) + along(2, 10, 12), down(9, 4, 6) + along(6, 10, 13)
+    assert play("the-balconies", sparks=()).ending_on("B") > 0.95
+    by_the_cliffs = play("the-balconies", sparks=(*south, (5, 13)))
+    assert by_the_cliffs.learned > 0.95 and by_the_cliffs.loses
+    q, cell, jump = by_the_cliffs.squad.q, by_the_cliffs.level.world.cell, ACTIONS.index("down")
+    for balcony in ((7, 13), (6, 14)):
+        assert sum(pointing(by_the_cliffs.squad, balcony, way) for way in ("down", "right")) > 0.7
+        assert q[:, cell(balcony), jump].mean() > 0
+    assert (q[:, cell((4, 4)), jump] <= 0).all()  # Met while the start was worth nothing.
+    assert play("the-balconies", sparks=south[:-1]).loses
+    won = play("the-balconies")
+    assert won.wins and won.falls < 12
+    assert (won.squad.q[:, cell((1, 11)), ACTIONS.index("up")] <= 0).all()
+    for beside_a_trap in ((3, 13), (4, 12)):
+        assert play("the-balconies", sparks=(*north, (3, 12), beside_a_trap)).loses
 
 
 def test_the_narrows_are_learned_by_the_side_door_before_the_top_one_opens():
