@@ -82,7 +82,8 @@ def _of_the_light(run: Run) -> Remark:
     if not walked[lit].any() and set(lit).isdisjoint(run.route):
         return Remark.EMPTY_LIGHT
     known = [*run.taken, *(t.spare for t in run.threats if run.ready_for(t) >= LEARNED)]
-    if any(c.cell in lit or c.trail[0] in lit for c in known) and not run.lessons_in(lit):
+    owed = any(threat not in run.secured for threat in outlook.spares_that_count(run))
+    if any(c.cell in lit or c.trail[0] in lit for c in known) and not (owed or run.lessons_in(lit)):
         return Remark.LEARNED
     lessons = run.lessons_in(lit)
     if not lessons and any(change.role and change.cell in lit for change in run.coming):

@@ -1,6 +1,5 @@
 """A winning try beside another with the same luck: what differs between them."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -8,13 +7,11 @@ import numpy as np
 
 from qgame.base.arrays import Floats
 from qgame.base.cancellable import Work
-from qgame.learning.exploration import shines_on
-from qgame.learning.scenario import Scenario
 from qgame.learning.settings import Settings
 from qgame.levels import judge
 from qgame.levels.debrief import Cause, Debrief, debrief
 from qgame.levels.forks import Course, Fork, breaking_step, course_of, fork_at, going_wrong
-from qgame.levels.lessons import TOGETHER, History, Lesson, Search
+from qgame.levels.lessons import TOGETHER, History, Lesson, Recording, Search
 from qgame.levels.parts import Part
 from qgame.levels.stages import Stage, outline
 from qgame.levels.stays import Stay, stays_of
@@ -37,7 +34,7 @@ class Side:
     """One of the two tries."""
 
     result: Debrief
-    timed_out: bool  # Whether most trips did.
+    timeouts: float  # The trips of each robot that ran out of steps.
     danger: Danger | None = None
     forks: dict[int, Fork | None] = field(default_factory=dict)  # The deciding one, by episode.
     visits: float = 0.0  # To its cell, in each trip before the winners learned its move.
@@ -94,28 +91,31 @@ class Winner:
 
     def __init__(self, won: Debrief, work: Work) -> None:
         self._level, self._work = won.level, work
-        self._trial, self._side = _played(won.level, won.settings, work)
-        self._course = course_of(self._trial, won.verdict.passed)
-        self._history = History(self._trial, won.verdict.passed, self._course, work)
+        first = Trial(won.level, won.settings)
+        first.squad.run(won.level.rules.episodes, work)
+        self._recording = Recording(course_of(first, won.verdict.passed))
+        self._trial, self._side = self._played(won.settings, self._recording)
+        self._history = History(self._trial, won.verdict.passed, self._recording, work)
 
     def against(self, settings: Settings, part: Part | None) -> Contrast:
-        work = self._work
-        trial, other = _played(self._level, settings, work)
-        plain = Contrast(part, self._side, other)
+        recording = Recording(self._recording.course)
+        trial, other = self._played(settings, recording)
+        plain, astray = Contrast(part, self._side, other), ~other.result.verdict.optimal
         if other.result.passed:
             return plain
         if other.result.findings[0].cause == Cause.LIVES:
             return _with_dangers(plain, self._trial, trial)
-        plain = replace(plain, scared=_scared(plain, work), missed=_missed(plain, work))
-        if other.result.verdict.optimal.all():
+        missed = _missed(plain, self._recording, recording)
+        plain = replace(plain, scared=_scared(plain, self._work), missed=missed)
+        if not astray.any():
             return plain
-        return _with_forks(plain, trial, self._course, self._history, work)
+        losers = History(trial, astray, recording, self._work)
+        return _with_forks(plain, trial, recording.course, self._history, losers)
 
-
-def _played(level: Scenario, settings: Settings, work: Work) -> tuple[Trial, Side]:
-    trial, episodes = Trial(level, settings), level.rules.episodes
-    result = debrief(trial, trial.advance(episodes, None, work), work)
-    return trial, Side(result, bool(trial.squad.timeouts.mean() > MOST * episodes))
+    def _played(self, settings: Settings, recording: Recording) -> tuple[Trial, Side]:
+        trial = Trial(self._level, settings)
+        last = trial.advance(self._level.rules.episodes, None, self._work, recording.take)
+        return trial, Side(debrief(trial, last, self._work), float(trial.squad.timeouts.mean()))
 
 
 def _scared(plain: Contrast, work: Work) -> tuple[int, ...]:
@@ -130,27 +130,17 @@ def _scared(plain: Contrast, work: Work) -> tuple[int, ...]:
     return tuple(cell for cell in cells if not part or world.place(cell) in part.covered)
 
 
-def _missed(plain: Contrast, work: Work) -> tuple[Stay, ...]:
+def _missed(plain: Contrast, winners: Recording, losers: Recording) -> tuple[Stay, ...]:
     won, other = plain.won.result, plain.other.result
     level, episodes = won.level, won.level.rules.episodes
     kept = {stay[1:] for stay in stays_of(other.settings.lantern, episodes)}
     shared = [stay for stay in stays_of(won.settings.lantern, episodes) if stay[1:] in kept]
-    if not shared:
-        return ()
 
-    def visits(settings: Settings) -> Iterator[float]:
-        """To each stay's light, in each trip."""
-        squad, world = Trial(level, settings).squad, level.world
-        for stay in shared:
-            lit = [shines_on(stay.place, world.place(cell)) for cell in range(world.size)]
-            before, after = (
-                squad.run(at, work).visits[:, np.resize(lit, world.states)].sum()
-                for at in (stay.first, stay.until)
-            )
-            yield float(after - before) / squad.size / (stay.until - stay.first)
+    def visits(recording: Recording, stay: Stay) -> float:
+        lit = filter(level.world.holds, Part("lantern", (stay.place,), (stay,)).covered)
+        return recording.visits_to(list(map(level.world.cell, lit)), stay.first, stay.until)
 
-    both = zip(shared, visits(won.settings), visits(other.settings), strict=True)
-    return tuple(stay for stay, ours, theirs in both if theirs < HARDLY < MOST < ours)
+    return tuple(s for s in shared if visits(losers, s) < HARDLY < MOST < visits(winners, s))
 
 
 def _with_dangers(plain: Contrast, winner: Trial, loser: Trial) -> Contrast:
@@ -175,10 +165,9 @@ def _with_dangers(plain: Contrast, winner: Trial, loser: Trial) -> Contrast:
 
 
 def _with_forks(
-    plain: Contrast, loser: Trial, course: Course, winners: History, work: Work
+    plain: Contrast, loser: Trial, course: Course, winners: History, losers: History
 ) -> Contrast:
     astray, world = ~plain.other.result.verdict.optimal, loser.level.world
-    losers = History(loser, astray, course, work)
     taught = replace(plain, lessons=tuple(winners.lessons(~losers.knows)))
     step = breaking_step(loser, astray, course, losers.last)
     if (

@@ -101,6 +101,7 @@ def debrief(trial: Trial, last: Snapshot, work: Work) -> Debrief:
         None if unadvised else advise(trial, verdict, marks, late, living or routes, by_lives, work)
     )
     blamed = advice.cell if advice and advice.tip == Tip.TURNED_BACK else None
+    idle = tuple(p for p in marks.idle if not last.feared[:, level.world.cell(p)].any())
     return Debrief(
         level,
         settings,
@@ -108,7 +109,7 @@ def debrief(trial: Trial, last: Snapshot, work: Work) -> Debrief:
         last,
         best,
         findings,
-        Marked(() if blamed is None else (blamed,), () if won else marks.idle),
+        Marked(() if blamed is None else (blamed,), () if won else idle),
         advice,
         _fork(trial, verdict, advice) if advice and not by_lives else None,
         _final_flow(level, settings, last, late, living),

@@ -10,9 +10,10 @@ import numpy as np
 from qgame.base.arrays import Bools, Ints
 from qgame.base.cancellable import Work
 from qgame.learning.exploration import is_ever_random, is_greedy
-from qgame.levels import bests, judge
+from qgame.learning.squad import Squad
+from qgame.levels import judge
 from qgame.levels.forks import Course, going_wrong
-from qgame.levels.opinion import opinion_at
+from qgame.levels.opinion import Rows, opinion_from
 from qgame.levels.snapshot import CHILL
 from qgame.levels.trial import Trial
 from qgame.solving.routes import prizes_from
@@ -38,18 +39,38 @@ class Search(NamedTuple):
     cold: float | None  # The value of the road that they left, if cold. Or else they had a new key.
 
 
+class Recording:
+    """What a `History` needs of a squad, taken as it plays, before it is known who will succeed."""
+
+    def __init__(self, course: Course) -> None:
+        self.course = course
+        self.rows: dict[int, Rows] = {}  # By episode, as is the next.
+        self.policies: dict[int, Ints] = {}
+        self._visits: list[Ints] = []  # By cell, of the whole squad.
+
+    def take(self, squad: Squad) -> None:
+        self.rows[squad.episode] = Rows.of(squad, self.course.states)
+        self.policies[squad.episode] = squad.policies
+        self._visits.append(squad.visits.reshape(-1, squad.world.size).sum(axis=0))
+
+    def visits_to(self, cells: list[int], first: int, until: int) -> float:
+        """In each trip, between about those episodes."""
+        totals = [0, *(visits[cells].sum() for visits in self._visits)]
+        before, after = np.interp((first, until), [0, *self.rows], totals)
+        return float(after - before) / judge.SQUAD_SIZE / (until - first)
+
+
 class History:
     """What some agents of a finished try made of a course, at each marked episode."""
 
-    def __init__(self, trial: Trial, who: Bools, course: Course, work: Work) -> None:
-        self._trial, self._course, self._agents = trial, course, int(who.sum())
-        self._work, squad = work, Trial(trial.level, trial.settings).squad
-        self.opinions, self._policies, self._tried = {}, {}, {}
-        for at in bests.marked_episodes(trial.level):
-            self.opinions[at] = opinion_at(squad.run(at, work), who, course.states)
-            self._policies[at] = squad.policies[who]
-            self._tried[at] = squad.q[:, course.states][who].max(axis=2) != trial.settings.initial_q
-        self.last, self.knows = self.opinions[at], self._known_after(at)
+    def __init__(self, trial: Trial, who: Bools, recording: Recording, work: Work) -> None:
+        self._trial, self._course, self._agents = trial, recording.course, int(who.sum())
+        self._work, self._who, self._recording = work, who, recording
+        self.opinions = {
+            at: opinion_from(rows, who, trial.squad) for at, rows in recording.rows.items()
+        }
+        end = trial.squad.episode
+        self.last, self.knows = self.opinions[end], self._known_after(end)
 
     def lessons(self, new: Bools) -> list[Lesson]:
         """Of those steps, in order of time."""
@@ -102,11 +123,16 @@ class History:
     def _known_after(self, at: int, to_the_best: bool = False) -> Bools:
         """By step: most have tried a best move there, prefer it, and go on from it to a prize."""
         self._work.check()
-        level, states, policies = self._trial.level, self._course.states, self._policies[at]
+        level, states, policies = (
+            self._trial.level,
+            self._course.states,
+            self._recording.policies[at][self._who],
+        )
+        tried = self._recording.rows[at].q[self._who].max(axis=2) != self._trial.settings.initial_q
         prizes = prizes_from(space_of(level.world, at - 1), policies)[:, states]
         arrive = prizes == self._course.route.cells[-1] if to_the_best else prizes >= 0
         right = judge.best_at_the_end(level).best_actions[states, policies[:, states]]
-        known: Bools = (arrive & right & self._tried[at]).mean(axis=0) > MOST
+        known: Bools = (arrive & right & tried).mean(axis=0) > MOST
         return known
 
     @cached_property

@@ -1,6 +1,7 @@
 """What a squad believes: the move that most prefer in each state, and what each is worth."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -28,11 +29,28 @@ def votes(policies: Ints, voters: Bools | bool = True) -> Ints:
     return np.array([((policies == action) & voters).sum(axis=0) for action in range(4)])
 
 
+class Rows(NamedTuple):
+    """A copy of some rows of every agent's table. Each array is by agent and state."""
+
+    q: Floats
+    visits: Ints  # Starting an episode counts.
+    best: Ints
+
+    @staticmethod
+    def of(squad: Squad, states: Ints) -> "Rows":
+        visits = squad.visits[:, states].astype(np.int64)
+        visits[:, states == squad.world.start] += squad.episode
+        return Rows(squad.q[:, states], visits, squad.policies[:, states])
+
+
 def opinion_at(squad: Squad, who: Bools, states: Ints) -> Opinion:
-    world, rows = squad.world, (np.flatnonzero(who)[:, None], states)
-    q, visits = squad.q[rows], squad.visits[rows].astype(np.int64)
-    visits[:, states == world.start] += squad.episode
-    seen, best, highest = visits > 0, squad.policies[rows], np.maximum.reduce([*q.T]).T
+    return opinion_from(Rows.of(squad, states), who, squad)
+
+
+def opinion_from(rows: Rows, who: Bools, squad: Squad) -> Opinion:
+    """The rows may be from earlier in the squad's run."""
+    world, q, visits, best = squad.world, rows.q[who], rows.visits[who], rows.best[who]
+    seen, highest = visits > 0, np.maximum.reduce([*q.T]).T
     decided = seen & (np.sum([move == highest for move in np.moveaxis(q, 2, 0)], axis=0) == 1)
     cast = votes(best, decided)
     arrows = np.where(cast.sum(axis=0) >= FEW * len(q), cast.argmax(axis=0), NO_ARROW)

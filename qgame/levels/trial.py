@@ -1,5 +1,6 @@
 """A try at a level as it is watched: played in pieces, with a snapshot after each."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
@@ -80,7 +81,13 @@ class Trial:
     def late_traffic(self) -> Ints:
         return self.squad.traffic - (0 if self._early_traffic is None else self._early_traffic)
 
-    def advance(self, until: int, controls: Controls | None, work: Work) -> Snapshot:
+    def advance(
+        self,
+        until: int,
+        controls: Controls | None,
+        work: Work,
+        on_mark: Callable[[Squad], None] | None = None,
+    ) -> Snapshot:
         """Play up to episode `until`. Any `controls` hold for these episodes, and are recorded."""
         level, squad = self.level, self.squad
         first, until = squad.episode, min(until, level.rules.episodes)
@@ -102,6 +109,8 @@ class Trial:
                 mark = bests.mark_of(level, squad, work)
             if stop in marked:
                 self._note(mark)
+                if on_mark:
+                    on_mark(squad)
             if stop == self.settled_from:
                 self._early_traffic = squad.traffic.copy()
             work.report((stop - first) / (until - first))

@@ -46,15 +46,18 @@ REMARKS = {
         "White corners: it is still a wall. Light it once it has a ring.",
         "Not there yet",
     ),
-    Remark.GATE_COMING: (f"A gate will shut. Light the pink spare until {LEARNED} know it.", ""),
-    Remark.GEM_FADING: (f"Their gem will fade. Light the pink spare until {LEARNED} know it.", ""),
+    Remark.GATE_COMING: ("A gate will shut. Light the way from the river to the pink spare.", ""),
+    Remark.GEM_FADING: (
+        "Their gem will fade. Light the way from the river to the pink spare.",
+        "",
+    ),
     Remark.NO_SPARE: ("Their gem will fade, and has no spare. They will search for another.", ""),
     Remark.STRAY_SPARKS: (
         "These sparks do not touch the river, so the squad may never find them.",
         "Off the river",
     ),
     Remark.CUT: ("Too few knew the spare. Fill its pips before the red count runs out.", ""),
-    Remark.SWITCHING: ("They know the spare, and are letting go of the old way.", ""),
+    Remark.SWITCHING: ("The streak is safe. They are letting go of the old way.", ""),
     Remark.GEM_GONE: ("Their gem has faded. They search until they have unlearned it.", ""),
     Remark.DOOR_SHUT: ("A door on the river has shut. They search for a way round.", ""),
     Remark.BAITED: ("They prefer a near gem to a rich one, even when it pays less.", ""),
@@ -71,7 +74,8 @@ KEY = (
     "A blue ring: the time that a door or a gem has left.\n"
     "A red count: seconds until the river loses that cell.\n"
     f"Pink: its spare. Light it until {LEARNED} pips are full.\n"
-    "A red cell: a fall, if you light it."
+    "A red cell: a fall, if you light it.\n"
+    "A full battery pays out its gold end as points."
 )
 HOLD_TO_RUN = "Hold Space to let time run."
 NO_SPARKS = "No sparks yet"
@@ -107,7 +111,7 @@ def card(upgrade: Upgrade, run: Run) -> Card:
             "Trap guards",
             f"Up to {upgrades.PADS} red cells in your light are safe, so you need not aim "
             "round traps.",
-            f"For falls: {falls:,} so far",
+            f"For falls in your light: {falls:,}",
             "Calm pads, where ε = 0",
         ),
         Upgrade.WIDE: Card(

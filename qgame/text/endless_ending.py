@@ -5,6 +5,8 @@ from typing import NamedTuple
 from qgame.endless.economy import LEARNED, STREAK_LOSS
 from qgame.endless.ledger import Fault, Loss
 from qgame.endless.maze import GEMS
+from qgame.endless.outlook import flows
+from qgame.endless.run import Run
 from qgame.text.basics import whole
 from qgame.text.endless import clock, trip
 
@@ -59,13 +61,18 @@ LESSONS = {
     ),
     Fault.IDLE_LIGHT: Lesson(
         "Put the light out sooner",
-        "this light had nothing worth learning in it",
+        "the river gained nothing from this light",
         (
             "Right-click as soon as they have learned. Light costs charge, and slows every trip.",
             "A shortcut takes about a second. If the river has not moved in three, aim elsewhere.",
         ),
     ),
 }
+
+
+def downfall(run: Run) -> str:
+    pay = f"{run.pay_of(run.route):.0f} ({trip(run.maze, run.route)})" if flows(run) else "nothing"
+    return f"The drain had reached {run.drain:.0f} a second, and their route paid {pay}."
 
 
 def tip(fault: Fault, told: int) -> str:

@@ -144,7 +144,7 @@ def tab_words(contrast: Contrast, number: int, brief: bool) -> tuple[str, str]:
     outcome = _OUTCOMES.get(worst.cause) or (
         counted(worst.steps, "step") if worst.alike else "long way"
     )
-    return name, "without: " * bool(part and not part.retimed and not brief) + outcome
+    return name, "without → " * bool(part and not part.retimed and not brief) + outcome
 
 
 def won_words(contrast: Contrast) -> list[Line]:
@@ -165,6 +165,8 @@ def won_words(contrast: Contrast) -> list[Line]:
             (Key.PART, "From a pad they take only the best-looking move, so more get further.")
         )
     if door := _door_met_searching(contrast):
+        slowed = won.timeouts > MUCH_MORE * contrast.other.timeouts + 1
+        told += [(None, _timeout_words(won))] * slowed
         told.append((None, f"They were still searching when a door opened, at episode {door}."))
     events = filter(
         None, (_search_event(contrast), _lesson_event(contrast), _detour_event(contrast))
@@ -184,12 +186,13 @@ def other_words(contrast: Contrast) -> list[Line]:
             (None, "So it was not needed, as long as the rest is there. Can you win with less?")
         ]
     told: list[Line] = [(None, findings_words(other.result)[0])]
-    if other.timed_out and not won.timed_out:
+    if other.timeouts > MOST * last.episode >= won.timeouts:
         told.append((None, "Most episodes ran out of steps."))
     if _door_met_searching(contrast):
+        told += [(None, _timeout_words(other))] * (won.timeouts > MUCH_MORE * other.timeouts + 1)
         told.append((None, f"They had stopped searching by episode {_first_route(other)}."))
     if (other.result.last.feared & ~won.result.last.feared).any():
-        told.append((Key.FEAR, "Falls from random moves have scared only these robots off a way."))
+        told.append((Key.FEAR, "Unlike the winners, they have come to fear the striped cells."))
     if contrast.missed:
         stops = listed([str(stay.number) for stay in contrast.missed])
         told.append((None, f"Hardly any walked through light {stops}: their route lay elsewhere."))
@@ -230,6 +233,10 @@ def _beats(fork: Fork) -> str:
     if fork.taken.value - fork.other.value < TIED:
         return f"{name(fork.taken)} is worth as much to them as {name(fork.other)}"
     return f"{name(fork.taken)} is worth more to them than {name(fork.other)}"
+
+
+def _timeout_words(side: Side) -> str:
+    return f"A robot ran out of steps in {counted(round(side.timeouts), 'episode')}."
 
 
 def _epsilon_words(side: Side, other: Side) -> list[Line]:

@@ -105,6 +105,8 @@ def test_a_key_a_scare_and_a_delay_are_each_named_where_they_act(seed):
     assert "with a new key" in won_words(key[0]) and not key[0].scared
     assert all(one.scared and "look deadly" in won_words(one) for one in scare)
     assert "still searching when a door opened, at episode 120" in won_words(delay[0])
+    assert "ran out of steps in" in won_words(delay[0])
+    assert delay[0].won.timeouts == squad_of(delay[0].won, 400).timeouts.mean()
     space = space_of(delay[0].won.result.level.world, 119)
     for side, searching in ((delay[0].won, True), (delay[0].other, False)):
         routes = [follow(space, policy) for policy in squad_of(side, 120).policies]

@@ -52,7 +52,7 @@ def test_many_tabs_show_figures_and_keep_their_words_for_a_tip(launch):
     game.hover(game.widget("Part 1").box.centre)
     assert "22" in game.app.ui.written and not game.shows("without: ")
     game.wait(1, pace=0.1)
-    assert game.shows("Sparks A, without: ")
+    assert game.shows("Sparks A, without → ")
 
 
 def test_both_tries_replay_in_step_and_end_as_they_did(game):

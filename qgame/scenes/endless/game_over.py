@@ -66,6 +66,11 @@ class GameOver(Scene):
     def draw(self, ui: Ui) -> None:
         body = ui.screen.inset(theme.MARGIN)
         self._draw_score(ui, ui.panel(body.cut_right(min(310, body.w * 0.34), theme.MARGIN)))
+        if self._run.over:
+            end = words.downfall(self._run)
+            ui.paragraph(
+                end, body.cut_top(ui.paragraph_height(end, body.w, theme.STRONG)), theme.STRONG
+            )
         if not self._losses:
             ui.text(words.NOTHING_LOST, body.cut_bottom(40), theme.STRONG, align="centre")
             self._view.frame(ui, body)

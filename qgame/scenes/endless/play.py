@@ -261,8 +261,8 @@ class EndlessPlay(Scene):
         if self._meters.share < LOW:
             glow = 0.6 if ui.calm else 0.3 + 0.7 * self._meters.throb
             ink = theme.RED if self._meters.share < VERY_LOW else theme.AMBER
-            pen = 3 + round(9 * (1 - self._meters.share / LOW))
-            ui.outline(board.inset(-3), theme.mix(theme.GROUND, ink, glow), 6, pen)
+            pen = 3 + round(5 * (1 - self._meters.share / LOW))
+            ui.outline(board.inset(-pen), theme.mix(theme.GROUND, ink, glow), 6, pen)
         if run.over:
             sign = board.middle(470, 84)
             ui.fill(sign, theme.GROUND, 12)

@@ -81,7 +81,7 @@ class SquadBoard:
         self._result: Debrief | None = None
         self._episode = 0  # Whose doors show.
         self._flow = FlowView(level.world)
-        self.running = False
+        self.running, self.counts_falls = False, True
         self.stays: list[Stay] = []  # Of the lantern, in the last try.
         self._arrivals: dict[int, int] = {}  # Where there are patrols.
 
@@ -326,7 +326,7 @@ class SquadBoard:
             tags.waits(route)
         if self.pointed is not None and self._arrival is not None and not valued:
             tags.note(self.pointed, f"{counted(self._arrival, 'step')} in")
-        if now:
+        if now and self.counts_falls:
             tags.falls(now.hearts, self._level.rules.lives)
         tags.stays(self.stays)
         tags.door_times(self._episode, self.running, raised=valued or bool(self._arrivals))

@@ -77,6 +77,7 @@ class Pane:
 
     def draw(self, ui: Ui, box: Box, contrast: Contrast) -> None:
         board, side, won = self.board, self.side, self.side is contrast.won
+        board.counts_falls = bool(side.danger or contrast.spared or contrast.scared)
         camera, detour = board.live_board.camera, contrast.detour
         lessons = [one for one in contrast.lessons if won and one.episode <= self.episode]
         search = contrast.search if won else None
