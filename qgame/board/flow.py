@@ -91,7 +91,7 @@ class FlowView:
                 ends = [_whole(camera.to_pixels(camera.centre_of(cell))) for cell in link]
                 _band(surface, ends, WIDEST_MILLING * width * pen(camera), tint)
         streams = self._streams(camera, leaps=False)
-        _pour(surface, streams, self._out)
+        _pour(surface, streams, self._reddened)
         drift = 0.5 if still else self._clock * CURRENT % 1
         for (start, end), pixels, _ in streams:
             if pixels >= 5:
@@ -101,7 +101,7 @@ class FlowView:
     def draw_leaps(self, surface: pygame.Surface, camera: Camera) -> None:
         """What passes over the tiles: an arc, with a ring where it lands."""
         streams = self._streams(camera, leaps=True)
-        _pour(surface, streams, self._out)
+        _pour(surface, streams, self._reddened)
         for points, pixels, tint in streams:
             middle = len(points) // 2
             way = _way(points[middle - 1], points[middle + 1])
@@ -109,6 +109,11 @@ class FlowView:
                 chevron(surface, pygame.Vector2(points[middle]), way, pixels * 1.3 + grow, ink)
             for share, ink in ((2.0, BANK), (1.7, tint), (0.8, BANK)):
                 pygame.draw.aacircle(surface, ink, points[-1], pixels * share)
+
+    @property
+    def _reddened(self) -> float:
+        """A stream keeps a thread of its keys' colour, which may be why they fell."""
+        return min(self._out, 0.5) if self._world and self._world.pairs else self._out
 
     def _streams(self, camera: Camera, leaps: bool) -> list[Stream]:
         """The thinnest first."""

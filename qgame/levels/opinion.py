@@ -74,8 +74,11 @@ def opinion_from(rows: Rows, who: Bools, squad: Squad) -> Opinion:
 
 
 def opinions_of(squad: Squad, alive: Bools) -> tuple[Opinion, ...]:
-    """By set of keys, and then by cell, at their usual tick there."""
-    world, who = squad.world, alive if alive.any() else ~alive
+    """By set of keys, and then by cell, at their usual tick there.
+
+    It is that of the living, unless most are out.
+    """
+    world, who = squad.world, alive if alive.mean() >= 0.5 else ~alive
     visits = squad.visits[who].sum(axis=0, dtype=np.int64)
     visits[world.start] += squad.episode * who.sum()
     by_tick, cells = visits.reshape(world.key_sets, world.period, world.size), np.arange(world.size)

@@ -41,6 +41,8 @@ def on_placing(
         return Advice(Tip.SPARE_SPARKS, "sparks", spare)
     wrong = wrong_fork(trial, ~verdict.optimal)
     weak = wrong.cell if wrong else None
+    if wrong and wrong.taken.back and world.place(wrong.cell) in settings.calm:
+        return Advice(Tip.PAD_POINTS_BACK, "", wrong.cell)
     if verdict.optimal.mean() >= NEARLY:
         if "lantern" in level.rules.knobs:
             return Advice(Tip.NEARLY_THERE, "lantern", _lit_late_or_never(level, settings))

@@ -40,6 +40,8 @@ class Tip(Enum):
     RARE_CHANCE = auto()
     TOO_EARLY = auto()
     STILL_AFRAID = auto()
+    JUMPING = auto()
+    PAD_POINTS_BACK = auto()
     DODGED = auto()
     SLOW_TRAIL = auto()
 

@@ -57,8 +57,10 @@ def most_telling(found: Sequence[Contrast], lost: Settings | None) -> int:
 
     def interest(one: Contrast) -> tuple[bool, ...]:
         part, fork = one.part, one.other.fork_after(one.other.result.last.episode)
-        if not part or one.other.result.passed:
+        if one.other.result.passed:
             return ()
+        if not part:  # Only a part that the failed try lacked says more than that try itself.
+            return False, True, True
         route = one.detour.route if one.detour else None
         world, last = one.won.result.level.world, one.won.result.best_route.cells
         at_the_detour = route and part.covered & {

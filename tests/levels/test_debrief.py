@@ -284,3 +284,30 @@ def test_a_scare_that_lasts_too_long_and_scattered_slips_each_get_a_ring(seed):
     assert advice == Advice(Tip.LIT_TOO_LONG, "lantern", eyrie.world.cell((1, 12)))
     fork = at_once(gully, replace(gully.solved, sparks=down(3, 1, 3)), Work(1)).fork
     assert gully.world.place(fork.cell) in gully.solved.sparks
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize(
+    ("name", "change", "tip"),
+    [
+        (
+            "the-balconies",
+            {"sparks": (*down(9, 4, 6), *[(6, column) for column in range(10, 14)], (5, 13))},
+            Tip.JUMPING,
+        ),
+        (
+            "the-shutters",
+            {"lantern": ((105, 5, 5), (165, 5, 8), (225, 5, 10), (285, 5, 12), (345,))},
+            Tip.PAD_POINTS_BACK,
+        ),
+        (
+            "the-gatehouse",
+            {"sparks": ((5, 1), (5, 2)), "lantern": ((245, 1, 6), (335,))},
+            Tip.MANY_KEYS,
+        ),
+    ],
+)
+def test_a_plan_that_backfires_is_told_how(name, change, tip, seed):
+    level = catalog.built_in(name)
+    level = replace(level, challenge=replace(level.rules, seed=seed))
+    assert at_once(level, replace(level.solved, **change), Work(1)).advice.tip == tip
