@@ -1,5 +1,7 @@
 """Which of the things in the maze still matter to the river. Nothing here bears on the run."""
 
+import math
+
 from qgame.endless import maze as mazes
 from qgame.endless.changes import TICKS_A_SECOND, Change, Threat
 from qgame.endless.maze import GEMS, WALL, Route
@@ -10,8 +12,9 @@ LAST_SECONDS = 6 * TICKS_A_SECOND  # Of a gem. A spare for it has been dealt by 
 
 
 def threats_to_river(run: Run) -> list[Threat]:
-    """Those that can still cut it."""
-    return [t for t in run.threats if t.due > run.tick and t.cell in run.route]
+    """Those on it, and those that it may come back to, as a door or a gem of its own goes first."""
+    soonest = min((c.until for c in run.chances if c.cell in run.route), default=math.inf)
+    return [t for t in run.threats if t.due > run.tick and (t.cell in run.route or soonest < t.due)]
 
 
 def spares_that_count(run: Run) -> list[Threat]:

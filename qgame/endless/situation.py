@@ -23,6 +23,7 @@ class Remark(Enum):
     STALLED = auto()
     TEACHING_SPARE = auto()
     TOO_SOON = auto()
+    SPARE_COMING = auto()
     GATE_COMING = auto()
     GEM_FADING = auto()
     CUT = auto()
@@ -58,6 +59,8 @@ def situation_of(run: Run) -> Situation:
         return Situation(remark, first.cell)
     for threat in outlook.threats_to_river(run):
         if threat not in run.secured:
+            if threat.spare.due > run.tick:
+                return Situation(Remark.SPARE_COMING)
             fades = run.maze[threat.cell] in GEMS
             return Situation(Remark.GEM_FADING if fades else Remark.GATE_COMING)
     if outlook.fading_alone(run):

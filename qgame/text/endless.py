@@ -46,6 +46,7 @@ REMARKS = {
         "White corners: it is still a wall. Light it once it has a ring.",
         "Not there yet",
     ),
+    Remark.SPARE_COMING: ("The river will be cut. Its pink spare is not there yet: get ready.", ""),
     Remark.GATE_COMING: ("A gate will shut. Light the way from the river to the pink spare.", ""),
     Remark.GEM_FADING: (
         "Their gem will fade. Light the way from the river to the pink spare.",

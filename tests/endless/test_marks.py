@@ -2,7 +2,7 @@
 
 import copy
 import runpy
-from collections import defaultdict
+from collections import defaultdict, deque
 from pathlib import Path
 from statistics import fmean, median
 
@@ -24,18 +24,18 @@ def bots():
     return runpy.run_path(Path(__file__).parents[2] / "benchmarks" / "endless_players.py")["BOTS"]
 
 
-def test_counts_lie_on_the_river_and_only_the_first_spares_show_their_way(bots):
+def test_each_cut_is_counted_down_and_only_the_first_spares_show_their_way(bots):
     guided = saves = 0
-    for seed in range(3):
+    for seed in (0, 3, 10):  # On the last two, the river comes back to a gate at the last moment.
         bot = bots["chaser"](run := Run(seed))
-        view = MazeView(run)
+        view, counts = MazeView(run), deque(maxlen=25)
         while run.tick < 2 * WAVE and not run.over:
             bot.step()
-            counted = set(view.marks.counts)
+            counts.append(set(view.marks.counts))
             view.see(news := run.advance())
             view.update(0.1, moving=True)
-            assert set(view.marks.counts) <= set(run.route)
-            assert {threat.cell for threat in news.cuts} <= counted
+            assert set(view.marks.counts) <= {*run.route, *(t.cell for t in run.threats)}
+            assert {threat.cell for threat in news.cuts} <= set.intersection(*counts)
             if view.marks.ways:
                 guided += 1
                 assert run.ledger.saves + run.ledger.cuts < GUIDED_SPARES

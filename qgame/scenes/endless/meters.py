@@ -118,7 +118,8 @@ class Meters:
         ink = theme.GROUND if inside.w * share > 24 else tint
         ui.icon("bolt", (inside.x + 14, inside.centre[1]), 18, ink)
         self._draw_jackpot(ui, inside)
-        if share < LOW and self._gain < 0 and 0 < (left := self._charge / -self._gain) < SOON:
+        running_out = share < LOW and self._gain < 0 and not self._run.over
+        if running_out and 0 < (left := self._charge / -self._gain) < SOON:
             place = Box(inside.x + inside.w * LOW, inside.y, inside.w * (1 - LOW), inside.h)
             ui.fill(place, theme.GROUND, 0)
             ui.text(words.flat_in(left), place, theme.HEADING, tint, "centre")
