@@ -35,7 +35,8 @@ def test_each_cut_is_counted_down_and_only_the_first_spares_show_their_way(bots)
             view.see(news := run.advance())
             view.update(0.1, moving=True)
             assert set(view.marks.counts) <= {*run.route, *(t.cell for t in run.threats)}
-            assert {threat.cell for threat in news.cuts} <= set.intersection(*counts)
+            for threat in news.cuts:  # The river is read afresh only on every other tick.
+                assert sum(threat.cell in shown for shown in counts) >= 23
             if view.marks.ways:
                 guided += 1
                 assert run.ledger.saves + run.ledger.cuts < GUIDED_SPARES
