@@ -75,6 +75,8 @@ class Audit:
             if chance.role in WORTHWHILE and chance not in run.taken
             if run.tick >= chance.due + TIME_TO_TEACH
         }
+        # A door that a way needs may have shut since it was dealt.
+        ways = {c: way for c, way in ways.items() if all(run.maze[at] != mazes.WALL for at in way)}
         if best := max(ways, key=lambda chance: run.pay_of(ways[chance]), default=None):
             gain = (run.pay_of(ways[best]) - run.pay_of(run.route)) / TICKS_A_SECOND
             self._lose(Fault.MISSED, best, gain, self._moment(best.cell, ways[best]))

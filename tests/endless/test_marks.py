@@ -10,6 +10,7 @@ import pytest
 
 from qgame.endless import maze as mazes
 from qgame.endless.changes import WAVE, Role
+from qgame.endless.ledger import Fault
 from qgame.endless.maze import GEMS, WALL
 from qgame.endless.outlook import break_in_river
 from qgame.endless.run import Act, Run
@@ -45,6 +46,9 @@ def test_each_cut_is_counted_down_and_only_the_first_spares_show_their_way(bots)
                 assert situation_of(run).remark not in (Remark.LOST, Remark.GEM_GONE)
             if situation_of(run).remark == Remark.DOOR_SHUT:
                 assert run.maze[break_in_river(run)] == WALL
+            for loss in run.ledger.losses.values():
+                moment, missed = loss.moment, loss.fault == Fault.MISSED
+                assert not (missed and WALL in {moment.maze[cell] for cell in moment.better})
     assert guided and saves > 3 * GUIDED_SPARES
 
 

@@ -200,5 +200,5 @@ def _rows_of(recap: Recap) -> dict[str, tuple[str, float]]:
         "Time": (clock(recap.ticks), recap.ticks),
         "Spares kept": share(recap.saves, recap.cuts),
         "Doors and gems": share(recap.taken, recap.passed),
-        "Falls": (f"{recap.falls:,}", -recap.falls),
+        "Falls in light": (f"{recap.falls:,}", -recap.falls),
     }
