@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from statistics import median
 
 from common import EXECUTABLE, QGAME, SIDES, best_seconds, fresh_world, heading, output_of, row
 
@@ -14,6 +15,7 @@ from qgame.learning.scenario import Scenario
 from qgame.learning.sweep import Sweep
 from qgame.levels import fairness
 from qgame.levels.run import at_once
+from qgame.levels.why import contrasts
 from qgame.scenes.level.success_curve import SuccessCurve
 from qgame.scenes.shared.jobs import background_work
 from qgame.solving import routes, solver
@@ -89,6 +91,9 @@ def time_waits() -> None:
         for settings in (level.solved, level.settings)
     ]
     row("A try and its debrief, slowest level", f"{max(map(best_seconds, tries)):.3f}")
+    wins = (at_once(level, level.solved, background_work()) for level in levels)
+    whys = [best_seconds(partial(contrasts, won, None, background_work()), 1) for won in wins]
+    row("Why?, median and slowest level", f"{median(whys):.2f}, {max(whys):.2f}")
     curves = [
         partial(fairness.success_curve, level, knob, level.solved, background_work())
         for level in levels
