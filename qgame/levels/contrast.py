@@ -35,6 +35,7 @@ class Side:
 
     result: Debrief
     timeouts: float  # The trips of each robot that ran out of steps.
+    falls_from: Floats  # By cell, for each robot.
     danger: Danger | None = None
     forks: dict[int, Fork | None] = field(default_factory=dict)  # The deciding one, by episode.
     visits: float = 0.0  # To its cell, in each trip before the winners learned its move.
@@ -60,6 +61,16 @@ class Contrast:
         stages, others = self.won.result.last.stages, self.other.result.last.stages
         shared = {outline(stage.route) for stage in (*others, stages[-1])} | {None}
         return next((stage for stage in stages if outline(stage.route) not in shared), None)
+
+    @property
+    def strange_keys(self) -> int | None:
+        """The set of keys with which only the others walked most, if there is one."""
+        ours, theirs = (
+            np.array([opinion.visits.sum() for opinion in side.result.last.opinions])
+            for side in (self.won, self.other)
+        )
+        strange = theirs * (ours < HARDLY * theirs)
+        return int(strange.argmax()) if strange.any() else None
 
     @property
     def fallback_from(self) -> int | None:
@@ -104,7 +115,7 @@ class Winner:
         if other.result.passed:
             return plain
         if other.result.findings[0].cause == Cause.LIVES:
-            return _with_dangers(plain, self._trial, trial)
+            return _with_dangers(plain)
         missed = _missed(plain, self._recording, recording)
         plain = replace(plain, scared=_scared(plain, self._work), missed=missed)
         if not astray.any():
@@ -115,7 +126,9 @@ class Winner:
     def _played(self, settings: Settings, recording: Recording) -> tuple[Trial, Side]:
         trial = Trial(self._level, settings)
         last = trial.advance(self._level.rules.episodes, None, self._work, recording.take)
-        return trial, Side(debrief(trial, last, self._work), float(trial.squad.timeouts.mean()))
+        falls = flow_of(self._level.world, trial.squad.traffic, judge.SQUAD_SIZE).falls_from
+        result = debrief(trial, last, self._work)
+        return trial, Side(result, float(trial.squad.timeouts.mean()), falls)
 
 
 def _scared(plain: Contrast, work: Work) -> tuple[int, ...]:
@@ -143,14 +156,12 @@ def _missed(plain: Contrast, winners: Recording, losers: Recording) -> tuple[Sta
     return tuple(s for s in shared if visits(losers, s) < HARDLY < MOST < visits(winners, s))
 
 
-def _with_dangers(plain: Contrast, winner: Trial, loser: Trial) -> Contrast:
+def _with_dangers(plain: Contrast) -> Contrast:
     """At the cell from which the losers fell most often, beyond what the winners did."""
-    won, other = (
-        flow_of(trial.level.world, trial.squad.traffic, judge.SQUAD_SIZE).falls_from
-        for trial in (winner, loser)
-    )
+    won, other = plain.won.falls_from, plain.other.falls_from
     cell = int((other - won).argmax())
-    met = (plain.other.result.last.falls_at > MOST) & (plain.won.result.last.falls_at < MOST)
+    met = plain.other.result.last.falls_at - plain.won.result.last.falls_at > MOST
+    met &= (plain.won.result.last.falls_at < MOST) | (plain.strange_keys is not None)
     if (other - won)[cell] < ONE_PLACE * (other - won).sum() and met.sum() > 2:
         return replace(plain, spared=tuple(np.flatnonzero(met).tolist()))
 

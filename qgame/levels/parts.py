@@ -62,8 +62,8 @@ def parts_of(level: Scenario, tried: Settings) -> list[Part]:
 def retimings(level: Scenario, tried: Settings, part: Part) -> Iterator[Part]:
     """One stay of the lantern at an earlier stage, and twice as long.
 
-    The first comes after its own doors open, and before the last that had moved. Neither takes the
-    lantern from another stay.
+    The first comes after its own doors open, and before the last that had moved, and may be cut
+    by up to half to fit. Neither takes the lantern from another stay.
     """
     if len(part.stays) != 1:
         return
@@ -73,9 +73,10 @@ def retimings(level: Scenario, tried: Settings, part: Part) -> Iterator[Part]:
     doors = [world.tile(world.cell(place)).opens_at for place in filter(world.holds, part.covered)]
     opens = max([min(world.door_changes, default=first), *(at for at in doors if at <= first)])
     latest = max((at for at in world.door_changes if at <= first), default=0)
-    middle = (opens + latest - length) / 2
-    starts = sorted(range(opens, latest - length + 1), key=lambda at: abs(at - middle))
-    sooner = (range(at, at + length) for at in starts)
+    fitted = max(min(length, latest - opens), length // 2)
+    middle = (opens + latest - fitted) / 2
+    starts = sorted(range(opens, latest - fitted + 1), key=lambda at: abs(at - middle))
+    sooner = (range(at, at + fitted) for at in starts)
     for spans in (sooner, [range(first, until + length)]):
         free = (span for span in spans if span.stop <= episodes and dark[span].all())
         yield from (replace(part, retimed=span) for span in islice(free, 1))

@@ -50,7 +50,9 @@ def on_placing(
             return Advice(Tip.NEARLY_THERE)
         if world.place(weak) in set(level.solved.calm) - set(settings.calm):
             return Advice(Tip.NEARLY_THERE, "", weak)
-        by_luck = settings.epsilon and weak in usual_cells(routes)
+        by_luck = (
+            settings.epsilon and not settings.learner.on_policy and weak in usual_cells(routes)
+        )
         by_luck = by_luck and world.place(weak) not in (*settings.calm, *level.solved.sparks)
         tip = Tip.RARE_CHANCE if by_luck else Tip.NEARLY_THERE
         return Advice(tip, "", weak, _can_stay_dark(trial, weak))

@@ -37,6 +37,10 @@ def contrasts(won: Debrief, lost: Settings | None, work: Work) -> list[Contrast]
             found = {part: one for part, one in found.items() if part not in spare}
             found[joined(spare)] = leaving_out(joined(spare))
     ordered = sorted(found.values(), key=order)
+    for part, one in found.items():  # Does a scare take all of its sparks?
+        if one.scared and part.knob == "sparks" and len(part.places) > 1:
+            fewer = leaving_out(replace(part, places=part.places[1:]))
+            ordered += [fewer] * (not fewer.other.result.passed)
     needed = [part for part, one in found.items() if not one.other.result.passed]
 
     def spoils(part: Part) -> bool:

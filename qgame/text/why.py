@@ -11,12 +11,15 @@ from qgame.levels.debrief import Cause, Debrief
 from qgame.levels.forks import Fork, Move
 from qgame.levels.judge import THREE_STARS
 from qgame.levels.lessons import TOGETHER, Search
+from qgame.levels.marks import by_a_trap
 from qgame.levels.parts import Part
 from qgame.levels.placing import PLACEABLE
+from qgame.levels.tips import Tip
 from qgame.text.basics import counted, listed, whole
 from qgame.text.debrief import findings_words
 from qgame.text.settings import PIECE_NAMES, describe
 from qgame.text.tiles import keys_words
+from qgame.world.states import space_of
 from qgame.world.tiles import ACTIONS, Event, Kind
 
 MUCH_MORE = 1.3  # Times.
@@ -119,7 +122,7 @@ def other_title(contrast: Contrast) -> str:
         stay = part.stays[0]
         if _is_longer(part):
             return f"With that light until {span.stop}, not {stay.until}"
-        return f"With that light from {span.start}, not {stay.first}"
+        return f"With that light from {span.start} to {span.stop}, not from {stay.first}"
     if part.places:
         return f"Without the marked {_pieces(part) if part.knob in PLACEABLE else 'light'}"
     named = {"lantern": "Without the lantern", "schedule": "Without exploring"}
@@ -151,6 +154,8 @@ def won_words(contrast: Contrast) -> list[Line]:
     won, rules, last = contrast.won, contrast.won.result.level.rules, contrast.won.result.last
     if contrast.other.result.passed:
         return [(None, "The try passes either way.")]
+    if contrast.spared and contrast.strange_keys is not None:
+        return [(Key.TRAPS, f"They hardly ever walked {_holding(contrast)}, so fell here less.")]
     if contrast.spared:
         return [(Key.TRAPS, f"They kept clear of these {len(contrast.spared)} traps.")]
     if won.danger:
@@ -164,6 +169,8 @@ def won_words(contrast: Contrast) -> list[Line]:
         told.append(
             (Key.PART, "From a pad they take only the best-looking move, so more get further.")
         )
+    if pads_take_risk_away(contrast):
+        told.append((Key.PART, "No random move can fall from a pad, so this way looks safer."))
     if door := _door_met_searching(contrast):
         slowed = won.timeouts > MUCH_MORE * contrast.other.timeouts + 1
         told += [(None, _timeout_words(won))] * slowed
@@ -193,6 +200,8 @@ def other_words(contrast: Contrast) -> list[Line]:
         told.append((None, f"They had stopped searching by episode {_first_route(other)}."))
     if (other.result.last.feared & ~won.result.last.feared).any():
         told.append((Key.FEAR, "Unlike the winners, they have come to fear the striped cells."))
+    if pads_take_risk_away(contrast):
+        told.append((Key.PART, "Random moves can fall here, and this learner counts that risk."))
     if contrast.missed:
         stops = listed([str(stay.number) for stay in contrast.missed])
         told.append((None, f"Hardly any walked through light {stops}: their route lay elsewhere."))
@@ -200,7 +209,11 @@ def other_words(contrast: Contrast) -> list[Line]:
     walls = false_walls(other.result.level.world, last)
     if set(walls) & set(other.result.best_route.cells) and not (fork and fork.other.barred):
         told.append((Key.WALL, "They tried this door only while it was shut."))
-    if contrast.spared:
+    if (advice := other.result.advice) and advice.tip == Tip.DODGED:
+        told.append((None, "They cross the spark at a moment when it is safe, and are not scared."))
+    if contrast.spared and contrast.strange_keys is not None:
+        told.append((Key.TRAPS, f"Every cell is new {_holding(contrast)}, so they met these anew."))
+    elif contrast.spared:
         cold = last.cold.any() and is_greedy(last.settings, last.episode)
         how = "On cold ground they tried every move, and" if cold else "They"
         told.append((Key.TRAPS, f"{how} fell into these too."))
@@ -235,8 +248,31 @@ def _beats(fork: Fork) -> str:
     return f"{name(fork.taken)} is worth more to them than {name(fork.other)}"
 
 
+def pads_take_risk_away(contrast: Contrast) -> bool:
+    """Only a learner that values its own random moves cares."""
+    part, result = contrast.part, contrast.won.result
+    if not (part and part.knob == "calm" and result.settings.learner.on_policy):
+        return False
+    return any(by_a_trap(result.level.world, place) for place in part.places)
+
+
+def risk_words(result: Debrief, cells: list[int]) -> str:
+    """The chance of a fall on a trip through those cells, for a robot that knows its way."""
+    world, settings = result.level.world, result.settings
+    deadly = (space_of(world).outcomes["event"][cells] == Event.FALL).mean(axis=1)
+    random = [result.last.epsilons[-1] * (world.place(cell) not in settings.calm) for cell in cells]
+    return f"{100 * (1 - (1 - deadly * random).prod()):.2g} % risk a trip"
+
+
+def _holding(contrast: Contrast) -> str:
+    keys = contrast.strange_keys or 0
+    return f"with {'only ' * bool(keys)}{keys_words(contrast.won.result.level.world, keys)}"
+
+
 def _timeout_words(side: Side) -> str:
-    return f"A robot ran out of steps in {counted(round(side.timeouts), 'episode')}."
+    return (
+        f"For each robot, {counted(round(side.timeouts), 'episode')} ended at the limit of steps."
+    )
 
 
 def _epsilon_words(side: Side, other: Side) -> list[Line]:

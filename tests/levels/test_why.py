@@ -105,7 +105,7 @@ def test_a_key_a_scare_and_a_delay_are_each_named_where_they_act(seed):
     assert "with a new key" in won_words(key[0]) and not key[0].scared
     assert all(one.scared and "look deadly" in won_words(one) for one in scare)
     assert "still searching when a door opened, at episode 120" in won_words(delay[0])
-    assert "ran out of steps in" in won_words(delay[0])
+    assert "ended at the limit of steps" in won_words(delay[0])
     assert delay[0].won.timeouts == squad_of(delay[0].won, 400).timeouts.mean()
     space = space_of(delay[0].won.result.level.world, 119)
     for side, searching in ((delay[0].won, True), (delay[0].other, False)):
@@ -123,6 +123,10 @@ def test_a_pad_is_credited_with_the_falls_from_its_own_cell(seed):
 def test_pieces_that_stand_in_for_each_other_are_left_out_together():
     (pads,) = (one for one in why("the-cliff-path", 11) if one.part.knob == "calm")
     assert len(pads.part.places) == 5 and not pads.other.result.passed
+    cells = list(map(pads.won.result.level.world.cell, pads.part.places))
+    risks = [text.risk_words(side.result, cells) for side in (pads.won, pads.other)]
+    assert risks == ["0 % risk a trip", "6.1 % risk a trip"]  # 1 − (1 − 0.05 / 4)⁵
+    assert "counts that risk" in other_words(pads)
 
 
 @pytest.mark.parametrize("seed", SEEDS)
@@ -219,3 +223,30 @@ def test_curfew_opens_on_the_way_round_that_they_fall_back_on(seed):
     )
     space, squad = space_of(one.won.result.level.world, 329), squad_of(one.won, 330)
     assert np.mean([route.steps == 35 for route in follow_each(space, squad.policies)]) > 0.5
+
+
+@pytest.mark.parametrize("seed", SEEDS[:2])
+def test_falls_with_a_set_of_keys_that_the_winners_never_hold_are_put_down_to_it(seed):
+    one = about("the-gatehouse", seed, (4, 2))
+    assert len(one.spared) > 5 and "with only the blue key" in other_words(one)
+    world = one.won.result.level.world
+    blue = world.layer(one.strange_keys * world.size)
+    tried = [
+        squad_of(side, 420).q[:, blue].any(axis=2).sum(axis=1).mean()
+        for side in (one.won, one.other)
+    ]
+    assert tried[0] < 2 and tried[1] > 20
+
+
+def test_a_pair_of_sparks_that_scares_is_also_tried_with_one():
+    (one,) = (one for one in why("hide-and-seek", 11) if one.part.places == ((5, 4),))
+    assert "when it is safe" in other_words(one) and not one.other.result.passed
+
+
+def test_a_long_stay_is_cut_to_fit_an_earlier_stage():
+    level = built_in("the-pantry")
+    lantern = ((90, 6, 13), (121,), (190, 2, 7), (228, 4, 7), (273, 5, 7), (348, 2, 13), (439,))
+    found = contrasts(
+        at_once(level, replace(level.settings, lantern=lantern), Work(1)), None, Work(1)
+    )
+    assert range(130, 190) in [one.part.retimed for one in found]

@@ -13,6 +13,7 @@ from qgame.levels.contrast import Contrast, Side
 from qgame.levels.lessons import TOGETHER, Lesson, Search
 from qgame.levels.marks import Marked
 from qgame.levels.run import Run, Stretch
+from qgame.levels.stays import stays_of
 from qgame.scenes.level import timeline
 from qgame.scenes.level.callouts import Callouts
 from qgame.scenes.level.floor_marks import draw_dotted
@@ -78,6 +79,7 @@ class Pane:
     def draw(self, ui: Ui, box: Box, contrast: Contrast) -> None:
         board, side, won = self.board, self.side, self.side is contrast.won
         board.counts_falls = bool(side.danger or contrast.spared or contrast.scared)
+        rival = contrast.other if won else contrast.won
         camera, detour = board.live_board.camera, contrast.detour
         lessons = [one for one in contrast.lessons if won and one.episode <= self.episode]
         search = contrast.search if won else None
@@ -103,6 +105,13 @@ class Pane:
         missed = () if won else contrast.missed[:MOST_DATED]
         for stay in missed:
             board.draw_lantern(ui, stay.place, lit=False)
+        if not (contrast.part or self.run):  # Two tries of the player's own differ in their light.
+            ours, theirs = (
+                {stay.place for stay in stays_of(one.result.settings.lantern, self.episode)}
+                for one in (side, rival)
+            )
+            for place in ours - theirs:
+                board.draw_lantern(ui, place, lit=True)
         if board.shows_values_at_pointer:  # They would lie under the cards.
             board.draw_values_at_pointer(ui, box)
         else:
@@ -111,8 +120,12 @@ class Pane:
                 visits = side.visits if words.has_more_chances(contrast) else None
                 callouts.fork(fork, words.fork_title(side.result, fork, visits))
             self._draw_notes(callouts, lessons, search)
+            if contrast.part and words.pads_take_risk_away(contrast):
+                cells = [self.level.world.cell(place) for place in contrast.part.places]
+                risk = words.risk_words(side.result, cells)
+                callouts.note(cells[len(cells) // 2], risk, theme.RED)
             for stay in missed:
-                note = f"light {stay.number}: passed by"
+                note = f"light {stay.number}: missed"
                 callouts.note(self.level.world.cell(stay.place), note, theme.VIOLET)
 
     def _draw_notes(self, callouts: Callouts, lessons: list[Lesson], search: Search | None) -> None:
