@@ -99,7 +99,7 @@ def finding_words(finding: Finding, result: Debrief) -> str:
             lure = "the sweet" if finding.cause == Cause.BAIT else "another gem"
             if finding.never_saw > count / 10:
                 return f"{count} settled for {lure}; {blind}."
-            return f"{count} saw {prize}, but still rank {lure} above it."
+            return f"{count} saw {prize}, but the way to {lure} still looks better."
     died = f", and {finding.out_of_lives} lost their lives on it" * bool(finding.out_of_lives)
     if level.world.slip or finding.steps <= best.steps:
         where = " on this slippery ground" * bool(level.world.slip)

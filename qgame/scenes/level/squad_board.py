@@ -324,10 +324,10 @@ class SquadBoard:
             tags.beat(self.pointed, int(self.live_board.tick or 0))
         if now and now.stages and (route := now.stages[-1].route):
             tags.waits(route)
-        if self.pointed is not None and self._arrival is not None and not valued:
-            tags.note(self.pointed, f"{counted(self._arrival, 'step')} in")
         if now and self.counts_falls:
             tags.falls(now.hearts, self._level.rules.lives)
+        if self.pointed is not None and self._arrival is not None and not valued:
+            tags.note(self.pointed, f"{counted(self._arrival, 'step')} in")
         tags.stays(self.stays)
         tags.door_times(self._episode, self.running, raised=valued or bool(self._arrivals))
         if look.figures is not None:

@@ -125,7 +125,7 @@ class Pane:
                 risk = words.risk_words(side.result, cells)
                 callouts.note(cells[len(cells) // 2], risk, theme.RED)
             for stay in missed:
-                note = f"light {stay.number}: missed"
+                note = f"light {stay.number}: few came"
                 callouts.note(self.level.world.cell(stay.place), note, theme.VIOLET)
 
     def _draw_notes(self, callouts: Callouts, lessons: list[Lesson], search: Search | None) -> None:
