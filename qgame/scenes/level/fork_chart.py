@@ -1,8 +1,8 @@
 """The two values at a fork, through a whole try. Where they cross, the squad changes its mind."""
 
+import math
 from collections.abc import Sequence
 
-import numpy as np
 import pygame
 
 from qgame.levels.contrast import Side
@@ -26,10 +26,11 @@ def span_of(sides: Sequence[Side]) -> tuple[float, float] | None:
 def draw_fork_chart(ui: Ui, box: Box, side: Side, span: tuple[float, float]) -> None:
     """It is as wide as the timeline, and shares its episodes."""
     ui.fill(box, theme.PANEL, 4)
-    episodes, squeezed = side.result.level.rules.episodes, np.arcsinh(np.array(span) / KNEE)
+    episodes = side.result.level.rules.episodes
+    low, high = (math.asinh(end / KNEE) for end in span)
 
     def at(episode: float, value: float) -> pygame.Vector2:
-        y = float(np.interp(np.arcsinh(value / KNEE), squeezed, (box.bottom - 4, box.y + 17)))
+        y = box.bottom - 4 - (box.h - 21) * (math.asinh(value / KNEE) - low) / (high - low)
         return pygame.Vector2(box.x + box.w * episode / episodes, y) * ui.scale
 
     pygame.draw.line(ui.surface, theme.LINE, at(0, 0), at(episodes, 0))

@@ -50,7 +50,8 @@ class Jobs:
         return not all(job.done for job in self._started)
 
     def wait(self, seconds: float | None = None) -> None:
-        wait([job.future for job in self._started], seconds)
+        # A job that `close` took off the queue is done, but would be waited on for ever.
+        wait([job.future for job in self._started if not job.done], seconds)
 
     def close(self) -> None:
         for job in self._started:
