@@ -10,6 +10,7 @@ from qgame.learning.exploration import epsilons
 from qgame.learning.scenario import Scenario
 from qgame.learning.settings import FADING_KEYS, KNOBS, Settings
 from qgame.levels.danger_advice import on_danger
+from qgame.levels.forks import Astray
 from qgame.levels.judge import SQUAD_SIZE, Verdict, attempt
 from qgame.levels.marks import Marked
 from qgame.levels.parts import Part, without
@@ -37,6 +38,7 @@ def extra_exploring(level: Scenario, settings: Settings) -> int:
 def advise(
     trial: Trial,
     verdict: Verdict,
+    astray: Astray,
     marks: Marked,
     late: Flow,
     routes: Sequence[Route],
@@ -62,7 +64,7 @@ def advise(
         return Advice(Tip.OTHER_LEARNER, "algorithm")
     if settings.learner.on_policy and (stay := _lit_too_long(trial, verdict, work)):
         return Advice(Tip.LIT_TOO_LONG, "lantern", level.world.cell(stay.place))
-    return on_placing(trial, verdict, marks, late, routes)
+    return on_placing(trial, verdict, astray, marks, late, routes)
 
 
 def _slider_is_at_fault(trial: Trial, verdict: Verdict, work: Work) -> bool:

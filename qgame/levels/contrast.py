@@ -1,26 +1,26 @@
 """A winning try beside another with the same luck: what differs between them."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from qgame.base.arrays import Floats
-from qgame.base.cancellable import Work
-from qgame.learning.settings import Settings
-from qgame.levels import judge
-from qgame.levels.debrief import Cause, Debrief, debrief
-from qgame.levels.forks import Course, Fork, breaking_step, course_of, fork_at, going_wrong
-from qgame.levels.lessons import TOGETHER, History, Lesson, Recording, Search
+from qgame.levels.beliefs import false_walls
+from qgame.levels.debrief import Debrief
+from qgame.levels.forks import Fork
+from qgame.levels.lessons import TOGETHER, Lesson, Search
 from qgame.levels.parts import Part
+from qgame.levels.risk import Brink, Crossing
 from qgame.levels.stages import Stage, outline
-from qgame.levels.stays import Stay, stays_of
-from qgame.levels.trial import Trial
-from qgame.world.flow import flow_of
+from qgame.levels.stays import Stay
+from qgame.world.tiles import Kind
 
 MOST = 0.5  # Of the trips, or of the robots.
 HARDLY = 0.2  # Visits a trip.
-ONE_PLACE = 0.25  # Of the extra falls. If no cell has so many, they are spread over the board.
+SELDOM = 0.1  # The same.
+MUCH_MORE = 1.3  # Times.
 
 
 class Danger(NamedTuple):
@@ -39,6 +39,13 @@ class Side:
     danger: Danger | None = None
     forks: dict[int, Fork | None] = field(default_factory=dict)  # The deciding one, by episode.
     visits: float = 0.0  # To its cell, in each trip before the winners learned its move.
+    brink: Brink | None = None  # Under the part's pads.
+    crossing: Crossing | None = None  # Of the part's sparks, where there are sentries.
+
+    @property
+    def first_route(self) -> int:
+        """The episode from which most had one, or 0."""
+        return next((stage.first for stage in self.result.last.stages if stage.route), 0)
 
     def fork_after(self, episode: int) -> Fork | None:
         return self.forks.get(max((at for at in self.forks if at <= episode), default=0))
@@ -55,7 +62,64 @@ class Contrast:
     spared: tuple[int, ...] = ()  # Traps that only the others met, if no one place cost them most.
     scared: tuple[int, ...] = ()  # Cells of the part that only the winners came to fear.
 
+    def walls_of(self, side: Side) -> list[int]:
+        """Open doors that only it takes for walls. Of the others', those on the best route."""
+        world, best = side.result.level.world, side.result.best_route.cells
+        ours, theirs = (false_walls(world, one.result.last) for one in (self.won, self.other))
+        if side is self.won:
+            return [door for door in ours if door not in theirs]
+        return [door for door in theirs if door in best and door not in ours]
+
     @property
+    def crux(self) -> int | None:
+        """The cell at which the two differ most plainly."""
+        other, world = self.other, self.other.result.level.world
+        marked = other.crossing or other.danger or other.fork_after(other.result.last.episode)
+        if marked:
+            return marked.cell
+        return world.cell(self.part.places[0]) if self.part and self.part.places else None
+
+    @property
+    def early_lesson(self) -> Lesson | None:
+        """The last that was learned while a door on the best way to it was still shut."""
+        return next((one for one in reversed(self.lessons) if one.episode < one.needed_from), None)
+
+    @property
+    def has_more_chances(self) -> bool:
+        """Where there is an ε everywhere, each visit to a fork is a chance to explore from it."""
+        won, other = self.won.result, self.other.result
+        same = won.last.epsilons == other.last.epsilons and won.level.rules.pieces
+        oftener = self.won.visits >= MUCH_MORE * self.other.visits >= SELDOM
+        return bool(same and won.settings.epsilon) and oftener
+
+    @property
+    def door_met_searching(self) -> int:
+        """When a door of the best route opened, if only the winners had no route by then, or 0."""
+        result, settled, found = self.won.result, self.other.first_route, self.won.first_route
+        doors = (result.level.world.tile(cell).opens_at for cell in result.best_route.cells)
+        margin = TOGETHER * result.level.rules.episodes
+        searching = max((at for at, *_ in result.last.marks if at < found), default=0)
+        return max((at for at in doors if 0 < settled < at - margin and at <= searching), default=0)
+
+    @property
+    def is_at_the_detour(self) -> bool:
+        """Whether the part lies on the detour, away from the winners' last route."""
+        if not (self.part and self.detour and self.detour.route):
+            return False
+        world, last = self.won.result.level.world, self.won.result.best_route.cells
+        aside = set(self.detour.route.cells) - set(last)
+        return len(aside) > 2 and not self.part.covered.isdisjoint(map(world.place, aside))
+
+    @property
+    def is_key_passed_by(self) -> bool:
+        """Whether the part lies on a key that is not among the others' strange ones."""
+        world, keys = self.won.result.level.world, self.strange_keys
+        if not self.part or keys is None:
+            return False
+        tiles = (world.tile(world.cell(place)) for place in filter(world.holds, self.part.covered))
+        return any(tile.kind == Kind.KEY and tile.pair not in world.held(keys) for tile in tiles)
+
+    @cached_property
     def detour(self) -> Stage | None:
         """The first route that only the winners took, on the way to their last."""
         stages, others = self.won.result.last.stages, self.other.result.last.stages
@@ -95,111 +159,3 @@ class Contrast:
         slack = round(TOGETHER * episodes)  # The same change may come a little sooner in one.
         times = sorted(stage.first for stages in both for stage in stages)
         return next((at for at in times if differ(at) and differ(at + slack)), episodes)
-
-
-class Winner:
-    """A try that passed, played again so that others can be held against it."""
-
-    def __init__(self, won: Debrief, work: Work) -> None:
-        self._level, self._work = won.level, work
-        first = Trial(won.level, won.settings)
-        first.squad.run(won.level.rules.episodes, work)
-        self._recording = Recording(course_of(first, won.verdict.passed))
-        self._trial, self._side = self._played(won.settings, self._recording)
-        self._history = History(self._trial, won.verdict.passed, self._recording, work)
-
-    def against(self, settings: Settings, part: Part | None) -> Contrast:
-        recording = Recording(self._recording.course)
-        trial, other = self._played(settings, recording)
-        plain, astray = Contrast(part, self._side, other), ~other.result.verdict.optimal
-        if other.result.passed:
-            return plain
-        if other.result.findings[0].cause == Cause.LIVES:
-            return _with_dangers(plain)
-        missed = _missed(plain, self._recording, recording)
-        plain = replace(plain, scared=_scared(plain, self._work), missed=missed)
-        if not astray.any():
-            return plain
-        losers = History(trial, astray, recording, self._work)
-        return _with_forks(plain, trial, recording.course, self._history, losers)
-
-    def _played(self, settings: Settings, recording: Recording) -> tuple[Trial, Side]:
-        trial = Trial(self._level, settings)
-        last = trial.advance(self._level.rules.episodes, None, self._work, recording.take)
-        falls = flow_of(self._level.world, trial.squad.traffic, judge.SQUAD_SIZE).falls_from
-        result = debrief(trial, last, self._work)
-        return trial, Side(result, float(trial.squad.timeouts.mean()), falls)
-
-
-def _scared(plain: Contrast, work: Work) -> tuple[int, ...]:
-    """A fright may have worn off by the end, so they are asked when the lantern leaves too."""
-    won, part = plain.won.result, plain.part
-    world, feared = won.level.world, won.last.feared & ~plain.other.result.last.feared
-    if won.settings.learner.on_policy and part and not part.retimed:
-        trial = Trial(won.level, won.settings)
-        for stay in part.stays:
-            feared |= trial.advance(stay.until, None, work).feared
-    cells = np.flatnonzero(feared.any(axis=0)).tolist()
-    return tuple(cell for cell in cells if not part or world.place(cell) in part.covered)
-
-
-def _missed(plain: Contrast, winners: Recording, losers: Recording) -> tuple[Stay, ...]:
-    won, other = plain.won.result, plain.other.result
-    level, episodes = won.level, won.level.rules.episodes
-    kept = {stay[1:] for stay in stays_of(other.settings.lantern, episodes)}
-    shared = [stay for stay in stays_of(won.settings.lantern, episodes) if stay[1:] in kept]
-
-    def visits(recording: Recording, stay: Stay) -> float:
-        lit = filter(level.world.holds, Part("lantern", (stay.place,), (stay,)).covered)
-        return recording.visits_to(list(map(level.world.cell, lit)), stay.first, stay.until)
-
-    return tuple(s for s in shared if visits(losers, s) < HARDLY < MOST < visits(winners, s))
-
-
-def _with_dangers(plain: Contrast) -> Contrast:
-    """At the cell from which the losers fell most often, beyond what the winners did."""
-    won, other = plain.won.falls_from, plain.other.falls_from
-    cell = int((other - won).argmax())
-    met = plain.other.result.last.falls_at - plain.won.result.last.falls_at > MOST
-    met &= (plain.won.result.last.falls_at < MOST) | (plain.strange_keys is not None)
-    if (other - won)[cell] < ONE_PLACE * (other - won).sum() and met.sum() > 2:
-        return replace(plain, spared=tuple(np.flatnonzero(met).tolist()))
-
-    def danger(side: Side, falls: Floats) -> Danger:
-        return Danger(cell, float(falls[cell]), float(side.result.last.flow.departures[cell]))
-
-    return replace(
-        plain,
-        won=replace(plain.won, danger=danger(plain.won, won)),
-        other=replace(plain.other, danger=danger(plain.other, other)),
-    )
-
-
-def _with_forks(
-    plain: Contrast, loser: Trial, course: Course, winners: History, losers: History
-) -> Contrast:
-    astray, world = ~plain.other.result.verdict.optimal, loser.level.world
-    taught = replace(plain, lessons=tuple(winners.lessons(~losers.knows)))
-    step = breaking_step(loser, astray, course, losers.last)
-    if (
-        plain.part
-        and plain.part.retimed
-        and plain.other.result.findings[0].cause == Cause.WORSE_ROUTE
-    ):
-        wrong = going_wrong(loser, course, losers.last)  # They had the same light, to no avail.
-        step = int(wrong.argmax()) if wrong.any() else step
-    if step is None:
-        return taught
-    ways = int(losers.last.moves[step].argmax()), int(course.ways[step])
-
-    def forked(side: Side, history: History) -> Side:
-        opinions = history.opinions.items()
-        forks = {at: fork_at(world, at, course, opinion, step, ways) for at, opinion in opinions}
-        return replace(side, forks=forks, visits=history.visits(step, winners.date_of(step)))
-
-    return replace(
-        taught,
-        won=forked(plain.won, winners),
-        other=forked(plain.other, losers),
-        search=winners.search(~losers.knows, step),
-    )

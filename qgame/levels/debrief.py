@@ -11,7 +11,7 @@ from qgame.learning.scenario import Scenario
 from qgame.learning.settings import Settings
 from qgame.levels import bests, judge
 from qgame.levels.advice import advise, extra_exploring
-from qgame.levels.forks import Fork, wrong_fork
+from qgame.levels.forks import Astray, Course, Fork, course_of
 from qgame.levels.judge import Verdict
 from qgame.levels.marks import Marked, marked
 from qgame.levels.snapshot import Snapshot
@@ -62,6 +62,7 @@ class Debrief:
     fork: Fork | None  # Where those that failed leave the best route.
     flow: Flow  # Where they milled about and fell, once they had found their feet.
     measures: dict[str, int]  # Empty without three stars.
+    course: Course | None  # The best route that most took, with three stars.
 
     @property
     def passed(self) -> bool:
@@ -97,9 +98,9 @@ def debrief(trial: Trial, last: Snapshot, work: Work) -> Debrief:
     won = verdict.stars == judge.PASS
     by_lives = bool(findings) and findings[0].cause == Cause.LIVES
     unadvised = won or level.learner  # Advice knows only how the game's learners behave.
-    advice = (
-        None if unadvised else advise(trial, verdict, marks, late, living or routes, by_lives, work)
-    )
+    astray, advice = Astray(trial, ~verdict.optimal), None
+    if not unadvised:
+        advice = advise(trial, verdict, astray, marks, late, living or routes, by_lives, work)
     blamed = advice.cell if advice and advice.tip == Tip.TURNED_BACK else None
     idle = tuple(p for p in marks.idle if not last.feared[:, level.world.cell(p)].any())
     return Debrief(
@@ -111,15 +112,17 @@ def debrief(trial: Trial, last: Snapshot, work: Work) -> Debrief:
         findings,
         Marked(() if blamed is None else (blamed,), () if won else idle),
         advice,
-        _fork(trial, verdict, advice) if advice and not by_lives else None,
+        _fork(astray, advice) if advice and not by_lives else None,
         _final_flow(level, settings, last, late, living),
         bests.measures_of(level, squad, trial.marks[1:]) if won else {},
+        course_of(trial, verdict.passed) if won else None,
     )
 
 
-def _fork(trial: Trial, verdict: Verdict, advice: Advice) -> Fork | None:
-    untouched = advice.tip == Tip.PLACE_SOME
-    return None if untouched else wrong_fork(trial, ~verdict.optimal, advice.cell)
+def _fork(astray: Astray, advice: Advice) -> Fork | None:
+    if advice.tip in (Tip.PLACE_SOME, Tip.CONTENT):  # A ring would ask for a spark.
+        return None
+    return astray.fork if advice.cell is None else astray.fork_on(advice.cell)
 
 
 def _causes(

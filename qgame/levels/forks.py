@@ -1,6 +1,7 @@
 """Forks: cells at which the squad weighs two moves, and what it thinks that each is worth."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -68,16 +69,21 @@ def going_wrong(trial: Trial, course: Course, opinion: Opinion) -> Bools:
     return wrong
 
 
-def breaking_step(trial: Trial, who: Bools, course: Course, opinion: Opinion) -> int | None:
+def breaking_step(
+    trial: Trial, who: Bools, course: Course, opinion: Opinion, explored: bool = False
+) -> int | None:
     """Where the choice is made that keeps these agents off the course.
 
     That is where they turn off it for a lesser prize, or else first do. If a piece makes them try
-    every move there, the fault lies at the next wrong move that they come to.
+    every move there, the fault lies at the next wrong move that they come to. If they have
+    `explored` all that the winners did, to no avail, it lies at the first.
     """
     settings, world, cells = trial.settings, trial.level.world, course.route.cells
+    wrong = going_wrong(trial, course, opinion)
+    if explored and wrong.any():
+        return _first(wrong)
     space = judge.best_at_the_end(trial.level).problem.space
     usual = commonest(follow_each(space, trial.squad.policies[who]))
-    wrong = going_wrong(trial, course, opinion)
     turnings = np.flatnonzero(wrong)[:1]
     if usual and usual.cells[-1] != cells[-1]:
         strays = opinion.moves.max(axis=1) > opinion.moves[np.arange(len(wrong)), course.ways]
@@ -125,25 +131,56 @@ def fork_at(
     return Fork(state, cell, *sorted(map(move, ways), key=lambda one: -one.value))
 
 
-def wrong_fork(trial: Trial, who: Bools, cell: int | None = None) -> Fork | None:
-    """Where these agents leave the best route: at `cell` if they do so there."""
-    if not who.any():
-        return None
-    course = course_of(trial, who if who.all() else ~who)  # One that others of this squad took.
-    if not course.route.steps:  # The best is to stand still.
-        return None
-    opinion = opinion_at(trial.squad, who, course.states)
-    if not going_wrong(trial, course, opinion).any():  # Each goes wrong somewhere else.
-        who = _wrong_alike(trial, who, course)
+class Astray:
+    """The agents of a finished try that lack a best route. Nothing is worked out until asked."""
+
+    def __init__(self, trial: Trial, who: Bools) -> None:
+        self._trial, self._who = trial, who
+
+    @cached_property
+    def fork(self) -> Fork | None:
+        """Where they leave the best route."""
+        if not self._view:
+            return None
+        return self._fork(breaking_step(self._trial, *self._view))
+
+    def fork_on(self, cell: int) -> Fork | None:
+        """None unless they leave the best route there."""
+        if not self._view:
+            return None
+        _, course, opinion = self._view
+        wrong = going_wrong(self._trial, course, opinion)
+        return self._fork(_first(wrong & (np.array(course.route.cells[:-1]) == cell)))
+
+    @cached_property
+    def _view(self) -> tuple[Bools, Course, Opinion] | None:
+        trial, who = self._trial, self._who
+        if not who.any():
+            return None
+        course = course_of(trial, who if who.all() else ~who)  # One that others of the squad took.
+        if not course.route.steps:  # The best is to stand still.
+            return None
         opinion = opinion_at(trial.squad, who, course.states)
-    step = breaking_step(trial, who, course, opinion)
-    if cell is not None:
-        there = going_wrong(trial, course, opinion) & (np.array(course.route.cells[:-1]) == cell)
-        step = int(there.argmax()) if there.any() else None
-    if step is None:
-        return None
-    ways = int(opinion.moves[step].argmax()), int(course.ways[step])
-    return fork_at(trial.level.world, trial.squad.episode, course, opinion, step, ways)
+        if not going_wrong(trial, course, opinion).any():  # Each goes wrong somewhere else.
+            who = _wrong_alike(trial, who, course)
+            opinion = opinion_at(trial.squad, who, course.states)
+        return who, course, opinion
+
+    def _fork(self, step: int | None) -> Fork | None:
+        if step is None or not self._view:
+            return None
+        (_, course, opinion), trial = self._view, self._trial
+        ways = rival_ways(course, opinion, step)
+        return fork_at(trial.level.world, trial.squad.episode, course, opinion, step, ways)
+
+
+def rival_ways(course: Course, opinion: Opinion, step: int) -> tuple[int, int]:
+    """The move that those of that opinion prefer there, and the course's."""
+    return int(opinion.moves[step].argmax()), int(course.ways[step])
+
+
+def _first(steps: Bools) -> int | None:
+    return int(steps.argmax()) if steps.any() else None
 
 
 def _wrong_alike(trial: Trial, who: Bools, course: Course) -> Bools:

@@ -13,7 +13,7 @@ from qgame.learning.exploration import is_ever_random, is_greedy
 from qgame.learning.squad import Squad
 from qgame.levels import judge
 from qgame.levels.forks import Course, going_wrong
-from qgame.levels.opinion import Rows, opinion_from
+from qgame.levels.opinion import Opinion, Rows, opinion_from
 from qgame.levels.snapshot import CHILL
 from qgame.levels.trial import Trial
 from qgame.solving.routes import prizes_from
@@ -66,11 +66,14 @@ class History:
     def __init__(self, trial: Trial, who: Bools, recording: Recording, work: Work) -> None:
         self._trial, self._course, self._agents = trial, recording.course, int(who.sum())
         self._work, self._who, self._recording = work, who, recording
-        self.opinions = {
-            at: opinion_from(rows, who, trial.squad) for at, rows in recording.rows.items()
-        }
         end = trial.squad.episode
-        self.last, self.knows = self.opinions[end], self._known_after(end)
+        self.last = opinion_from(recording.rows[end], who, trial.squad)
+        self.knows = self._known_after(end)
+
+    @cached_property
+    def opinions(self) -> dict[int, Opinion]:
+        squad, taken = self._trial.squad, self._recording.rows
+        return {at: opinion_from(rows, self._who, squad) for at, rows in taken.items()}
 
     def lessons(self, new: Bools) -> list[Lesson]:
         """Of those steps, in order of time."""

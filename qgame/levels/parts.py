@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import groupby, islice
 from typing import Any
 
-from qgame.learning.exploration import REACH, lantern_at, lantern_places
+from qgame.learning.exploration import lantern_at, lantern_places
 from qgame.learning.scenario import Scenario
 from qgame.learning.settings import Lantern, Settings
 from qgame.levels.fairness import starting
@@ -24,6 +24,7 @@ class Part:
     places: tuple[Place, ...] = ()
     stays: tuple[Stay, ...] = ()  # Of the lantern.
     retimed: range | None = None  # The episodes in which that light burns instead.
+    kept: tuple[Place, ...] = ()  # Of the same group of pieces, and not left out.
 
     def is_missing_from(self, other: Settings) -> bool:
         return (
@@ -34,9 +35,20 @@ class Part:
 
     @property
     def covered(self) -> set[Place]:
-        """Light may reach past the edge of the board."""
-        reach = range(-REACH, REACH + 1) if self.stays else range(1)
-        return {(row + y, column + x) for row, column in self.places for y in reach for x in reach}
+        return set(self.places).union(*(stay.lit for stay in self.stays))
+
+    @property
+    def whole(self) -> "Part":
+        """The part that this is a variation of, or else itself."""
+        return Part(self.knob, self.kept + self.places, self.stays)
+
+    @property
+    def is_sooner(self) -> bool:
+        return bool(self.retimed and self.retimed.start < self.stays[0].first)
+
+    def thinned(self) -> "Part":
+        """All of its places but the first."""
+        return replace(self, places=self.places[1:], kept=self.places[:1])
 
 
 def parts_of(level: Scenario, tried: Settings) -> list[Part]:
@@ -60,10 +72,11 @@ def parts_of(level: Scenario, tried: Settings) -> list[Part]:
 
 
 def retimings(level: Scenario, tried: Settings, part: Part) -> Iterator[Part]:
-    """One stay of the lantern at an earlier stage, and twice as long.
+    """One stay of the lantern at an earlier stage, and for longer.
 
     The first comes after its own doors open, and before the last that had moved, and may be cut
-    by up to half to fit. Neither takes the lantern from another stay.
+    by up to half to fit. The second is twice as long or, where the player could have chosen
+    sparks, never goes out. Neither takes the lantern from another stay.
     """
     if len(part.stays) != 1:
         return
@@ -77,7 +90,8 @@ def retimings(level: Scenario, tried: Settings, part: Part) -> Iterator[Part]:
     middle = (opens + latest - fitted) / 2
     starts = sorted(range(opens, latest - fitted + 1), key=lambda at: abs(at - middle))
     sooner = (range(at, at + fitted) for at in starts)
-    for spans in (sooner, [range(first, until + length)]):
+    longer = range(first, episodes if "sparks" in level.rules.knobs else until + length)
+    for spans in (sooner, [longer]):
         free = (span for span in spans if span.stop <= episodes and dark[span].all())
         yield from (replace(part, retimed=span) for span in islice(free, 1))
 

@@ -7,12 +7,12 @@ from itertools import pairwise
 
 import numpy as np
 
-from qgame.learning.exploration import REACH, is_ever_lit, lantern_places, light_used, shines_on
+from qgame.learning.exploration import REACH, is_ever_random, lantern_places, light_used, shines_on
 from qgame.learning.scenario import Scenario
 from qgame.learning.settings import Settings
 from qgame.levels import judge
 from qgame.levels.careless import stock_of
-from qgame.levels.forks import wrong_fork
+from qgame.levels.forks import Astray
 from qgame.levels.judge import Verdict
 from qgame.levels.marks import MOSTLY, TRODDEN, Marked, by_a_trap, usual_cells
 from qgame.levels.tips import Advice, Tip
@@ -29,7 +29,12 @@ WASTED_LIGHT = 0.25
 
 
 def on_placing(
-    trial: Trial, verdict: Verdict, marks: Marked, late: Flow, routes: Sequence[Route]
+    trial: Trial,
+    verdict: Verdict,
+    astray: Astray,
+    marks: Marked,
+    late: Flow,
+    routes: Sequence[Route],
 ) -> Advice:
     level, settings, world = trial.level, trial.settings, trial.level.world
     unplaced = [piece for piece in level.rules.pieces if not settings.places[piece]]
@@ -39,7 +44,7 @@ def on_placing(
         return Advice(Tip.OUT_OF_TIME)
     if (spare := _harmful_spark(trial)) is not None:
         return Advice(Tip.SPARE_SPARKS, "sparks", spare)
-    wrong = wrong_fork(trial, ~verdict.optimal)
+    wrong = astray.fork
     weak = wrong.cell if wrong else None
     if wrong and wrong.taken.back and world.place(wrong.cell) in settings.calm:
         return Advice(Tip.PAD_POINTS_BACK, "", wrong.cell)
@@ -109,15 +114,14 @@ def on_placing(
 
 
 def _put_off(trial: Trial, routes: Sequence[Route]) -> Advice | None:
-    """For a learner that counts its own random moves: where pieces spoil the best route."""
+    """For a learner that counts its own random moves: what puts it off, or should."""
     world, settings, usual = trial.level.world, trial.settings, usual_cells(routes)
     best = optimal_route(judge.best_at_the_end(trial.level)).cells[:-1]
     missed = [world.place(cell) for cell in best if cell not in usual]
     endings = Counter(route.ending for route in routes)
     if endings[Event.GOAL] + endings[Event.BAIT] < len(routes) / 2:
         for place in reversed(missed):
-            lit = is_ever_lit(settings, place)
-            if (lit or place in settings.sparks) and by_a_trap(world, place):
+            if is_ever_random(settings, place) and by_a_trap(world, place):
                 return Advice(Tip.STILL_AFRAID, "", world.cell(place))
     if endings[Event.BAIT] > len(routes) / 2:
         crossed = [cell for cell in map(world.cell, settings.sparks) if cell in usual - set(best)]
@@ -129,6 +133,10 @@ def _put_off(trial: Trial, routes: Sequence[Route]) -> Advice | None:
     risky = [place for place in missed if place not in settings.calm and by_a_trap(world, place)]
     if settings.epsilon and risky and endings[Event.GOAL] > MOSTLY * len(routes):
         return Advice(Tip.SHUNS_RISK, "", world.cell(risky[0]))
+    long_way = {world.place(cell) for cell in usual - set(best)} - set(settings.sparks)
+    scares = [place for place in trial.level.solved.sparks if by_a_trap(world, place)]
+    if long_way.intersection(scares) and endings[Event.GOAL] > MOSTLY * len(routes):
+        return Advice(Tip.CONTENT)
     return None
 
 

@@ -3,7 +3,7 @@
 from itertools import groupby
 from typing import NamedTuple
 
-from qgame.learning.exploration import lantern_places
+from qgame.learning.exploration import REACH, lantern_places
 from qgame.learning.settings import Lantern
 from qgame.world.world import Place
 
@@ -15,6 +15,12 @@ class Stay(NamedTuple):
     place: Place
     first: int
     until: int
+
+    @property
+    def lit(self) -> set[Place]:
+        """It may reach past the edge of the board."""
+        (row, column), reach = self.place, range(-REACH, REACH + 1)
+        return {(row + down, column + across) for down in reach for across in reach}
 
 
 def stays_of(moves: Lantern, episodes: int) -> list[Stay]:

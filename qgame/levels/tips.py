@@ -44,6 +44,7 @@ class Tip(Enum):
     PAD_POINTS_BACK = auto()
     DODGED = auto()
     SLOW_TRAIL = auto()
+    CONTENT = auto()
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,5 @@
 """Why a try won: the other tries that are worth holding against it."""
 
-from collections.abc import Sequence
-from dataclasses import replace
 from itertools import count, islice
 
 import numpy as np
@@ -9,17 +7,20 @@ import numpy as np
 from qgame.base.cancellable import Work
 from qgame.learning.settings import Settings
 from qgame.levels import judge
-from qgame.levels.contrast import Contrast, Winner
-from qgame.levels.debrief import Debrief
+from qgame.levels.contrast import Contrast
+from qgame.levels.debrief import Cause, Debrief
 from qgame.levels.parts import Part, joined, parts_of, retimings, without
+from qgame.levels.winner import Winner
 
 MOST_RETIMED = 2
 
 
 def contrasts(won: Debrief, lost: Settings | None, work: Work) -> list[Contrast]:
-    """One for each part in the order of their effects, then for mistimed light and a `lost` try."""
+    """The most telling, then the other parts by their effects, mistimed light and a `lost` try."""
+    if not won.course:
+        raise ValueError("Only a try that passed can be taken apart.")
     level, parts = won.level, parts_of(won.level, won.settings)
-    winner, done = Winner(won, work.part()), count(1)
+    winner, done = Winner(won, won.course, work.part()), count(1)
 
     def leaving_out(part: Part) -> Contrast:
         work.report(min(1.0, next(done) / (len(parts) + 2)))
@@ -39,45 +40,46 @@ def contrasts(won: Debrief, lost: Settings | None, work: Work) -> list[Contrast]
     ordered = sorted(found.values(), key=order)
     for part, one in found.items():  # Does a scare take all of its sparks?
         if one.scared and part.knob == "sparks" and len(part.places) > 1:
-            fewer = leaving_out(replace(part, places=part.places[1:]))
+            fewer = leaving_out(part.thinned())
             ordered += [fewer] * (not fewer.other.result.passed)
     needed = [part for part, one in found.items() if not one.other.result.passed]
 
     def spoils(part: Part) -> bool:
         """Light that nobody comes to is only left out once more."""
         verdict = judge.attempt(level, without(level, won.settings, part), work=work.part())
-        dark = found[replace(part, retimed=None)].other.result.verdict
+        dark = found[part.whole].other.result.verdict
         return verdict.share < judge.ONE_STAR and not np.array_equal(verdict.earned, dark.earned)
 
     retimed = (other for part in needed for other in retimings(level, won.settings, part))
     spoilers = filter(spoils, retimed)
     ordered += map(leaving_out, islice(spoilers, MOST_RETIMED))
     is_new = all(lost != one.other.result.settings for one in ordered)
-    return ordered + ([winner.against(lost, None)] if lost and is_new else [])
+    ordered += [winner.against(lost, None)] if lost and is_new else []
+    first = max(ordered, key=lambda one: _interest(one, lost), default=None)
+    return sorted(ordered, key=lambda one: one is not first)
 
 
-def most_telling(found: Sequence[Contrast], lost: Settings | None) -> int:
-    """The place of the one that a player is least likely to have foreseen."""
-
-    def interest(one: Contrast) -> tuple[bool, ...]:
-        part, fork = one.part, one.other.fork_after(one.other.result.last.episode)
-        if one.other.result.passed:
-            return ()
-        if not part:  # Only a part that the failed try lacked says more than that try itself.
-            return False, True, True
-        route = one.detour.route if one.detour else None
-        world, last = one.won.result.level.world, one.won.result.best_route.cells
-        at_the_detour = route and part.covered & {
-            world.place(c) for c in route.cells if c not in last
-        }
-        at_the_part = bool(fork and world.place(fork.cell) in part.covered)
-        return (
-            bool(lost and part.is_missing_from(lost)),
-            bool(one.fallback_from and at_the_detour),
-            bool(part.retimed),
-            bool(one.scared or one.spared or not (part.places or part.knob == "epsilon")),
-            bool(one.search or (fork and not at_the_part)),
-            bool(fork and not fork.other.barred),
-        )
-
-    return max(range(len(found)), key=lambda n: interest(found[n]))
+def _interest(one: Contrast, lost: Settings | None) -> tuple[bool, ...]:
+    """Highest for a plain difference that a player is least likely to have foreseen."""
+    part, other = one.part, one.other.result
+    if other.passed:
+        return ()
+    if not part:  # Only a part that the failed try lacked says more than that try itself.
+        return False, False, True
+    fork = one.other.fork_after(other.last.episode)
+    afar = fork and part.places and other.level.world.place(fork.cell) not in part.covered
+    slider = not (part.places or part.knob == "epsilon")
+    return (
+        bool(part.kept or one.other.brink or (part.retimed and one.strange_keys and one.spared)),
+        bool(lost and part.is_missing_from(lost)),
+        False,
+        bool(one.fallback_from and one.is_at_the_detour),
+        bool(part.retimed and not other.settings.learner.on_policy),
+        bool(one.scared or one.spared or slider),
+        bool(one.scared and not one.missed),
+        bool(one.scared and other.findings[0].cause == Cause.WORSE_ROUTE),
+        other.verdict.share < judge.ONE_STAR or one.has_more_chances,
+        bool(one.search or afar),
+        bool(part.stays or one.other.danger),
+        bool(fork and not fork.other.barred),
+    )

@@ -44,6 +44,7 @@ _TIPS = {
     ),
     Tip.STILL_AFRAID: "The best route crosses the ringed cell, and they are still afraid of it.",
     Tip.SLOW_TRAIL: "This learner counts the time that sparks waste, so the ringed way looks slow.",
+    Tip.CONTENT: "They stopped searching once the long way paid. Nothing on it puts them off.",
     Tip.JUMPING: "They jump from the ringed cell on purpose: a fall to the start looks best there.",
     Tip.PAD_POINTS_BACK: "On the ringed pad they learned the way back, and now try no other.",
     Tip.DODGED: "They cross the ringed spark at a safe moment, so it does not scare them.",

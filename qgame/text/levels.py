@@ -160,12 +160,12 @@ def routes_words(now: Snapshot, best: Route | None) -> str:
     return " → ".join(names)
 
 
-def stage_words(world: World, stage: Stage) -> str:
+def stage_words(world: World, stage: Stage, short: bool = False) -> str:
     if stage.route is None:
         return "no route"
     if stage.route.ending == Event.BAIT:
-        return f"sweet {world.pays(world.tile(stage.route.cells[-1])):+g}"
-    return counted(stage.route.steps, "step")
+        return "sweet " * (not short) + f"{world.pays(world.tile(stage.route.cells[-1])):+g}"
+    return str(stage.route.steps) if short else counted(stage.route.steps, "step")
 
 
 def conditions(level: Scenario) -> str:

@@ -1,32 +1,29 @@
 """Why a try won, in words: what is said of a fork, and of two tries side by side."""
 
+from collections.abc import Iterator, Sequence
 from enum import Enum, auto
+from itertools import islice
 from string import ascii_uppercase
 
 from qgame.learning.exploration import is_greedy
-from qgame.learning.settings import Settings
-from qgame.levels.beliefs import false_walls
-from qgame.levels.contrast import MOST, Contrast, Danger, Side
+from qgame.levels.contrast import MOST, MUCH_MORE, Contrast, Danger, Side
 from qgame.levels.debrief import Cause, Debrief
 from qgame.levels.forks import Fork, Move
 from qgame.levels.judge import THREE_STARS
-from qgame.levels.lessons import TOGETHER, Search
-from qgame.levels.marks import by_a_trap
 from qgame.levels.parts import Part
 from qgame.levels.placing import PLACEABLE
+from qgame.levels.risk import Brink, Crossing
 from qgame.levels.tips import Tip
-from qgame.text.basics import counted, listed, whole
+from qgame.text.basics import counted, whole
 from qgame.text.debrief import findings_words
 from qgame.text.settings import PIECE_NAMES, describe
 from qgame.text.tiles import keys_words
-from qgame.world.states import space_of
 from qgame.world.tiles import ACTIONS, Event, Kind
 
-MUCH_MORE = 1.3  # Times.
+MOST_LINES = 3  # Under a board.
 MOST_LISTED = 3
-SELDOM = 0.1  # Visits a trip.
-_NEW_KEY = "with a new key, every move was untried"
-_COLD = "an untried move looked better than their cold road"
+SAFE = 0.005  # A smaller risk shows as 0 in 100.
+HELD_TITLE = "Of 100, still on a spark at each step"
 _OUTCOMES = {
     Cause.LIVES: "falls",
     Cause.SHORT_SIGHTED: "impatient",
@@ -36,7 +33,6 @@ _OUTCOMES = {
     Cause.LESSER_GOAL: "other gem",
     Cause.SCORE: "low score",
 }
-TIED = 0.0005  # Values that are nearer show as the same figure.
 _ONTO = {
     Kind.GOAL: "the gem",
     Kind.BAIT: "the sweet",
@@ -59,6 +55,9 @@ class Key(Enum):
     WALL = auto()
     RING = auto()
     TRAPS = auto()
+    MISSED = auto()
+    SLIP = auto()
+    SENTRY = auto()
 
 
 Line = tuple[Key | None, str]
@@ -70,11 +69,11 @@ def move_name(move: Move) -> str:
     return "back" if move.back else _ONTO.get(move.onto, ACTIONS[move.way])
 
 
-def fork_title(result: Debrief, fork: Fork, visits: float | None = None) -> str:
+def fork_title(result: Debrief, fork: Fork) -> str:
     world, astray = result.level.world, _only_some(result)
     whose = f"The {astray} that failed" if astray else "Their values"
     held = f", with {keys_words(world, world.decode(fork.state).keys)}" * bool(world.pairs)
-    return whose + held + ("" if visits is None else f" · {visits:.1f} visits a trip")
+    return whose + held
 
 
 def _only_some(result: Debrief) -> int:
@@ -91,27 +90,32 @@ def _pieces(part: Part) -> str:
     return PIECE_NAMES[part.knob].split()[-1] + "s" * (len(part.places) > 1)
 
 
-def part_letter(part: Part, number: int) -> str:
-    """For its tab, which is the `number`th, and for the board."""
+def light_numbers(part: Part) -> str:
+    numbers = ", ".join(str(stay.number) for stay in part.stays[:MOST_LISTED])
+    return numbers + "…" * (len(part.stays) > MOST_LISTED)
+
+
+def _part_name(contrast: Contrast, found: Sequence[Contrast]) -> str:
+    part, tried = contrast.part, contrast.won.result.settings
+    if not part:
+        return "Failed try"
     if part.stays:
-        return ", ".join(str(stay.number) for stay in part.stays[:MOST_LISTED]) + "…" * (
-            len(part.stays) > MOST_LISTED
-        )
-    return ascii_uppercase[number % len(ascii_uppercase)]
-
-
-def _part_name(part: Part, number: int, tried: Settings) -> str:
-    if part.retimed:
-        return f"Light {part_letter(part, number)} {'longer' if _is_longer(part) else 'sooner'}"
+        change = "left on" if _is_left_on(contrast) else "sooner" if part.is_sooner else "longer"
+        return f"Light {light_numbers(part)}" + f" {change}" * bool(part.retimed)
     if part.places:
-        name = "Light" if part.stays else _pieces(part).capitalize()
-        return f"{name} {part_letter(part, number)}"
+        alike = (one.part.whole for one in found if one.part and one.part.knob == part.knob)
+        number = list(dict.fromkeys(alike)).index(part.whole)
+        letter = ascii_uppercase[number % len(ascii_uppercase)]
+        if part.kept:
+            return f"{'Most' if len(part.places) > 1 else 'One spark'} of {letter}"
+        return f"{_pieces(part).capitalize()} {letter}"
     named = {"lantern": "The light", "schedule": "Exploring"}
     return named.get(part.knob) or describe(part.knob, getattr(tried, part.knob))
 
 
-def _is_longer(part: Part) -> bool:
-    return bool(part.retimed and part.retimed.start == part.stays[0].first)
+def _is_left_on(contrast: Contrast) -> bool:
+    part, end = contrast.part, contrast.won.result.level.rules.episodes
+    return bool(part and part.retimed and not part.is_sooner and part.retimed.stop == end)
 
 
 def other_title(contrast: Contrast) -> str:
@@ -120,9 +124,13 @@ def other_title(contrast: Contrast) -> str:
         return "Your last failed try"
     if span := part.retimed:
         stay = part.stays[0]
-        if _is_longer(part):
+        if _is_left_on(contrast):
+            return "With that light left on, like sparks"
+        if not part.is_sooner:
             return f"With that light until {span.stop}, not {stay.until}"
         return f"With that light from {span.start} to {span.stop}, not from {stay.first}"
+    if part.kept:
+        return f"With 1 spark there, not {len(part.whole.places)}"
     if part.places:
         return f"Without the marked {_pieces(part) if part.knob in PLACEABLE else 'light'}"
     named = {"lantern": "Without the lantern", "schedule": "Without exploring"}
@@ -137,10 +145,10 @@ def method_words(contrast: Contrast) -> str:
     return f"The same robots and the same luck{without}."
 
 
-def tab_words(contrast: Contrast, number: int, brief: bool) -> tuple[str, str]:
-    """Its name, and what comes of the other try."""
+def tab_words(contrast: Contrast, found: Sequence[Contrast], brief: bool) -> tuple[str, str]:
+    """Its name among those `found`, and what comes of the other try."""
     part, other = contrast.part, contrast.other.result
-    name = _part_name(part, number, contrast.won.result.settings) if part else "Failed try"
+    name = _part_name(contrast, found)
     if other.passed:
         return name, "not needed"
     worst = other.findings[0]
@@ -151,128 +159,124 @@ def tab_words(contrast: Contrast, number: int, brief: bool) -> tuple[str, str]:
 
 
 def won_words(contrast: Contrast) -> list[Line]:
-    won, rules, last = contrast.won, contrast.won.result.level.rules, contrast.won.result.last
+    result = contrast.won.result
     if contrast.other.result.passed:
         return [(None, "The try passes either way.")]
-    if contrast.spared and contrast.strange_keys is not None:
-        return [(Key.TRAPS, f"They hardly ever walked {_holding(contrast)}, so fell here less.")]
-    if contrast.spared:
-        return [(Key.TRAPS, f"They kept clear of these {len(contrast.spared)} traps.")]
-    if won.danger:
-        calm = won.result.level.world.place(won.danger.cell) in won.result.settings.calm
-        guard = "A pad stops random moves, though not first tries. " * calm
-        return [*_epsilon_words(won, contrast.other), (Key.RING, guard + _danger_words(won.danger))]
-    told: list[Line] = []
-    if contrast.scared:
-        told.append((Key.FEAR, "Falls from random moves made this way look deadly."))
-    if contrast.part and contrast.part.knob == "calm" and has_more_chances(contrast):
-        told.append(
-            (Key.PART, "From a pad they take only the best-looking move, so more get further.")
-        )
-    if pads_take_risk_away(contrast):
-        told.append((Key.PART, "No random move can fall from a pad, so this way looks safer."))
-    if door := _door_met_searching(contrast):
-        slowed = won.timeouts > MUCH_MORE * contrast.other.timeouts + 1
-        told += [(None, _timeout_words(won))] * slowed
-        told.append((None, f"They were still searching when a door opened, at episode {door}."))
-    events = filter(
-        None, (_search_event(contrast), _lesson_event(contrast), _detour_event(contrast))
-    )
-    told += [line for _, line in sorted(events, key=lambda event: event[0])]
-    if fork := won.fork_after(last.episode):
-        often = f"They came here {won.visits:.1f} times a trip. " * has_more_chances(contrast)
-        told.append((Key.RING, f"{often}Now {_beats(fork)}."))
-    scored = f", and scored about {whole(last.earned)}" * (rules.min_return is not None)
-    return told or [(None, f"{won.result.verdict.optimal.sum()} learned the best route{scored}.")]
+    told = list(islice(_won_lines(contrast), MOST_LINES))
+    scored = f", and scored about {whole(result.last.earned)}"
+    scored *= result.level.rules.min_return is not None
+    return told or [(None, f"{result.verdict.optimal.sum()} learned the best route{scored}.")]
 
 
 def other_words(contrast: Contrast) -> list[Line]:
-    won, other, last = contrast.won, contrast.other, contrast.other.result.last
-    if other.result.passed:
-        return [
-            (None, "So it was not needed, as long as the rest is there. Can you win with less?")
-        ]
-    told: list[Line] = [(None, findings_words(other.result)[0])]
-    if other.timeouts > MOST * last.episode >= won.timeouts:
-        told.append((None, "Most episodes ran out of steps."))
-    if _door_met_searching(contrast):
-        told += [(None, _timeout_words(other))] * (won.timeouts > MUCH_MORE * other.timeouts + 1)
-        told.append((None, f"They had stopped searching by episode {_first_route(other)}."))
-    if (other.result.last.feared & ~won.result.last.feared).any():
-        told.append((Key.FEAR, "Unlike the winners, they have come to fear the striped cells."))
-    if pads_take_risk_away(contrast):
-        told.append((Key.PART, "Random moves can fall here, and this learner counts that risk."))
-    if contrast.missed:
-        stops = listed([str(stay.number) for stay in contrast.missed])
-        told.append((None, f"Hardly any walked through light {stops}: their route lay elsewhere."))
-    fork = other.fork_after(last.episode)
-    walls = false_walls(other.result.level.world, last)
-    if set(walls) & set(other.result.best_route.cells) and not (fork and fork.other.barred):
-        told.append((Key.WALL, "They tried this door only while it was shut."))
-    if (advice := other.result.advice) and advice.tip == Tip.DODGED:
-        told.append((None, "They cross the spark at a moment when it is safe, and are not scared."))
+    if contrast.other.result.passed:
+        return [(None, "So it was not needed, while the rest is there. Can you win with less?")]
+    return list(islice(_other_lines(contrast), MOST_LINES))
+
+
+def _won_lines(contrast: Contrast) -> Iterator[Line]:
+    """The nearest to the cause comes first, here and in `_other_lines`."""
+    won, part = contrast.won, contrast.part
+    if _is_left_on(contrast):
+        yield Key.PART, "The light went out, and the random moves here stopped."
     if contrast.spared and contrast.strange_keys is not None:
-        told.append((Key.TRAPS, f"Every cell is new {_holding(contrast)}, so they met these anew."))
+        yield Key.TRAPS, f"They hardly ever walked {_holding(contrast)}, so fell here less."
+    elif contrast.spared:
+        yield Key.TRAPS, f"They kept clear of these {len(contrast.spared)} traps."
+    if won.danger:
+        yield from _epsilon_words(won, contrast.other)
+        if won.result.level.world.place(won.danger.cell) in won.result.settings.calm:
+            yield None, "A pad stops random moves, though not first tries."
+        yield Key.RING, _danger_words(won.danger)
+    if won.crossing and part and len(part.whole.places) > 1:
+        yield Key.SENTRY, "The sparks toss a robot to and fro until the sentry comes."
+    elif won.crossing:
+        yield Key.SENTRY, "No moment is safe to cross this spark."
+    if contrast.scared:
+        yield Key.FEAR, "Falls from random moves made this way look deadly."
+    if won.brink:
+        yield Key.PART, "No random move can fall from a pad, so this way looks safer."
+    if contrast.has_more_chances:
+        if part and part.knob == "calm":
+            yield Key.PART, "From a pad they take only the best-looking move, so more get further."
+        yield (
+            Key.RING,
+            f"They came here {won.visits:.1f} times a trip: each is a chance to explore.",
+        )
+    if door := contrast.door_met_searching:
+        slowed = won.timeouts > MUCH_MORE * contrast.other.timeouts + 1 and not contrast.scared
+        who = "Held up, they" if slowed else "They"
+        yield None, f"{who} were still searching when a door opened, at episode {door}."
+    yield from _detour_words(contrast)
+    yield from _search_words(contrast)
+    if not (contrast.scared or won.brink):
+        yield from _lesson_words(contrast)
+    if contrast.other.danger or contrast.other.result.findings[0].cause == Cause.BAIT:
+        yield from _wall_words(contrast.walls_of(won))
+
+
+def _other_lines(contrast: Contrast) -> Iterator[Line]:
+    won, other, last = contrast.won, contrast.other, contrast.other.result.last
+    yield None, findings_words(other.result)[0]
+    fork = other.fork_after(last.episode)
+    if fork and fork.taken.back and other.result.level.world.place(fork.cell) in last.settings.calm:
+        yield Key.RING, "On this pad the way back looks best, so they try no other."
+    if _is_left_on(contrast) and contrast.is_key_passed_by:
+        yield Key.PART, "The random moves here never stop, and throw some past the key."
+    elif _is_left_on(contrast):
+        yield Key.PART, "The random moves here never stop, whatever they have learned."
+    if other.crossing and other.crossing.held and other.crossing.risk < SAFE:
+        yield (
+            Key.SENTRY,
+            "They wait for the sentry to pass, and are off the spark before it is back.",
+        )
+    elif other.crossing and other.crossing.risk < SAFE:
+        yield Key.SENTRY, "With no random move here, they can time their way past the sentry."
+    elif (advice := other.result.advice) and advice.tip == Tip.DODGED:
+        yield None, "They cross a spark at a moment when it is safe, and are not scared."
+    if other.brink:
+        yield Key.SLIP, "A random move can fall here, and this learner counts that risk."
+    if contrast.spared and contrast.strange_keys is not None:
+        yield Key.TRAPS, f"Every cell is new {_holding(contrast)}, so they met these anew."
     elif contrast.spared:
         cold = last.cold.any() and is_greedy(last.settings, last.episode)
         how = "On cold ground they tried every move, and" if cold else "They"
-        told.append((Key.TRAPS, f"{how} fell into these too."))
+        yield Key.TRAPS, f"{how} fell into these too."
     if other.danger:
-        told += _epsilon_words(other, won)
-        told.append((Key.RING, _danger_words(other.danger)))
-    if fork:
-        often = f"They came here only {other.visits:.1f} times a trip. "
-        who = "For those that failed," if _only_some(other.result) else "Here"
-        why = ", which they last met while it was shut" * fork.other.barred
-        why += ", which most have never tried" * fork.other.untried
-        told.append((Key.RING, often * has_more_chances(contrast) + f"{who} {_beats(fork)}{why}."))
-    return told
+        yield from _epsilon_words(other, won)
+        yield Key.RING, _danger_words(other.danger)
+    if contrast.has_more_chances:
+        yield Key.RING, f"They came here only {other.visits:.1f} times a trip."
+    if contrast.door_met_searching:
+        yield None, f"They had stopped searching by episode {other.first_route}."
+    if contrast.missed and not contrast.scared:
+        number = contrast.missed[0].number
+        yield Key.MISSED, f"Hardly any came to light {number}: their route lay elsewhere."
+    if not won.brink and (last.feared & ~won.result.last.feared).any():
+        yield Key.FEAR, "Unlike the winners, they have come to fear the striped cells."
+    yield from _wall_words(contrast.walls_of(other))
+    if other.timeouts > MOST * last.episode >= won.timeouts:
+        yield None, "Most episodes ran out of steps."
 
 
-def search_card(search: Search, untried: float) -> tuple[str, list[tuple[float, str]]]:
-    """A title, and values with their names."""
-    if search.cold is None:
-        return "With the key, at first", [(untried, "every move: untried")]
-    return "While their road was cold", [(untried, "an untried move"), (search.cold, "their road")]
+def brink_words(brink: Brink) -> str:
+    return f"{100 * brink.risk:.2g} % of trips would fall"
 
 
-def _beats(fork: Fork) -> str:
-    alike = move_name(fork.taken) == move_name(fork.other)
-
-    def name(move: Move) -> str:
-        words = ACTIONS[move.way] if alike else move_name(move)
-        return f"going {words}" if words in (*ACTIONS, "back") else words
-
-    if fork.taken.value - fork.other.value < TIED:
-        return f"{name(fork.taken)} is worth as much to them as {name(fork.other)}"
-    return f"{name(fork.taken)} is worth more to them than {name(fork.other)}"
+def crossing_words(crossing: Crossing) -> str:
+    return f"Best timing: {100 * crossing.risk:.0f} in 100 get caught"
 
 
-def pads_take_risk_away(contrast: Contrast) -> bool:
-    """Only a learner that values its own random moves cares."""
-    part, result = contrast.part, contrast.won.result
-    if not (part and part.knob == "calm" and result.settings.learner.on_policy):
-        return False
-    return any(by_a_trap(result.level.world, place) for place in part.places)
-
-
-def risk_words(result: Debrief, cells: list[int]) -> str:
-    """The chance of a fall on a trip through those cells, for a robot that knows its way."""
-    world, settings = result.level.world, result.settings
-    deadly = (space_of(world).outcomes["event"][cells] == Event.FALL).mean(axis=1)
-    random = [result.last.epsilons[-1] * (world.place(cell) not in settings.calm) for cell in cells]
-    return f"{100 * (1 - (1 - deadly * random).prod()):.2g} % risk a trip"
+def _wall_words(doors: list[int]) -> Iterator[Line]:
+    if len(doors) == 1:
+        yield Key.WALL, "They tried this door only while it was shut, and take it for a wall."
+    elif doors:
+        yield Key.WALL, "They tried these doors only while shut, and take them for walls."
 
 
 def _holding(contrast: Contrast) -> str:
     keys = contrast.strange_keys or 0
     return f"with {'only ' * bool(keys)}{keys_words(contrast.won.result.level.world, keys)}"
-
-
-def _timeout_words(side: Side) -> str:
-    return (
-        f"For each robot, {counted(round(side.timeouts), 'episode')} ended at the limit of steps."
-    )
 
 
 def _epsilon_words(side: Side, other: Side) -> list[Line]:
@@ -292,64 +296,38 @@ def _danger_words(danger: Danger) -> str:
     return f"On average, a robot {often} from here{busy}."
 
 
-def has_more_chances(contrast: Contrast) -> bool:
-    """Where there is an ε everywhere, each visit to a fork is a chance to explore from it."""
-    won, other = contrast.won, contrast.other
-    same = won.result.last.epsilons == other.result.last.epsilons and won.result.level.rules.pieces
-    return (
-        bool(same and won.result.settings.epsilon)
-        and won.visits >= MUCH_MORE * other.visits >= SELDOM
-    )
-
-
-def _first_route(side: Side) -> int:
-    return next((stage.first for stage in side.result.last.stages if stage.route), 0)
-
-
-def _door_met_searching(contrast: Contrast) -> int:
-    """The episode of a door of the best route that only the winners had no route before, or 0."""
-    result = contrast.won.result
-    doors = (result.level.world.tile(cell).opens_at for cell in result.best_route.cells)
-    settled, found = _first_route(contrast.other), _first_route(contrast.won)
-    margin = TOGETHER * result.level.rules.episodes
-    searching = max((mark.episode for mark in result.last.marks if mark.episode < found), default=0)
-    return max((at for at in doors if 0 < settled < at - margin and at <= searching), default=0)
-
-
-def _search_event(contrast: Contrast) -> tuple[int, Line] | None:
+def _search_words(contrast: Contrast) -> Iterator[Line]:
     if not (search := contrast.search):
-        return None
-    why = _NEW_KEY if search.cold is None else _COLD
-    return search.episode, (Key.SEARCH, f"They went on here with no random move: {why}.")
+        return
+    if search.cold is None:
+        yield Key.SEARCH, "They searched on by themselves: with a new key, every move was untried."
+    else:
+        untried, road = contrast.won.result.settings.initial_q, f"{search.cold:.2f}"
+        values = f"an untried move, at {untried:g}, beat their cold road, at {road}"
+        yield Key.SEARCH, f"They searched on: {values.replace('-', '−')}."
 
 
-def _detour_event(contrast: Contrast) -> tuple[int, Line] | None:
-    stage = contrast.detour
-    if not (stage and stage.route):
-        return None
-    to = (
-        "to a sweet"
-        if stage.route.ending == Event.BAIT
-        else f"of {counted(stage.route.steps, 'step')}"
-    )
-    if shut := contrast.fallback_from:
-        return stage.first, (
-            Key.DETOUR,
-            f"A door shut at {shut}, and they fell back on this route, {to}.",
-        )
-    return stage.first, (Key.DETOUR, f"Their route from episode {stage.first}, {to}.")
+def _detour_words(contrast: Contrast) -> Iterator[Line]:
+    """Only of a route that the part led them to."""
+    stage, shut = contrast.detour, contrast.fallback_from
+    if not (stage and stage.route and contrast.is_at_the_detour) or contrast.scared:
+        return
+    sweet = stage.route.ending == Event.BAIT
+    to = "to a sweet" if sweet else f"of {counted(stage.route.steps, 'step')}"
+    if shut:
+        yield Key.DETOUR, f"A door shut at {shut}, and they fell back on this route, {to}."
+    elif contrast.lessons:
+        yield Key.DETOUR, f"Their route from episode {stage.first}, {to}."
 
 
-def _lesson_event(contrast: Contrast) -> tuple[int, Line] | None:
-    if not contrast.lessons:
-        return None
-    first, last = contrast.lessons[0], contrast.lessons[-1]
-    early = (one for one in reversed(contrast.lessons) if one.episode < one.needed_from)
-    when = f"by episode {last.episode}"
-    if ahead := next(early, None):
-        some = "" if first == last else "in part "
-        when = f"{some}by episode {ahead.episode}, before the best way to it opened"
-    words = f"Learned only in this try, {when}."
-    if contrast.other.result.verdict.optimal.mean() > MOST:
-        words = f"Learned {when}. In the other try, some robots never learned it."
-    return (ahead or last).episode, (Key.LESSON, words)
+def _lesson_words(contrast: Contrast) -> Iterator[Line]:
+    early, searched = contrast.early_lesson, contrast.search.cells if contrast.search else ()
+    if early and 2 * len(set(early.cells) - set(searched)) > len(early.cells):
+        door = f"ready for the door that opens at {early.needed_from}"
+        yield Key.LESSON, f"Learned by episode {early.episode}, {door}."
+    elif contrast.lessons and not contrast.search:
+        when = f"by episode {contrast.lessons[-1].episode}"
+        if contrast.other.result.verdict.optimal.mean() > MOST:
+            yield Key.LESSON, f"Learned {when}. In the other try, some robots never learned it."
+        else:
+            yield Key.LESSON, f"Learned only in this try, {when}."

@@ -17,12 +17,14 @@ from qgame.levels.judge import attempt
 from qgame.levels.parts import parts_of, without
 from qgame.levels.run import at_once
 from qgame.levels.stages import Stage, stages_of
-from qgame.levels.why import contrasts, most_telling
+from qgame.levels.tips import Tip
+from qgame.levels.why import contrasts
 from qgame.solving.routes import Route, follow, follow_each, prizes_from
 from qgame.storage.catalog import built_in
 from qgame.text import why as text
 from qgame.world.states import space_of
-from qgame.world.tiles import PRIZES, Event
+from qgame.world.tiles import PRIZES, Event, Kind, Tile
+from qgame.world.world import World
 
 SEEDS = (11, 12, 13)
 
@@ -47,12 +49,14 @@ def why(name, seed):
 
 
 def about(name, seed, place):
-    return next(one for one in why(name, seed) if place in one.part.places)
+    return next(
+        one for one in why(name, seed) if place in one.part.places and one.part == one.part.whole
+    )
 
 
-def squad_of(side, episodes):
+def squad_of(side, episodes, log=0):
     level = side.result.level
-    return Squad(level.world, side.result.settings, 100, level.rules.seed).run(episodes)
+    return Squad(level.world, side.result.settings, 100, level.rules.seed, log=log).run(episodes)
 
 
 @pytest.mark.parametrize("seed", SEEDS)
@@ -79,14 +83,13 @@ def test_the_narrow_cell_is_dated_before_its_door_and_they_did_know_it_then(seed
     narrow = world.cell((3, 5))
     lesson = next(lesson for lesson in one.lessons if narrow in lesson.cells[:-1])
     assert 80 < lesson.episode < lesson.needed_from == 220
-    assert "before the best way to it opened" in won_words(one)
+    assert f"by episode {lesson.episode}, ready for the door that opens at 220" in won_words(one)
     shaft = [world.cell((row, 5)) for row in range(3, 7)]
     for episode, known in ((80, False), (lesson.episode, True)):
         straight_down = (squad_of(one.won, episode).policies[:, shaft] == 2).mean(axis=0)
         assert (straight_down.min() > 0.5) == known
-    assert one.other.fork_after(400).cell == narrow and "going back is worth more" in other_words(
-        one
-    )
+    fork = one.other.fork_after(400)
+    assert fork.cell == narrow and fork.taken.back
 
 
 @pytest.mark.parametrize("seed", SEEDS)
@@ -105,7 +108,7 @@ def test_a_key_a_scare_and_a_delay_are_each_named_where_they_act(seed):
     assert "with a new key" in won_words(key[0]) and not key[0].scared
     assert all(one.scared and "look deadly" in won_words(one) for one in scare)
     assert "still searching when a door opened, at episode 120" in won_words(delay[0])
-    assert "ended at the limit of steps" in won_words(delay[0])
+    assert "Held up" in won_words(delay[0]) and delay[0].won.timeouts > 2 * delay[0].other.timeouts
     assert delay[0].won.timeouts == squad_of(delay[0].won, 400).timeouts.mean()
     space = space_of(delay[0].won.result.level.world, 119)
     for side, searching in ((delay[0].won, True), (delay[0].other, False)):
@@ -123,9 +126,10 @@ def test_a_pad_is_credited_with_the_falls_from_its_own_cell(seed):
 def test_pieces_that_stand_in_for_each_other_are_left_out_together():
     (pads,) = (one for one in why("the-cliff-path", 11) if one.part.knob == "calm")
     assert len(pads.part.places) == 5 and not pads.other.result.passed
-    cells = list(map(pads.won.result.level.world.cell, pads.part.places))
-    risks = [text.risk_words(side.result, cells) for side in (pads.won, pads.other)]
-    assert risks == ["0 % risk a trip", "6.1 % risk a trip"]  # 1 − (1 − 0.05 / 4)⁵
+    assert why("the-cliff-path", 11)[0] is pads and pads.won.brink == ((), 0)
+    assert pads.other.brink.risk == pytest.approx(1 - (1 - 0.05 / 4) ** 5)
+    world = pads.won.result.level.world
+    assert set(pads.other.brink.slips) == {(world.cell(place), 2) for place in pads.part.places}
     assert "counts that risk" in other_words(pads)
 
 
@@ -198,7 +202,7 @@ def test_a_pad_on_a_random_walk_is_said_to_get_more_of_them_further_and_does(see
 @pytest.mark.parametrize("seed", SEEDS)
 def test_the_keep_opens_on_the_same_light_sooner_which_loses_at_the_last_door(seed):
     found = why("the-keep", seed)
-    one = found[most_telling(found, None)]
+    one = found[0]
     level, tried = one.won.result.level, one.other.result.settings
     assert light_used(tried.lantern, 500) == light_used(level.solved.lantern, 500)
     assert one.part.retimed.stop < 270 and attempt(level, tried).share < 0.5
@@ -217,7 +221,7 @@ def test_light_is_said_to_be_passed_by_where_an_early_shortcut_has_led_them_away
 @pytest.mark.parametrize("seed", SEEDS[:2])
 def test_curfew_opens_on_the_way_round_that_they_fall_back_on(seed):
     found = why("curfew", seed)
-    one = found[most_telling(found, None)]
+    one = found[0]
     assert one.part.places[0][1] >= 13 and "A door shut at 280, and they fell back" in won_words(
         one
     )
@@ -227,8 +231,9 @@ def test_curfew_opens_on_the_way_round_that_they_fall_back_on(seed):
 
 @pytest.mark.parametrize("seed", SEEDS[:2])
 def test_falls_with_a_set_of_keys_that_the_winners_never_hold_are_put_down_to_it(seed):
-    one = about("the-gatehouse", seed, (4, 2))
-    assert len(one.spared) > 5 and "with only the blue key" in other_words(one)
+    one = why("the-gatehouse", seed)[0]
+    assert one.part.retimed == range(105, 420) and "throw some past the key" in other_words(one)
+    assert len(one.spared) >= 5 and "with only the blue key" in other_words(one)
     world = one.won.result.level.world
     blue = world.layer(one.strange_keys * world.size)
     tried = [
@@ -238,9 +243,78 @@ def test_falls_with_a_set_of_keys_that_the_winners_never_hold_are_put_down_to_it
     assert tried[0] < 2 and tried[1] > 20
 
 
-def test_a_pair_of_sparks_that_scares_is_also_tried_with_one():
-    (one,) = (one for one in why("hide-and-seek", 11) if one.part.places == ((5, 4),))
-    assert "when it is safe" in other_words(one) and not one.other.result.passed
+def walk_from(side, tick, robots=4000):
+    """Robots come to the sparks at that tick: the share that is still on one, by step."""
+    world, rng = side.result.level.world, np.random.default_rng(tick)
+    outcomes, sparks = space_of(world).outcomes, list(map(world.cell, side.result.settings.sparks))
+    states, held = np.full(robots, tick * world.size + side.crossing.cell), []
+    for _ in side.crossing.held:
+        held.append(len(states) / robots)
+        moved = outcomes[states, rng.integers(0, 4, len(states))]
+        states = moved["to"][~moved["ends"] & np.isin(moved["to"] % world.size, sparks)]
+    return np.array(held)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_hide_and_seek_opens_on_two_sparks_that_hold_a_robot_until_the_sentry_comes(seed):
+    found = why("hide-and-seek", seed)
+    names = [text.tab_words(one, found, True)[0] for one in found]
+    assert names == ["One spark of A", "Sparks A", "Spark B"]
+    one, ticks = found[0], range(8)
+    assert "until the sentry comes" in won_words(one) and "before it is back" in other_words(one)
+    for side, met in ((one.won, (0.05, 0.15)), (one.other, (0, 0.005))):
+        held = np.array(side.crossing.held)
+        assert min(np.abs(walk_from(side, tick) - held).max() for tick in ticks) < 0.025
+        assert met[0] <= held[side.crossing.deadly.index(True)] < met[1]
+    late = squad_of(one.other, 400)
+    before = late.falls.mean()
+    assert one.other.crossing.risk <= (late.run(500).falls.mean() - before) / 100 < 0.04
+
+
+@pytest.mark.parametrize("seed", SEEDS[:2])
+def test_no_learner_crosses_the_sparks_more_safely_than_the_best_timing(seed):
+    one = why("hide-and-seek", seed)[0]
+    level, crossing = one.won.result.level, one.won.crossing
+    rows = tuple(row[:8] + "#" * (len(row) - 8) for row in level.world.rows)
+    rows = (rows[0].replace("G", "."), *rows[1:])
+    ring = World(rows, (("B", Tile(Kind.BAIT, 50.0)),), patrols=level.world.patrols[:1])
+    eager = replace(level.solved, sparks=((5, 3), (5, 4)), alpha=0.1, initial_q=50.0)
+    squad = Squad(ring, eager, 20, seed).run(4000)
+    before = squad.falls.mean()
+    caught = (squad.run(5000).falls.mean() - before) / 1000
+    assert crossing.risk - 0.01 < caught < crossing.risk + 0.05
+
+
+@pytest.mark.parametrize("name", ["harvest", "the-jetty", "the-ice-house", "the-shutters"])
+def test_a_board_has_three_short_lines_at_most_and_letters_do_not_skip(name):
+    found = why(name, SEEDS[0])
+    for one in found:
+        for lines in (text.won_words(one), text.other_words(one)):
+            assert 1 <= len(lines) <= 3 and max(len(words) for _, words in lines) <= 80
+    names = [text.tab_words(one, found, True)[0].split() for one in found]
+    for piece in ("Spark", "Pad"):
+        letters = "".join(name[-1] for name in names if name[0].startswith(piece))
+        assert "ABCDEFG".startswith(letters)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_the_doors_that_only_the_winners_take_for_walls_are_those_that_they_never_pass(seed):
+    one = about("crossroads", seed, (4, 3))
+    doors = one.walls_of(one.won)
+    assert len(doors) == 2 and "these doors only while shut" in won_words(one)
+    entered = [
+        squad_of(side, 300, log=1).visits[:, doors].any(axis=1) for side in (one.won, one.other)
+    ]
+    assert entered[0].mean() < 0.2 < 0.8 < entered[1].mean()
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_a_squad_that_is_content_with_the_long_way_wins_once_it_is_put_off_it(seed):
+    level = seeded("harvest", seed)
+    towards_the_door = ((2, 4), (6, 5), (2, 9), (4, 10), (5, 10))
+    result = at_once(level, replace(level.settings, sparks=towards_the_door), Work(1))
+    assert result.advice.tip == Tip.CONTENT and result.fork is None
+    assert attempt(level, replace(level.settings, sparks=(*towards_the_door, (6, 15)))).stars == 3
 
 
 def test_a_long_stay_is_cut_to_fit_an_earlier_stage():

@@ -19,7 +19,7 @@ from qgame.levels.tips import Tip
 from qgame.levels.trial import Trial
 from qgame.levels.why import contrasts
 from qgame.text import why as text
-from qgame.world.tiles import ACTIONS, Kind, Tile
+from qgame.world.tiles import Kind, Tile
 from qgame.world.world import World
 
 GREEDY = Settings(alpha=1.0, epsilon=0.0, decay=1.0)
@@ -84,23 +84,6 @@ def test_what_most_of_the_other_squad_learned_too_is_not_learned_only_here(near_
     assert 0.5 < near_miss.other.result.verdict.share < 0.9 and near_miss.lessons
     (lesson,) = (words for key, words in text.won_words(near_miss) if key == text.Key.LESSON)
     assert "only" not in lesson and "some robots never learned it" in lesson
-
-
-def test_two_moves_are_told_apart_and_a_tie_is_called_one(near_miss):
-    fork = near_miss.other.fork_after(30)
-
-    def said(**alike):
-        twins = replace(
-            fork, taken=fork.taken._replace(**alike), other=fork.other._replace(**alike)
-        )
-        other = replace(near_miss.other, forks={30: twins})
-        return text.other_words(replace(near_miss, other=other))[-1][1]
-
-    ways = ACTIONS[fork.taken.way], ACTIONS[fork.other.way]
-    assert "going {} is worth more to them than going {}".format(*ways) in said(
-        onto=Kind.KEY, back=False
-    )
-    assert "worth as much" in said(value=0.0)
 
 
 @pytest.mark.parametrize("exploration", ["epsilon", "softmax"])

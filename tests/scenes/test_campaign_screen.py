@@ -169,6 +169,7 @@ def test_hints_come_after_failed_tries_and_the_success_curve_after_a_pass(game):
     for epsilon, earned in ((0, False), (1, True)):
         play(game, [("epsilon", epsilon)])
         assert not game.shows("Success curve")
+        game.hover((0, 0))
         game.click("Hint")
         assert game.shows(first) and game.shows(second) == earned
         game.click("OK")

@@ -141,6 +141,22 @@ def test_a_second_click_on_skip_starts_nothing(game):
         assert game.widget("Hint").box.within(skip) == skip
 
 
+@pytest.mark.parametrize("by_key", [True, False])
+def test_a_late_click_on_skip_opens_no_brief_but_the_key_and_a_later_click_do(game, by_key):
+    scene = opened(game, level_text(HAIRPIN))
+    game.click("Run")
+    game.click("Skip")
+    game.wait_until(lambda: not scene.run, pace=0.05)
+    game.click("Hint")
+    assert game.app.stack[-1] is scene
+    if by_key:
+        game.press(pygame.K_h)
+    else:
+        game.wait(2.2, pace=0.1)
+        game.click("Hint")
+    assert game.app.stack[-1] is not scene
+
+
 def test_earlier_tries_come_back_with_their_pieces_and_results_another_day(game, launch):
     scene = opened(game, level_text(HAIRPIN))
     for sparks in ([(0, 0)], [(0, 5)], [(0, 5)]):

@@ -1,9 +1,12 @@
 """Asking why a try won, and reading the squad's values off the board."""
 
+from dataclasses import replace
+
 import pygame
 from playing import aim, at_episode, play
 from test_level_board import HAIRPIN, LIT, level_text, opened, point_at
 
+from qgame.levels.stages import Stage
 from qgame.scenes.level.callouts import Callouts
 from qgame.scenes.level.why import Why
 from qgame.scripted.scene_paths import cell_pixel
@@ -46,8 +49,9 @@ def test_many_tabs_show_figures_and_keep_their_words_for_a_tip(launch):
     game = launch((960, 560))
     opened(game, WARM)
     play(game, TRAIL)
-    found = asked(game)._job.result
-    found *= 22
+    why = asked(game)
+    why._job.result.extend(why._job.result * 21)
+    why.panes = []
     game.frame()
     game.hover(game.widget("Part 1").box.centre)
     assert "22" in game.app.ui.written and not game.shows("without: ")
@@ -95,13 +99,13 @@ def test_a_try_that_has_just_been_taken_apart_is_not_said_to_need_nothing(game):
 
 
 def test_a_card_keeps_off_its_own_cell_on_a_large_board(game, monkeypatch):
-    cards, card = [], Callouts._card
+    cards, card = [], Callouts.card
 
     def placed(callouts, cell, *more):
         cards.append((card(callouts, cell, *more), callouts._centre(cell)))
         return cards[-1][0].inset(0)
 
-    monkeypatch.setattr(Callouts, "_card", placed)
+    monkeypatch.setattr(Callouts, "card", placed)
     rows = [row.ljust(128, "#") for row in HAIRPIN.split()]
     opened(game, level_text("\n".join(["#" * 128] * 9 + rows + ["#" * 128] * 116)))
     play(game, [("sparks", [(9, 9)])])
@@ -145,9 +149,36 @@ def test_a_lantern_try_that_is_started_over_is_kept_with_the_light_put_out(game)
     assert scene.run.episode < 20 and game.shows("Your tries")
 
 
-def test_a_click_on_a_letter_chooses_its_part(game):
+def test_a_click_on_a_piece_chooses_its_part(game):
     opened(game, WARM)
     play(game, [("sparks", [(0, 0), (1, 0), (0, 9)])])
     why = asked(game)
-    game.drag(why.panes[0].board.live_board.camera.rect_of(9).topright)
+    game.drag(why.panes[0].board.live_board.camera.rect_of(9).center)
     assert game.shows("it was not needed")
+
+
+def test_zoom_brings_the_fork_of_both_boards_closer_and_keeps_its_card_in_view(game):
+    opened(game, WARM.replace(HAIRPIN.strip(), "\n".join(r + "#" * 9 for r in HAIRPIN.split())))
+    play(game, TRAIL)
+    why = asked(game)
+    cameras = [pane.board.live_board.camera for pane in why.panes]
+    whole, fork = cameras[0].size, why.panes[1].side.fork_after(300).cell
+    game.press(pygame.K_z)
+    game.frame()
+    assert all(one.size >= 2 * whole and one.board.contains(one.rect_of(fork)) for one in cameras)
+    assert game.shows("the door, taken for a wall")
+    game.click("Zoom")
+    game.frame()
+    assert [camera.size for camera in cameras] == [whole] * 2
+
+
+def test_a_route_that_they_take_up_at_the_very_end_is_still_named(game):
+    scene = opened(game, WARM)
+    play(game, TRAIL)
+    last = scene.result.last
+    play(game, [("sparks", [(0, 9)])])  # A win shows its bests in the place of the timeline.
+    long, short = last.routes[0], last.routes[-1]
+    stages = Stage(5, long), Stage(200, short), Stage(300, long)
+    scene.board.snapshot = replace(last, stages=stages)
+    game.frame()
+    assert game.shows(f"at the end, {long.steps} steps")

@@ -12,7 +12,7 @@ from qgame.ui.layout import Box
 from qgame.ui.widgets import Ui
 
 WIDTH, HEIGHT, MAIN_HEIGHT = 196, 84, 46
-CORNER = 80  # Skip's place. Only Hint takes it over, so that a late click starts nothing.
+CORNER = 80  # Skip's place. Only Hint takes it over, and ignores a late click.
 WHY = 70
 WHY_TIP = "See what each of your pieces did"
 SMALL = theme.LABEL.sized(13)

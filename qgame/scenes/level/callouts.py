@@ -1,7 +1,7 @@
 """What the squad thinks, written beside the cells that it is about."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from functools import lru_cache
 
 import numpy as np
@@ -30,6 +30,7 @@ GROUND_COST = 3  # In cells of distance, for each cell of ground that a card wou
 FURTHEST = 5  # Cells.
 SMALLEST_CELL = 14  # Units. Among smaller ones, a card keeps its distance as if they were this big.
 _WORTH = {Kind.WALL: 0, Kind.FLOOR: 1}  # Of keeping a cell in view. Any other is worth 2.
+IN_VIEW = 6
 
 Size = tuple[float, float]  # In cells.
 Room = tuple[float, float, float, float]  # Left, top, width and height, in cells.
@@ -42,12 +43,23 @@ def move_colour(move: Move) -> Colour:
 class Callouts:
     """For one frame. Each card finds a place on the scenery, clear of those before it."""
 
-    def __init__(self, ui: Ui, live_board: LiveBoard, world: World, box: Box) -> None:
-        """The board lies in the middle of `box`, and cards stay inside that."""
+    def __init__(
+        self,
+        ui: Ui,
+        live_board: LiveBoard,
+        world: World,
+        box: Box,
+        in_view: frozenset[int] = frozenset(),
+    ) -> None:
+        """Cards stay inside `box`, and take most care not to cover the cells `in_view`."""
+        self._in_view = in_view
         self._ui, self._camera, self._world = ui, live_board.camera, world
-        side = self._side = self._camera.size / ui.scale
-        spare = box.w - 4 - world.width * side, box.h - 4 - world.height * side
-        self._margins = max(0, spare[0] // 2) / side, max(0, spare[1] // 2) / side
+        self._side = self._camera.size / ui.scale
+        inside = ui.pixels(box.inset(2))
+        (left, top), (right, bottom) = map(
+            self._camera.to_cells, (inside.topleft, inside.bottomright)
+        )
+        self._bounds = left, top, right - left, bottom - top
         self._taken: tuple[Room, ...] = ()
 
     def ring(self, cell: int, ways: Iterable[tuple[int, Colour]] = ()) -> None:
@@ -62,40 +74,26 @@ class Callouts:
                 chevron(ui.surface, tip, towards, ui.px(reach), paint)
 
     def fork(self, fork: Fork, title: str) -> None:
-        moves = fork.taken, fork.other
-        rows = [(move.value, move_label(move)) for move in moves]
-        ways = [(move.way, move_colour(move)) for move in moves]
-        self.compare(fork.cell, title, rows, ways=ways)
-        self.ring(fork.cell, reversed(ways))
-
-    def compare(
-        self,
-        cell: int,
-        title: str,
-        rows: Sequence[tuple[float, str]],
-        rim: Colour = theme.TEXT,
-        ways: Sequence[tuple[int, Colour]] = (),
-    ) -> None:
-        """One or two values with their names, the higher first."""
-        ui, digits = self._ui, 3 if 0 < abs(rows[0][0] - rows[-1][0]) < 0.01 else 2
-        figures = [theme.figure(value, digits) for value, _ in rows]
+        """The two values with their names, the higher first."""
+        ui, moves = self._ui, (fork.taken, fork.other)
+        gap = fork.taken.value - fork.other.value
+        digits = 2 + (0 < gap < 0.01) + (0 < gap < 0.001)
+        figures, names = [theme.figure(m.value, digits) for m in moves], [*map(move_label, moves)]
         widest = max(ui.measure(figure, FIGURES) for figure in figures)
-        words = max(ui.measure(name, WORDS) for _, name in rows)
-        width = max(19 * bool(ways) + widest + 9 + words, ui.measure(title, TITLE)) + 2 * PADDING
-        card = self._card(cell, width, len(rows) * ROW + PADDING + TITLE_HEIGHT, rim)
+        words = max(ui.measure(name, WORDS) for name in names)
+        width = max(widest + 28 + words, ui.measure(title, TITLE)) + 2 * PADDING
+        card = self.card(fork.cell, width, 2 * ROW + PADDING + TITLE_HEIGHT)
         ui.text(title, card.cut_top(TITLE_HEIGHT + 4, -4).inset(PADDING, 0), TITLE, theme.MUTED)
-        for n, row in enumerate(card.inset(PADDING, PADDING / 2).rows(len(rows), 0)):
-            ink = ways[n][1] if ways else (RIGHT, WRONG)[n]
-            if ways:
-                centre = pygame.Vector2(row.cut_left(14, 5).centre) * ui.scale
-                chevron(
-                    ui.surface, centre, pygame.Vector2(OFFSETS[ways[n][0]][::-1]), ui.px(6), ink
-                )
-            ui.text(figures[n], row.cut_left(widest, 6), FIGURES, ink, "right")
-            ui.text(rows[n][1], row, WORDS)
+        rows = card.inset(PADDING, PADDING / 2).rows(2, 0)
+        for row, move, figure, name in zip(rows, moves, figures, names, strict=True):
+            centre, ink = pygame.Vector2(row.cut_left(14, 5).centre) * ui.scale, move_colour(move)
+            chevron(ui.surface, centre, pygame.Vector2(OFFSETS[move.way][::-1]), ui.px(6), ink)
+            ui.text(figure, row.cut_left(widest, 6), FIGURES, ink, "right")
+            ui.text(name, row, WORDS)
+        self.ring(fork.cell, [(move.way, move_colour(move)) for move in reversed(moves)])
 
     def note(self, cell: int, words: str, ink: Colour) -> None:
-        card = self._card(cell, self._ui.measure(words, WORDS) + 2 * PADDING + 2, ROW + 2, ink)
+        card = self.card(cell, self._ui.measure(words, WORDS) + 2 * PADDING + 2, ROW + 2, ink)
         self._ui.text(words, card, WORDS, ink, "centre")
 
     def petals(self, cell: int, opinion: Opinion) -> None:
@@ -118,11 +116,12 @@ class Callouts:
     def _centre(self, cell: int) -> tuple[float, float]:
         return LiveBoard.units(self._ui, self._camera.rect_of(cell)).centre
 
-    def _card(self, cell: int, width: float, height: float, rim: Colour = theme.TEXT) -> Box:
+    def card(self, cell: int, width: float, height: float, rim: Colour = theme.TEXT) -> Box:
+        """An empty one, with a line to the cell."""
         ui, side, (x, y) = self._ui, self._side, self._centre(cell)
         size = math.ceil(4 * width / side) / 4, math.ceil(4 * height / side) / 4
         grain = max(1.0, SMALLEST_CELL / side)
-        room = _room_for(self._world, cell, size, self._margins, self._taken, grain)
+        room = _room_for(self._world, cell, size, self._bounds, self._taken, grain, self._in_view)
         self._taken += (room,)
         row, column = self._world.place(cell)
         across, down = room[0] + size[0] / 2 - column - 0.5, room[1] + size[1] / 2 - row - 0.5
@@ -137,14 +136,20 @@ class Callouts:
 
 @lru_cache(maxsize=64)
 def _room_for(
-    world: World, cell: int, size: Size, margins: Size, taken: tuple[Room, ...], grain: float
+    world: World,
+    cell: int,
+    size: Size,
+    bounds: Room,
+    taken: tuple[Room, ...],
+    grain: float,
+    in_view: frozenset[int],
 ) -> Room:
-    """A card may hang over the board's edges by the `margins`. `grain` cells count as one."""
+    """Within the `bounds`, which may reach past the board. `grain` cells count as one."""
     place, counts = world.place(cell)[::-1], (world.width, world.height)
     shifts = grain * np.arange(-FURTHEST, FURTHEST + 0.1, 0.25)
     lefts, tops = starts = [
-        np.maximum(-margin, np.minimum(at + 0.5 - length / 2 + shifts, count + margin - length))
-        for at, length, margin, count in zip(place, size, margins, counts, strict=True)
+        np.maximum(edge, np.minimum(at + 0.5 - length / 2 + shifts, edge + room - length))
+        for at, length, edge, room in zip(place, size, bounds[:2], bounds[2:], strict=True)
     ]
 
     def shared(axis: int, firsts: Floats, length: float) -> Floats:
@@ -154,6 +159,7 @@ def _room_for(
         return (ends - np.maximum(mine, firsts)).clip(0)
 
     worth = per_cell(world, lambda tile: _WORTH.get(tile.kind, 2)).reshape(counts[::-1])
+    worth.flat[list(in_view)] = IN_VIEW
     across, down = (shared(axis, np.arange(counts[axis], dtype=float), 1) for axis in (0, 1))
     covered = down @ worth @ across.T
     ring = (*(at + 0.5 - 0.8 * grain for at in place), 1.6 * grain, 1.6 * grain)

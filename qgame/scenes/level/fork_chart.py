@@ -8,7 +8,9 @@ import pygame
 from qgame.levels.contrast import Side
 from qgame.scenes.level.callouts import RIGHT, WRONG
 from qgame.ui import theme
+from qgame.ui.canvas import Point
 from qgame.ui.layout import Box
+from qgame.ui.theme import Colour
 from qgame.ui.widgets import Ui
 
 HEIGHT = 62
@@ -23,24 +25,36 @@ def span_of(sides: Sequence[Side]) -> tuple[float, float] | None:
     return (min(0, *values), max(0.01, *values)) if values else None
 
 
-def draw_fork_chart(ui: Ui, box: Box, side: Side, span: tuple[float, float]) -> None:
+class ForkChart:
     """It is as wide as the timeline, and shares its episodes."""
-    ui.fill(box, theme.PANEL, 4)
-    episodes = side.result.level.rules.episodes
-    low, high = (math.asinh(end / KNEE) for end in span)
 
-    def at(episode: float, value: float) -> pygame.Vector2:
-        y = box.bottom - 4 - (box.h - 21) * (math.asinh(value / KNEE) - low) / (high - low)
-        return pygame.Vector2(box.x + box.w * episode / episodes, y) * ui.scale
+    def __init__(self, side: Side, span: tuple[float, float]) -> None:
+        episodes = side.result.level.rules.episodes
+        low, high = (math.asinh(end / KNEE) for end in span)
 
-    pygame.draw.line(ui.surface, theme.LINE, at(0, 0), at(episodes, 0))
-    ui.text("The two values at the ring", box.inset(6, 2).cut_top(14), WORDS, theme.MUTED)
-    for on_course, ink in ((False, WRONG), (True, RIGHT)):
-        points = [
-            at(episode, move.value)
-            for episode, fork in side.forks.items()
-            for move in ((fork.taken, fork.other) if fork else ())
-            if move.on_course == on_course
+        def share(value: float) -> float:
+            return (math.asinh(value / KNEE) - low) / (high - low)
+
+        moves = [(at, m) for at, f in side.forks.items() if f for m in (f.taken, f.other)]
+        self._zero = share(0)
+        self._shares = [
+            [(at / episodes, share(move.value)) for at, move in moves if move.on_course == right]
+            for right in (False, True)
         ]
-        for lift in range(ui.px(2)) if len(points) > 1 else ():
-            pygame.draw.aalines(ui.surface, ink, False, [(x, y - lift) for x, y in points])
+        self._area, self._lines = pygame.Rect(), list[tuple[Colour, list[Point]]]()
+
+    def draw(self, ui: Ui, box: Box) -> None:
+        ui.fill(box, theme.PANEL, 4)
+        ui.text("The two values at the ring", box.inset(6, 2).cut_top(14), WORDS, theme.MUTED)
+        area = ui.pixels(Box(box.x, box.y + 19, box.w, box.h - 23))
+        if area != self._area:
+            self._area, self._lines = area, []
+            for shares, ink in zip(self._shares, (WRONG, RIGHT), strict=True):
+                for lift in range(ui.px(2)) if len(shares) > 1 else ():
+                    foot = area.bottom - lift
+                    points = [(area.x + area.w * x, foot - area.h * y) for x, y in shares]
+                    self._lines.append((ink, points))
+        zero = area.bottom - area.h * self._zero
+        pygame.draw.line(ui.surface, theme.LINE, (area.x, zero), (area.right, zero))
+        for ink, points in self._lines:
+            pygame.draw.aalines(ui.surface, ink, False, points)

@@ -15,6 +15,7 @@ from qgame.ui.layout import Box
 from qgame.ui.widgets import Ui
 
 TALLY_SECONDS = 0.9
+LATE_SECONDS = 2.0  # For so long after a run, a click where Skip was is meant for Skip.
 NO_BRIEF = "Tune the knobs so that the squad learns the best route."
 WORDS = theme.Style(theme.BODY.file, 14.5, 1.3)
 ASIDE = theme.Style(theme.BODY.file, 13, 1.3)
@@ -24,17 +25,23 @@ class Messages:
     def __init__(self, scene: Scene, level: Scenario) -> None:
         self._scene, self._level = scene, level
         self._tally, self._share = 1.0, 0.0
-        self._hints_shown = 0
+        self._hints_shown, self._late = 0, 0.0
 
     @property
     def counting(self) -> bool:
         return self._tally < 1
 
+    @property
+    def busy(self) -> bool:
+        return self.counting or self._late > 0
+
     def begin_count(self, result: Debrief, at_once: bool = False) -> None:
         self._share, self._tally = result.verdict.share, float(at_once or not result.verdict.stars)
+        self._late = LATE_SECONDS * (not at_once)
 
     def count(self, seconds: float) -> int:
         """The number of a star that has just lit, or 0."""
+        self._late = max(0.0, self._late - seconds)
         before = stars_for(self._share * self._tally)
         self._tally = min(1.0, self._tally + seconds / TALLY_SECONDS)
         now = stars_for(self._share * self._tally)
@@ -71,6 +78,7 @@ class Messages:
         rules = self._level.rules
         earned = min(len(rules.hints), failures)
         label = "Hint" if earned else "Brief"
+        self._late *= box.holds(ui.input.mouse)  # A pointer that leaves and comes back means this.
         if ui.button(
             label,
             box,
@@ -78,7 +86,8 @@ class Messages:
             name="Hint",
             key=pygame.K_h,
             style=theme.LABEL.sized(13),
-        ):
+            enabled=not self._late,
+        ) or ui.key(pygame.K_h):
             self._hints_shown = min(earned, self._hints_shown + 1)
             hints = (
                 f"Hint {n}: {hint}" for n, hint in enumerate(rules.hints[: self._hints_shown], 1)

@@ -1,7 +1,8 @@
 """A level's board: the squad as flow, the player's pieces, and the causes of what happened."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -55,6 +56,14 @@ MOST_TIMED = 4000  # Cells times sets of keys. Finding more arrivals would hold 
 TILED = (Kind.DOOR, Kind.WIND, Kind.LOCK, Kind.KEY, Kind.PORTAL)  # Ground with a picture on it.
 
 
+class Focus(NamedTuple):
+    """The only cells that get each kind of mark."""
+
+    falls: Collection[int] = ()
+    door_times: Collection[int] = ()
+    walls: Collection[int] = ()
+
+
 class SquadBoard:
     def __init__(
         self, level: Scenario, skin: str, audio: Audio | None, small: bool = False
@@ -81,7 +90,8 @@ class SquadBoard:
         self._result: Debrief | None = None
         self._episode = 0  # Whose doors show.
         self._flow = FlowView(level.world)
-        self.running, self.counts_falls = False, True
+        self.running = False
+        self.focus: Focus | None = None  # With one, no waits and no signs of fear show either.
         self.stays: list[Stay] = []  # Of the lantern, in the last try.
         self._arrivals: dict[int, int] = {}  # Where there are patrols.
 
@@ -210,7 +220,8 @@ class SquadBoard:
                 live_board.uncover_tiles(ui)
                 self._flow.draw_leaps(ui.surface, camera)
                 for door in self.walls:
-                    ui.surface.blit(belief_art.bricks(camera.size), camera.rect_of(door))
+                    if not self.focus or door in self.focus.walls:
+                        ui.surface.blit(belief_art.bricks(camera.size), camera.rect_of(door))
             pieces.draw_pieces(
                 ui.surface,
                 camera,
@@ -236,7 +247,9 @@ class SquadBoard:
                 live_board.hero.draw(ui.surface, camera, ui.ahead)
             if camera.size >= SMALLEST_MARKED:
                 self._draw_tags(Tags(ui, live_board, self._world), look, settings)
-                floor_marks.draw_fear_signs(ui, camera, self._world, self.fears)
+                floor_marks.draw_fear_signs(
+                    ui, camera, self._world, [] if self.focus else self.fears
+                )
         self._draw_callouts(Callouts(ui, live_board, self._world, box), plain)
         return board
 
@@ -322,14 +335,20 @@ class SquadBoard:
         tags.prizes()
         if self.pointed is not None:
             tags.beat(self.pointed, int(self.live_board.tick or 0))
-        if now and now.stages and (route := now.stages[-1].route):
+        if now and now.stages and not self.focus and (route := now.stages[-1].route):
             tags.waits(route)
-        if now and self.counts_falls:
-            tags.falls(now.hearts, self._level.rules.lives)
+        if now:
+            counted_at = self.focus.falls if self.focus else range(self._world.size)
+            tags.falls(now.hearts, counted_at, self._level.rules.lives)
         if self.pointed is not None and self._arrival is not None and not valued:
             tags.note(self.pointed, f"{counted(self._arrival, 'step')} in")
         tags.stays(self.stays)
-        tags.door_times(self._episode, self.running, raised=valued or bool(self._arrivals))
+        doors = cells_of(self._world, Kind.DOOR)
+        if self.focus:
+            doors = [
+                door for door in doors if door in self.focus.door_times or door == self.pointed
+            ]
+        tags.door_times(doors, self._episode, self.running, raised=valued or bool(self._arrivals))
         if look.figures is not None:
             tags.values(look.figures)
         for place in result.marked.idle[:MOST_MARKS] if result and not valued else ():

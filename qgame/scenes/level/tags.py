@@ -1,7 +1,7 @@
 """The words and figures on a level's board: falls, door times, values, steps and causes."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Container, Iterable, Sequence
 from functools import lru_cache
 from itertools import pairwise
 
@@ -40,9 +40,9 @@ class Tags:
         self._side = self._camera.size / ui.scale
         self._style = theme.LABEL.sized(12.5 if self._side >= ROOMY else 11)
 
-    def falls(self, hearts: Ints, lives: int | None) -> None:
-        """On each trap, the lives that it cost an agent."""
-        for cell in np.flatnonzero(hearts)[:MOST_TAGS].tolist():
+    def falls(self, hearts: Ints, cells: Container[int], lives: int | None) -> None:
+        """On each trap among those cells, the lives that it cost an agent."""
+        for cell in filter(cells.__contains__, np.flatnonzero(hearts)[:MOST_TAGS].tolist()):
             deadly = lives is not None and hearts[cell] >= DEADLY * lives
             face, ink = (theme.RED, theme.GROUND) if deadly else (theme.GROUND, theme.TEXT)
             heart = theme.GROUND if deadly else theme.RED
@@ -62,9 +62,9 @@ class Tags:
             ui.picture(piece_art("lantern", ui.px(20)), tag.cut_left(22, 0).centre)
             ui.text(turns, tag, style)
 
-    def door_times(self, episode: int, running: bool, raised: bool) -> None:
+    def door_times(self, doors: Iterable[int], episode: int, running: bool, raised: bool) -> None:
         """During a run, only what is still to come. Raised, they leave room for a value."""
-        for cell in cells_of(self._world, Kind.DOOR):
+        for cell in doors:
             tile = self._world.tile(cell)
             moves = [
                 (at, look)
@@ -105,10 +105,11 @@ class Tags:
             draw_pips(self._ui, (x, y - 1), PIP_PITCH, taken, tick % period)
 
     def waits(self, route: Route) -> None:
-        """On each cell where it marks time for a sentry."""
+        """On each cell where it marks time for a sentry. Neighbours take opposite sides."""
         stood = Counter(a for a, b in pairwise(route.cells) if a == b)
         for cell, steps in stood.items():
-            self._tag(self._spot(cell, TOP), f"wait {steps}", theme.AMBER, theme.GROUND)
+            side = BOTTOM if cell % 2 and (cell - 1 in stood or cell + 1 in stood) else TOP
+            self._tag(self._spot(cell, side), f"wait {steps}", theme.AMBER, theme.GROUND)
 
     def start(self) -> None:
         box = self._box(self._world.start)

@@ -1,5 +1,6 @@
 """A try from its first episode to its last: exploring, success and doors. A live one rewinds."""
 
+from collections.abc import Iterator
 from itertools import pairwise
 
 import numpy as np
@@ -12,6 +13,7 @@ from qgame.text.levels import stage_words
 from qgame.ui import theme
 from qgame.ui.inputs import SHIFT
 from qgame.ui.layout import Box, around
+from qgame.ui.theme import Colour
 from qgame.ui.widgets import Ui
 
 HEIGHT, TRACK = 36, 20
@@ -28,6 +30,8 @@ class Timeline:
         self._level, self._episodes = level, level.rules.episodes
         self._track = Box(0, 0, 1, 1)
         self._keyed = 0  # The episode that the keys have chosen.
+        self._sliced: tuple[Snapshot, pygame.Rect] | None = None  # What the next is of.
+        self._slices: list[tuple[Colour, pygame.Rect]] = []
 
     def draw(self, ui: Ui, box: Box, now: Snapshot | None) -> None:
         """Violet where they explored, green for those on the best route, a post at each door."""
@@ -36,7 +40,7 @@ class Timeline:
         ui.fill(track, theme.PANEL, 4)
         if now:
             self._draw_shares(ui, now)
-            self._draw_stages(ui, now)
+            self._draw_stages(ui, now, above)
         world, taken = self._level.world, -1e9
         for change in (at for at in world.door_changes if at < self._episodes):
             x, tiles = self._x_of(change), world.tiles_in_use.values()
@@ -46,7 +50,7 @@ class Timeline:
             ui.fill(Box(x - 1, box.y + 2, 2, track.y - box.y + 2), ink, 0)
             words = f"{', '.join(['opens'] * opens + ['shuts'] * shuts)} {change}"
             later = (self._x_of(at) for at in world.door_changes if at > change)
-            room = min([track.right, *later]) - x - 18
+            room = min([above.right, *later]) - x - 18
             words = words if ui.measure(words, WORDS) <= room else str(change)
             if x > taken and ui.measure(words, WORDS) <= room:
                 ui.icon(icon, (x + 9, above.centre[1]), 11, ink)
@@ -88,26 +92,33 @@ class Timeline:
     def _x_of(self, episode: float) -> float:
         return self._track.x + self._track.w * episode / self._episodes
 
-    def _draw_stages(self, ui: Ui, now: Snapshot) -> None:
-        """Each route that they held, where there is room to name it."""
+    def _draw_stages(self, ui: Ui, now: Snapshot, above: Box) -> None:
+        """Each route that they held, where there is room to name it. The last is always named."""
         track, edges = self._track, [0, *(stage.first for stage in now.stages[1:]), now.episode]
+        named = ""
         for stage, (left, right) in zip(now.stages, pairwise(map(self._x_of, edges)), strict=False):
             if left > track.x:
                 ui.fill(Box(left - 1, track.y, 2, track.h), theme.GROUND, 0)
-            words, ink = (
-                stage_words(self._level.world, stage),
-                theme.TEXT if stage.route else theme.MUTED,
-            )
-            if stage.route and ui.measure(words, WORDS) > right - left - 4:
-                words = words.removeprefix("sweet ").removesuffix(" steps")
-            if ui.measure(words, WORDS) <= right - left - 4:
-                ui.text(
-                    words, Box(left, track.y + 2, right - left, track.h - 2), WORDS, ink, "centre"
-                )
+            names = [stage_words(self._level.world, stage, short) for short in (False, True)]
+            ink = theme.TEXT if stage.route else theme.MUTED
+            if fitting := [name for name in names if ui.measure(name, WORDS) <= right - left - 4]:
+                room = Box(left, track.y + 2, right - left, track.h - 2)
+                ui.text(fitting[0], room, WORDS, ink, "centre")
+                named = names[0]
+            elif stage is now.stages[-1] and now.episode == self._episodes and names[0] != named:
+                words = f"at the end, {names[0]}"
+                ui.text(words, above.cut_right(ui.measure(words, WORDS) + 1, 4), WORDS, ink)
 
     def _draw_shares(self, ui: Ui, now: Snapshot) -> None:
         track = self._track
         ui.fill(Box(track.x, track.y, self._x_of(now.episode) - track.x, track.h), theme.RAISED, 4)
+        if not (self._sliced and self._sliced[0] is now and self._sliced[1] == ui.pixels(track)):
+            self._sliced, self._slices = (now, ui.pixels(track)), list(self._slices_of(ui, now))
+        for ink, rect in self._slices:
+            ui.surface.fill(ink, rect)
+
+    def _slices_of(self, ui: Ui, now: Snapshot) -> Iterator[tuple[Colour, pygame.Rect]]:
+        track = self._track
         edges = np.unique(np.linspace(0, self._episodes, SLICES + 1).round().astype(int))
         times, shares, _ = zip(*now.marks, strict=True)
         most = 1.0 if self._level.rules.steered else max(now.epsilons) or 1.0
@@ -124,4 +135,4 @@ class Timeline:
             ):
                 if (height := share * track.h) >= 0.5:
                     y = track.y if top else track.bottom - height
-                    ui.surface.fill(ink, ui.pixels(Box(x, y, width, height)))
+                    yield ink, ui.pixels(Box(x, y, width, height))

@@ -9,10 +9,11 @@ from qgame.board.skins import SKINS
 from qgame.learning.settings import Settings
 from qgame.levels.debrief import Debrief
 from qgame.levels.judge import SQUAD_SIZE
-from qgame.levels.why import contrasts, most_telling
+from qgame.levels.parts import Part
+from qgame.levels.why import contrasts
 from qgame.scenes.level import fork_chart, timeline
 from qgame.scenes.level.tray import STAR_COLOURS
-from qgame.scenes.level.why_pane import LEFT_OUT, Pane, draw_key
+from qgame.scenes.level.why_pane import Pane, draw_key
 from qgame.scenes.shared import chrome
 from qgame.scenes.shared.scene import Scene
 from qgame.scenes.shared.services import Services
@@ -20,9 +21,10 @@ from qgame.text import why as words
 from qgame.ui import theme
 from qgame.ui.layout import Box, around
 from qgame.ui.widgets import Ui
+from qgame.world.world import Place
 
 WORDS = theme.Style(theme.BODY.file, 14, 1.3)
-KEY, CAPTION = 26, 98
+KEY, CAPTION = 26, 77
 TAB = theme.LABEL.sized(13)
 NOTE = theme.SMALL.sized(12)
 TAB_WIDTH, GUTTER, TITLE, LESSON_WIDTH = 150, 16, 24, 820
@@ -38,13 +40,15 @@ class Why(Scene):
         ("1 to 9, W", "Choose what to leave out"),
         ("Space", "Replay both, or pause"),
         ("S", "The end"),
+        ("Z", "Zoom in on where they differ"),
     )
 
     def __init__(self, services: Services, won: Debrief, lost: Settings | None, skin: str) -> None:
         super().__init__(services)
         self._won, self._skin, self._episodes = won, skin, won.level.rules.episodes
         self._job = services.jobs.start(partial(contrasts, won, lost))
-        self.chosen, self._lost = 0, lost
+        self.chosen, self.zoomed = 0, False
+        self._tabs: list[list[tuple[str, str]]] = []  # The words of each, in full and in brief.
         self.panes: list[Pane] = []
         self._clock: float | None = None  # In episodes, unless the boards show the end.
         self._playing = False
@@ -60,7 +64,9 @@ class Why(Scene):
 
     def update(self, seconds: float) -> None:
         if self._job.done and self._job.result and not self.panes:
-            self._choose(most_telling(self._job.result, self._lost))
+            found = self._job.result
+            self._tabs = [[words.tab_words(one, found, b) for b in (False, True)] for one in found]
+            self._choose(0)
         caught_up = all(
             pane.episode + 0.02 * self._episodes >= (self._clock or 0) for pane in self.panes
         )
@@ -81,60 +87,50 @@ class Why(Scene):
                 ui.bar(around((x, y + 26), 220, 6), self._job.work.progress)
             return
         self._draw_transport(ui, bar)
-        self._draw_tabs(ui, body.cut_top(40, 10))
-        contrast = self._job.result[self.chosen]
-        told = words.won_words(contrast), words.other_words(contrast)
+        previewed = self._draw_tabs(ui, body.cut_top(40, 10))
         world, half = self._won.level.world, (body.w - GUTTER) / 2
-        height = max(sum(_heights(ui, lines, half - 24)) for lines in told) + 16
+        height = max(sum(_heights(ui, pane.lines, half - 24)) for pane in self.panes) + 16
         height = max(height, min(CAPTION, 0.16 * body.h))  # So that the boards seldom move.
         lesson, width = self._won.level.rules.lesson, min(body.w, LESSON_WIDTH)
         needed = half * world.height / world.width + TITLE + timeline.HEIGHT + height + 24
-        span = fork_chart.span_of((contrast.won, contrast.other)) if body.h >= CHARTED else None
-        needed += (fork_chart.HEIGHT + 4) * bool(span)
+        charted = body.h >= CHARTED and bool(self.panes[0].chart)
+        needed += (fork_chart.HEIGHT + 4) * charted
         if needed + (below := ui.paragraph_height(lesson, width, WORDS)) <= body.h:
             ui.paragraph(lesson, body.cut_bottom(below).middle(width), WORDS, theme.MUTED, "centre")
-        columns = body.columns(1, 1, gap=GUTTER)
-        titles = "Your try", words.other_title(contrast)
-        for pane, box, title, lines in zip(self.panes, columns, titles, told, strict=True):
-            self._draw_title(ui, box.cut_top(TITLE, 2), title, pane.side.result)
+        for pane, box in zip(self.panes, body.columns(1, 1, gap=GUTTER), strict=True):
+            self._draw_title(ui, box.cut_top(TITLE, 2), pane.title, pane.side.result)
             caption = box.cut_bottom(height, 6)
             ui.fill(caption, theme.PANEL, 12)
-            _draw_lines(ui, caption.inset(12, 8), lines)
-            self._draw_timeline(ui, box.cut_bottom(timeline.HEIGHT, 2), pane, title)
-            if span:
-                chart = box.cut_bottom(fork_chart.HEIGHT, 4).inset(4, 0)
-                fork_chart.draw_fork_chart(ui, chart, pane.side, span)
-            pane.draw(ui, box, contrast)
-        self._draw_letters(ui)
+            _draw_lines(ui, caption.inset(12, 8), pane.lines)
+            self._draw_timeline(ui, box.cut_bottom(timeline.HEIGHT, 2), pane)
+            if charted and pane.chart:
+                pane.chart.draw(ui, box.cut_bottom(fork_chart.HEIGHT, 4).inset(4, 0))
+            pane.draw(ui, box, self.zoomed, previewed)
+        self._number_lights(ui)
+        if ui.input.pressed and (cell := self.panes[0].board.pointed) is not None:
+            self._choose_at(world.place(cell))
 
-    def _draw_letters(self, ui: Ui) -> None:
-        """On the winning board, for each other part. A click chooses it."""
-        board, chosen = self.panes[0].board.live_board, self._job.result[self.chosen].part
-        world = self._won.level.world
-        for n, part in enumerate(one.part for one in self._job.result):
-            if (
-                part
-                and part.places
-                and not part.retimed
-                and not (chosen and chosen.places == part.places)
-            ):
-                cell = board.units(ui, board.camera.rect_of(world.cell(part.places[0])))
-                letter = words.part_letter(part, n)
-                tag = around(
-                    (cell.right - 2, cell.y + 2), max(16, ui.measure(letter, NOTE) + 6), 16
-                )
-                ui.fill(tag, LEFT_OUT, 8)
-                ui.text(letter, tag, TAB.sized(11.5), theme.GROUND, "centre")
-                if tag.inset(-4).holds(ui.input.mouse) and ui.input.pressed:
-                    self._choose(n)
+    def _number_lights(self, ui: Ui) -> None:
+        """Where the lantern's order is in question."""
+        (won, other), chosen = self.panes, self._job.result[self.chosen].part
+        lights = {one.part.whole for one in self._job.result if one.part and one.part.stays}
+        for part in lights if chosen and chosen.stays and len(lights) > 1 else ():
+            won.number(ui, part.places[0], words.light_numbers(part))
+        for stay in other.missed:
+            other.number(ui, stay.place, str(stay.number))
+
+    def _choose_at(self, place: Place) -> None:
+        """The first tab of the piece that is there, unless the chosen one is about it."""
+        parts = [one.part for one in self._job.result]
+        there = [n for n, part in enumerate(parts) if part and place in part.places]
+        if there and self.chosen not in there:
+            self._choose(there[0])
 
     def _choose(self, number: int) -> None:
         for pane in self.panes:
             pane.stop()
         contrast, self.chosen = self._job.result[number], number
-        self.panes = [
-            Pane(self.services, side, self._skin) for side in (contrast.won, contrast.other)
-        ]
+        self.panes = [Pane(self.services, contrast, won, self._skin) for won in (True, False)]
         self._clock, self._playing = None, False
 
     def _go_to(self, episode: float) -> None:
@@ -162,34 +158,47 @@ class Why(Scene):
                 turn = self._job.result[self.chosen].turn % self._episodes
                 self._go_to(turn - LEAD * self._episodes)
             self._playing = not self._playing
+        if self.panes[0].board.live_board.camera.can_zoom:
+            box, crux = bar.cut_right(90), self._job.result[self.chosen].crux
+            self.zoomed ^= ui.button(
+                "Zoom",
+                box,
+                icon="inspect",
+                key=pygame.K_z,
+                chosen=self.zoomed,
+                enabled=crux is not None,
+            )
         note = words.method_words(self._job.result[self.chosen])
         note = note if self._clock is None else f"Episode {int(self._clock)} of {self._episodes}"
         if ui.measure(note, theme.SMALL) <= bar.w:
             ui.text(note, bar, theme.SMALL, theme.MUTED)
 
-    def _draw_tabs(self, ui: Ui, box: Box) -> None:
-        found = self._job.result
+    def _draw_tabs(self, ui: Ui, box: Box) -> Part | None:
+        """Returns the part of another tab that is pointed at."""
+        found, pointed = self._job.result, None
         row = box.middle(min(box.w, TAB_WIDTH * len(found)))
         chosen = (self.chosen + 1) % len(found) if ui.key(pygame.K_w) else None
         for n, (one, tab) in enumerate(
             zip(found, row.columns(*[1] * len(found), gap=6), strict=True)
         ):
             key = pygame.K_1 + n if n < 9 else None
-            tip = ", ".join(words.tab_words(one, n, brief=False)) * (tab.w < NARROW_TAB)
+            tip = ", ".join(self._tabs[n][0]) * (tab.w < NARROW_TAB)
             widget = ui.interact(f"Part {n + 1}", tab, key=key, tip=tip)
             ui.plate(widget, theme.RAISED, n == self.chosen)
             chosen = n if widget.clicked else chosen
+            pointed = one.part if widget.hovered and n != self.chosen else pointed
             inside, result = tab.inset(6, 3), one.other.result
             if one.part and one.part.knob in result.level.rules.pieces and tab.w > 120:
                 ui.picture(piece_art(one.part.knob, ui.px(24)), inside.cut_left(24, 2).centre)
             top, bottom = inside.rows(2, 0)
-            name, share = words.tab_words(one, n, brief=top.w < 104)
+            name, share = self._tabs[n][top.w < 104]
             if tip:
                 name, share = str(n + 1), str(round(result.verdict.share * SQUAD_SIZE))
             ui.text(name, top, TAB, theme.TEXT, "centre")
             ui.text(share, bottom, NOTE, STAR_COLOURS[result.verdict.stars], "centre")
         if chosen is not None:
             self._choose(chosen)
+        return pointed
 
     @staticmethod
     def _draw_title(ui: Ui, box: Box, title: str, result: Debrief) -> None:
@@ -200,8 +209,8 @@ class Why(Scene):
         ui.text(count, box.cut_right(ui.measure(count, theme.STRONG)), theme.STRONG, ink)
         ui.text(title, box, theme.STRONG)
 
-    def _draw_timeline(self, ui: Ui, box: Box, pane: Pane, name: str) -> None:
-        box = box.inset(4, 0)
+    def _draw_timeline(self, ui: Ui, box: Box, pane: Pane) -> None:
+        box, name = box.inset(4, 0), pane.title
         pane.timeline.draw(ui, box, pane.side.result.last)
         if self._clock is not None:
             pane.timeline.mark(ui, int(self._clock))

@@ -1,46 +1,73 @@
 """One of two tries that are compared: as it ended, or as it stood at some episode."""
 
+import math
+from collections.abc import Collection
 from dataclasses import replace
+from functools import partial
 from itertools import pairwise
 
 import pygame
 
 from qgame.board import belief_art
 from qgame.board.camera import Camera
-from qgame.board.flow import pen
+from qgame.board.flow import chevron, pen
+from qgame.board.patrols import creature
 from qgame.board.skins import SKINS
+from qgame.levels.careless import brinks
 from qgame.levels.contrast import Contrast, Side
-from qgame.levels.lessons import TOGETHER, Lesson, Search
 from qgame.levels.marks import Marked
+from qgame.levels.parts import Part
 from qgame.levels.run import Run, Stretch
 from qgame.levels.stays import stays_of
 from qgame.scenes.level import timeline
 from qgame.scenes.level.callouts import Callouts
+from qgame.scenes.level.crossing_card import draw_crossing
 from qgame.scenes.level.floor_marks import draw_dotted
-from qgame.scenes.level.squad_board import SquadBoard
+from qgame.scenes.level.fork_chart import ForkChart, span_of
+from qgame.scenes.level.squad_board import Focus, SquadBoard
+from qgame.scenes.level.tags import cells_of
 from qgame.scenes.shared.jobs import Job
 from qgame.scenes.shared.services import Services
 from qgame.text import why as words
 from qgame.text.basics import counted
+from qgame.text.why import Key
 from qgame.ui import theme
-from qgame.ui.layout import Box
+from qgame.ui.layout import Box, around
 from qgame.ui.theme import Colour
 from qgame.ui.widgets import Ui
-from qgame.world.tiles import OFFSETS
+from qgame.world.tiles import OFFSETS, Kind
 from qgame.world.world import Place
 
-MOST_DATED = 3
+ZOOM = 2.0
+NUMBER = theme.LABEL.sized(11.5)
 TAUGHT = theme.mix(theme.MINT, theme.GROUND, 0.15)
 SEARCHED = (0x5C, 0xA8, 0xFF)
 LEFT_OUT, DETOUR = theme.PINK, theme.CYAN
 
 
 class Pane:
-    def __init__(self, services: Services, side: Side, skin: str) -> None:
-        self._jobs, self.side, self.level = services.jobs, side, side.result.level
+    """It draws only the marks that its `lines` explain."""
+
+    def __init__(self, services: Services, contrast: Contrast, won: bool, skin: str) -> None:
+        side = self.side = contrast.won if won else contrast.other
+        self._jobs, self._contrast, self.level = services.jobs, contrast, side.result.level
+        self.lines = words.won_words(contrast) if won else words.other_words(contrast)
+        self.title = "Your try" if won else words.other_title(contrast)
+        self._won, self._keys = won, {key for key, _ in self.lines}
         self.board = SquadBoard(self.level, skin, None, small=True)
+        walls = contrast.walls_of(side) if Key.WALL in self._keys else ()
+        self.board.focus = Focus(_costly(contrast), _timed_doors(contrast), walls)
         self._rim = theme.mix(SKINS[skin].accent, theme.GROUND, 0.55)
+        self._outlined = contrast.part.covered if contrast.part else set()
+        self.missed = contrast.missed[: Key.MISSED in self._keys]
+        on_board = filter(self.level.world.holds, self._outlined)
+        searched = contrast.search.cells if contrast.search else ()
+        self._in_view = frozenset((*map(self.level.world.cell, on_board), *searched))
+        self._own_lights = set() if contrast.part else _own_lights(contrast, side)
         self.timeline = timeline.Timeline(self.level)
+        span = span_of((contrast.won, contrast.other))
+        risk_decides = contrast.won.brink or contrast.won.crossing  # The values barely differ.
+        self.chart = ForkChart(side, span) if span and not risk_decides else None
         self.run: Run | None = None
         self._job: Job[Stretch] | None = None
         self.show_end()
@@ -76,73 +103,123 @@ class Pane:
         if self.run and (task := self.run.next_stretch()):
             self._job = self._jobs.start(task)
 
-    def draw(self, ui: Ui, box: Box, contrast: Contrast) -> None:
-        board, side, won = self.board, self.side, self.side is contrast.won
-        board.counts_falls = bool(side.danger or contrast.spared or contrast.scared)
-        rival = contrast.other if won else contrast.won
-        camera, detour = board.live_board.camera, contrast.detour
-        lessons = [one for one in contrast.lessons if won and one.episode <= self.episode]
-        search = contrast.search if won else None
-        search = search if search and search.episode <= self.episode else None
-
-        def under_stream() -> None:
-            for cell in contrast.scared if won and not self.run else ():
-                ui.surface.blit(belief_art.stripes(camera.size), camera.rect_of(cell))
-            for lesson in lessons:
-                _draw_stretch(ui, camera, lesson.cells, TAUGHT)
-            if search:
-                _draw_stretch(ui, camera, search.cells, SEARCHED)
-            if won and detour and detour.route and detour.first <= self.episode:
-                draw_dotted(ui, camera, [detour.route], DETOUR, 1.8)
-
+    def draw(self, ui: Ui, box: Box, zoomed: bool, previewed: Part | None) -> None:
+        board, side, contrast = self.board, self.side, self._contrast
+        camera, world = board.live_board.camera, self.level.world
+        self._aim(camera, zoomed)
         lantern = self.run.lantern if self.run else None
-        area = board.draw(ui, box, side.result.settings, lantern, self._rim, under_stream)
+        under_stream = partial(self._draw_floor, ui, camera)
+        with ui.clipped(box):
+            area = board.draw(ui, box, side.result.settings, lantern, self._rim, under_stream)
         board.pointed = camera.cell_at((ui.px(ui.input.mouse[0]), ui.px(ui.input.mouse[1])))
         with ui.clipped(area.inset(-6)):
-            if contrast.part:
-                _outline(ui, camera, contrast.part.covered, LEFT_OUT)
-            _outline(ui, camera, set(map(self.level.world.place, contrast.spared)), theme.RED)
-        missed = () if won else contrast.missed[:MOST_DATED]
-        for stay in missed:
-            board.draw_lantern(ui, stay.place, lit=False)
-        if not (contrast.part or self.run):  # Two tries of the player's own differ in their light.
-            ours, theirs = (
-                {stay.place for stay in stays_of(one.result.settings.lantern, self.episode)}
-                for one in (side, rival)
-            )
-            for place in ours - theirs:
+            _outline(ui, camera, self._outlined, LEFT_OUT)
+            _outline(ui, camera, set(map(world.place, contrast.spared)), theme.RED)
+            _outline(ui, camera, previewed.covered if previewed else set(), theme.TEXT)
+            for stay in self.missed:
+                board.draw_lantern(ui, stay.place, lit=False)
+            for place in () if self.run else self._own_lights:
                 board.draw_lantern(ui, place, lit=True)
+            for cell, way in side.brink.slips if side.brink else ():
+                _draw_slip(ui, camera.rect_of(cell), way)
         if board.shows_values_at_pointer:  # They would lie under the cards.
             board.draw_values_at_pointer(ui, box)
         else:
-            callouts = Callouts(ui, board.live_board, self.level.world, box)
-            if fork := side.fork_after(self.episode):
-                visits = side.visits if words.has_more_chances(contrast) else None
-                callouts.fork(fork, words.fork_title(side.result, fork, visits))
-            self._draw_notes(callouts, lessons, search)
-            if contrast.part and words.pads_take_risk_away(contrast):
-                cells = [self.level.world.cell(place) for place in contrast.part.places]
-                risk = words.risk_words(side.result, cells)
-                callouts.note(cells[len(cells) // 2], risk, theme.RED)
-            for stay in missed:
-                note = f"light {stay.number}: few came"
-                callouts.note(self.level.world.cell(stay.place), note, theme.VIOLET)
+            with ui.clipped(box):
+                self._draw_cards(ui, Callouts(ui, board.live_board, world, box, self._in_view))
 
-    def _draw_notes(self, callouts: Callouts, lessons: list[Lesson], search: Search | None) -> None:
-        if (danger := self.side.danger) and not self.run:
-            callouts.ring(danger.cell)
-            callouts.note(danger.cell, counted(round(danger.falls), "fall"), theme.RED)
-        if search:
-            title, rows = words.search_card(search, self.side.result.settings.initial_q)
-            callouts.compare(search.cells[len(search.cells) // 2], title, rows, SEARCHED)
-        dated: list[Lesson] = []
-        for lesson in sorted(lessons, key=lambda one: -len(one.cells)):
-            gaps = (abs(lesson.episode - one.episode) for one in dated)
-            if all(gap > TOGETHER * self.level.rules.episodes for gap in gaps):
-                dated.append(lesson)
-        for lesson in dated[:MOST_DATED]:
-            middle = lesson.cells[(len(lesson.cells) - 1) // 2]
-            callouts.note(middle, f"most by episode {lesson.episode}", theme.MINT)
+    def number(self, ui: Ui, place: Place, number: str) -> None:
+        """Of a stop of the lantern."""
+        board = self.board.live_board
+        rect = board.camera.rect_of(self.level.world.cell(place))
+        if board.camera.board.contains(rect):
+            cell = board.units(ui, rect)
+            tag = around((cell.right, cell.y), max(16, ui.measure(number, NUMBER) + 6), 16)
+            ui.fill(tag, theme.VIOLET, 8)
+            ui.text(number, tag, NUMBER, theme.GROUND, "centre")
+
+    def _aim(self, camera: Camera, zoomed: bool) -> None:
+        if zoomed and (cell := self._contrast.crux) is not None:
+            camera.zoom = ZOOM
+            (x, y), middle = camera.rect_of(cell).center, camera.viewport.center
+            camera.pan((middle[0] - x, middle[1] - y))
+        else:
+            camera.zoom = 1.0
+
+    def _draw_floor(self, ui: Ui, camera: Camera) -> None:
+        contrast, keys = self._contrast, self._keys
+        for cell in contrast.scared if self._won and not self.run else ():
+            ui.surface.blit(belief_art.stripes(camera.size), camera.rect_of(cell))
+        lessons = [contrast.early_lesson] if contrast.early_lesson else contrast.lessons
+        for lesson in lessons if Key.LESSON in keys else ():
+            if lesson.episode <= self.episode:
+                _draw_stretch(ui, camera, lesson.cells, TAUGHT)
+        search, detour = contrast.search, contrast.detour
+        if Key.SEARCH in keys and search and search.episode <= self.episode:
+            _draw_stretch(ui, camera, search.cells, SEARCHED)
+        if Key.DETOUR in keys and detour and detour.route and detour.first <= self.episode:
+            draw_dotted(ui, camera, [detour.route], DETOUR, 1.8)
+
+    def _draw_cards(self, ui: Ui, callouts: Callouts) -> None:
+        side, part = self.side, self._contrast.part
+        if side.crossing:
+            draw_crossing(ui, callouts, side.crossing)
+        elif fork := side.fork_after(self.episode):
+            callouts.fork(fork, words.fork_title(side.result, fork))
+        if side.danger and not self.run:
+            callouts.ring(side.danger.cell)
+            callouts.note(side.danger.cell, counted(round(side.danger.falls), "fall"), theme.RED)
+        if side.brink and part:
+            cell = self.level.world.cell(part.places[len(part.places) // 2])
+            ink = theme.RED if side.brink.risk else theme.MINT
+            callouts.note(cell, words.brink_words(side.brink), ink)
+
+
+def _costly(contrast: Contrast) -> Collection[int]:
+    """The cells whose falls are worth counting."""
+    world = contrast.won.result.level.world
+    if contrast.won.crossing:
+        return ()
+    if contrast.won.danger or contrast.spared:
+        return range(world.size)
+    scared = set(map(world.place, contrast.scared))
+    return {world.cell(trap) for trap, cells in brinks(world).items() if scared & set(cells)}
+
+
+def _timed_doors(contrast: Contrast) -> Collection[int]:
+    """Those whose times are in question, unless the ring would cover them."""
+    result, part, early = contrast.won.result, contrast.part, contrast.early_lesson
+    world, crux = result.level.world, contrast.crux
+    opening = {early.needed_from if early else 0, contrast.door_met_searching} - {0}
+    if part and part.is_sooner and len(world.door_changes) > 1:
+        opening = set(world.door_changes)
+
+    def is_timed(door: int) -> bool:
+        tile = world.tile(door)
+        opens = tile.opens_at in opening and door in result.best_route.cells
+        clear = crux is None or math.dist(world.place(door), world.place(crux)) > 1
+        return clear and (opens or tile.closes_at == contrast.fallback_from)
+
+    return set(filter(is_timed, cells_of(world, Kind.DOOR)))
+
+
+def _own_lights(contrast: Contrast, side: Side) -> set[Place]:
+    """Where the lantern stood in this try alone."""
+    ours, theirs = (
+        {stay.place for stay in stays_of(one.result.settings.lantern, one.result.last.episode)}
+        for one in (side, contrast.other if side is contrast.won else contrast.won)
+    )
+    return ours - theirs
+
+
+def _draw_slip(ui: Ui, rect: pygame.Rect, way: int) -> None:
+    """An arrow from the middle of a cell, over its edge."""
+    towards = pygame.Vector2(OFFSETS[way][::-1])
+    tip = rect.center + towards * rect.w * 0.42
+    for grow, ink in ((2, theme.GROUND), (0, theme.RED)):
+        start = rect.center - towards * rect.w * 0.2
+        pygame.draw.line(ui.surface, ink, start, tip, ui.px(3 + 1.5 * grow))
+        chevron(ui.surface, tip, towards, 0.24 * rect.w + ui.px(1.5 * grow), ink)
 
 
 def _draw_stretch(ui: Ui, camera: Camera, cells: tuple[int, ...], ink: Colour) -> None:
@@ -167,19 +244,25 @@ def _outline(ui: Ui, camera: Camera, places: set[Place], colour: Colour) -> None
                     )
 
 
-def draw_key(ui: Ui, box: Box, key: words.Key) -> None:
+def draw_key(ui: Ui, box: Box, key: Key) -> None:
     """A small sample of that mark."""
     match key:
-        case words.Key.LESSON | words.Key.SEARCH:
-            ui.fill(box.middle(height=10), TAUGHT if key == words.Key.LESSON else SEARCHED, 4)
-        case words.Key.PART | words.Key.TRAPS:
-            ui.outline(box.middle(14, 14), LEFT_OUT if key == words.Key.PART else theme.RED, 2)
-        case words.Key.FEAR:
+        case Key.LESSON | Key.SEARCH:
+            ui.fill(box.middle(height=10), TAUGHT if key == Key.LESSON else SEARCHED, 4)
+        case Key.PART | Key.TRAPS:
+            ui.outline(box.middle(14, 14), LEFT_OUT if key == Key.PART else theme.RED, 2)
+        case Key.FEAR:
             ui.picture(belief_art.stripes(ui.px(16)), box.centre)
-        case words.Key.WALL:
+        case Key.WALL:
             ui.picture(belief_art.bricks(ui.px(18)), box.centre)
-        case words.Key.RING:
+        case Key.RING:
             ui.outline(box.middle(16, 16), theme.TEXT, 8)
-        case words.Key.DETOUR:
+        case Key.SENTRY:
+            ui.picture(creature(ui.px(20)), box.centre)
+        case Key.SLIP:
+            _draw_slip(ui, ui.pixels(box.middle(16, 16)), 2)
+        case Key.MISSED:
+            ui.outline(box.middle(14, 14), theme.VIOLET, 2)
+        case Key.DETOUR:
             for third in box.columns(1, 1, 1, gap=0):
                 ui.dot(third.centre, 2, DETOUR)
