@@ -317,6 +317,18 @@ def test_a_squad_that_is_content_with_the_long_way_wins_once_it_is_put_off_it(se
     assert attempt(level, replace(level.settings, sparks=(*towards_the_door, (6, 15)))).stars == 3
 
 
+@pytest.mark.parametrize("seed", SEEDS)
+def test_on_a_pad_that_points_back_they_try_no_other_move(seed):
+    one = about("the-shutters", seed, (5, 8))
+    assert "On this pad the way back looks best" in other_words(one)
+    fork, episodes = one.other.fork_after(999), one.other.result.level.rules.episodes
+    squad = squad_of(one.other, episodes - 100)
+    stuck = ~one.other.result.verdict.optimal & (squad.policies[:, fork.state] == fork.taken.way)
+    before = squad.q[stuck, fork.state, fork.other.way]
+    assert stuck.mean() > 0.5
+    assert (squad.run(episodes).q[stuck, fork.state, fork.other.way] == before).all()
+
+
 def test_a_long_stay_is_cut_to_fit_an_earlier_stage():
     level = built_in("the-pantry")
     lantern = ((90, 6, 13), (121,), (190, 2, 7), (228, 4, 7), (273, 5, 7), (348, 2, 13), (439,))

@@ -174,11 +174,20 @@ def test_zoom_brings_the_fork_of_both_boards_closer_and_keeps_its_card_in_view(g
 
 def test_a_route_that_they_take_up_at_the_very_end_is_still_named(game):
     scene = opened(game, WARM)
-    play(game, TRAIL)
-    last = scene.result.last
-    play(game, [("sparks", [(0, 9)])])  # A win shows its bests in the place of the timeline.
-    long, short = last.routes[0], last.routes[-1]
-    stages = Stage(5, long), Stage(200, short), Stage(300, long)
+    play(game, [("sparks", [(0, 9)])])
+    last, short = scene.result.last, scene.result.best_route
+    long = last.routes[0]
+    stages = Stage(5, long), Stage(200, short), Stage(last.episode, long)
     scene.board.snapshot = replace(last, stages=stages)
     game.frame()
     assert game.shows(f"at the end, {long.steps} steps")
+
+
+def test_a_door_shows_its_time_only_when_it_is_pointed_at(game):
+    opened(game, WARM)
+    play(game, TRAIL)
+    why = asked(game)
+    assert "150" not in game.app.ui.written
+    door = why.panes[0].level.world.letters.index("D")
+    game.hover(why.panes[0].board.live_board.camera.rect_of(door).center)
+    assert "150" in game.app.ui.written

@@ -26,7 +26,7 @@ from qgame.world.world import Place
 WORDS = theme.Style(theme.BODY.file, 14, 1.3)
 KEY, CAPTION = 26, 77
 TAB = theme.LABEL.sized(13)
-NOTE = theme.SMALL.sized(12)
+NOTE, SMALLEST_NOTE = theme.SMALL.sized(12), theme.SMALL.sized(11)
 TAB_WIDTH, GUTTER, TITLE, LESSON_WIDTH = 150, 16, 24, 820
 NARROW_TAB = 68  # A narrower one has room only for figures.
 CHARTED = 520  # Units of height, from which there is room for the charts.
@@ -158,7 +158,7 @@ class Why(Scene):
                 turn = self._job.result[self.chosen].turn % self._episodes
                 self._go_to(turn - LEAD * self._episodes)
             self._playing = not self._playing
-        if self.panes[0].board.live_board.camera.can_zoom:
+        if self.zoomed or self.panes[0].board.live_board.camera.can_zoom:
             box, crux = bar.cut_right(90), self._job.result[self.chosen].crux
             self.zoomed ^= ui.button(
                 "Zoom",
@@ -191,7 +191,7 @@ class Why(Scene):
             if one.part and one.part.knob in result.level.rules.pieces and tab.w > 120:
                 ui.picture(piece_art(one.part.knob, ui.px(24)), inside.cut_left(24, 2).centre)
             top, bottom = inside.rows(2, 0)
-            name, share = self._tabs[n][top.w < 104]
+            name, share = self._tabs[n][ui.measure(self._tabs[n][0][1], SMALLEST_NOTE) > top.w]
             if tip:
                 name, share = str(n + 1), str(round(result.verdict.share * SQUAD_SIZE))
             ui.text(name, top, TAB, theme.TEXT, "centre")

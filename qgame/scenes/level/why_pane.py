@@ -198,7 +198,8 @@ def _timed_doors(contrast: Contrast) -> Collection[int]:
         tile = world.tile(door)
         opens = tile.opens_at in opening and door in result.best_route.cells
         clear = crux is None or math.dist(world.place(door), world.place(crux)) > 1
-        return clear and (opens or tile.closes_at == contrast.fallback_from)
+        shuts = bool(tile.closes_at) and tile.closes_at == contrast.fallback_from
+        return clear and (opens or shuts)
 
     return set(filter(is_timed, cells_of(world, Kind.DOOR)))
 
