@@ -15,6 +15,7 @@ from qgame.levels.parts import Part
 from qgame.levels.risk import Brink, Crossing
 from qgame.levels.stages import Stage, outline
 from qgame.levels.stays import Stay
+from qgame.solving.routes import Route
 from qgame.world.tiles import Kind
 
 MOST = 0.5  # Of the trips, or of the robots.
@@ -62,9 +63,15 @@ class Contrast:
     spared: tuple[int, ...] = ()  # Traps that only the others met, if no one place cost them most.
     scared: tuple[int, ...] = ()  # Cells of the part that only the winners came to fear.
 
+    @property
+    def route(self) -> Route:
+        """The winners'. Another may be just as good."""
+        won = self.won.result
+        return won.course.route if won.course else won.best_route
+
     def walls_of(self, side: Side) -> list[int]:
-        """Open doors that only it takes for walls. Of the others', those on the best route."""
-        world, best = side.result.level.world, side.result.best_route.cells
+        """Open doors that only it takes for walls. Of the others', those on the `route`."""
+        world, best = side.result.level.world, self.route.cells
         ours, theirs = (false_walls(world, one.result.last) for one in (self.won, self.other))
         if side is self.won:
             return [door for door in ours if door not in theirs]
@@ -96,7 +103,7 @@ class Contrast:
     def door_met_searching(self) -> int:
         """When a door of the best route opened, if only the winners had no route by then, or 0."""
         result, settled, found = self.won.result, self.other.first_route, self.won.first_route
-        doors = (result.level.world.tile(cell).opens_at for cell in result.best_route.cells)
+        doors = (result.level.world.tile(cell).opens_at for cell in self.route.cells)
         margin = TOGETHER * result.level.rules.episodes
         searching = max((at for at, *_ in result.last.marks if at < found), default=0)
         return max((at for at in doors if 0 < settled < at - margin and at <= searching), default=0)
@@ -106,7 +113,7 @@ class Contrast:
         """Whether the part lies on the detour, away from the winners' last route."""
         if not (self.part and self.detour and self.detour.route):
             return False
-        world, last = self.won.result.level.world, self.won.result.best_route.cells
+        world, last = self.won.result.level.world, self.route.cells
         aside = set(self.detour.route.cells) - set(last)
         return len(aside) > 2 and not self.part.covered.isdisjoint(map(world.place, aside))
 

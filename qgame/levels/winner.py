@@ -78,7 +78,7 @@ def _with_brinks(plain: Contrast) -> Contrast:
     if not (part and part.knob == "calm" and result.settings.learner.on_policy):
         return plain
     world, epsilon = result.level.world, result.last.epsilons[-1]
-    cells = [cell for cell in map(world.cell, part.places) if cell in result.best_route.cells]
+    cells = [cell for cell in map(world.cell, part.places) if cell in plain.route.cells]
     won, other = (
         replace(side, brink=brink_of(world, side.result.settings, epsilon, cells))
         for side in (plain.won, plain.other)

@@ -329,6 +329,11 @@ def test_on_a_pad_that_points_back_they_try_no_other_move(seed):
     assert (squad.run(episodes).q[stuck, fork.state, fork.other.way] == before).all()
 
 
+def test_a_false_wall_is_shown_on_the_winners_route_where_another_is_as_good():
+    one = about("stepping-stones", 11, (2, 5))
+    assert one.walls_of(one.other) == [one.won.result.level.world.cell((2, 5))]
+
+
 def test_a_long_stay_is_cut_to_fit_an_earlier_stage():
     level = built_in("the-pantry")
     lantern = ((90, 6, 13), (121,), (190, 2, 7), (228, 4, 7), (273, 5, 7), (348, 2, 13), (439,))

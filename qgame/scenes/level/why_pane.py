@@ -188,15 +188,15 @@ def _costly(contrast: Contrast) -> Collection[int]:
 
 def _timed_doors(contrast: Contrast) -> Collection[int]:
     """Those whose times are in question, unless the ring would cover them."""
-    result, part, early = contrast.won.result, contrast.part, contrast.early_lesson
-    world, crux = result.level.world, contrast.crux
+    part, early = contrast.part, contrast.early_lesson
+    world, crux = contrast.won.result.level.world, contrast.crux
     opening = {early.needed_from if early else 0, contrast.door_met_searching} - {0}
     if part and part.is_sooner and len(world.door_changes) > 1:
         opening = set(world.door_changes)
 
     def is_timed(door: int) -> bool:
         tile = world.tile(door)
-        opens = tile.opens_at in opening and door in result.best_route.cells
+        opens = tile.opens_at in opening and door in contrast.route.cells
         clear = crux is None or math.dist(world.place(door), world.place(crux)) > 1
         shuts = bool(tile.closes_at) and tile.closes_at == contrast.fallback_from
         return clear and (opens or shuts)
