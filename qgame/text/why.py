@@ -193,7 +193,7 @@ def _won_lines(contrast: Contrast) -> Iterator[Line]:
     elif won.crossing:
         yield Key.SENTRY, "No moment is safe to cross this spark."
     if contrast.scared:
-        yield Key.FEAR, "Falls from random moves made this way look deadly."
+        yield Key.FEAR, "A random move here can be fatal, so they have come to fear this way."
     if won.brink:
         yield Key.PART, "No random move can fall from a pad, so this way looks safer."
     if contrast.has_more_chances:
@@ -211,8 +211,7 @@ def _won_lines(contrast: Contrast) -> Iterator[Line]:
     yield from _search_words(contrast)
     if not (contrast.scared or won.brink):
         yield from _lesson_words(contrast)
-    if contrast.other.danger or contrast.other.result.findings[0].cause == Cause.BAIT:
-        yield from _wall_words(contrast.walls_of(won))
+    yield from _wall_words(contrast.walls_of(won))
 
 
 def _other_lines(contrast: Contrast) -> Iterator[Line]:

@@ -106,7 +106,7 @@ def test_only_the_cold_tunnel_is_said_to_be_searched_unaided(seed):
 def test_a_key_a_scare_and_a_delay_are_each_named_where_they_act(seed):
     key, scare, delay = (why(name, seed) for name in ("spare-key", "harvest", "the-clock-tower"))
     assert "with a new key" in won_words(key[0]) and not key[0].scared
-    assert all(one.scared and "look deadly" in won_words(one) for one in scare)
+    assert all(one.scared and "fear this way" in won_words(one) for one in scare)
     assert "still searching when a door opened, at episode 120" in won_words(delay[0])
     assert "Held up" in won_words(delay[0]) and delay[0].won.timeouts > 2 * delay[0].other.timeouts
     assert delay[0].won.timeouts == squad_of(delay[0].won, 400).timeouts.mean()

@@ -57,11 +57,11 @@ TILED = (Kind.DOOR, Kind.WIND, Kind.LOCK, Kind.KEY, Kind.PORTAL)  # Ground with 
 
 
 class Focus(NamedTuple):
-    """The only cells that get each kind of mark."""
+    """Whether falls are counted, and the only doors that get each mark."""
 
-    falls: Collection[int] = ()
-    door_times: Collection[int] = ()
-    walls: Collection[int] = ()
+    falls: bool
+    door_times: Collection[int]
+    walls: Collection[int]
 
 
 class SquadBoard:
@@ -337,9 +337,8 @@ class SquadBoard:
             tags.beat(self.pointed, int(self.live_board.tick or 0))
         if now and now.stages and not self.focus and (route := now.stages[-1].route):
             tags.waits(route)
-        if now:
-            counted_at = self.focus.falls if self.focus else range(self._world.size)
-            tags.falls(now.hearts, counted_at, self._level.rules.lives)
+        if now and (not self.focus or self.focus.falls):
+            tags.falls(now.hearts, self._level.rules.lives)
         if self.pointed is not None and self._arrival is not None and not valued:
             tags.note(self.pointed, f"{counted(self._arrival, 'step')} in")
         tags.stays(self.stays)

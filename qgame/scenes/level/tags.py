@@ -1,7 +1,7 @@
 """The words and figures on a level's board: falls, door times, values, steps and causes."""
 
 from collections import Counter
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import pairwise
 
@@ -40,9 +40,9 @@ class Tags:
         self._side = self._camera.size / ui.scale
         self._style = theme.LABEL.sized(12.5 if self._side >= ROOMY else 11)
 
-    def falls(self, hearts: Ints, cells: Container[int], lives: int | None) -> None:
-        """On each trap among those cells, the lives that it cost an agent."""
-        for cell in filter(cells.__contains__, np.flatnonzero(hearts)[:MOST_TAGS].tolist()):
+    def falls(self, hearts: Ints, lives: int | None) -> None:
+        """On each trap, the lives that it cost an agent."""
+        for cell in np.flatnonzero(hearts)[:MOST_TAGS].tolist():
             deadly = lives is not None and hearts[cell] >= DEADLY * lives
             face, ink = (theme.RED, theme.GROUND) if deadly else (theme.GROUND, theme.TEXT)
             heart = theme.GROUND if deadly else theme.RED

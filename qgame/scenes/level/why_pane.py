@@ -13,7 +13,6 @@ from qgame.board.camera import Camera
 from qgame.board.flow import chevron, pen
 from qgame.board.patrols import creature
 from qgame.board.skins import SKINS
-from qgame.levels.careless import brinks
 from qgame.levels.contrast import Contrast, Side
 from qgame.levels.marks import Marked
 from qgame.levels.parts import Part
@@ -56,7 +55,9 @@ class Pane:
         self._won, self._keys = won, {key for key, _ in self.lines}
         self.board = SquadBoard(self.level, skin, None, small=True)
         walls = contrast.walls_of(side) if Key.WALL in self._keys else ()
-        self.board.focus = Focus(_costly(contrast), _timed_doors(contrast), walls)
+        self.board.focus = Focus(
+            bool(side.danger or contrast.spared), _timed_doors(contrast), walls
+        )
         self._rim = theme.mix(SKINS[skin].accent, theme.GROUND, 0.55)
         self._outlined = contrast.part.covered if contrast.part else set()
         self.missed = contrast.missed[: Key.MISSED in self._keys]
@@ -173,17 +174,6 @@ class Pane:
             cell = self.level.world.cell(part.places[len(part.places) // 2])
             ink = theme.RED if side.brink.risk else theme.MINT
             callouts.note(cell, words.brink_words(side.brink), ink)
-
-
-def _costly(contrast: Contrast) -> Collection[int]:
-    """The cells whose falls are worth counting."""
-    world = contrast.won.result.level.world
-    if contrast.won.crossing:
-        return ()
-    if contrast.won.danger or contrast.spared:
-        return range(world.size)
-    scared = set(map(world.place, contrast.scared))
-    return {world.cell(trap) for trap, cells in brinks(world).items() if scared & set(cells)}
 
 
 def _timed_doors(contrast: Contrast) -> Collection[int]:
