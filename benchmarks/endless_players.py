@@ -6,7 +6,7 @@ from random import Random
 
 from qgame.endless import maze as mazes
 from qgame.endless.changes import TICKS_A_SECOND, WARNING, Change, Role, Threat
-from qgame.endless.economy import AGENTS, BATTERY, LEARNED, PACE
+from qgame.endless.economy import AGENTS, BATTERY, DIG, DIG_LIFE, LEARNED, PACE
 from qgame.endless.maze import GEMS, MOVES, WIDTH, Route
 from qgame.endless.run import Act, Run
 from qgame.endless.situation import Remark, situation_of
@@ -25,6 +25,7 @@ class Layout:
 
     light: Move = DARK
     sparks: int | None = None  # The door or the gem to lay them to.
+    dig: int | None = None
 
     @property
     def lit(self) -> list[int]:
@@ -37,7 +38,6 @@ class Bot:
 
     def __init__(self, run: Run) -> None:
         self.run = run
-        self._light = DARK
         self._hand: tuple[int, Move] | None = None
 
     def wants(self) -> Layout:
@@ -66,13 +66,21 @@ class Bot:
             run.do(Act.PICK, self.pick())
         if self._hand and self._hand[0] == run.tick:
             move, self._hand = self._hand[1], None
-            self._light = self._light if move[0] == Act.SPARK else move
-            run.do(*move)
+            if run.can(move[0]) and move[1] in run.targets(move[0]):  # A crack may have gone.
+                run.do(*move)
         if not self._hand and run.tick % 2 == 0 and (step := self._towards(self.wants())):
             self._hand = (run.tick + REACTION, step)
 
+    @property
+    def _light(self) -> Move:
+        run = self.run
+        lamp = Act.WIDE_LIGHT if run.squad.lantern_reach > 1 else Act.LIGHT
+        return DARK if run.lantern is None else (lamp, run.lantern)
+
     def _towards(self, wanted: Layout) -> Move | None:
         run, sparks = self.run, wanted.sparks
+        if wanted.dig:
+            return (Act.DIG, wanted.dig)
         if wanted.light != self._light:
             return wanted.light
         if sparks and run.can(Act.SPARK) and run.sparks_for(sparks)[0] not in run.sparks:
@@ -147,12 +155,14 @@ class Chaser(Bot):
 class Planner(Bot):
     """It teaches each spare in time, and else the chance that adds most, if any repays the light.
 
-    It keeps the light off traps and off bait.
+    It keeps the light off traps and off bait. With nothing to teach, it digs the wall that saves
+    most, if that will repay its price.
     """
 
     patience, rest, least_gain = 20, 20, 0.6
     enough, fear = LEARNED - 3, 1.0  # The rest learn while its hand moves.
-    foresees = wary = choosy = True
+    foresees = wary = choosy = digs = picks_walls = True
+    least_profit, reserve = 1.3, 0.1 * BATTERY  # Times the price; and charge that it keeps.
     lingers = 0  # Ticks for which it leaves the light on afterwards.
 
     def __init__(self, run: Run) -> None:
@@ -177,7 +187,27 @@ class Planner(Bot):
             _, chance, layout = max(jobs, key=lambda job: job[0])
             self._job = (chance, layout, run.tick)
             return layout
+        if wall := self._wall_to_dig():
+            return Layout(dig=wall)
         return self._last[0] if run.tick < self._last[1] else Layout()
+
+    def _wall_to_dig(self) -> int | None:
+        run = self.run
+        unlearned = any(c.role == Role.DUG and run.tick < c.due + 30 for c in run.chances)
+        if not (self.digs and run.cracks) or run.lost or unlearned:
+            return None
+        if run.charge < DIG + self.reserve:
+            return None
+        if not self.picks_walls:
+            return Random(run.tick).choice(run.cracks).cell
+        now, seconds = run.pay_of(run.route), DIG_LIFE / TICKS_A_SECOND - 2
+        gains = {
+            cell: now * ((len(run.route) - 1) / steps - 1) * seconds
+            - now * self.wary * len(risks(run, Layout((Act.LIGHT, cell))))
+            for cell, _, steps in run.cracks
+        }
+        best = max(gains, key=gains.__getitem__)
+        return best if gains[best] > self.least_profit * DIG else None
 
     def _weigh(self, chance: Change) -> tuple[float, Change, Layout] | None:
         run, count = self.run, learners_of(self.run, chance)
@@ -286,4 +316,6 @@ _LACKS: dict[str, dict[str, int]] = {
     "leaves the light on a second longer": {"lingers": TICKS_A_SECOND},
 }
 _LACKS["all four"] = {key: value for lack in _LACKS.values() for key, value in lack.items()}
+_LACKS["never digs"] = {"digs": False}
+_LACKS["digs any cracked wall that it can afford"] = {"picks_walls": False}
 LAPSES = {name: type("Lapse", (Planner,), lack) for name, lack in _LACKS.items()}

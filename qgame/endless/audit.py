@@ -6,14 +6,13 @@ from typing import TYPE_CHECKING
 
 from qgame.endless import maze as mazes
 from qgame.endless.changes import TICKS_A_SECOND, WORTHWHILE, Change, Role, Threat
-from qgame.endless.economy import PACE, TOP_STREAK
-from qgame.endless.ledger import Fault, Loss, Moment
+from qgame.endless.economy import PACE
+from qgame.endless.ledger import TIME_TO_TEACH, Fault, Loss, Moment
 from qgame.endless.maze import Route
 
 if TYPE_CHECKING:
     from qgame.endless.run import Run
 
-TIME_TO_TEACH = 3 * TICKS_A_SECOND  # Before a chance counts as missed.
 TIME_TO_PUT_OUT = TICKS_A_SECOND
 
 
@@ -60,7 +59,7 @@ class Audit:
 
     def _note_what_cuts_cost(self, cut: Moment, earned: float) -> None:
         run, ledger = self._run, self._run.ledger
-        unbroken = min(TOP_STREAK, 1 + ledger.saves + ledger.cuts)
+        unbroken = min(run.rules.top_streak, 1 + ledger.saves + ledger.cuts)
         ledger.lose(Loss(Fault.CUT, cut, 0, earned * (unbroken - run.streak)), cut.tick)
         if run.cut:
             due = mazes.pay_of(cut.maze, cut.better) * PACE / TICKS_A_SECOND
@@ -76,7 +75,7 @@ class Audit:
             if run.tick >= chance.due + TIME_TO_TEACH
         }
         # A door that a way needs may have shut since it was dealt.
-        ways = {c: way for c, way in ways.items() if all(run.maze[at] != mazes.WALL for at in way)}
+        ways = {c: way for c, way in ways.items() if mazes.open_part(run.maze, way) == way}
         if best := max(ways, key=lambda chance: run.pay_of(ways[chance]), default=None):
             gain = (run.pay_of(ways[best]) - run.pay_of(run.route)) / TICKS_A_SECOND
             self._lose(Fault.MISSED, best, gain, self._moment(best.cell, ways[best]))

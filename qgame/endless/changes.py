@@ -15,9 +15,10 @@ class Role(Enum):
     RICH = auto()
     BAIT = auto()  # A gem that pays less, but is so much nearer that the squad would prefer it.
     SPARE = auto()
+    DUG = auto()  # A door of the player's own.
 
 
-WORTHWHILE = (Role.SHORTCUT, Role.RICH)
+WORTHWHILE = (Role.SHORTCUT, Role.RICH, Role.DUG)
 
 
 @dataclass(frozen=True)
@@ -43,8 +44,3 @@ class Threat:
     cell: int
     due: int
     spare: Change
-
-
-def by_wave(figures: tuple[float, ...], tick: int) -> float:
-    """The last figure holds for all later waves."""
-    return figures[min(tick // WAVE, len(figures) - 1)]

@@ -1,25 +1,18 @@
 """Deals the changes. Each is placed by the squad's river, and sized to be worth about the same."""
 
 from collections.abc import Callable, Iterable
-from enum import Enum, auto
 from random import Random
 from typing import TypeVar
 
 from qgame.endless import maze as mazes
 from qgame.endless import sites
-from qgame.endless.changes import (
-    NOTICE,
-    TICKS_A_SECOND,
-    WARNING,
-    WAVE,
-    Change,
-    Role,
-    Threat,
-    by_wave,
-)
-from qgame.endless.maze import FLOOR, GEMS, HOME_GEM, START, TRAP, WALL, Route
+from qgame.endless.changes import NOTICE, TICKS_A_SECOND, WARNING, WAVE, Change, Role, Threat
+from qgame.endless.economy import DIG_LIFE, DIG_REST
+from qgame.endless.maze import FLOOR, GEM_GROUND, GEMS, HOME_GEM, START, TRAP, WALL, Route
+from qgame.endless.rules import Rules
 from qgame.endless.sites import Site
 from qgame.endless.upgrades import GAMMA
+from qgame.endless.waves import BAIT, DOOR, DUD, FAR_GEM, GATE, GEM, OPENINGS, Deal, Wave
 
 T = TypeVar("T")
 
@@ -31,34 +24,11 @@ DOOR_WORTH = 4 * TICKS_A_SECOND  # Its gain times its life, so a better door shu
 DOOR_LIFE = (9 * TICKS_A_SECOND, 20 * TICKS_A_SECOND)
 GEM_LIFE, DECOY_LIFE = 14 * TICKS_A_SECOND, 9 * TICKS_A_SECOND
 TRAP_LIFE = 11 * TICKS_A_SECOND
-RICH_PAY = (0.35, 0.48, 0.57, 0.62)  # By wave, for each step away with every door shut.
 FAR_BONUS = 1.2  # For a gem that is too deep for the small light.
 LEAST_GAIN = 1.12
 BAIT_PAY = 0.75  # Of the river's.
-LATE = 46  # Steps with every door shut. A gem that is nearer leaves no room for shortcuts.
 WORST_FIT = 0.4
 WANDERING = 8  # Steps back from a cut, over which a lost squad mills about.
-TRAP_ODDS = (0.3, 0.6, 0.8)  # By wave, for each door or gem.
-TIGHT_ODDS = (0.0, 0.4, 0.6)  # That no light avoids the trap.
-
-
-class Deal(Enum):
-    DOOR = auto()
-    GEM = auto()
-    FAR_GEM = auto()
-    GATE = auto()
-    BAIT = auto()
-    DUD = auto()
-
-
-DOOR, GEM, FAR_GEM, GATE, BAIT, DUD = Deal
-# What each beat of a wave brings. The rhythm is the same on every seed, and so is its worth.
-OPENINGS = (((DOOR,), (GEM,)), ((GEM,), (DOOR,)))
-FIRST_WAVE = ((DOOR,), (), (GEM, DOOR), (GATE,), (DOOR,), (BAIT,), (GEM, DOOR), (DUD,))
-LATER_WAVE = (
-    (GATE,), (DOOR, BAIT), (GEM, DOOR), (FAR_GEM, BAIT), (DOOR,),
-    (GATE, GEM), (DOOR, BAIT), (), (GEM, DOOR), (DUD, BAIT),
-)  # fmt: skip
 
 
 class Director:
@@ -67,15 +37,17 @@ class Director:
     A gate shuts a passage of the frame only after a way round has opened, so there is always a way.
     """
 
-    def __init__(self, seed: int) -> None:
-        self._luck = Random(f"maze {seed}")
-        self.frame = mazes.first_maze(self._luck)
+    def __init__(self, seed: int, rules: Rules) -> None:
+        self._luck, self._rules = Random(f"maze {seed}"), rules
+        self.frame = mazes.first_maze(self._luck, rules.winding)
         self.threats: list[Threat] = []  # The latest few.
         self.deals_far_gems = False
-        self._first_wave = (*self._luck.choice(OPENINGS), *FIRST_WAVE)
+        self._opening = self._luck.choice(OPENINGS)
         self._owed: list[Deal] = []
         self._live: list[Change] = []  # What has been announced, and is not over.
-        self._free_from: dict[int, int] = {}  # By cell.
+        self._free_from: dict[int, int] = {}  # By cell, as are the next two.
+        self._gated_on: dict[int, int] = {}
+        self._cracks_on: dict[int, int] = {}
         self._tick, self._river = 0, mazes.trunk_of(self.frame)
 
     def announce(self, tick: int, river: Route | None) -> list[Change]:
@@ -86,21 +58,44 @@ class Director:
         self._tick = tick
         beat, since = divmod(tick % WAVE, BEAT)
         if since == FIRST_BEAT:
-            self._owed = [
-                *self._owed[-2:],
-                *(LATER_WAVE if tick > WAVE else self._first_wave)[beat],
-            ]
+            beats = self._opening * (tick < WAVE) + self._wave.beats
+            self._owed = [*self._owed[-2:], *beats[beat]]
         over = [change for change in self._live if change.until == self._due]
         news = [Change(change.cell, WALL, self._due) for change in over]
         self._live = [c for c in self._live if max(c.until, c.due + NOTICE) > tick]
         if river and river[-1] not in self._baits:  # Bait soon goes, and they will come back.
             self._river = river
         if river and (self._owed or tick % 5 == 0) and self._is_whole(self._river):
-            dealt = self._heir() or (self._deal(self._owed.pop(0)) if self._owed else [])
-            self._live += dealt
-            self._free_from |= {c.cell: max(c.due, c.until) + REST for c in dealt}
+            dealt = self._heir() or (
+                self._deal(self._owed.pop(0)) if self._owed else self._relief()
+            )
+            self._add(dealt)
             news += dealt
         return news
+
+    def cracks(self, maze: str, river: Route) -> list[Site]:
+        """The walls that the player may dig, from the second wave on."""
+        return [
+            site
+            for site in sites.doors(maze, river) * self._rules.digs
+            if site.steps < len(river) - 1
+            if max(self._free_from.get(site.cell, 0), self._cracks_on.get(site.cell, WAVE))
+            <= self._tick
+        ]
+
+    def dig(self, site: Site) -> Change:
+        door = Change(site.cell, FLOOR, self._tick, self._tick + DIG_LIFE, Role.DUG, site.trail)
+        self._cracks_on[site.cell] = self._tick + DIG_REST
+        self._add([door])
+        return door
+
+    def _add(self, changes: list[Change]) -> None:
+        self._live += changes
+        self._free_from |= {c.cell: max(c.due, c.until) + REST for c in changes}
+
+    @property
+    def _wave(self) -> Wave:
+        return self._rules.wave_at(self._tick)
 
     @property
     def _due(self) -> int:
@@ -111,6 +106,10 @@ class Director:
         """With all that is there, or has been announced."""
         passing = {c.cell: c.letter for c in self._live if c.until > self._tick}
         return mazes.changed(self.frame, passing)
+
+    @property
+    def _worth(self) -> int:
+        return GEMS.get(self._maze[self._river[-1]], 0)
 
     @property
     def _pay(self) -> float:
@@ -128,11 +127,12 @@ class Director:
 
     def _deal(self, deal: Deal) -> list[Change]:
         """What has no site gives way to the next best thing."""
+        instead = (self._shortcut,) * self._wave.spare_doors
         ways: dict[Deal, tuple[Callable[[], list[Change]], ...]] = {
             DOOR: (self._shortcut, self._rich_gem),
-            GEM: (self._rich_gem, self._shortcut),
+            GEM: (self._rich_gem, *instead),
             FAR_GEM: (self._far_gem,) * self.deals_far_gems,
-            GATE: (self._gate, self._shortcut),
+            GATE: (self._gate, *instead),
             BAIT: (self._bait,),
             DUD: (self._dud,),
         }
@@ -154,20 +154,40 @@ class Director:
         doors = self._shuffled(sites.dead_ends(self._maze, self._river))
         return self._first_fit([(site, FLOOR) for site in doors], Role.DUD, DECOY_LIFE)
 
+    def _relief(self) -> list[Change]:
+        """A rich gem out of turn, so that a poor river never has nothing to hope for."""
+        gem = self._river[-1]
+        soon = range(self._tick, self._due + WARNING)
+        fades = any(c.cell == gem and c.until in soon for c in self._live)
+        alone = fades and not any(t.cell == gem and t.due in soon for t in self.threats)
+        worth = 0 if alone else self._worth
+        poor = worth < self._rules.poor_share * self._wave.rich_pay * GEM_GROUND
+        hopeful = any(
+            c.role == Role.RICH and c.cell != gem and c.until not in soon and c.until > self._tick
+            for c in self._live
+        )
+        if hopeful or not poor or self._tick < WAVE:
+            return []
+        return self._rich_gem(to_beat=worth)
+
     def _far_gem(self) -> list[Change]:
         return self._rich_gem(FAR_BONUS, range(3, 6))
 
-    def _rich_gem(self, bonus: float = 1.0, depths: range = range(1, 4)) -> list[Change]:
-        pay = bonus * by_wave(RICH_PAY, self._tick)
-        far, least = self._far_from_start(), LEAST_GAIN * self._pay
+    def _rich_gem(
+        self, bonus: float = 1.0, depths: range = range(1, 4), to_beat: int | None = None
+    ) -> list[Change]:
+        """One that the squad would prefer to a gem of `to_beat`, or else to its own."""
+        to_beat = self._worth if to_beat is None else to_beat
+        pay = bonus * self._wave.rich_pay
+        far, least = self._far_from_start(), LEAST_GAIN * (to_beat / (len(self._river) - 1))
 
         def misfit(option: tuple[Site, str]) -> float:
             steps = far[option[0].cell]
-            return round(abs(GEMS[option[1]] / steps / pay - 1) + max(0, 1 - steps / LATE), 1)
+            return round(abs(GEMS[option[1]] / steps / pay - 1) + max(0, 1 - steps / GEM_GROUND), 1)
 
         options = [
             (site, letter)
-            for site, letter in self._tempting_gems(depths)
+            for site, letter in self._tempting_gems(depths, to_beat)
             if GEMS[letter] / site.steps >= least and misfit((site, letter)) <= WORST_FIT
         ]
         return self._first_fit(sorted(options, key=misfit), Role.RICH, GEM_LIFE)
@@ -183,7 +203,7 @@ class Director:
                 busy.update(mazes.square(change.trail[0], 2))
         poor = [
             (site, letter)
-            for site, letter in self._tempting_gems(range(1, 3))
+            for site, letter in self._tempting_gems(range(1, 3), self._worth)
             if GEMS[letter] / site.steps <= most and busy.isdisjoint(mazes.beside(site.cell))
         ]
         poor.sort(key=lambda option: -GEMS[option[1]])  # The richest is the best disguised.
@@ -213,7 +233,9 @@ class Director:
             return []  # One at a time, at first.
         taught = {cell for change in self._live for cell in change.trail}
         options = self._shuffled(sites.bypasses(self._river))
-        for gate, trail, _ in sorted(options, key=lambda site: len(site.trail)):
+        fresh = self._tick - self._rules.gate_rest
+        options.sort(key=lambda s: (self._gated_on.get(s.cell, fresh) > fresh, len(s.trail)))
+        for gate, trail, _ in options:
             doors = [cell for cell in trail if self.frame[cell] == WALL]
             letters = dict.fromkeys(doors, FLOOR) | {gate: WALL}
             if not (doors and self._is_clear(maze, letters, trail)) or taught & {gate, *trail}:
@@ -222,6 +244,7 @@ class Director:
             opened = mazes.changed(maze, dict.fromkeys(doors, FLOOR))
             if len(mazes.trunk_of(frame)) - 1 in mazes.DRIFTED_TRUNK and self._is_far(opened):
                 self.frame = frame
+                self._gated_on |= dict.fromkeys(doors, self._tick)
                 spare = Change(doors[0], FLOOR, self._due, 0, Role.SPARE, trail)
                 self._threaten(Threat(gate, shuts, spare))
                 others = [Change(cell, FLOOR, self._due) for cell in doors[1:]]
@@ -231,10 +254,10 @@ class Director:
     def _threaten(self, threat: Threat) -> None:
         self.threats = [*self.threats[-3:], threat]
 
-    def _tempting_gems(self, depths: range) -> list[tuple[Site, str]]:
-        """Those that the squad would prefer to its own, once it knew of them."""
+    def _tempting_gems(self, depths: range, to_beat: int) -> list[tuple[Site, str]]:
+        """Those that the squad would prefer to such a gem at the river's end, if it knew them."""
         maze, river = self._maze, self._river
-        worth = 1.1 * GEMS.get(maze[river[-1]], 0) * GAMMA ** (len(river) - 1)
+        worth = 1.1 * to_beat * GAMMA ** (len(river) - 1)
         return self._shuffled(
             (site, letter)
             for site in sites.gems(maze, river, depths[-1])
@@ -252,8 +275,10 @@ class Director:
         ]
 
     def _first_fit(self, options: list[tuple[Site, str]], role: Role, life: int) -> list[Change]:
-        maze = self._maze
+        maze, far = self._maze, self._far_from_start()
         for (cell, trail, _), letter in options:
+            if letter in GEMS and self._is_misplaced(cell, far[cell], role):
+                continue
             if self._is_clear(maze, [cell], trail) and (
                 role == Role.BAIT or self._is_far(mazes.changed(maze, {cell: letter}))
             ):
@@ -261,21 +286,30 @@ class Director:
                 return [chance, *self._trap_near(chance)]
         return []
 
+    def _is_misplaced(self, gem: int, steps: int, role: Role) -> bool:
+        """Even bait must not lie where one dig would make a trip of a few steps."""
+        apart, clearance = mazes.apart(self._river[0], gem), self._rules.winding.clearance
+        if role == Role.BAIT:
+            return apart < 0.7 * clearance
+        return apart < clearance or steps not in self._rules.gem_steps
+
     def _is_clear(self, maze: str, cells: Iterable[int], trail: Route) -> bool:
         """Whether the cells may change, and the trail can be walked at random without a fall."""
         rested = all(self._free_from.get(cell, 0) <= self._due for cell in cells)
         return rested and all(maze[o] != TRAP for cell in trail[:-1] for o in mazes.beside(cell))
 
     def _is_far(self, maze: str) -> bool:
-        """Whether no trip that is worth making is too short."""
+        """Whether no trip that is worth making is too short, but by the player's own doors."""
+        dug = (c for c in self._live if c.role == Role.DUG and c.until > self._tick)
+        maze = mazes.changed(maze, {door.cell: WALL for door in dug})
         steps, baits = mazes.distances(maze, [maze.index(START)]), self._baits
         return all(steps[c] >= FEWEST_STEPS for c in steps if maze[c] in GEMS and c not in baits)
 
     def _trap_near(self, chance: Change) -> list[Change]:
         luck, maze, river = self._luck, self._maze, self._river
-        if self._tick < 2 * BEAT or luck.random() >= by_wave(TRAP_ODDS, self._tick):
+        if self._tick < 2 * BEAT or luck.random() >= self._wave.trap_odds:
             return []
-        tight = luck.random() < by_wave(TIGHT_ODDS, self._tick) and chance.role != Role.SPARE
+        tight = luck.random() < self._wave.tight_odds and chance.role != Role.SPARE
         trails = {cell for change in (chance, *self._live) for cell in change.trail[:-1]}
         walls = [
             wall

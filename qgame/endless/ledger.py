@@ -4,10 +4,12 @@ from collections.abc import Hashable
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 
+from qgame.endless.changes import TICKS_A_SECOND
 from qgame.endless.economy import AGENTS, FALL
 from qgame.endless.maze import Route
 
 SPELLS_KEPT = 16
+TIME_TO_TEACH = 3 * TICKS_A_SECOND  # Before a chance counts as missed.
 
 
 class Fault(Enum):
@@ -16,6 +18,8 @@ class Fault(Enum):
     BAIT = auto()
     FALLS = auto()
     IDLE_LIGHT = auto()  # Lit, with nothing in it that was worth learning.
+    POOR_DIG = auto()  # It brought in less than its price.
+    UNDUG = auto()  # A cracked wall that would have brought in more.
 
 
 @dataclass(frozen=True)
@@ -51,6 +55,8 @@ class Ledger:
     passed: int = 0  # The same, gone without being taken.
     saves: int = 0
     cuts: int = 0
+    good_digs: int = 0
+    poor_digs: int = 0
     charges: list[float] = field(default_factory=list)  # The battery's share, second by second.
     losses: dict[Fault, Loss] = field(default_factory=dict)  # In all, with the worst moment.
     _worst: dict[Fault, float] = field(default_factory=dict)
@@ -77,5 +83,7 @@ class Ledger:
         loss = self.losses.get(Fault.FALLS)
         return round(loss.charge * AGENTS / FALL) if loss else 0
 
-    def biggest(self, count: int) -> list[Loss]:
-        return sorted(self.losses.values(), key=lambda loss: -loss.points)[:count]
+    def biggest(self) -> list[Loss]:
+        """The one that cost most points, and of the rest, the one that cost most charge."""
+        losses = sorted(self.losses.values(), key=lambda loss: -loss.points)
+        return losses[:1] + sorted(losses[1:], key=lambda loss: -loss.charge)[:1]

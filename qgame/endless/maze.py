@@ -7,6 +7,7 @@ and traps take the place of walls, so that neither can ever block a way.
 from collections.abc import Iterable, Mapping
 from functools import cache
 from random import Random
+from typing import NamedTuple
 
 from qgame.world.tiles import Kind, Tile
 from qgame.world.world import World
@@ -34,6 +35,7 @@ FALL_REWARD = -0.02
 LONGEST_TRIP = 400
 TRUNK = range(65, 70)  # Steps from the start to the home gem, with every door shut.
 DRIFTED_TRUNK = range(61, 72)  # Once gates have moved it.
+GEM_GROUND = 46  # Steps along the trunk. A gem that is nearer leaves no room for shortcuts.
 
 Route = tuple[int, ...]  # Cells, in the order in which they are walked.
 
@@ -80,6 +82,11 @@ def beside(cell: int) -> tuple[int, ...]:
     return tuple(other for other in square(cell, 1) if other - cell in MOVES)
 
 
+def apart(one: int, other: int) -> int:
+    """Steps, if there were no walls."""
+    return abs(one // WIDTH - other // WIDTH) + abs(one % WIDTH - other % WIDTH)
+
+
 def square(centre: int, reach: int) -> list[int]:
     row, column = divmod(centre, WIDTH)
     rows = range(max(0, row - reach), min(HEIGHT, row + reach + 1))
@@ -123,14 +130,40 @@ def savings(maze: str, route: Route) -> dict[int, int]:
     }
 
 
-def _is_winding(maze: str) -> bool:
-    """Whether its trunk crosses most of the board early, and doubles back enough for shortcuts."""
-    early = trunk_of(maze)[:54]  # Rich gems lie beyond.
-    doors = sum(8 <= steps <= 16 for steps in savings(maze, early).values())
-    return doors >= 6 and max(cell % WIDTH for cell in early) >= 17
+def by_door(route: Route, trail: Route) -> Route:
+    """As it would run by a trail that leaves it and comes back. Empty if the trail does not."""
+    if trail[0] not in route or trail[-1] not in route[(leaves := route.index(trail[0])) :]:
+        return ()
+    return route[:leaves] + trail + route[route.index(trail[-1]) + 1 :]
 
 
-def first_maze(luck: Random) -> str:
+def open_part(maze: str, route: Route) -> Route:
+    """Up to the first cell that has become a wall or a trap."""
+    shut = (n for n, cell in enumerate(route) if maze[cell] in (WALL, TRAP))
+    return route[: next(shut, len(route))]
+
+
+class Winding(NamedTuple):
+    """How a trunk must double back, so that one maze offers about as much as another."""
+
+    doors: int  # Before the rich gems: so many walls,
+    saving: range  # each of which would save so many steps.
+    most_saved: int  # By any wall.
+    columns: int  # That it crosses early.
+    clearance: int  # From the start to where the rich gems lie, as the crow flies.
+
+    def fits(self, maze: str) -> bool:
+        trunk = trunk_of(maze)
+        early = trunk[:54]  # Rich gems lie beyond.
+        return (
+            sum(steps in self.saving for steps in savings(maze, early).values()) >= self.doors
+            and max(cell % WIDTH for cell in early) >= self.columns
+            and max(savings(maze, trunk).values()) <= self.most_saved
+            and min(apart(trunk[0], cell) for cell in trunk[GEM_GROUND:]) >= self.clearance
+        )
+
+
+def first_maze(luck: Random, winding: Winding) -> str:
     """One way joins any two rooms. The start is on one side, and the home gem on the other."""
     while True:
         start = luck.choice(ROOMS[:: WIDTH // 2])
@@ -147,6 +180,6 @@ def first_maze(luck: Random) -> str:
         for row in luck.sample(range(1, HEIGHT, 2), HEIGHT // 2):
             if steps[(home := (row + 1) * WIDTH - 1) - 1] + 1 not in TRUNK:
                 continue
-            if _is_winding(maze := changed(WALL * SIZE, letters | {home: HOME_GEM})):
+            if winding.fits(maze := changed(WALL * SIZE, letters | {home: HOME_GEM})):
                 rows = (maze[first : first + WIDTH] for first in range(0, SIZE, WIDTH))
                 return "".join(row[::-1] for row in rows) if luck.random() < 0.5 else maze

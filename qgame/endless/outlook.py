@@ -4,7 +4,7 @@ import math
 
 from qgame.endless import maze as mazes
 from qgame.endless.changes import TICKS_A_SECOND, Change, Threat
-from qgame.endless.maze import GEMS, WALL, Route
+from qgame.endless.maze import GEMS, Route
 from qgame.endless.run import Run
 
 REACH = 5  # Steps from the river. No light covers a longer way.
@@ -57,14 +57,8 @@ def way_in(run: Run, chance: Change) -> Route:
     return mazes.way(run.maze, nearest, trail[0])[:-1] + trail
 
 
-def open_part(maze: str, route: Route) -> Route:
-    """Up to the first cell that has become a wall or a trap."""
-    shut = (n for n, cell in enumerate(route) if maze[cell] in (WALL, mazes.TRAP))
-    return route[: next(shut, len(route))]
-
-
 def break_in_river(run: Run) -> int | None:
-    whole = len(open_part(run.maze, run.route))
+    whole = len(mazes.open_part(run.maze, run.route))
     return run.route[whole] if whole < len(run.route) else None
 
 

@@ -1,6 +1,7 @@
 """A run: the squad in its maze, the battery, and the player's inputs, from which it replays."""
 
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import NamedTuple
@@ -14,11 +15,12 @@ from qgame.endless import maze as mazes
 from qgame.endless import upgrades
 from qgame.endless.audit import Audit
 from qgame.endless.changes import TICKS_A_SECOND, WAVE, WORTHWHILE, Change, Threat
+from qgame.endless.dig_audit import DigAudit, Takings
 from qgame.endless.director import Director
 from qgame.endless.economy import (
     AGENTS,
     BATTERY,
-    CASHED,
+    DIG,
     FALL,
     FIRST_CHARGE,
     HASTE,
@@ -26,13 +28,13 @@ from qgame.endless.economy import (
     LIGHT,
     PACE,
     STEPS_A_TICK,
-    STREAK_LOSS,
-    TOP_STREAK,
-    drain_at,
 )
 from qgame.endless.ledger import Ledger
 from qgame.endless.maze import GEMS, SIZE, WIDTH, Route
 from qgame.endless.routes import knowing, routes_of
+from qgame.endless.rules import RULES, Rules
+from qgame.endless.sites import Site
+from qgame.endless.sparks import LaidSparks
 from qgame.endless.upgrades import Kit, Upgrade
 from qgame.learning.squad import Squad
 from qgame.levels.opinion import votes
@@ -41,8 +43,6 @@ from qgame.world.tiles import Event
 
 WARM_UP = 60_000  # Steps in the first maze, before the clock starts.
 LOOK_EVERY = 2  # Ticks between two readings of the agents' routes.
-SPARK_BURNS = 5 * TICKS_A_SECOND  # Unless their way is learned sooner.
-SPARK_RETURNS = 10 * TICKS_A_SECOND  # After they are laid.
 
 
 class Act(StrEnum):
@@ -50,6 +50,7 @@ class Act(StrEnum):
     WIDE_LIGHT = "wide"
     DARK = "dark"
     SPARK = "spark"
+    DIG = "dig"  # And light the door.
     PICK = "pick"
 
 
@@ -57,15 +58,6 @@ class Input(NamedTuple):
     tick: int
     act: Act
     at: int = 0  # A cell, or a place in the offer.
-
-
-class Sparks(NamedTuple):
-    tick: int
-    target: int
-    cells: Route  # On which they still burn.
-
-
-NEEDS = {Act.SPARK: Upgrade.SPARK, Act.WIDE_LIGHT: Upgrade.WIDE}
 
 
 @dataclass(frozen=True)
@@ -87,14 +79,15 @@ class News:
     snaps: list[Snap] = field(default_factory=list)
     saves: list[Threat] = field(default_factory=list)
     cuts: list[Threat] = field(default_factory=list)
+    takings: list[Takings] = field(default_factory=list)
     cashed: int = 0  # Points.
 
 
 class Run:
-    def __init__(self, seed: int) -> None:
-        self.seed, self.tick = seed, 0
+    def __init__(self, seed: int, rules: Rules = RULES) -> None:
+        self.seed, self.rules, self.tick = seed, rules, 0
         self.inputs: list[Input] = []
-        self._director = Director(seed)
+        self._director = Director(seed, rules)
         self.maze = self._director.frame
         self.coming: list[Change] = []
         self.chances: list[Change] = []  # The doors and gems that are there, and will pass.
@@ -104,15 +97,16 @@ class Run:
         self.last_save: Threat | None = None
         self._earlier_visits: dict[Threat, Ints] = {}  # To its spare's cell, by agent.
         self.secured: set[Threat] = set()  # Enough agents have known its spare, if only once.
+        self._time_given = Counter[Threat]()  # Ticks in which its spare could have been taught.
         self.kit = Kit()
         self.offer: tuple[Upgrade, ...] = ()  # Time stands still until one is picked.
         self.lantern: int | None = None
         self.lit_since = 0  # The tick on which the lantern last moved.
         self.sparks: list[int] = []
         self.pads: list[int] = []
-        self._struck: list[Sparks] = []  # Until they come back.
+        self._laid = LaidSparks()
         self.charge, self.streak = FIRST_CHARGE, 1
-        self.ledger, self._audit = Ledger(), Audit(self)
+        self.ledger, self._audit, self._dig_audit = Ledger(), Audit(self), DigAudit(self)
         self._learner = upgrades.learner_of(self.kit)
         world = mazes.world_of(self.maze)
         self.squad = Squad(world, self._learner, AGENTS, seed, log=mazes.LONGEST_TRIP)
@@ -126,10 +120,15 @@ class Run:
 
     @classmethod
     def replayed(
-        cls, seed: int, inputs: Iterable[Input], ticks: int, work: Work | None = None
+        cls,
+        seed: int,
+        inputs: Iterable[Input],
+        ticks: int,
+        rules: Rules = RULES,
+        work: Work | None = None,
     ) -> "Run":
         """Raises InputError if no run could have had these inputs."""
-        run = cls(seed)
+        run = cls(seed, rules)
 
         def reach(tick: int) -> None:
             while run.tick < tick and run.running:
@@ -160,12 +159,12 @@ class Run:
 
     @property
     def streak_after_cut(self) -> int:
-        return max(1, self.streak - STREAK_LOSS)
+        return max(1, self.streak - self.rules.streak_loss)
 
     @property
     def drain(self) -> float:
         """A second, without the lantern."""
-        return drain_at(self.seconds)
+        return self.rules.drain_at(self.tick)
 
     @property
     def light_cost(self) -> float:
@@ -194,14 +193,13 @@ class Run:
         return [t for t in self._director.threats if t.due > self.tick or t == self.cut]
 
     @property
-    def sparks_in_hand(self) -> int:
-        return self.kit[Upgrade.SPARK] - len(self._struck)
+    def cracks(self) -> list[Site]:
+        return self._director.cracks(self.maze, self.route)
 
     @property
     def sparks_wait(self) -> int:
         """Ticks until sparks can be laid again."""
-        waits = (one.tick + SPARK_RETURNS - self.tick for one in self._struck)
-        return 0 if self.sparks_in_hand else min(waits, default=0)
+        return 0 if self.can(Act.SPARK) else self._laid.wait(self.tick)
 
     def pay_of(self, route: Route) -> float:
         """A second, if the whole squad kept to it."""
@@ -233,21 +231,35 @@ class Run:
         known = (*self.chances, *self.coming, *(threat.spare for threat in self.threats))
         return next((c.trail[:-1] for c in known if c.cell == cell and c.trail), (cell,))
 
-    def can(self, act: Act) -> bool:
+    def has(self, tool: Act) -> bool:
         return {
-            Act.PICK: bool(self.offer),
-            Act.SPARK: self.sparks_in_hand > 0,
+            Act.SPARK: self.kit[Upgrade.SPARK] > 0,
             Act.WIDE_LIGHT: self.kit[Upgrade.WIDE] > 0,
+            Act.DIG: self.rules.digs and self.tick >= WAVE,
+        }.get(tool, True)
+
+    def can(self, act: Act) -> bool:
+        return self.has(act) and {
+            Act.PICK: bool(self.offer),
+            Act.SPARK: self.kit[Upgrade.SPARK] > len(self._laid),
+            Act.DIG: self.charge > DIG,
         }.get(act, True)
 
+    def targets(self, act: Act) -> Collection[int]:
+        if act == Act.DIG:
+            return {site.cell for site in self.cracks}
+        return range(len(self.offer) if act == Act.PICK else SIZE)
+
     def do(self, act: Act, at: int = 0) -> None:
-        if not self.can(act) or at not in range(len(self.offer) if act == Act.PICK else SIZE):
+        if not self.can(act) or at not in self.targets(act):
             raise InputError(f"on tick {self.tick}, {act} {at} is not possible")
         self.inputs.append(Input(self.tick, act, at))
         if act == Act.PICK:
             self._take(self.offer[at])
         elif act == Act.SPARK:
-            self._struck.append(Sparks(self.tick, at, self.sparks_for(at)))
+            self._laid.lay(self.tick, at, self.sparks_for(at))
+        elif act == Act.DIG:
+            self._dig(next(site for site in self.cracks if site.cell == at))
         else:
             self.lantern, self.lit_since = None if act == Act.DARK else at, self.tick
             self.squad.lantern_reach = 2 if act == Act.WIDE_LIGHT else 1
@@ -262,7 +274,7 @@ class Run:
         self._judge_threats(news)
         if news.happened:
             self._change_maze(news.happened)
-        self._struck = [one for one in self._struck if one.tick + SPARK_RETURNS > self.tick]
+        self._laid.take_back(self.tick)
         if self.sparks or news.happened:
             self._place_pieces()
         self._step()
@@ -296,13 +308,9 @@ class Run:
     def way_by(self, chance: Change) -> Route:
         """The river, as it would run by a chance's trail. Empty if the trail is not on it."""
         river, trail = self.route, self.trail_of(chance)
-        if trail[0] not in river:
-            return ()
-        before = river[: river.index(trail[0])]
-        if chance.letter in GEMS:
-            return before + trail
-        joins = trail[-1] in river[len(before) :]
-        return before + trail + river[river.index(trail[-1]) + 1 :] if joins else ()
+        if chance.letter not in GEMS:
+            return mazes.by_door(river, trail)
+        return river[: river.index(trail[0])] + trail if trail[0] in river else ()
 
     def lessons_in(self, lit: list[int]) -> list[Change]:
         """The doors and gems whose trails touch these cells, and are still to be learned."""
@@ -322,28 +330,37 @@ class Run:
         self._director.deals_far_gems |= upgrade == Upgrade.WIDE
         self.charge += BATTERY * upgrades.RECHARGE * (upgrade == Upgrade.RECHARGE)
 
-    def _spent(self, sparks: Sparks) -> bool:
-        spares = (self.knowers(t).sum() for t in self.threats if t.spare.cell == sparks.target)
-        knowers = max(spares, default=self.routes.through(sparks.target))
-        learned = knowers > LEARNED and sparks.target not in sparks.cells[:1]
-        return learned or self.tick > sparks.tick + SPARK_BURNS
+    def _dig(self, site: Site) -> None:
+        door = self._director.dig(site)
+        self.charge -= DIG
+        self.lantern, self.lit_since = door.cell, self.tick
+        self._dig_audit.note_dig(door)
+        self._pay_before[door] = self.pay_of(self.route)
+        self._change_maze([door])
+
+    def _knowers_of(self, cell: int) -> int:
+        spares = (int(self.knowers(t).sum()) for t in self.threats if t.spare.cell == cell)
+        return max(spares, default=self.routes.through(cell))
 
     def _place_pieces(self) -> None:
-        self._struck = [one._replace(cells=()) if self._spent(one) else one for one in self._struck]
-        burning = (one.cells for one in self._struck)
-        self.sparks, self.pads = [c for cells in burning for c in cells], self.pads_for(self.lit)
+        self.sparks = self._laid.burning(self.tick, self._knowers_of)
+        self.pads = self.pads_for(self.lit)
         sparks, calm = (tuple(divmod(c, WIDTH) for c in kind) for kind in (self.sparks, self.pads))
         lantern = () if self.lantern is None else ((0, *divmod(self.lantern, WIDTH)),)
         self.squad.retune(replace(self._learner, sparks=sparks, calm=calm, lantern=lantern))
 
     def _judge_threats(self, news: News) -> None:
+        for threat in self._director.threats:
+            if threat.spare.due < self.tick < threat.due and self.way_by(threat.spare):
+                self._time_given[threat] += 1
         for threat in (threat for threat in self._director.threats if threat.due == self.tick):
+            fair = self._time_given.pop(threat, 0) >= self.rules.fair_time
             if threat in self.secured:
                 news.saves.append(threat)
                 self.ledger.saves += 1
                 self.last_save = threat
-                self.streak = min(TOP_STREAK, self.streak + 1)
-            elif threat.cell in self.route and self.ready_for(threat) < LEARNED:
+                self.streak = min(self.rules.top_streak, self.streak + 1)
+            elif fair and threat.cell in self.route and self.ready_for(threat) < LEARNED:
                 news.cuts.append(threat)
                 self.ledger.cuts += 1
                 self.cut = self.last_cut = threat
@@ -397,8 +414,10 @@ class Run:
         earned = gems / 1000 / AGENTS
         ledger.points += earned * self.streak
         if self.charge >= BATTERY:
-            self.charge, news.cashed = self.charge - CASHED, round(CASHED * self.streak)
+            self.charge -= self.rules.cashed
+            news.cashed = round(self.rules.cashed * self.streak)
             ledger.points += news.cashed
         self._audit.note_tick(earned, fallen * FALL / AGENTS)
+        news.takings = self._dig_audit.note_tick(earned)
         if self.tick % TICKS_A_SECOND == 0 or self.over:
             ledger.charges.append(self.charge / BATTERY)

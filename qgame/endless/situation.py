@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 from qgame.endless import outlook
 from qgame.endless.changes import TICKS_A_SECOND, WAVE, WORTHWHILE, Role
+from qgame.endless.dig_audit import promising
 from qgame.endless.economy import LEARNED
 from qgame.endless.maze import GEMS
-from qgame.endless.run import Run
+from qgame.endless.run import Act, Run
 
 PATIENCE = 2 * TICKS_A_SECOND
 
@@ -16,6 +17,7 @@ class Remark(Enum):
     WELCOME = auto()
     FIRST_DOOR = auto()
     FIRST_GEM = auto()
+    FIRST_CRACK = auto()
     EXPLORING = auto()
     EMPTY_LIGHT = auto()
     TRAP_IN_LIGHT = auto()
@@ -66,7 +68,10 @@ def situation_of(run: Run) -> Situation:
     if outlook.fading_alone(run):
         return Situation(Remark.NO_SPARE)
     baited = any(c.role == Role.BAIT and c.cell == run.route[-1] for c in run.chances)
-    return Situation(Remark.BAITED if baited else Remark.QUIET)
+    if baited:
+        return Situation(Remark.BAITED)
+    untried = all(act != Act.DIG for _, act, _ in run.inputs)
+    return Situation(Remark.FIRST_CRACK if untried and promising(run, run.cracks) else Remark.QUIET)
 
 
 def _of_the_search(run: Run) -> Situation:

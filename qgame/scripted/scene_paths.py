@@ -149,7 +149,7 @@ SCENES: dict[str, tuple[Move, ...]] = {
     "throttle": (_opening("throttle"), "Run", lambda p: p.hold(pygame.K_SPACE, True), 5.0),
     "ending": (lambda player: player.app.scene.push(Ending(player.services)),),
     "endless": (_open_endless, 0.2),
-    "steering": (*_ENDLESS, _play_endless(56), 2.0),
+    "steering": (*_ENDLESS, _play_endless(43), 2.0),
     "upgrades": (*_ENDLESS, _play_endless(40), 0.5),
     "game-over": (*_ENDLESS, _play_endless(3600), 2.5),
     "my-levels": (_keep_some_levels, "My levels", 0.5),

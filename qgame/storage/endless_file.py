@@ -1,21 +1,26 @@
 """endless.json: the high scores, and the run in progress as its seed and the player's inputs.
 
-Version 2.0 had other rules. Its scores and its run are at the top level, and today's are under
-`RULES`, so that each version finds its own.
+Each set of rules has its records under its name, so that each version finds its own. Those of 2.0
+are at the top level.
 """
 
 from collections.abc import Callable
 from pathlib import Path
+from typing import TypeVar
 
 import msgspec
 from msgspec import Struct
 
+from qgame.endless.rules import RULES, Rules
+from qgame.endless.rules_of_2_1 import RULES_OF_2_1
 from qgame.endless.run import Act, Run
 from qgame.storage.document import Document, Table
 from qgame.storage.level_records import Count
 
 SCORES_KEPT = 10
-RULES = "streaks"
+PLAYABLE = (RULES, RULES_OF_2_1)
+
+T = TypeVar("T")
 
 
 class HighScore(Struct, frozen=True):
@@ -58,13 +63,15 @@ class Recap(Struct, frozen=True):
     falls: Count
     losses: dict[str, Count]  # In points.
     told: dict[str, Count]  # How many endings have named each, this one among them.
+    good_digs: Count = 0
+    poor_digs: Count = 0
 
     @classmethod
     def of(cls, run: Run, told: dict[str, int]) -> "Recap":
         ledger = run.ledger
         losses = {fault.name: round(loss.points) for fault, loss in ledger.losses.items()}
         counts = (ledger.saves, ledger.cuts, ledger.taken, ledger.passed, ledger.falls)
-        return cls(run.points, run.tick, *counts, losses, told)
+        return cls(run.points, run.tick, *counts, losses, told, ledger.good_digs, ledger.poor_digs)
 
 
 class _Records(Struct):
@@ -73,7 +80,8 @@ class _Records(Struct):
 
 
 class _Content(_Records):
-    today: _Records = msgspec.field(default_factory=_Records, name=RULES)
+    today: _Records = msgspec.field(default_factory=_Records, name=RULES.name)
+    of_2_1: _Records = msgspec.field(default_factory=_Records, name=RULES_OF_2_1.name)
 
 
 class EndlessFile:
@@ -84,46 +92,41 @@ class EndlessFile:
         self.save = self._document.save
         self._read: tuple[Table | None, _Content] = (None, _Content())
 
-    @property
-    def scores(self) -> tuple[HighScore, ...]:
+    def scores(self, rules: Rules = RULES) -> tuple[HighScore, ...]:
         """Highest first. Of equal scores, the earlier ranks higher."""
-        return self._content.today.scores
+        return (self._content.today if rules == RULES else self._content.of_2_1).scores
 
     @property
     def scores_of_2_0(self) -> tuple[HighScore, ...]:
         return self._content.scores
 
     @property
-    def run(self) -> SavedRun | None:
-        try:
-            return msgspec.convert(self._document.content.get(RULES, {}).get("run"), SavedRun)
-        except msgspec.ValidationError:
-            return None
+    def waiting(self) -> tuple[SavedRun, Rules] | None:
+        runs = ((self._record(rules, "run", SavedRun), rules) for rules in PLAYABLE)
+        return next(((run, rules) for run, rules in runs if run), None)
 
-    @property
-    def recap(self) -> Recap | None:
-        try:
-            return msgspec.convert(self._document.content.get(RULES, {}).get("recap"), Recap)
-        except msgspec.ValidationError:
-            return None
+    def recap(self, rules: Rules = RULES) -> Recap | None:
+        return self._record(rules, "recap", Recap)
 
-    def keep_recap(self, recap: Recap) -> None:
-        self._change(lambda records: records | {"recap": msgspec.to_builtins(recap)})
+    def keep_recap(self, recap: Recap, rules: Rules) -> None:
+        self._change(rules, lambda records: records | {"recap": msgspec.to_builtins(recap)})
 
-    def keep(self, run: SavedRun, initials: str) -> None:
-        """Another run that was waiting gives up its place, and its points go into the table."""
+    def keep(self, run: SavedRun, initials: str, rules: Rules = RULES) -> None:
+        """Another run that was waiting gives up its place, and its points go into its table."""
         stored = msgspec.to_builtins(run)
 
-        def keep(records: Table) -> Table:
+        def make_way(records: Table) -> Table:
             waiting = records.get("run")
-            if waiting and waiting["name"] != run.name:
-                records = _finished(records, msgspec.convert(waiting, _Standing).score(initials))
-            return records | {"run": stored}
+            if not waiting or waiting["name"] == run.name:
+                return records
+            return _finished(records, msgspec.convert(waiting, _Standing).score(initials))
 
-        self._change(keep)
+        for each in PLAYABLE:
+            self._change(each, make_way)
+        self._change(rules, lambda records: records | {"run": stored})
 
-    def finish(self, score: HighScore) -> None:
-        self._change(lambda records: _finished(records, score))
+    def finish(self, score: HighScore, rules: Rules = RULES) -> None:
+        self._change(rules, lambda records: _finished(records, score))
 
     def enter_run_of_2_0(self, initials: str) -> HighScore | None:
         """Its score, if that is new to its table. The run stays, for 2.0 to go on with."""
@@ -134,8 +137,15 @@ class EndlessFile:
         self._document.change(lambda table: table | {"scores": _ranked(table, score)})
         return score
 
-    def _change(self, edit: Callable[[Table], Table]) -> None:
-        self._document.change(lambda table: table | {RULES: edit(table.get(RULES, {}))})
+    def _record(self, rules: Rules, key: str, shape: type[T]) -> T | None:
+        """None too if it is not understood, which must not cost the scores beside it."""
+        try:
+            return msgspec.convert(self._document.content.get(rules.name, {}).get(key), shape)
+        except msgspec.ValidationError:
+            return None
+
+    def _change(self, rules: Rules, edit: Callable[[Table], Table]) -> None:
+        self._document.change(lambda table: table | {rules.name: edit(table.get(rules.name, {}))})
 
     @property
     def _content(self) -> _Content:

@@ -3,16 +3,22 @@
 import math
 from typing import NamedTuple
 
-from qgame.endless import director, upgrades
-from qgame.endless.changes import TICKS_A_SECOND, WAVE, by_wave
-from qgame.endless.economy import BATTERY, CASHED, LEARNED, TOP_STREAK, drain_at
-from qgame.endless.maze import GEMS, Route
-from qgame.endless.run import SPARK_RETURNS, Act, Run, Snap
+from qgame.endless import upgrades
+from qgame.endless.changes import TICKS_A_SECOND, WAVE
+from qgame.endless.dig_audit import Takings
+from qgame.endless.economy import BATTERY, DIG, DIG_LIFE, LEARNED
+from qgame.endless.maze import GEMS, Route, open_part
+from qgame.endless.run import Act, Run, Snap
 from qgame.endless.situation import Remark
+from qgame.endless.sparks import RETURNS
 from qgame.endless.upgrades import Upgrade
+from qgame.endless.waves import Theme
 from qgame.text.basics import percent
 
 DARK_RULE = "The squad tries nothing new, except in the lantern's light."
+DIG_TERMS = (
+    f"opens for {DIG_LIFE // TICKS_A_SECOND} s, and costs {percent(DIG / BATTERY)} of the battery"
+)
 # For the line under the board, and for a label that points at a cell.
 REMARKS = {
     Remark.WELCOME: (
@@ -21,6 +27,7 @@ REMARKS = {
     ),
     Remark.FIRST_DOOR: (DARK_RULE, "A shortcut. Click to light it"),
     Remark.FIRST_GEM: (DARK_RULE, "A richer gem. Click beside it to light the way in"),
+    Remark.FIRST_CRACK: (f"A dug wall {DIG_TERMS}.", "To dig: press D, and click a cracked wall"),
     Remark.EXPLORING: ("In the light they move at random, and learn what they find.", ""),
     Remark.EMPTY_LIGHT: (
         "Nobody walks through this light. It must touch the river.",
@@ -69,17 +76,30 @@ TOOLS = {
     Act.LIGHT: ("Lantern", "Random moves on 3 × 3 cells"),
     Act.WIDE_LIGHT: ("Wide lantern", "Random moves on 5 × 5 cells"),
     Act.SPARK: ("Sparks", "Click a door, a gem or a spare, to lay sparks along the way in to it"),
+    Act.DIG: ("Dig", f"Click a cracked wall. It {DIG_TERMS}"),
+}
+THEMES = {
+    Theme.PLAIN: ("", ""),
+    Theme.CRACKS: (
+        "The walls crack",
+        f"Press D and click a cracked wall, to dig a shortcut of your own. It {DIG_TERMS}.",
+    ),
+    Theme.FOOLS_GOLD: ("Fool's gold", "Many gems are bait, which pays less than the river's own."),
+    Theme.GEM_RUSH: ("Gem rush", "Gems are at their richest."),
+    Theme.GATES: ("Gates", "Gates come often, and each spare that you teach adds to the streak."),
+    Theme.TRAPS: ("Traps", "Traps grow beside most new things, and many doors lead nowhere."),
+    Theme.OPEN_DOORS: ("Open doors", "Shortcuts open by themselves."),
 }
 KEY = (
     "White corners: something is coming.\n"
     "A blue ring: the time that a door or a gem has left.\n"
     "A red count: seconds until the river loses that cell.\n"
     f"Pink: its spare. Light it until {LEARNED} pips are full.\n"
+    "A cracked wall: you can dig it, for a price.\n"
     "A red cell: a fall, if you light it.\n"
     "A full battery pays out its gold end as points."
 )
 HOLD_TO_RUN = "Hold Space to let time run."
-NO_SPARKS = "No sparks yet"
 NEW_BEST = "You have passed your best!"
 
 
@@ -104,7 +124,7 @@ def card(upgrade: Upgrade, run: Run) -> Card:
         Upgrade.SPARK: Card(
             "More sparks" if again else "Sparks",
             "A second hand: press 2 and click a door or gem, and sparks teach it, free. "
-            f"{kit[upgrade]} every {SPARK_RETURNS // TICKS_A_SECOND} seconds.",
+            f"{kit[upgrade]} every {RETURNS // TICKS_A_SECOND} seconds.",
             "For two deadlines at once",
             "ε = 1 along one trail",
         ),
@@ -153,24 +173,40 @@ def _recharge(run: Run) -> Card:
         ends = (percent(min(1, charge / BATTERY)) for charge in (run.charge, charged))
         effect = "The battery goes from {} to {}, once.".format(*ends)
         return Card("Recharge", effect, "For a battery that is low", "")
+    cashed = run.rules.cashed * (1 + (charged - BATTERY) // run.rules.cashed)
+    left = charged - cashed
     effect = (
-        f"Fills the battery, once: a jackpot of {CASHED * run.streak:,.0f} points, "
-        f"which leaves it at {percent((charged - CASHED) / BATTERY)}."
+        f"Fills the battery, once: a jackpot of {cashed * run.streak:,.0f} points, "
+        f"which leaves it at {percent(left / BATTERY)}."
     )
     return Card("Recharge", effect, "For points now", "")
 
 
-def next_wave(run: Run) -> str:
-    """What the wave that starts now brings."""
+def next_wave(run: Run) -> tuple[str, str]:
+    """The name of the wave that starts now, and what it brings."""
+    name, brings = THEMES[run.rules.wave_at(run.tick).theme]
+    low, high = (run.rules.drain_at(tick) for tick in (run.tick, run.tick + WAVE))
+    return (
+        f"Wave {run.tick // WAVE + 1}" + f": {name}" * bool(name),
+        f"{brings} The drain climbs from {low:.0f} to {high:.0f} a second.".lstrip(),
+    )
 
-    def grows(figures: tuple[float, ...]) -> bool:
-        return by_wave(figures, run.tick) > by_wave(figures, run.tick - 1)
 
-    low, high = (drain_at(tick / TICKS_A_SECOND) for tick in (run.tick, run.tick + WAVE))
-    news = [f"the drain climbs from {low:.0f} to {high:.0f} a second"]
-    news += ["richer gems"] * grows(director.RICH_PAY)
-    news += ["more traps, and tighter"] * grows(director.TIGHT_ODDS)
-    return f"Wave {run.tick // WAVE + 1}: " + "; ".join(news) + "."
+def refusal(run: Run, tool: Act, cell: int) -> str:
+    """Why a click with the sparks or the pick does nothing, if it does not."""
+    if not run.can(tool):
+        return "No sparks yet" if tool == Act.SPARK else "Too little charge to dig"
+    if tool == Act.DIG:
+        return "Only a cracked wall can be dug" * (cell not in run.targets(tool))
+    way_in = open_part(run.maze, run.sparks_for(cell))
+    return "Too far from the river for sparks" * set(way_in).isdisjoint(run.route)
+
+
+def takings(dig: Takings) -> str:
+    repaid = 1 + dig.profit / DIG
+    if dig.profit > 0:
+        return f"That dig brought in {repaid:.1f} times its price"
+    return f"That dig brought back only {percent(repaid)} of its price"
 
 
 def seconds_left(ticks: float) -> str:
@@ -204,7 +240,7 @@ def stakes(run: Run) -> tuple[str, str]:
     """What the next spare would win, and what missing it would cost."""
     after = run.streak_after_cut
     return (
-        f"Next spare: ×{run.streak + 1}" if run.streak < TOP_STREAK else "Top streak",
+        f"Next spare: ×{run.streak + 1}" if run.streak < run.rules.top_streak else "Top streak",
         f"Miss one: down to ×{after}" * (after < run.streak),
     )
 

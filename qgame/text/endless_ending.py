@@ -2,12 +2,13 @@
 
 from typing import NamedTuple
 
-from qgame.endless.economy import LEARNED, STREAK_LOSS
+from qgame.endless.changes import TICKS_A_SECOND
+from qgame.endless.economy import BATTERY, DIG_REST, LEARNED
 from qgame.endless.ledger import Fault, Loss
 from qgame.endless.maze import GEMS
 from qgame.endless.outlook import flows
 from qgame.endless.run import Run
-from qgame.text.basics import whole
+from qgame.text.basics import percent, whole
 from qgame.text.endless import clock, trip
 
 
@@ -25,8 +26,8 @@ LESSONS = {
         (
             f"Light the way from the river to the pink spare until its {LEARNED} pips are full. "
             "The river will not move, but your streak grows.",
-            f"When a red count starts, its spare comes first. A cut takes {STREAK_LOSS} off the "
-            "streak, and only spares win that back.",
+            "When a red count starts, its spare comes first. A cut lowers the streak, and so "
+            "all the points that come after it.",
             "If the pips will not fill, look for a dark step between the river and the spare. "
             "Move the light, and do not wait.",
             "A spare gem takes longer to teach than a shortcut. Quick study or Daydreams "
@@ -55,8 +56,29 @@ LESSONS = {
         "the ringed cell was lit, beside a trap",
         (
             "The lantern need not be centred. Shift it to light as few red cells as you can.",
-            "From wave 2 some ways have no safe light. Be brief there, or pick Trap guards.",
+            "From wave 3 some ways have no safe light. Be brief there, or pick Trap guards.",
             "Before you click, look at the lantern's outline: bright red cells in it are falls.",
+        ),
+    ),
+    Fault.UNDUG: Lesson(
+        "Dig more",
+        "the ringed wall was cracked, and would have given the dotted way",
+        (
+            "Find the crack that skips the longest loop of the river. On a rich gem, it repays its "
+            "price several times over.",
+            "Keep a dug door open at all times. When one's ring runs low, look for the next.",
+            "Two doors in different loops pay more together than apart.",
+        ),
+    ),
+    Fault.POOR_DIG: Lesson(
+        "Dig better walls",
+        "the ringed wall did not repay its price",
+        (
+            "Follow the river from one side of a crack to the other. Leave those that skip only a "
+            "few steps.",
+            "Every dig costs the same, and pays by the gem. Teach a rich gem first, and then dig.",
+            f"A wall takes {DIG_REST // TICKS_A_SECOND} seconds to crack again. Do not dig two "
+            "that skip the same loop.",
         ),
     ),
     Fault.IDLE_LIGHT: Lesson(
@@ -84,6 +106,13 @@ def cost(loss: Loss) -> str:
     return f"{whole(loss.points)} points lost"
 
 
+def charge_lost(loss: Loss) -> str:
+    share = loss.charge / BATTERY
+    return (
+        f"and {share:.1f} full batteries" if share > 1.05 else f"and {percent(share)} of a battery"
+    )
+
+
 def cost_before(points: int) -> str:
     return f"last run {points:,}"
 
@@ -92,6 +121,6 @@ def worst_of(loss: Loss) -> str:
     moment = loss.moment
     said = f"The worst was at {clock(moment.tick)}: {LESSONS[loss.fault].pictured}"
     ways = (moment.better, moment.river)
-    if loss.fault in (Fault.MISSED, Fault.BAIT) and all(moment.maze[w[-1]] in GEMS for w in ways):
+    if loss.fault != Fault.CUT and all(way and moment.maze[way[-1]] in GEMS for way in ways):
         said += " ({}, against {})".format(*(trip(moment.maze, way) for way in ways))
     return said + "."

@@ -1,15 +1,19 @@
 """The maze can always be won, gives warning of every change, and deals what it says it does."""
 
+from collections import Counter, defaultdict
 from functools import cache
 from itertools import pairwise
+from statistics import fmean
 
 import pytest
 
 from qgame.endless import maze as mazes
 from qgame.endless.changes import NOTICE, WARNING, WAVE, Role
 from qgame.endless.director import REST, Director
-from qgame.endless.maze import GEMS, HOME_GEM, START, WALL
+from qgame.endless.maze import FLOOR, GEMS, HOME_GEM, START, TRAP, WALL
+from qgame.endless.rules import RULES
 from qgame.endless.upgrades import GAMMA
+from qgame.endless.waves import Theme
 from qgame.world.states import space_of
 from qgame.world.tiles import Event
 
@@ -27,10 +31,10 @@ def history(seed):
     Each tick on which the maze changes: the maze before, the changes, and the maze after. Then
     each thing dealt, with the maze and the river of the time. Then the threats.
     """
-    director, coming, steps, dealt, threats = Director(seed), [], [], [], {}
+    director, coming, steps, dealt, threats = Director(seed, RULES), [], [], [], {}
     director.deals_far_gems = True
     maze, river, baits = director.frame, mazes.trunk_of(director.frame), {}
-    for tick in range(1, 6 * WAVE):
+    for tick in range(1, 7 * WAVE):
         news = director.announce(tick, river)
         assert all(change.due - tick in (WARNING, NOTICE) for change in news)
         dealt += [(change, maze, river) for change in news if change.role]
@@ -71,15 +75,50 @@ def test_the_ways_of_the_maze_are_ways_in_its_world():
 @pytest.mark.parametrize("seed", SEEDS)
 def test_rich_gems_pay_more_and_bait_pays_less_but_both_tempt_the_squad(seed):
     dealt = history(seed)[1]
-    assert {change.role for change, _, _ in dealt} == set(Role)
+    assert {change.role for change, _, _ in dealt} == set(Role) - {Role.DUG}
     for change, maze, river in dealt:
         assert change.trail[0] in river
         if change.role in (Role.RICH, Role.BAIT):
             maze = mazes.changed(maze, {change.cell: change.letter})
             way = river[: river.index(change.trail[0])] + change.trail
-            assert prize(maze, way) > prize(maze, river)
+            if not fades_soon(seed, river[-1], change.due):
+                assert prize(maze, way) > prize(maze, river)
             pays_more = mazes.pay_of(maze, way) > mazes.pay_of(maze, river)
-            assert pays_more == (change.role == Role.RICH)
+            assert pays_more == (change.role == Role.RICH) or fades_soon(
+                seed, river[-1], change.due
+            )
+
+
+def fades_soon(seed, gem, tick):
+    return any(c.cell == gem and abs(c.until - tick) <= WARNING for c, _, _ in history(seed)[1])
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_good_gems_keep_their_distance_from_the_start(seed):
+    gems = [(c.cell, river[0]) for c, _, river in history(seed)[1] if c.role == Role.RICH]
+    assert len(gems) > 10 and min(mazes.apart(*pair) for pair in gems) >= RULES.winding.clearance
+
+
+def test_each_wave_brings_what_its_name_says():
+    dealt, worths, traps, gates = Counter(), defaultdict(list), Counter(), Counter()
+    for seed in SEEDS:
+        for _, changes, _ in history(seed)[0]:
+            for change in changes:
+                theme = RULES.wave_at(change.due - WARNING).theme
+                dealt[change.role, theme] += 1
+                traps[theme] += change.letter == TRAP
+                gates[theme] += (change.role, change.letter) == (Role.SPARE, FLOOR)
+                worths[theme] += [GEMS[change.letter]] if change.role == Role.RICH else []
+    later = [wave.theme for wave in RULES.later_waves]
+
+    def most(count):
+        return max(later, key=count)
+
+    assert most(lambda theme: dealt[Role.BAIT, theme]) == Theme.FOOLS_GOLD
+    assert most(lambda theme: fmean(worths[theme])) == Theme.GEM_RUSH
+    assert most(gates.get) == Theme.GATES
+    assert most(traps.get) == most(lambda theme: dealt[Role.DUD, theme]) == Theme.TRAPS
+    assert most(lambda theme: dealt[Role.SHORTCUT, theme]) == Theme.OPEN_DOORS
 
 
 @pytest.mark.parametrize("seed", SEEDS)
@@ -101,7 +140,7 @@ def places(cells):
 
 
 def test_seeds_give_different_mazes_and_openings():
-    directors = [Director(seed) for seed in range(12)]
+    directors = [Director(seed, RULES) for seed in range(12)]
     assert len({director.frame for director in directors}) == 12
     openings = set()
     for director in directors:

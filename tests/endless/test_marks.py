@@ -21,8 +21,13 @@ from qgame.scenes.endless.maze_view import MazeView
 
 
 @pytest.fixture(scope="module")
-def bots():
-    return runpy.run_path(Path(__file__).parents[2] / "benchmarks" / "endless_players.py")["BOTS"]
+def players():
+    return runpy.run_path(Path(__file__).parents[2] / "benchmarks" / "endless_players.py")
+
+
+@pytest.fixture
+def bots(players):
+    return players["BOTS"]
 
 
 def test_each_cut_is_counted_down_and_only_the_first_spares_show_their_way(bots):
@@ -82,3 +87,12 @@ def test_the_cards_help_where_they_say(bots):
     assert max(spare[Upgrade.ALPHA], spare[Upgrade.REPLAY]) < 0.8 * spare[None]
     assert door[Upgrade.REPLAY] < door[Upgrade.TRACES] < door[None]
     assert spare[Upgrade.TRACES] > 0.85 * spare[None]
+
+
+def test_a_player_who_never_digs_is_told_so_and_would_have_earned_more(players):
+    earned = {}
+    for name in ("the planner", "never digs"):
+        runs = [players["LAPSES"][name](Run(seed)).play(until=4 * WAVE) for seed in range(3)]
+        earned[name] = sum(run.points for run in runs)
+    blamed = sum(run.ledger.losses[Fault.UNDUG].points for run in runs)
+    assert 0 < blamed < earned["the planner"] - earned["never digs"]

@@ -1,81 +1,41 @@
 """The economy, the replay, and the truth of what Endless tells a player."""
 
-import copy
-from functools import cache
 from random import Random
 
 import numpy as np
 import pytest
+from endless_runs import (
+    SECOND,
+    SEEDS,
+    fresh,
+    light,
+    next_chance,
+    next_gate,
+    twin_of,
+    until,
+    wait,
+)
 
 from qgame.base.limits import InputError
 from qgame.endless import maze as mazes
 from qgame.endless import upgrades
-from qgame.endless.changes import TICKS_A_SECOND, WAVE, Role
+from qgame.endless.changes import WAVE, Role
 from qgame.endless.economy import (
     AGENTS,
     BATTERY,
-    CASHED,
     HASTE,
     LEARNED,
     LIGHT,
     STEPS_A_TICK,
-    STREAK_LOSS,
 )
 from qgame.endless.ledger import Fault
-from qgame.endless.maze import GEMS, HOME_GEM, SIZE, WIDTH
-from qgame.endless.run import SPARK_BURNS, SPARK_RETURNS, Act, Input, Run
+from qgame.endless.maze import GEMS, HOME_GEM, SIZE
+from qgame.endless.rules import RULES
+from qgame.endless.run import Act, Input, Run
 from qgame.endless.situation import Remark, situation_of
+from qgame.endless.sparks import BURNS, RETURNS
 from qgame.endless.upgrades import Kit, Upgrade
 from qgame.world.tiles import Event
-
-SEEDS = range(8)
-SECOND = TICKS_A_SECOND
-_fresh = cache(Run)
-
-
-def twin_of(run):
-    twin = copy.deepcopy(run)
-    twin.squad.retune(twin.squad.settings)  # A copy's views of its arrays must be made again.
-    return twin
-
-
-def fresh(seed, *kit):
-    run = twin_of(_fresh(seed))
-    for upgrade in kit:
-        run.offer = (upgrade,)
-        run.do(Act.PICK)
-    return run
-
-
-def wait(run, ticks):
-    """Picks no card, and holds the battery at half. Returns the mean income."""
-    incomes = []
-    for _ in range(ticks):
-        run.offer, run.charge = (), BATTERY / 2
-        run.advance()
-        incomes.append(run.income)
-    return np.mean(incomes)
-
-
-def until(run, found):
-    while not (thing := found()):
-        assert run.tick < 10 * WAVE
-        wait(run, 1)
-    return thing
-
-
-def next_chance(run, role):
-    return until(run, lambda: next((c for c in run.chances if c.role == role), None))
-
-
-def next_gate(run):
-    return until(run, lambda: next((t for t in run.threats if t.spare.due == run.tick), None))
-
-
-def light(run, chance):
-    """Covers its trail."""
-    rows, columns = zip(*(divmod(cell, WIDTH) for cell in chance.trail[:-1]), strict=True)
-    run.do(Act.LIGHT, (min(rows) + max(rows)) // 2 * WIDTH + (min(columns) + max(columns)) // 2)
 
 
 def to_the_end(run, luck=None):
@@ -84,7 +44,7 @@ def to_the_end(run, luck=None):
             run.do(Act.PICK)
         if luck and run.tick % 12 == 0:
             cell = luck.choice([c.cell for c in run.chances] or range(SIZE))
-            acts = [act for act in Act if run.can(act)]
+            acts = [act for act in Act if run.can(act) and cell in run.targets(act)]
             run.do(Act.DARK if run.lantern else luck.choice(acts), cell)
         run.advance()
     return run
@@ -132,8 +92,8 @@ def test_a_full_battery_is_turned_into_points():
     run = fresh(0)
     run.charge, run.streak, run.offer = 0.9 * BATTERY, 2, (Upgrade.RECHARGE,)
     run.do(Act.PICK)
-    assert run.advance().cashed == 2 * CASHED <= run.points
-    assert run.charge == pytest.approx((0.9 + upgrades.RECHARGE) * BATTERY - CASHED, abs=10)
+    assert run.advance().cashed == 2 * RULES.cashed <= run.points
+    assert run.charge == pytest.approx((0.9 + upgrades.RECHARGE) * BATTERY - RULES.cashed, abs=10)
 
 
 def test_every_agent_takes_the_same_steps_and_haste_earns_nothing():
@@ -155,7 +115,7 @@ def test_doing_nothing_ends_in_about_a_minute_and_is_told_what_it_missed():
     for seed in SEEDS:
         run = to_the_end(fresh(seed))
         assert 50 < run.seconds < 75 and run.ledger.passed > 4
-        assert set(run.ledger.losses) <= {Fault.MISSED, Fault.CUT}
+        assert set(run.ledger.losses) <= {Fault.MISSED, Fault.CUT, Fault.UNDUG}
         moment = run.ledger.losses[Fault.MISSED].moment
         assert mazes.pay_of(moment.maze, moment.better) > mazes.pay_of(moment.maze, moment.river)
 
@@ -184,7 +144,7 @@ def test_light_that_nobody_walks_through_teaches_nothing_and_is_named_at_the_end
         assert situation_of(run).remark == Remark.EMPTY_LIGHT
         run.do(Act.DARK)
         wait(run, 1)
-        (loss,) = run.ledger.biggest(2)
+        (loss,) = run.ledger.biggest()
         assert loss.fault == Fault.IDLE_LIGHT and loss.charge == pytest.approx(2 * LIGHT, rel=0.15)
 
 
@@ -210,12 +170,12 @@ def test_a_spare_taught_in_time_keeps_the_river_flowing_and_raises_the_streak():
         threat = next_gate(warned := fresh(seed))
         for taught in ticks_lost:
             run = twin_of(warned)
-            run.streak = 4
+            run.streak = 9
             if taught:
                 light(run, threat.spare)
             wait(run, threat.due - run.tick)
             run.do(Act.DARK)
-            assert run.streak == (5 if taught else 4 - STREAK_LOSS)
+            assert run.streak == (10 if taught else 9 - RULES.streak_loss)
             assert (situation_of(run).remark == Remark.CUT) != taught
             for _ in range(3 * SECOND):
                 wait(run, 1)
@@ -274,9 +234,9 @@ def test_sparks_teach_a_door_for_nothing_and_then_take_time_to_come_back():
         run = fresh(seed, Upgrade.SPARK)
         door = next_chance(run, Role.SHORTCUT)
         run.do(Act.SPARK, door.cell)
-        wait(run, SPARK_BURNS + 1)
+        wait(run, BURNS + 1)
         assert door in run.taken and not (run.sparks or run.light_cost or run.can(Act.SPARK))
-        wait(run, SPARK_RETURNS - SPARK_BURNS)
+        wait(run, RETURNS - BURNS)
         assert run.can(Act.SPARK)
 
 
@@ -326,3 +286,22 @@ def test_a_spare_that_was_once_known_counts_though_the_count_slips_back(monkeypa
     monkeypatch.setattr(run, "knowers", lambda _: np.zeros(AGENTS, bool))
     wait(run, threat.due - run.tick)
     assert (run.ledger.saves, run.ledger.cuts) == (saves + 1, cuts)
+
+
+def test_a_spare_that_was_never_beside_the_river_costs_no_streak(monkeypatch):
+    run = fresh(SEEDS[0])
+    threat, run.streak = next_gate(run), 9
+    monkeypatch.setattr(run, "way_by", lambda _: ())
+    wait(run, threat.due - run.tick)
+    assert run.maze[threat.cell] == mazes.WALL and (run.streak, run.ledger.cuts) == (9, 0)
+
+
+def test_a_squad_on_the_home_gem_is_hardly_ever_without_a_rich_one_to_learn():
+    for seed in range(4):
+        run, without = fresh(seed), 0
+        wait(run, WAVE)
+        for _ in range(WAVE):
+            wait(run, 1)
+            offered = any(c.role == Role.RICH for c in (*run.chances, *run.coming))
+            without = 0 if offered else without + 1
+            assert without < 2 * SECOND

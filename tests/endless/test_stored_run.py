@@ -1,17 +1,53 @@
-"""The rules of Endless are those of 2.1.0, whose saved runs must go on."""
+"""A run that 2.1 or 2.2 saved goes on under its own rules, and scores among their runs."""
 
+import json
 import shutil
 from pathlib import Path
 
+import pytest
+
+from qgame.endless.rules_of_2_1 import RULES_OF_2_1
 from qgame.endless.run import Act, Input, Run
 from qgame.storage.endless_file import EndlessFile
 
-FILE_OF_2_1 = Path(__file__).parents[1] / "fixtures" / "endless-2.1" / "endless.json"
+FIXTURES = Path(__file__).parents[1] / "fixtures"
 
 
-def test_a_run_that_2_1_saved_in_wave_five_replays_to_the_same_points(tmp_path):
-    shutil.copy(FILE_OF_2_1, tmp_path)
-    saved = EndlessFile(tmp_path, []).run
-    assert {act for _, act, _ in saved.inputs} == set(Act)
-    run = Run.replayed(saved.seed, [Input(*one) for one in saved.inputs], saved.ticks)
-    assert (run.wave, run.points) == (5, saved.points) == (5, 181_995)
+@pytest.fixture
+def home(tmp_path):
+    (tmp_path / "home").mkdir()
+    shutil.copy(FIXTURES / "endless-2.1" / "endless.json", tmp_path / "home")
+    return tmp_path / "home"
+
+
+@pytest.mark.parametrize(("version", "wave"), [("2.1", 5), ("2.2", 9)])
+def test_it_replays_to_the_same_points(version, wave, tmp_path):
+    shutil.copy(FIXTURES / f"endless-{version}" / "endless.json", tmp_path)
+    saved, rules = EndlessFile(tmp_path, []).waiting
+    assert {act for _, act, _ in saved.inputs} == set(Act) - {Act.DIG}
+    run = Run.replayed(saved.seed, [Input(*one) for one in saved.inputs], saved.ticks, rules)
+    assert (run.wave, run.points) == (wave, saved.points) and not run.cracks
+
+
+def test_it_goes_on_in_the_window_and_ends_in_the_old_table(home, launch):
+    game = launch((1024, 560))
+    game.click("Endless")
+    game.click("Go on")
+    run = game.app.scene.run
+    game.wait(2, pace=0.1)
+    assert run.points > 181_995 and game.shows("Top streak") and not game.shows("cracked")
+    for label in ("Pause", "End the run", "Done"):
+        game.click(label)
+    assert game.shows(str(run.points)) and game.shows("3270") and not game.app.ui.shortened
+    file = EndlessFile(home, [])
+    assert (file.waiting, file.scores()) == (None, ())
+
+
+def test_a_new_run_enters_it_among_the_old_scores(home, launch):
+    before = json.loads((home / "endless.json").read_text())["streaks"]["scores"]
+    game = launch()
+    game.click("Endless")
+    game.click("Start")
+    game.close()
+    points = [score.points for score in EndlessFile(home, []).scores(RULES_OF_2_1)]
+    assert points == [181_995, *(score["points"] for score in before)]

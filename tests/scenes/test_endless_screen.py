@@ -10,9 +10,10 @@ import pytest
 from pygame.event import Event
 
 from qgame.endless.changes import WAVE
-from qgame.endless.economy import BATTERY
+from qgame.endless.economy import BATTERY, DIG
 from qgame.endless.ledger import Fault
-from qgame.endless.maze import WIDTH
+from qgame.endless.maze import FLOOR, WIDTH
+from qgame.endless.rules import RULES
 from qgame.endless.situation import Remark, Situation
 from qgame.endless.upgrades import Kit, Upgrade, offer
 from qgame.scenes.endless.game_over import GameOver
@@ -21,6 +22,7 @@ from qgame.storage.endless_file import EndlessFile, HighScore, SavedRun
 from qgame.text.endless import REMARKS
 from qgame.text.endless_ending import LESSONS
 from qgame.ui import text
+from qgame.ui.inputs import ARROW_KEYS
 
 SMALL = (1024, 560)
 FILE_OF_2_0 = Path(__file__).parents[1] / "fixtures" / "endless-2.0" / "endless.json"
@@ -59,7 +61,7 @@ def game(launch):
 
 
 def test_a_newcomer_who_follows_the_board_gets_a_richer_gem(game):
-    run = start(game, "2028")
+    run = start(game, "2030")
     before = len(run.route) - 1
     skip(game, lambda: run.chances)
     assert game.shows("light the way in") and game.shows(f"10 in {before} steps")
@@ -138,12 +140,53 @@ def test_sparks_are_laid_once_and_a_click_while_they_are_away_only_says_so(game)
     assert game.shows("Sparks") and not game.shows("Wide lantern")
 
 
+def test_a_wall_is_dug_by_mouse_or_keys_and_a_miss_costs_nothing(game):
+    run = start(game)
+    game.press(pygame.K_d)
+    assert not game.shows("Click a cracked wall")
+    skip(game, lambda: run.offer)
+    assert game.shows("The walls crack") and not game.app.ui.shortened
+    game.press(pygame.K_1)
+    run.charge = BATTERY / 2
+    game.press(pygame.K_d)
+    game.drag(pixel(game, 0))
+    assert game.shows("Only a cracked wall") and (run.charge, run.lantern) == (BATTERY / 2, None)
+    first, *_, last = (site.cell for site in run.cracks)
+    game.drag(pixel(game, first))
+    assert (run.charge, run.lantern) == (BATTERY / 2 - DIG, first)
+    while not game.shows("Click a cracked wall"):
+        game.press(pygame.K_r)
+    (row, column), (to_row, to_column) = divmod(first, WIDTH), divmod(last, WIDTH)
+    for key, times in zip(
+        ARROW_KEYS,
+        (row - to_row, to_column - column, to_row - row, column - to_column),
+        strict=True,
+    ):
+        for _ in range(times):
+            game.press(key)
+    game.press(pygame.K_RETURN)
+    assert run.lantern == last and run.maze[first] == run.maze[last] == FLOOR
+    game.right_click(pixel(game, last))
+    run.charge = BATTERY - 1
+    skip(game, lambda: run.ledger.good_digs + run.ledger.poor_digs, then=0)
+    assert game.shows("of its price")
+
+
+def test_sparks_that_would_not_touch_the_river_are_kept(game):
+    run = start(game)
+    run.kit[Upgrade.SPARK] = 1
+    game.frame()
+    game.press(pygame.K_2)
+    game.drag(pixel(game, 0))
+    assert game.shows("Too far from the river") and not run.inputs
+
+
 def test_a_run_survives_quitting(game, launch):
     run = start(game)
     skip(game, lambda: run.chances)
     game.drag(pixel(game, run.chances[0].cell))
     skip(game, lambda: run.seconds > 11)
-    assert on_disk(game).run.ticks == 100
+    assert on_disk(game).waiting[0].ticks == 100
     game.close()
     later = launch(SMALL)
     later.click("Endless")
@@ -165,7 +208,7 @@ def test_the_end_says_what_went_wrong_and_enters_the_score_once(game):
     skip(game, lambda: run.offer)
     game.press(pygame.K_1)
     skip(game, lambda: run.over)
-    assert on_disk(game).run is None and on_disk(game).scores[0].points == run.points
+    assert on_disk(game).waiting is None and on_disk(game).scores()[0].points == run.points
     game.wait_until(lambda: isinstance(game.app.scene, GameOver))
     game.send()
     assert game.shows("Take more of what opens") and game.shows("the dotted way was open")
@@ -176,7 +219,7 @@ def test_the_end_says_what_went_wrong_and_enters_the_score_once(game):
         game.type(letter)
     game.click("Done")
     assert game.shows("ZED") and game.shows(str(run.points))
-    assert [(s.initials, s.ticks, s.seed) for s in on_disk(game).scores] == [
+    assert [(s.initials, s.ticks, s.seed) for s in on_disk(game).scores()] == [
         ("ZED", run.tick, 2027)
     ]
 
@@ -190,7 +233,7 @@ def test_one_key_starts_the_next_run(game, key, same):
     game.press(key)
     game.wait_until(lambda: isinstance(game.app.scene, EndlessPlay))
     assert (game.app.scene.run.seed == 7) == same and game.app.scene.run.points < run.points
-    assert [score.points for score in on_disk(game).scores] == [run.points]
+    assert [score.points for score in on_disk(game).scores()] == [run.points]
 
 
 def test_a_run_can_be_ended_before_it_has_scored(game):
@@ -199,7 +242,10 @@ def test_a_run_can_be_ended_before_it_has_scored(game):
     game.click("End the run")
     assert game.shows("Game over")
     game.click("Done")
-    assert game.shows("High scores") and (on_disk(game).run, on_disk(game).scores) == (None, ())
+    assert game.shows("High scores") and (on_disk(game).waiting, on_disk(game).scores()) == (
+        None,
+        (),
+    )
 
 
 def test_every_remark_and_card_fits_the_smallest_screen(game):
@@ -210,10 +256,11 @@ def test_every_remark_and_card_fits_the_smallest_screen(game):
         game.app.scene._said = Situation(remark)
         game.frame(seconds=0)
         assert game.shows(REMARKS[remark][0]) and not game.app.ui.shortened
-    for first in (4, 2, 0):
+    for wave, first in enumerate((4, 2, 0) * 2, 1):
+        run.tick, run.kit = wave * WAVE, Kit([Upgrade.TRACES] * (first == 4))
         run.offer = tuple(Upgrade)[first : first + 3]
-        game.wait(0.6, pace=0.1)
-        assert game.shows("Pick one") and not game.app.ui.shortened
+        game.wait(0.9, pace=0.1)
+        assert game.shows(f"Wave {wave} survived") and not game.app.ui.shortened
         game.press(pygame.K_1)
 
 
@@ -224,7 +271,7 @@ def test_a_new_run_enters_the_one_that_was_waiting(game):
     game.click("Save and leave")
     game.click("Start")
     game.close()
-    assert [score.points for score in on_disk(game).scores] == [run.points]
+    assert [score.points for score in on_disk(game).scores()] == [run.points]
 
 
 def test_a_run_that_no_longer_replays_says_so_and_is_kept(game):
@@ -233,7 +280,7 @@ def test_a_run_that_no_longer_replays_says_so_and_is_kept(game):
     file.save()
     game.click("Endless")
     game.click("Go on")
-    assert game.shows("not 99,999") and on_disk(game).run == saved
+    assert game.shows("not 99,999") and on_disk(game).waiting == (saved, RULES)
 
 
 def test_two_open_copies_both_keep_their_scores(game):
@@ -241,7 +288,7 @@ def test_two_open_copies_both_keep_their_scores(game):
     for n, file in enumerate(copies):
         file.finish(HighScore(str(n), "AAA", 5 + n, 1, 1))
         file.save()
-    assert [score.points for score in on_disk(game).scores] == [6, 5]
+    assert [score.points for score in on_disk(game).scores()] == [6, 5]
 
 
 def test_old_scores_have_a_table_of_their_own(launch, tmp_path):
@@ -251,7 +298,7 @@ def test_old_scores_have_a_table_of_their_own(launch, tmp_path):
     game = launch(SMALL)
     game.click("Endless")
     assert not game.shows("4321")
-    game.click("From version 1.0")
+    game.click("From 1.0")
     assert game.shows("OLD") and game.shows("4321") and not game.app.ui.shortened
 
 
@@ -301,9 +348,9 @@ def test_a_full_battery_is_a_jackpot_and_passing_the_best_is_announced(game):
     file.save()
     run = start(game)
     assert game.shows("Best 1,000")
-    run.charge = BATTERY + 50
-    skip(game, lambda: run.points > 1800, then=0)
-    assert game.shows("JACKPOT +1,800") and game.shows("passed your best")
+    run.charge, run.ledger.points = BATTERY + 50, 400
+    skip(game, lambda: run.points > 1000, then=0)
+    assert game.shows("JACKPOT +675") and game.shows("passed your best")
     run.charge = 500
     game.drag(pixel(game, 0))
     game.wait_until(lambda: game.shows("Flat in"))
@@ -326,7 +373,7 @@ def test_the_ending_compares_with_the_last_run_and_has_new_tips(game):
 
 def test_a_recap_that_is_not_understood_costs_no_scores(tmp_path):
     score = {"name": "a", "initials": "AAA", "points": 5, "ticks": 1, "seed": 1}
-    content = {"format": 1, "streaks": {"scores": [score], "recap": {"points": "many"}}}
+    content = {"format": 1, "digs": {"scores": [score], "recap": {"points": "many"}}}
     (tmp_path / "endless.json").write_text(json.dumps(content))
     file = EndlessFile(tmp_path, [])
-    assert file.recap is None and file.scores[0].points == 5
+    assert file.recap() is None and file.scores()[0].points == 5

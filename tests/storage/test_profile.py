@@ -60,7 +60,7 @@ def test_the_top_ten_scores_are_kept_and_the_earlier_wins_a_tie(tmp_path):
         file.finish(HighScore(f"run {points}", "OLD", points, 1, 0))
     file.finish(HighScore("last", "NEW", 11, 1, 0))
     file.save()
-    scores = EndlessFile(tmp_path, []).scores
+    scores = EndlessFile(tmp_path, []).scores()
     assert [score.points for score in scores] == [11, 11, 10, 9, 8, 7, 6, 5, 4, 3]
     assert [score.initials for score in scores[:2]] == ["OLD", "NEW"]
 
@@ -69,12 +69,12 @@ def test_a_saved_run_that_is_not_understood_costs_no_score(tmp_path):
     old = {"name": "old", "initials": "OLD", "points": 5, "ticks": 1, "seed": 0}
     odd = {"name": "odd", "points": 7, "ticks": 1, "seed": 0, "inputs": [[1, "bomb", 4]]}
     (tmp_path / "endless.json").write_text(
-        json.dumps({"format": 1, "streaks": {"scores": [old], "run": odd}})
+        json.dumps({"format": 1, "digs": {"scores": [old], "run": odd}})
     )
     file = EndlessFile(tmp_path, notices := [])
-    assert (file.run, len(file.scores), notices) == (None, 1, [])
+    assert (file.waiting, len(file.scores()), notices) == (None, 1, [])
     file.keep(SavedRun("new", 0, 1, 0, ()), "ODD")
-    assert [score.points for score in file.scores] == [7, 5]
+    assert [score.points for score in file.scores()] == [7, 5]
 
 
 def test_a_value_that_would_spoil_a_file_never_reaches_it(tmp_path):

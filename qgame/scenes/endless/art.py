@@ -11,11 +11,12 @@ from qgame.board.tile_art import Face, face_art, tile_art
 from qgame.endless.economy import LEARNED
 from qgame.endless.maze import GEMS, HEIGHT, SIZE, START, TRAP, WALL, WIDTH
 from qgame.ui import text, theme
-from qgame.ui.canvas import CENTRE, Canvas, arc, faded, polar
+from qgame.ui.canvas import CENTRE, Canvas, arc, faded, pairs, polar
 from qgame.world.tiles import Kind, standard_tile
 
 RING_STEPS = 24
 COUNT_RED = (0xE0, 0x24, 0x24)  # Far from pink.
+SLAB, SLAB_IN_HAND = (142, 112, 86), (240, 190, 130)
 SKINS = [name for name, skin in skins.SKINS.items() if skin.scenery]
 GEM_GRADES = {
     letter: 1 + (worth > 10) + (worth > 20) + (worth > 30) for letter, worth in GEMS.items()
@@ -100,16 +101,38 @@ def danger(size: int, lit: bool) -> pygame.Surface:
 
 @lru_cache(maxsize=LEARNED + 1)
 def pips(size: int, knowers: int) -> pygame.Surface:
-    """A ring with one pip for each agent that must know a spare. It is ticked when they all do."""
+    """A ring with one pip for each agent that must know a spare. Full, it is solid and ticked."""
     canvas, turn = Canvas(round(size * 1.4), 2), 360 / LEARNED
     canvas.line(arc(CENTRE, 0.39), 0.18, glyphs.GROUT)
     canvas.line(arc(CENTRE, 0.475), 0.045, theme.PINK)
     for n in range(LEARNED):
-        ink, radius = (theme.PINK, 0.075) if n < knowers else (theme.FAINT, 0.03)
+        ink, radius = (theme.PINK, 0.065) if n < knowers else (theme.MUTED, 0.03)
         canvas.circle(polar(CENTRE, 0.38, turn * n - 90), radius, ink)
     if knowers >= LEARNED:
+        canvas.line(arc(CENTRE, 0.4), 0.17, theme.PINK)
         canvas.circle((0.8, 0.2), 0.18, theme.PAPER)
         canvas.line([(0.72, 0.2), (0.78, 0.27), (0.88, 0.13)], 0.05, glyphs.GROUT)
+    return canvas.finish()
+
+
+@lru_cache(maxsize=4)
+def crack(size: int, in_hand: bool) -> pygame.Surface:
+    """A slab that is split across. It is bright while the pick is in hand."""
+    canvas = Canvas(size, 2)
+    canvas.rounded_rect(0.14, 0.14, 0.86, 0.86, 0.08, glyphs.GROUT)
+    canvas.rounded_rect(0.18, 0.18, 0.82, 0.82, 0.06, SLAB_IN_HAND if in_hand else SLAB)
+    canvas.line(pairs(0.56, 0.18, 0.42, 0.38, 0.58, 0.54, 0.44, 0.82), 0.06, glyphs.GROUT)
+    canvas.line(pairs(0.42, 0.38, 0.28, 0.44, 0.18, 0.4), 0.035, glyphs.GROUT)
+    canvas.line(pairs(0.58, 0.54, 0.72, 0.58, 0.82, 0.7), 0.035, glyphs.GROUT)
+    return canvas.finish()
+
+
+@lru_cache(maxsize=2)
+def pick(size: int) -> pygame.Surface:
+    canvas = Canvas(size)
+    canvas.line(pairs(0.16, 0.86, 0.7, 0.3), 0.12, SLAB_IN_HAND)
+    head = [*arc((0.28, 0.72), 0.66, -95, 5), *arc((0.14, 0.86), 0.72, -12, -78)]
+    canvas.polygon(head, theme.TEXT)
     return canvas.finish()
 
 

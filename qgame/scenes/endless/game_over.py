@@ -20,7 +20,7 @@ from qgame.ui.layout import Box
 from qgame.ui.widgets import Ui
 
 LETTERS = string.ascii_uppercase + string.digits
-FIGURE, COLUMN = theme.FIGURE.sized(14), 74
+FIGURE, COLUMN = theme.FIGURE.sized(14), 84
 ADVICE = theme.BODY.sized(14)
 Again = Callable[[int | None], None]  # Starts a run on this seed, or on a new one.
 
@@ -42,24 +42,24 @@ class GameOver(Scene):
         self._saved = SavedRun.of(name, view.run)
         initials = services.profile.preferences.initials
         self._initials = [c if c in LETTERS else "A" for c in initials.ljust(3)[:3]]
-        self._again, self._losses = again, view.run.ledger.biggest(2)
+        self._again, self._losses = again, view.run.ledger.biggest()
         if self._losses:
             self._shown = self._losses[0]
-        self._before = file.recap
+        self._before = file.recap(self._run.rules)
         told = Counter(self._before.told if self._before else {})
         self._tips = {x.fault: words.tip(x.fault, told[x.fault.name]) for x in self._losses}
         told.update(fault.name for fault in self._tips)
         self._recap = Recap.of(view.run, dict(told))
         if view.run.points:
-            file.keep_recap(self._recap)
+            file.keep_recap(self._recap, self._run.rules)
         self.memory.focus = "Letter 1"
         view.effects.clear()
-        file.finish(self._saved.score(initials))
+        file.finish(self._saved.score(initials), self._run.rules)
         services.jobs.start(lambda _: file.save())
 
     def close(self) -> None:
         initials = "".join(self._initials)
-        self._file.finish(self._saved.score(initials))
+        self._file.finish(self._saved.score(initials), self._run.rules)
         self._file.save()
         self.services.profile.set_preferences(initials=initials)
 
@@ -79,7 +79,7 @@ class GameOver(Scene):
         ui.text("IN YOUR NEXT RUN", body.cut_top(16, 6), theme.CAPTION, theme.MUTED)
         width = body.w / len(self._losses) - 30
         advice = self._tips.values()
-        height = 60 + max(ui.paragraph_height(text, width, ADVICE) for text in advice)
+        height = 78 + max(ui.paragraph_height(text, width, ADVICE) for text in advice)
         boxes = body.cut_top(height).columns(*[1] * len(self._losses))
         for loss, box in zip(self._losses, boxes, strict=True):
             self._draw_loss(ui, box, loss)
@@ -103,6 +103,7 @@ class GameOver(Scene):
             before = words.cost_before(self._before.losses.get(loss.fault.name, 0))
             if ui.measure(before, theme.SMALL) <= line.w:
                 ui.text(before, line, theme.SMALL, theme.MUTED, "right")
+        ui.text(words.charge_lost(loss), inside.cut_top(16, 2), theme.SMALL, theme.AMBER)
         ui.paragraph(advice, inside, ADVICE, ink)
 
     def _draw_battery(self, ui: Ui, box: Box) -> None:
@@ -135,7 +136,7 @@ class GameOver(Scene):
         ):  # fmt: skip
             self._play(run.seed)
         self._draw_initials(ui, box.cut_bottom(92).middle(190))
-        names = [score.name for score in self._file.scores]
+        names = [score.name for score in self._file.scores(run.rules)]
         prompt = "Your initials:"
         if self._saved.name in names:
             prompt = f"Number {names.index(self._saved.name) + 1}! {prompt}"
@@ -146,8 +147,8 @@ class GameOver(Scene):
             lasted = f"{clock(run.tick)}, wave {run.wave}, seed {run.seed}"
             ui.label(lasted, theme.BODY, theme.MUTED, "centre")
             self._draw_recaps(ui)
-            if box.h > 290:
-                self._draw_battery(ui, ui.row(min(130, box.h - 230), 0).inset(0, 6))
+            if box.h > 310:
+                self._draw_battery(ui, ui.row(min(130, box.h - 250), 0).inset(0, 6))
 
     def _draw_recaps(self, ui: Ui) -> None:
         """This run beside the one before it. What is better is green."""
@@ -200,5 +201,6 @@ def _rows_of(recap: Recap) -> dict[str, tuple[str, float]]:
         "Time": (clock(recap.ticks), recap.ticks),
         "Spares kept": share(recap.saves, recap.cuts),
         "Doors and gems": share(recap.taken, recap.passed),
+        "Digs that paid": share(recap.good_digs, recap.poor_digs),
         "Falls in light": (f"{recap.falls:,}", -recap.falls),
     }

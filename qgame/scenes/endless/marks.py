@@ -16,7 +16,7 @@ from qgame.endless import outlook
 from qgame.endless.changes import WARNING, Change
 from qgame.endless.economy import LEARNED
 from qgame.endless.maze import FLOOR, GEMS, WALL, WIDTH, Route
-from qgame.endless.run import Run
+from qgame.endless.run import Act, Run
 from qgame.scenes.endless import art
 from qgame.text import endless as words
 from qgame.ui import theme
@@ -30,6 +30,7 @@ class Marks:
 
     def __init__(self, run: Run, camera: Camera) -> None:
         self._run, self._camera = run, camera
+        self.pick_in_hand = False
         self.see()
 
     def see(self) -> None:
@@ -49,6 +50,7 @@ class Marks:
         ]
         marked = {*self.counts, *(c.cell for c in (*self._rings, *self.spares))}
         self._dimmed = [c.cell for c in run.chances if c.letter in GEMS and c.cell not in marked]
+        self._cracks = run.targets(Act.DIG)
         left = max(0, GUIDED_SPARES - run.ledger.saves - run.ledger.cuts)
         self.ways = [
             outlook.way_in(run, spare)
@@ -58,6 +60,8 @@ class Marks:
 
     def draw_under_river(self, surface: pygame.Surface, now: float, clock: float) -> None:
         run, size = self._run, self._camera.size
+        for cell in self._cracks:
+            self.put(surface, art.crack(size, self.pick_in_hand), cell)
         for door in (chance for chance in run.chances if chance.letter == FLOOR):
             self.put(surface, art.door(size, _is_sideways(door.cell)), door.cell)
         for change in run.coming:
@@ -74,7 +78,7 @@ class Marks:
         for spare, knowers in self.spares.items():
             self.put(surface, art.pips(size, knowers), spare.cell)
         gems = {change.cell: change.letter for change in run.coming if change.letter in GEMS}
-        self.draw_worths(surface, mazes.changed(run.maze, gems))
+        self.draw_worths(surface, mazes.changed(run.maze, gems | dict.fromkeys(self._dimmed, WALL)))
         for cell in self._dimmed:
             self.put(surface, art.veil(size), cell)
         for cell, due in self.counts.items():

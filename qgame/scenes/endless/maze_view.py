@@ -17,8 +17,7 @@ from qgame.endless import maze as mazes
 from qgame.endless.changes import WAVE, Change, Role
 from qgame.endless.economy import AGENTS, FALL
 from qgame.endless.ledger import Fault, Loss
-from qgame.endless.maze import FLOOR, GEMS, HEIGHT, SIZE, TRAP, WALL, WIDTH
-from qgame.endless.outlook import open_part
+from qgame.endless.maze import FLOOR, GEMS, HEIGHT, SIZE, TRAP, WALL, WIDTH, open_part
 from qgame.endless.run import News, Run, Snap
 from qgame.scenes.endless import art
 from qgame.scenes.endless.art import Ground, skin_of
@@ -79,6 +78,10 @@ class MazeView:
             self.effects.pulse(trap, theme.RED)
         return bool(falls)
 
+    def show_dig(self, cell: int) -> None:
+        self.effects.burst(cell, art.SLAB_IN_HAND, 24)
+        self.marks.see()
+
     def update(self, seconds: float, moving: bool) -> None:
         self._clock += seconds
         self._rush = (self._rush[0], self._rush[1] + seconds)
@@ -112,7 +115,8 @@ class MazeView:
             self.draw_light(ui, run.lantern, run.squad.lantern_reach, lit=True)
         self._river.draw(surface, camera, still=ui.calm or not moving)
         self._draw_rush(surface)
-        sparks, pads = ([divmod(cell, WIDTH) for cell in kind] for kind in (run.sparks, run.pads))
+        burning = [cell for cell in run.sparks if run.maze[cell] != WALL]
+        sparks, pads = ([divmod(cell, WIDTH) for cell in kind] for kind in (burning, run.pads))
         pieces.draw_pieces(surface, camera, sparks, pads, clock)
         self.robots.draw(surface, camera, ui.ahead * moving)
         self.marks.draw(surface, now)
@@ -123,6 +127,8 @@ class MazeView:
         moment = loss.moment
         surface, size = ui.surface, self.camera.size
         self._draw_ground(surface, moment.maze, moment.tick // WAVE + 1)
+        if loss.fault in (Fault.UNDUG, Fault.POOR_DIG):
+            self.marks.put(surface, art.crack(size, True), moment.cell)
         if moment.lit:
             first, *others = map(self.camera.rect_of, moment.lit)
             pygame.draw.rect(surface, pieces.WARM, first.unionall(others), max(2, size // 12), 6)

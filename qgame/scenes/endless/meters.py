@@ -3,7 +3,7 @@
 import math
 
 from qgame.endless.changes import WAVE
-from qgame.endless.economy import BATTERY, CASHED, TOP_STREAK
+from qgame.endless.economy import BATTERY
 from qgame.endless.run import Run
 from qgame.text import endless as words
 from qgame.ui import theme
@@ -55,12 +55,12 @@ class Meters:
         self._since_beat *= not beats
         return beats
 
-    def draw(self, ui: Ui, bar: Box) -> None:
+    def draw(self, ui: Ui, bar: Box, price: float) -> None:
+        """`price` is that of the tool in hand."""
         run = self._run
         self._draw_points(ui, bar.cut_left(150, 10).inset(0, -5))
-        streak = bar.cut_left(64, 12).inset(0, -5)
-        for n, pip in enumerate(streak.cut_bottom(16, 0).columns(*[1] * TOP_STREAK, gap=3)):
-            ui.fill(pip.middle(height=6), theme.PINK if n < run.streak else theme.RAISED, 2)
+        streak = bar.cut_left(72, 12).inset(0, -5)
+        ui.text("streak", streak.cut_bottom(16, 0), theme.SMALL, theme.MUTED, "centre")
         ink = theme.PINK if run.streak > 1 else theme.MUTED
         ui.text(f"×{run.streak}", streak, theme.TITLE.sized(20), ink, "centre")
         wave = bar.cut_right(104, 12)
@@ -85,7 +85,7 @@ class Meters:
             tint,
             "centre",
         )
-        self._draw_battery(ui, bar)
+        self._draw_battery(ui, bar, price)
 
     def _draw_points(self, ui: Ui, box: Box) -> None:
         beaten, self._score_x = self.beaten, box.right - 30
@@ -103,7 +103,7 @@ class Meters:
                 digit, box.cut_right(size, 0).inset(-2, 0), theme.TITLE.sized(size), theme.AMBER
             )
 
-    def _draw_battery(self, ui: Ui, box: Box) -> None:
+    def _draw_battery(self, ui: Ui, box: Box, price: float) -> None:
         share = self.share
         tint = theme.MINT if share > LOW else theme.AMBER if share > VERY_LOW else theme.RED
         glow = 0.0 if ui.calm else self.throb * (1 - share)
@@ -118,6 +118,13 @@ class Meters:
         ink = theme.GROUND if inside.w * share > 24 else tint
         ui.icon("bolt", (inside.x + 14, inside.centre[1]), 18, ink)
         self._draw_jackpot(ui, inside)
+        if price:
+            left = max(0.0, share - price / BATTERY)
+            ui.fill(
+                Box(inside.x + inside.w * left, inside.y, inside.w * (share - left), inside.h),
+                theme.RED,
+                0,
+            )
         running_out = share < LOW and self._gain < 0 and not self._run.over
         if running_out and 0 < (left := self._charge / -self._gain) < SOON:
             place = Box(inside.x + inside.w * LOW, inside.y, inside.w * (1 - LOW), inside.h)
@@ -126,7 +133,7 @@ class Meters:
 
     def _draw_jackpot(self, ui: Ui, inside: Box) -> None:
         """The top of the battery is the prize: it fills with gold, and is paid out as coins."""
-        width = inside.w * CASHED / BATTERY
+        width = inside.w * self._run.rules.cashed / BATTERY
         pot = Box(inside.right - width, inside.y, width, inside.h)
         if self._since_jackpot < JACKPOT_SECONDS:
             flash = 0.0 if ui.calm else 0.25 + 0.25 * math.sin(self._since_jackpot * 12)
@@ -140,8 +147,9 @@ class Meters:
                     ui.icon("star", (x, y), 18, theme.AMBER)
             return
         ui.outline(pot, theme.AMBER, 4, 1)
-        prize = words.jackpot(round(CASHED * self._run.streak))
+        prize = words.jackpot(round(self._run.rules.cashed * self._run.streak))
         prize = prize if ui.measure(prize, theme.CAPTION) < pot.w - 8 else prize.split()[-1]
+        prize *= ui.measure(prize, theme.CAPTION) < pot.w
         ui.text(prize, pot, theme.CAPTION, theme.AMBER, "centre")
         if (filled := inside.x + inside.w * self.share - pot.x) > 0:
             with ui.clipped(Box(pot.x, pot.y, filled, pot.h)):

@@ -37,13 +37,15 @@ class Picking(Scene):
         self._age += seconds
 
     def draw(self, ui: Ui) -> None:
-        inside = ui.panel(ui.screen.middle(860, 470)).inset(10)
+        inside = ui.panel(ui.screen.middle(860, 500)).inset(10)
         footer = inside.cut_bottom(theme.ROW, 12)
         corner = footer.cut_left(160)
         title = f"Wave {self._wave} survived"
         ui.text(title, inside.cut_top(40, 0), theme.TITLE.sized(24), theme.AMBER, "centre")
         prompt = f"Pick one. The battery is at {percent(self._share)}."
-        ui.text(words.next_wave(self._run), inside.cut_top(26, 10), theme.STRONG, align="centre")
+        name, brings = words.next_wave(self._run)
+        ui.text(name, inside.cut_top(24, 0), theme.HEADING, theme.CYAN, "centre")
+        ui.paragraph(brings, inside.cut_top(44, 6), theme.BODY, align="centre")
         ui.text(prompt, footer, theme.BODY, theme.MUTED, "right")
         for number, box in enumerate(inside.columns(*[1] * len(self._cards), gap=14)):
             if self._draw_card(ui, box, number):

@@ -6,9 +6,11 @@ from qgame.board.pieces import piece_art
 from qgame.board.tile_art import tile_art
 from qgame.endless import outlook
 from qgame.endless.changes import TICKS_A_SECOND, WARNING, WAVE, Role
+from qgame.endless.economy import DIG
 from qgame.endless.maze import GEMS, TRAP, WALL
-from qgame.endless.run import NEEDS, Act, News, Run
+from qgame.endless.run import Act, News, Run
 from qgame.endless.situation import Remark, Situation, situation_of
+from qgame.scenes.endless import art
 from qgame.scenes.endless.game_over import Again, GameOver
 from qgame.scenes.endless.maze_view import MazeView
 from qgame.scenes.endless.meters import LOW, VERY_LOW, Meters, draw_stakes
@@ -26,16 +28,17 @@ from qgame.ui.theme import Colour
 from qgame.ui.widgets import Ui
 
 SAVE_EVERY = 5 * TICKS_A_SECOND
-HEADLINE = 14  # Ticks.
+HEADLINE, REFUSAL = 14, 8  # Ticks.
 LAST_LOOK = 1.5  # Seconds between a flat battery and the score.
 BREATH = 1.0  # Seconds to look at the maze before time runs again.
 SETTLED = 4  # Ticks for which a remark must hold, so that the words do not flicker.
-# Each tool's key, and its picture.
 TOOLS = {
-    Act.LIGHT: (pygame.K_1, "lantern"),
-    Act.SPARK: (pygame.K_2, "sparks"),
-    Act.WIDE_LIGHT: (pygame.K_3, "lantern"),
+    Act.LIGHT: pygame.K_1,
+    Act.SPARK: pygame.K_2,
+    Act.WIDE_LIGHT: pygame.K_3,
+    Act.DIG: pygame.K_d,
 }
+ONE_CLICK = (Act.SPARK, Act.DIG)  # After which the lantern is back in hand.
 ROOM_FOR_STAKES = 560  # Beside a hint of two lines.
 ALARMS = (Remark.TRAP_IN_LIGHT, Remark.EMPTY_LIGHT, Remark.STRAY_SPARKS)
 IDLE = (Remark.WELCOME, Remark.QUIET)
@@ -48,7 +51,9 @@ class EndlessPlay(Scene):
         super().__init__(services)
         self.run, self._file, self._name, self._again = run, file, name, again
         self.view, self._pointer = MazeView(run), Pointer()
-        self._meters = Meters(run, max((score.points for score in file.scores), default=0))
+        self._meters = Meters(
+            run, max((score.points for score in file.scores(run.rules)), default=0)
+        )
         self._beaten, self._breath = self._meters.beaten, BREATH
         self._lamp = self._tool = Act.LIGHT
         self._space_held = False
@@ -68,7 +73,7 @@ class EndlessPlay(Scene):
             ("Click, drag", "Light the lantern, or move it"),
             ("Right click", "Put it out (or click its centre)"),
             ("Arrows, Enter", "The same, by keys"),
-            *((chr(TOOLS[tool][0]), words.TOOLS[tool][0]) for tool in tools),
+            *((chr(TOOLS[tool]).upper(), words.TOOLS[tool][0]) for tool in tools),
             *[("R", "The next tool")] * bool(tools),
             ("P", "Pause, and see what marks mean"),
             *[("Space", "Let time run")] * self.services.profile.preferences.hold_to_run,
@@ -76,7 +81,7 @@ class EndlessPlay(Scene):
 
     @property
     def _tools(self) -> list[Act]:
-        return [tool for tool in TOOLS if tool == Act.LIGHT or self.run.kit[NEEDS[tool]]]
+        return [tool for tool in TOOLS if self.run.has(tool)]
 
     @property
     def busy(self) -> bool:
@@ -84,7 +89,7 @@ class EndlessPlay(Scene):
 
     @property
     def _alarmed(self) -> bool:
-        return self._said.remark in ALARMS and self._tool != Act.SPARK
+        return self._said.remark in ALARMS and self._tool not in ONE_CLICK
 
     @property
     def _moving(self) -> bool:
@@ -125,12 +130,13 @@ class EndlessPlay(Scene):
         ui.key(pygame.K_SPACE)
         self._space_held = pygame.K_SPACE in ui.input.keys_held or ui.input.trigger > 0.3
         bar, body, pausing = chrome.header(ui, self, back="Pause")
-        self._meters.draw(ui, bar)
+        self._meters.draw(ui, bar, DIG * (self._tool == Act.DIG))
         body = body.inset(-4, -8)
         self._draw_footer(ui, body.cut_bottom(34, 2))
         board = self.view.frame(ui, body)
         if run.running:
             self._aim(ui, board)
+        self.view.marks.pick_in_hand = self._tool == Act.DIG
         self.view.draw(ui, self._moving, self._unspent)
         self._draw_over_the_maze(ui, board)
 
@@ -160,6 +166,10 @@ class EndlessPlay(Scene):
     def _announce(self, news: News) -> None:
         streak = self.run.streak
         events: list[tuple[str, int | None, str, Colour]] = [
+            ("door", dig.cell, words.takings(dig), theme.MINT if dig.profit > 0 else theme.RED)
+            for dig in news.takings
+        ]
+        events += [
             ("shortcut", s.chance.cell, words.payoff(s), theme.AMBER)
             if s.pay > s.pay_before
             else ("bait", s.chance.cell, words.payoff(s), theme.RED)
@@ -188,16 +198,10 @@ class EndlessPlay(Scene):
         run, world = self.run, self.run.squad.world
         ui.input.wheel = 0  # The whole maze stays in view.
         stroke = self._pointer.read(ui, board, self.view.camera, world, painting=True)
-        if self._tool == Act.SPARK and stroke:
-            if not stroke.continued and not run.can(Act.SPARK):
-                self.services.audio.play("bump")
-                self._headline = (None, words.NO_SPARKS, theme.VIOLET)
-                self._headline_until = run.tick + min(HEADLINE, run.sparks_wait)
-            elif not stroke.continued:
-                self._laid = True
-                run.do(Act.SPARK, stroke.cells[-1])
-                self.services.audio.play("place")
-        elif self._tool != Act.SPARK or ui.input.right_clicked:
+        if self._tool in ONE_CLICK and stroke:
+            if not stroke.continued:
+                self._use(self._tool, stroke.cells[-1])
+        elif self._tool not in ONE_CLICK or ui.input.right_clicked:
             self._tool = self._lamp
             before = None if run.lantern is None else world.place(run.lantern)
             if (place := aimed(ui, stroke, world, before)) != before:
@@ -208,9 +212,22 @@ class EndlessPlay(Scene):
         if self._laid and not ui.input.mouse_held:
             self._tool, self._laid = self._lamp, False
 
+    def _use(self, tool: Act, cell: int) -> None:
+        run = self.run
+        if refusal := words.refusal(run, tool, cell):
+            self.services.audio.play("bump")
+            self._headline, self._headline_until = (None, refusal, theme.VIOLET), run.tick + REFUSAL
+            return
+        run.do(tool, cell)
+        self._laid, self._headline = True, None
+        self.services.audio.play("door" if tool == Act.DIG else "place")
+        if tool == Act.DIG:
+            self.view.show_dig(cell)
+            self._said = Situation(Remark.EXPLORING)
+
     def _choose(self, tool: Act) -> None:
         self._tool, self.memory.focus = tool, "Board"
-        if tool != Act.SPARK and tool != self._lamp:
+        if tool not in (*ONE_CLICK, self._lamp):
             self._lamp = tool
             if self.run.lantern is not None and self.run.running:
                 self.run.do(tool, self.run.lantern)
@@ -224,17 +241,20 @@ class EndlessPlay(Scene):
         run = self.run
         tools = self._tools
         for tool in reversed(tools if len(tools) > 1 else ()):
-            (key, art), (name, tip) = TOOLS[tool], words.TOOLS[tool]
+            key, (name, tip) = TOOLS[tool], words.TOOLS[tool]
             widget = ui.interact(name, box.cut_right(52, 4), key=key, tip=tip)
             ink = ui.plate(widget, chosen=tool == self._tool)
             inside = widget.box.inset(4, 0)
             size, place = 32 if tool == Act.WIDE_LIGHT else 24, inside.cut_right(28, 0)
-            if run.can(tool):
-                ui.picture(piece_art(art, ui.px(size)), place.centre)
+            if tool == Act.DIG:
+                ui.picture(art.pick(ui.px(size)), place.centre)
+            elif run.can(tool):
+                picture = piece_art("sparks" if tool == Act.SPARK else "lantern", ui.px(size))
+                ui.picture(picture, place.centre)
             else:
                 left = f"{words.seconds_left(run.sparks_wait)} s"
                 ui.text(left, place.inset(-2, 0), theme.CAPTION, theme.VIOLET, "centre")
-            ui.text(chr(key), inside, theme.LABEL, ink, "centre")
+            ui.text(chr(key).upper(), inside, theme.LABEL, ink, "centre")
             if widget.clicked:
                 self._choose(tool)
         if ui.key(pygame.K_r):
@@ -245,8 +265,8 @@ class EndlessPlay(Scene):
         if box.w > ROOM_FOR_STAKES:
             draw_stakes(ui, box.cut_right(204).inset(4, 0), run)
         line = words.REMARKS[self._said.remark][0]
-        if self._tool == Act.SPARK:
-            wait = run.sparks_wait
+        if self._tool in ONE_CLICK:
+            wait = run.sparks_wait * (self._tool == Act.SPARK)
             line = words.sparks_away(wait) if wait else words.TOOLS[self._tool][1]
         elif self.services.profile.preferences.hold_to_run and self._said.remark in IDLE:
             line = line if self._space_held else words.HOLD_TO_RUN
@@ -266,13 +286,13 @@ class EndlessPlay(Scene):
         if run.over:
             sign = board.middle(470, 84)
             ui.fill(sign, theme.GROUND, 12)
-            ui.text("Battery flat", sign, theme.TITLE.sized(32), theme.RED, "centre")
+            ui.text("BATTERY FLAT", sign, theme.TITLE.sized(32), theme.RED, "centre")
             return
         if cursor is not None and run.running and self._tool == Act.SPARK:
             for spark in run.sparks_for(cursor) if run.can(Act.SPARK) else ():
                 view.draw_light(ui, spark, 0, lit=False)
-        elif cursor is not None and run.running and cursor != run.lantern:
-            view.draw_light(ui, cursor, 1 + (self._tool == Act.WIDE_LIGHT), lit=False)
+        elif cursor is not None and cursor != run.lantern and self._can_aim_at(cursor):
+            view.draw_light(ui, cursor, 1 + (self._lamp == Act.WIDE_LIGHT), lit=False)
         remark, cell = self._said
         hint = words.REMARKS[remark][1] * (remark in ALARMS or run.tick < 2 * WAVE)
         if remark == Remark.WELCOME:
@@ -282,6 +302,9 @@ class EndlessPlay(Scene):
         elif hint:
             view.label(ui, cell, hint, theme.TEXT)
 
+    def _can_aim_at(self, cell: int) -> bool:
+        return self.run.running and cell in self.run.targets(self._tool)
+
     def _save(self) -> None:
         if self._finished:
             return
@@ -289,9 +312,9 @@ class EndlessPlay(Scene):
             SavedRun.of(self._name, self.run),
             self.services.profile.preferences.initials,
         )
-        self._file.keep(saved, initials)
+        self._file.keep(saved, initials, self.run.rules)
         if self.run.over:
-            self._file.finish(saved.score(initials))
+            self._file.finish(saved.score(initials), self.run.rules)
         self.services.jobs.start(lambda _: self._file.save())
 
     def _end(self) -> None:

@@ -8,6 +8,8 @@ import pygame
 
 from qgame.base.limits import InputError, checked
 from qgame.endless.economy import AGENTS
+from qgame.endless.rules import RULES, Rules
+from qgame.endless.rules_of_2_1 import RULES_OF_2_1
 from qgame.endless.run import Input, Run
 from qgame.scenes.endless.play import EndlessPlay
 from qgame.scenes.shared import chrome
@@ -22,7 +24,7 @@ from qgame.ui import theme
 from qgame.ui.layout import Box
 from qgame.ui.widgets import Ui
 
-RULES = (
+POINTERS = (
     ("bolt", theme.MINT, f"Your {AGENTS} robots run to a gem. What they earn charges the battery."),
     ("inspect", theme.VIOLET, "In your light they move at random. Show them better ways."),
     (
@@ -30,10 +32,11 @@ RULES = (
         theme.PINK,
         "Teach a spare way before theirs shuts, and a streak multiplies your points.",
     ),
+    ("pencil", theme.AMBER, "From wave 2, spend charge to dig shortcuts of your own."),
     ("warning", theme.RED, "The battery drains ever faster. Light and falls cost extra."),
 )
 TODAY = "now"
-TABLES = {TODAY: "High scores", "2.0": "From version 2.0", "1.0": "From version 1.0"}
+TABLES = {TODAY: "High scores", "2.1": "From 2.1, 2.2", "2.0": "From 2.0", "1.0": "From 1.0"}
 
 
 class EndlessStart(Scene):
@@ -59,7 +62,7 @@ class EndlessStart(Scene):
         side = chrome.side_panel(ui, body)
         self._draw_starts(ui, side)
         with ui.column(side, "rules"):
-            for icon, colour, rule in RULES:
+            for icon, colour, rule in POINTERS:
                 ui.note(rule, colour, icon)
             ui.caption("Seed: the same one gives the same maze")
             seed, dice, today = ui.row().columns(1.3, 1.2, 1)
@@ -79,7 +82,7 @@ class EndlessStart(Scene):
             self._open(saved, job)
 
     def _draw_starts(self, ui: Ui, side: Box) -> None:
-        waiting, ready = self._file.run, self._loading is None
+        waiting, ready = self._file.waiting, self._loading is None
         if ui.button(
             "Start a new run" if waiting else "Start", side.cut_bottom(34 if waiting else 44),
             icon="play", primary=not waiting, name="Start", enabled=ready,
@@ -88,20 +91,21 @@ class EndlessStart(Scene):
         ):  # fmt: skip
             self._start(self.seed)
         if waiting and ui.button(
-            f"Go on from {words.clock(waiting.ticks)}, with {waiting.points:,}",
+            f"Go on from {words.clock(waiting[0].ticks)}, with {waiting[0].points:,}",
             side.cut_bottom(44),
             icon="play", primary=True, name="Go on", enabled=ready, key=pygame.K_RETURN,
         ):  # fmt: skip
-            self._load(waiting)
+            self._load(*waiting)
 
     def _start(self, seed: int | None) -> None:
-        self.seed, self._table = _random_seed() if seed is None else seed, TODAY
-        self._load(SavedRun(secrets.token_hex(8), self.seed, 0, 0, ()))
+        self.seed = _random_seed() if seed is None else seed
+        self._load(SavedRun(secrets.token_hex(8), self.seed, 0, 0, ()), RULES)
 
-    def _load(self, saved: SavedRun) -> None:
+    def _load(self, saved: SavedRun, rules: Rules) -> None:
+        self._table = TODAY if rules == RULES else "2.1"
         inputs = [Input(*one) for one in saved.inputs]
         job = self.services.jobs.start(
-            lambda work: Run.replayed(saved.seed, inputs, saved.ticks, work)
+            lambda work: Run.replayed(saved.seed, inputs, saved.ticks, rules, work)
         )
         self._loading = (saved, job)
 
@@ -123,11 +127,13 @@ class EndlessStart(Scene):
     def _draw_scores(self, ui: Ui, box: Box) -> None:
         old = self.services.profile.scores
         tables = {
-            TODAY: _rows_of(self._file.scores),
+            TODAY: _rows_of(self._file.scores()),
+            "2.1": _rows_of(self._file.scores(RULES_OF_2_1)),
             "2.0": _rows_of(self._file.scores_of_2_0),
             "1.0": [(score.initials, score.points, score.worlds, score.seed) for score in old],
         }
         tabs = {table: title for table, title in TABLES.items() if table == TODAY or tables[table]}
+        self._table = self._table if self._table in tabs else TODAY
         if len(tabs) > 1:
             self._table = ui.tabs(tabs, self._table, box.cut_top(38).middle(min(box.w, 440)))
         else:

@@ -1,0 +1,56 @@
+"""The figures by which a run is played. A saved run keeps those that it began with."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+from qgame.endless import waves
+from qgame.endless.changes import TICKS_A_SECOND, WAVE
+from qgame.endless.economy import BATTERY
+from qgame.endless.maze import SIZE, Winding
+from qgame.endless.waves import Wave
+
+
+@dataclass(frozen=True)
+class Rules:
+    name: str  # Under which its scores and its run are stored.
+    winding: Winding
+    first_waves: tuple[Wave, ...]
+    later_waves: tuple[Wave, ...]  # Over and over.
+    drains: tuple[tuple[int, int], ...]  # At these seconds, so much a second.
+    cashed: float  # The charge that a full battery turns into points.
+    top_streak: int
+    streak_loss: int
+    fair_time: int  # Ticks for which a spare must have been beside the river, for a cut to count.
+    gate_rest: int  # Ticks for which a spare way round is the last choice for a gate.
+    gem_steps: range  # With every door shut. Else each would come nearer than the last.
+    poor_share: float  # Of a rich gem. A river that has less is soon offered one.
+    digs: bool
+
+    def wave_at(self, tick: int) -> Wave:
+        later = tick // WAVE - len(self.first_waves)
+        if later < 0:
+            return self.first_waves[tick // WAVE]
+        return self.later_waves[later % len(self.later_waves)]
+
+    def drain_at(self, tick: int) -> float:
+        """Straight from one figure to the next, and on for ever at the last slope."""
+        spans, seconds = list(pairwise(self.drains)), tick / TICKS_A_SECOND
+        (since, low), (until, high) = next((s for s in spans if seconds < s[1][0]), spans[-1])
+        return low + (high - low) * (seconds - since) / (until - since)
+
+
+RULES = Rules(
+    name="digs",
+    winding=Winding(doors=8, saving=range(8, 25), most_saved=24, columns=13, clearance=14),
+    first_waves=(waves.FIRST_WAVE, waves.CRACKS),
+    later_waves=waves.ROUND,
+    drains=((0, 80), (40, 135), (100, 220), (160, 320), (300, 420), (360, 580)),
+    cashed=0.15 * BATTERY,
+    top_streak=99,
+    streak_loss=5,
+    fair_time=3 * TICKS_A_SECOND,
+    gate_rest=30 * TICKS_A_SECOND,
+    gem_steps=range(44, SIZE),
+    poor_share=0.9,
+    digs=True,
+)

@@ -1,0 +1,33 @@
+"""The figures of versions 2.1 and 2.2, by which a run that they saved replays and goes on."""
+
+import sys
+
+from qgame.endless.economy import BATTERY
+from qgame.endless.maze import SIZE, Winding
+from qgame.endless.rules import Rules
+from qgame.endless.waves import BAIT, DOOR, DUD, FAR_GEM, FIRST_WAVE, GATE, GEM, Theme, Wave
+
+_LATER = (
+    (GATE,), (DOOR, BAIT), (GEM, DOOR), (FAR_GEM, BAIT), (DOOR,),
+    (GATE, GEM), (DOOR, BAIT), (), (GEM, DOOR), (DUD, BAIT),
+)  # fmt: skip
+
+RULES_OF_2_1 = Rules(
+    name="streaks",
+    winding=Winding(doors=6, saving=range(8, 17), most_saved=SIZE, columns=17, clearance=0),
+    first_waves=(
+        FIRST_WAVE,
+        Wave(Theme.PLAIN, _LATER, 0.48, 0.6, 0.4, spare_doors=True),
+        Wave(Theme.PLAIN, _LATER, 0.57, 0.8, 0.6, spare_doors=True),
+    ),
+    later_waves=(Wave(Theme.PLAIN, _LATER, 0.62, 0.8, 0.6, spare_doors=True),),
+    drains=((0, 80), (40, 135), (120, 210), (240, 275), (300, 375)),
+    cashed=0.4 * BATTERY,
+    top_streak=5,
+    streak_loss=2,
+    fair_time=0,
+    gate_rest=0,
+    gem_steps=range(sys.maxsize),
+    poor_share=0.0,
+    digs=False,
+)

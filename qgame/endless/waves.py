@@ -1,0 +1,79 @@
+"""What each wave deals. The rhythm is the same on every seed, and so is its worth."""
+
+from enum import Enum, auto
+from typing import NamedTuple
+
+
+class Deal(Enum):
+    DOOR = auto()
+    GEM = auto()
+    FAR_GEM = auto()
+    GATE = auto()
+    BAIT = auto()
+    DUD = auto()
+
+
+class Theme(Enum):
+    PLAIN = auto()
+    CRACKS = auto()
+    FOOLS_GOLD = auto()
+    GEM_RUSH = auto()
+    GATES = auto()
+    TRAPS = auto()
+    OPEN_DOORS = auto()
+
+
+Beats = tuple[tuple[Deal, ...], ...]
+
+
+class Wave(NamedTuple):
+    theme: Theme
+    beats: Beats  # What each brings. The first wave has one of `OPENINGS` before them.
+    rich_pay: float  # Of a rich gem, for each step away with every door shut.
+    trap_odds: float  # For each door or gem.
+    tight_odds: float  # That no light avoids the trap.
+    spare_doors: bool = False  # Whether a shortcut comes for a gem or a gate that has no site.
+
+
+DOOR, GEM, FAR_GEM, GATE, BAIT, DUD = Deal
+OPENINGS: tuple[Beats, ...] = (((DOOR,), (GEM,)), ((GEM,), (DOOR,)))
+FIRST_WAVE = Wave(
+    Theme.PLAIN,
+    ((DOOR,), (), (GEM, DOOR), (GATE,), (DOOR,), (BAIT,), (GEM, DOOR), (DUD,)),
+    0.35, 0.3, 0.0, spare_doors=True,
+)  # fmt: skip
+CRACKS = Wave(
+    Theme.CRACKS,
+    ((), (), (GEM,), (FAR_GEM,), (GATE,), (GEM,), (), (DOOR,), (GEM,), ()),
+    0.48, 0.4, 0.0,
+)  # fmt: skip
+ROUND = (
+    Wave(
+        Theme.FOOLS_GOLD,
+        ((BAIT,), (GATE, BAIT), (GEM,), (FAR_GEM, BAIT), (DUD, BAIT),
+         (GEM,), (DOOR, BAIT), (BAIT,), (GEM,), (DUD,)),
+        0.58, 0.4, 0.2,
+    ),
+    Wave(
+        Theme.GEM_RUSH,
+        ((GEM,), (GEM,), (GATE,), (GEM, FAR_GEM), (GEM,), (), (GEM,), (BAIT,), (GEM,), ()),
+        0.8, 0.5, 0.4,
+    ),
+    Wave(
+        Theme.GATES,
+        ((GATE,), (), (GATE, GEM), (FAR_GEM,), (GATE,), (GEM,), (GATE,), (), (GATE, GEM), ()),
+        0.6, 0.4, 0.2,
+    ),
+    Wave(
+        Theme.TRAPS,
+        ((GATE,), (DUD,), (GEM,), (FAR_GEM, DUD), (DOOR,),
+         (GEM,), (DUD, BAIT), (DUD,), (GEM,), (DUD,)),
+        0.6, 1.0, 0.7,
+    ),
+    Wave(
+        Theme.OPEN_DOORS,
+        ((DOOR,), (DOOR,), (GEM, DOOR), (FAR_GEM, GATE), (DOOR,),
+         (GEM, DOOR), (DUD,), (DOOR,), (GEM, DOOR), (BAIT,)),
+        0.6, 0.5, 0.4,
+    ),
+)  # fmt: skip

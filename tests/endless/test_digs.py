@@ -1,0 +1,108 @@
+"""Walls that the player digs, and what the game says that they bring in."""
+
+import pytest
+from endless_runs import SECOND, SEEDS, fresh, light, twin_of, until, wait
+
+from qgame.base.limits import InputError
+from qgame.endless.changes import WAVE, Role
+from qgame.endless.dig_audit import promising
+from qgame.endless.economy import BATTERY, DIG, DIG_LIFE, DIG_REST, LEARNED
+from qgame.endless.ledger import Fault
+from qgame.endless.maze import FLOOR, WALL
+from qgame.endless.run import Act, Run
+
+
+def in_wave_two(seed):
+    run = fresh(seed)
+    assert not run.cracks and not run.can(Act.DIG)
+    wait(run, WAVE)
+    run.offer = ()
+    until(run, lambda: run.cracks and not run.lost)
+    return run
+
+
+def dig(run, site):
+    run.do(Act.DIG, site.cell)
+    wait(run, 2 * SECOND)
+    run.do(Act.DARK)
+
+
+def test_a_dug_wall_is_paid_for_lit_learned_shut_and_cracks_again():
+    for seed in SEEDS:
+        run = in_wave_two(seed)
+        site, charge, dug_on = min(run.cracks, key=lambda site: site.steps), run.charge, run.tick
+        run.do(Act.DIG, site.cell)
+        assert (run.maze[site.cell], run.lantern, run.charge) == (FLOOR, site.cell, charge - DIG)
+        until(run, lambda run=run, site=site: run.routes.through(site.cell) >= LEARNED)
+        assert run.tick < dug_on + 4 * SECOND
+        run.do(Act.DARK)
+        wait(run, dug_on + DIG_LIFE - run.tick)
+        assert run.maze[site.cell] == WALL and run.ledger.good_digs + run.ledger.poor_digs == 1
+        while run.tick < dug_on + DIG_REST:
+            assert site.cell not in run.targets(Act.DIG)
+            wait(run, 1)
+
+
+def test_a_dig_needs_a_crack_and_leaves_some_charge():
+    run = in_wave_two(0)
+    with pytest.raises(InputError, match="dig 0 is not possible"):
+        run.do(Act.DIG, 0)
+    run.charge = DIG
+    with pytest.raises(InputError, match="is not possible"):
+        run.do(Act.DIG, run.cracks[0].cell)
+
+
+def takings_and_truth(run, site):
+    """What the game says that a dig brought in, and what a twin that did not dig earned less."""
+    twin, incomes = twin_of(run), 0.0
+    run.do(Act.DIG, site.cell)
+    for tick in range(DIG_LIFE):
+        if tick == 2 * SECOND:
+            run.do(Act.DARK)
+        for one in (run, twin):
+            one.offer, one.charge = (), BATTERY / 2
+        news = run.advance()
+        twin.advance()
+        incomes += (run.income - twin.income) / SECOND
+    return news.takings[0].profit + DIG, incomes
+
+
+def test_a_dig_is_said_to_bring_in_about_what_it_does_and_a_long_loop_more():
+    said, true = {min: 0, max: 0}, {min: 0, max: 0}
+    for seed in SEEDS:
+        run = in_wave_two(seed)
+        for choose in said:
+            takings, truth = takings_and_truth(
+                twin_of(run), choose(run.cracks, key=lambda s: s.steps)
+            )
+            said[choose] += takings
+            true[choose] += truth
+    assert said[min] == pytest.approx(true[min], rel=0.3)
+    assert true[min] > 3 * true[max] and said[min] > 3 * said[max]
+
+
+def test_a_short_loop_on_the_home_gem_is_named_as_a_poor_dig():
+    for seed in range(4):
+        run = in_wave_two(seed)
+        site = max(run.cracks, key=lambda site: site.steps)
+        assert not promising(run, [site])
+        dig(run, site)
+        wait(run, DIG_LIFE)
+        assert run.ledger.losses[Fault.POOR_DIG].moment.cell == site.cell
+
+
+def test_a_run_with_digs_replays_exactly():
+    run = Run(3)
+    while not run.over:
+        if run.offer:
+            run.do(Act.PICK)
+        rich = [c for c in run.chances if c.role == Role.RICH and c not in run.taken]
+        if run.tick % 30 == 0 and run.cracks and run.can(Act.DIG):
+            run.do(Act.DIG, run.cracks[0].cell)
+        elif run.tick % 30 == 0 and rich:
+            light(run, rich[0])
+        elif run.tick % 30 == 20:
+            run.do(Act.DARK)
+        run.advance()
+    again = Run.replayed(3, run.inputs, run.tick)
+    assert Act.DIG in {act for _, act, _ in run.inputs} and again.ledger == run.ledger
