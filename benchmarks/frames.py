@@ -1,4 +1,4 @@
-"""Frame times, idle load and memory, in a real window. Needs a 1920 × 1080 display, such as Xvfb.
+"""Frame times, idle load and memory, in a real window. Needs a 2000 × 1200 display, such as Xvfb.
 
 Usage: python benchmarks/frames.py [--turbo-minutes M] [--endless-minutes M] [SCENE ...]
 
@@ -47,6 +47,8 @@ def opened(moves: Moves, size: tuple[int, int], last: str | None = None) -> Iter
         player = Player(Path(folder), size)
         scene_paths.perform(player, moves)
         window = Window(player.app, size)
+        if window.window.size != size:
+            sys.exit(f"The display has no room for a window of {size[0]} × {size[1]} and its frame.")
         pygame.event.clear()  # The last window's loss of focus would pause a run.
         window.step()
         player.patience = 0

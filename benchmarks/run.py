@@ -1,6 +1,6 @@
 """Every benchmark, as Markdown tables. It takes about 20 minutes on two cores, on Linux.
 
-Usage: xvfb-run -s "-screen 0 1920x1080x24" uv run --with jax python benchmarks/run.py
+Usage: xvfb-run -s "-screen 0 2000x1200x24" uv run --with jax python benchmarks/run.py
 """
 
 import subprocess
