@@ -273,7 +273,7 @@ def threat_of(run: Run, chance: Change) -> Threat | None:
 def learners_of(run: Run, chance: Change) -> int:
     """The count that the board shows on it."""
     threat = threat_of(run, chance)
-    return run.ready_for(threat) if threat else run.routes.through(chance.cell)
+    return run.spares.ready_for(threat) if threat else run.routes.through(chance.cell)
 
 
 def risks(run: Run, layout: Layout) -> set[int]:

@@ -48,7 +48,9 @@ def opened(moves: Moves, size: tuple[int, int], last: str | None = None) -> Iter
         scene_paths.perform(player, moves)
         window = Window(player.app, size)
         if window.window.size != size:
-            sys.exit(f"The display has no room for a window of {size[0]} × {size[1]} and its frame.")
+            sys.exit(
+                f"The display has no room for a window of {size[0]} × {size[1]} and its frame."
+            )
         pygame.event.clear()  # The last window's loss of focus would pause a run.
         window.step()
         player.patience = 0

@@ -26,7 +26,9 @@ class Audit:
 
     def note_cut(self, threat: Threat) -> None:
         moment = self._moment(threat.cell, self._run.way_by(threat.spare))
-        self._cut = replace(moment, spare=(threat.spare.cell, int(self._run.knowers(threat).sum())))
+        self._cut = replace(
+            moment, spare=(threat.spare.cell, int(self._run.spares.knowers(threat).sum()))
+        )
 
     def note_tick(self, earned: float, falls: float) -> None:
         """Both are in charge."""

@@ -20,8 +20,12 @@ def threats_to_river(run: Run) -> list[Threat]:
 def spares_that_count(run: Run) -> list[Threat]:
     """The threats to the river, the one that has cut it, and those that will raise the streak."""
     live = threats_to_river(run)
-    known = [t for t in run.secured if t.due > run.tick]
-    return [t for t in run.threats if t in live + known or (t == run.cut and t not in run.secured)]
+    known = [t for t in run.spares.secured if t.due > run.tick]
+    return [
+        t
+        for t in run.threats
+        if t in live + known or (t == run.cut and t not in run.spares.secured)
+    ]
 
 
 def fading_alone(run: Run) -> Change | None:

@@ -1,6 +1,5 @@
 """A run: the squad in its maze, the battery, and the player's inputs, from which it replays."""
 
-from collections import Counter
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
@@ -8,7 +7,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from qgame.base.arrays import Bools, Ints
 from qgame.base.cancellable import Work
 from qgame.base.limits import InputError
 from qgame.endless import maze as mazes
@@ -31,9 +29,10 @@ from qgame.endless.economy import (
 )
 from qgame.endless.ledger import Ledger
 from qgame.endless.maze import GEMS, SIZE, WIDTH, Route
-from qgame.endless.routes import knowing, routes_of
+from qgame.endless.routes import routes_of
 from qgame.endless.rules import RULES, Rules
 from qgame.endless.sites import Site
+from qgame.endless.spares import Spares
 from qgame.endless.sparks import LaidSparks
 from qgame.endless.upgrades import Kit, Upgrade
 from qgame.learning.squad import Squad
@@ -95,9 +94,7 @@ class Run:
         self.cut: Threat | None = None  # The one from which the squad has not recovered.
         self.last_cut: Threat | None = None
         self.last_save: Threat | None = None
-        self._earlier_visits: dict[Threat, Ints] = {}  # To its spare's cell, by agent.
-        self.secured: set[Threat] = set()  # Enough agents have known its spare, if only once.
-        self._time_given = Counter[Threat]()  # Ticks in which its spare could have been taught.
+        self.spares = Spares(self)
         self.kit = Kit()
         self.offer: tuple[Upgrade, ...] = ()  # Time stands still until one is picked.
         self.lantern: int | None = None
@@ -205,19 +202,6 @@ class Run:
         """A second, if the whole squad kept to it."""
         return mazes.pay_of(self.maze, route) * PACE
 
-    def knowers(self, threat: Threat) -> Bools:
-        """By agent: whether it has been to the spare since it came, and knows what it is worth."""
-        visits = self.squad.visits[:, threat.spare.cell]
-        been: Bools = visits > self._earlier_visits.get(threat, visits)
-        return been & knowing(self.squad, self.maze, self.trail_of(threat.spare))
-
-    def ready_for(self, threat: Threat) -> int:
-        """How many agents know its spare, or have a route that it will not cut."""
-        if threat in self.secured:
-            return AGENTS
-        clear = [bool(route) and threat.cell not in route for route in self.routes.each]
-        return int(np.sum(self.knowers(threat) | clear))
-
     def dangers(self, cells: Iterable[int]) -> list[int]:
         """Those from which a random move can be a fall, and first those on the river."""
         risky = [cell for cell in cells if mazes.is_beside_trap(self.maze, cell)]
@@ -280,9 +264,7 @@ class Run:
         self._step()
         if self.tick % LOOK_EVERY == 0 or news.happened or self.lost:
             self._look(news)
-        self.secured = {
-            t for t in self.threats if t in self.secured or self.knowers(t).sum() >= LEARNED
-        }
+        self.spares.note_tick()
         self._settle(news)
         if self.tick % WAVE == 0 and not self.over:
             self.offer = upgrades.offer(self.seed, self.wave, self.kit)
@@ -315,7 +297,7 @@ class Run:
     def lessons_in(self, lit: list[int]) -> list[Change]:
         """The doors and gems whose trails touch these cells, and are still to be learned."""
         new = [c for c in self.chances if c not in self.taken and c.role in WORTHWHILE]
-        new += [threat.spare for threat in self.threats if self.ready_for(threat) < LEARNED]
+        new += [threat.spare for threat in self.threats if self.spares.ready_for(threat) < LEARNED]
         return [c for c in new if c.due <= self.tick and not set(lit).isdisjoint(c.trail)]
 
     def _step(self) -> None:
@@ -339,7 +321,7 @@ class Run:
         self._change_maze([door])
 
     def _knowers_of(self, cell: int) -> int:
-        spares = (int(self.knowers(t).sum()) for t in self.threats if t.spare.cell == cell)
+        spares = (int(self.spares.knowers(t).sum()) for t in self.threats if t.spare.cell == cell)
         return max(spares, default=self.routes.through(cell))
 
     def _place_pieces(self) -> None:
@@ -350,17 +332,13 @@ class Run:
         self.squad.retune(replace(self._learner, sparks=sparks, calm=calm, lantern=lantern))
 
     def _judge_threats(self, news: News) -> None:
-        for threat in self._director.threats:
-            if threat.spare.due < self.tick < threat.due and self.way_by(threat.spare):
-                self._time_given[threat] += 1
         for threat in (threat for threat in self._director.threats if threat.due == self.tick):
-            fair = self._time_given.pop(threat, 0) >= self.rules.fair_time
-            if threat in self.secured:
+            if threat in self.spares.secured:
                 news.saves.append(threat)
                 self.ledger.saves += 1
                 self.last_save = threat
                 self.streak = min(self.rules.top_streak, self.streak + 1)
-            elif fair and threat.cell in self.route and self.ready_for(threat) < LEARNED:
+            elif self.spares.cuts_the_streak(threat):
                 news.cuts.append(threat)
                 self.ledger.cuts += 1
                 self.cut = self.last_cut = threat
@@ -373,11 +351,7 @@ class Run:
             self.chances.remove(ended)
             self.taken.discard(ended)
             self._pay_before.pop(ended, None)
-        self._earlier_visits = {
-            threat: self._earlier_visits.get(threat, self.squad.visits[:, threat.spare.cell].copy())
-            for threat in self.threats
-            if threat.spare.due <= self.tick
-        }
+        self.spares.note_new_maze()
         self.chances += [change for change in changes if change.role and change.until]
         self.maze = mazes.changed(self.maze, {change.cell: change.letter for change in changes})
         self.squad.move_to(mazes.world_of(self.maze))

@@ -60,7 +60,7 @@ def situation_of(run: Run) -> Situation:
         remark = Remark.FIRST_GEM if first.letter in GEMS else Remark.FIRST_DOOR
         return Situation(remark, first.cell)
     for threat in outlook.threats_to_river(run):
-        if threat not in run.secured:
+        if threat not in run.spares.secured:
             if threat.spare.due > run.tick:
                 return Situation(Remark.SPARE_COMING)
             fades = run.maze[threat.cell] in GEMS
@@ -89,8 +89,8 @@ def _of_the_light(run: Run) -> Remark:
         return Remark.TRAP_IN_LIGHT
     if not walked[lit].any() and set(lit).isdisjoint(run.route):
         return Remark.EMPTY_LIGHT
-    known = [*run.taken, *(t.spare for t in run.threats if run.ready_for(t) >= LEARNED)]
-    owed = any(threat not in run.secured for threat in outlook.spares_that_count(run))
+    known = [*run.taken, *(t.spare for t in run.threats if run.spares.ready_for(t) >= LEARNED)]
+    owed = any(threat not in run.spares.secured for threat in outlook.spares_that_count(run))
     if any(c.cell in lit or c.trail[0] in lit for c in known) and not (owed or run.lessons_in(lit)):
         return Remark.LEARNED
     lessons = run.lessons_in(lit)

@@ -65,7 +65,7 @@ def ticks_to_teach(run, chance, card):
     places = mazes.square(trail[len(trail) // 2], 1)
     run.do(Act.LIGHT, max(places, key=lambda at: len({*mazes.square(at, 1)} & {*trail[:-1]})))
     for ticks in range(40):
-        if chance in run.taken or any(threat.spare == chance for threat in run.secured):
+        if chance in run.taken or any(threat.spare == chance for threat in run.spares.secured):
             return ticks
         run.advance()
     return 40

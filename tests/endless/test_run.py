@@ -192,7 +192,7 @@ def test_a_spare_is_not_known_from_having_bumped_into_the_wall_that_was_there():
         threat = until(run, lambda run=run: next(iter(run.threats), None))
         run.do(Act.DARK)
         wait(run, threat.spare.due - run.tick)
-        assert run.knowers(threat).sum() < LEARNED
+        assert run.spares.knowers(threat).sum() < LEARNED
 
 
 def test_the_squad_takes_bait_that_is_lit_and_earns_less():
@@ -246,7 +246,7 @@ def test_a_better_learner_needs_less_light(upgrade):
         run = fresh(seed, *kit)
         threat = next_gate(run)
         light(run, threat.spare)
-        until(run, lambda: run.knowers(threat).sum() >= LEARNED)
+        until(run, lambda: run.spares.knowers(threat).sum() >= LEARNED)
         return run.tick - threat.spare.due
 
     plain = sum(ticks_lit(seed) for seed in SEEDS)
@@ -281,9 +281,9 @@ def test_a_spare_that_was_once_known_counts_though_the_count_slips_back(monkeypa
     run = fresh(SEEDS[0])
     threat = next_gate(run)
     light(run, threat.spare)
-    until(run, lambda: threat in run.secured)
+    until(run, lambda: threat in run.spares.secured)
     saves, cuts = run.ledger.saves, run.ledger.cuts
-    monkeypatch.setattr(run, "knowers", lambda _: np.zeros(AGENTS, bool))
+    monkeypatch.setattr(run.spares, "knowers", lambda _: np.zeros(AGENTS, bool))
     wait(run, threat.due - run.tick)
     assert (run.ledger.saves, run.ledger.cuts) == (saves + 1, cuts)
 

@@ -37,7 +37,9 @@ class Marks:
         run = self._run
         threats = outlook.spares_that_count(run)
         self.spares = {
-            t.spare: LEARNED if t in run.secured else min(LEARNED, int(run.knowers(t).sum()))
+            t.spare: LEARNED
+            if t in run.spares.secured
+            else min(LEARNED, int(run.spares.knowers(t).sum()))
             for t in threats
         }
         self.counts = {t.cell: t.due for t in outlook.threats_to_river(run)}
