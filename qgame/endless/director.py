@@ -27,6 +27,7 @@ TRAP_LIFE = 11 * TICKS_A_SECOND
 FAR_BONUS = 1.2  # For a gem that is too deep for the small light.
 LEAST_GAIN = 1.12
 BAIT_PAY = 0.75  # Of the river's.
+LEAST_CLEARANCE = 0.7  # Of the rules' own. A nearer gem could be a few steps away, by one dig.
 WORST_FIT = 0.4
 WANDERING = 8  # Steps back from a cut, over which a lost squad mills about.
 
@@ -168,29 +169,38 @@ class Director:
         )
         if hopeful or not poor or self._tick < WAVE:
             return []
-        return self._rich_gem(to_beat=worth)
+        return self._rich_gem(worth, slack=self._shortfalls()[gem])
 
     def _far_gem(self) -> list[Change]:
-        return self._rich_gem(FAR_BONUS, range(3, 6))
+        return self._rich_gem(bonus=FAR_BONUS, depths=range(3, 6))
 
     def _rich_gem(
-        self, bonus: float = 1.0, depths: range = range(1, 4), to_beat: int | None = None
+        self,
+        to_beat: int | None = None,
+        slack: int = 0,
+        bonus: float = 1.0,
+        depths: range = range(1, 4),
     ) -> list[Change]:
-        """One that the squad would prefer to a gem of `to_beat`, or else to its own."""
+        """One that the squad would prefer to a gem of `to_beat`, or else to its own.
+
+        It lies too near the start by `slack` steps at most.
+        """
         to_beat = self._worth if to_beat is None else to_beat
-        pay = bonus * self._wave.rich_pay
+        pay, short = bonus * self._wave.rich_pay, self._shortfalls()
         far, least = self._far_from_start(), LEAST_GAIN * (to_beat / (len(self._river) - 1))
 
         def misfit(option: tuple[Site, str]) -> float:
-            steps = far[option[0].cell]
+            steps = far[option[0].cell] + short[option[0].cell]
             return round(abs(GEMS[option[1]] / steps / pay - 1) + max(0, 1 - steps / GEM_GROUND), 1)
 
         options = [
             (site, letter)
             for site, letter in self._tempting_gems(depths, to_beat)
             if GEMS[letter] / site.steps >= least and misfit((site, letter)) <= WORST_FIT
+            if short[site.cell] <= slack
         ]
-        return self._first_fit(sorted(options, key=misfit), Role.RICH, GEM_LIFE)
+        options.sort(key=lambda option: (short[option[0].cell], misfit(option)))
+        return self._first_fit(options, Role.RICH, GEM_LIFE)
 
     def _bait(self) -> list[Change]:
         """Away from where the squad will be lit or lost, so that it is seldom found by accident."""
@@ -219,7 +229,8 @@ class Director:
         if not poorer or any((t.cell, t.due) == (gem.cell, gem.until) for t in self.threats):
             return []
         near = [s for s in sites.gems(self._maze, river, 3) if s.steps >= len(river) - 3]
-        near = sorted(self._shuffled(near), key=lambda site: abs(site.steps - len(river)) // 2)
+        near, short = self._shuffled(near), self._shortfalls()
+        near.sort(key=lambda site: (short[site.cell], abs(site.steps - len(river)) // 2))
         life = gem.until - self._due + GEM_LIFE - WARNING
         news = self._first_fit([(site, poorer[-1]) for site in near], Role.SPARE, life)
         if news:
@@ -275,9 +286,9 @@ class Director:
         ]
 
     def _first_fit(self, options: list[tuple[Site, str]], role: Role, life: int) -> list[Change]:
-        maze, far = self._maze, self._far_from_start()
+        maze, least_apart = self._maze, LEAST_CLEARANCE * self._rules.winding.clearance
         for (cell, trail, _), letter in options:
-            if letter in GEMS and self._is_misplaced(cell, far[cell], role):
+            if letter in GEMS and mazes.apart(self._river[0], cell) < least_apart:
                 continue
             if self._is_clear(maze, [cell], trail) and (
                 role == Role.BAIT or self._is_far(mazes.changed(maze, {cell: letter}))
@@ -286,12 +297,13 @@ class Director:
                 return [chance, *self._trap_near(chance)]
         return []
 
-    def _is_misplaced(self, gem: int, steps: int, role: Role) -> bool:
-        """Even bait must not lie where one dig would make a trip of a few steps."""
-        apart, clearance = mazes.apart(self._river[0], gem), self._rules.winding.clearance
-        if role == Role.BAIT:
-            return apart < 0.7 * clearance
-        return apart < clearance or steps not in self._rules.gem_steps
+    def _shortfalls(self) -> list[int]:
+        """For each wall, the steps by which a gem in it would be too near the start."""
+        start, rules = self._river[0], self._rules
+        return [
+            max(0, rules.nearest_gem - steps, rules.winding.clearance - mazes.apart(start, cell))
+            for cell, steps in enumerate(self._far_from_start())
+        ]
 
     def _is_clear(self, maze: str, cells: Iterable[int], trail: Route) -> bool:
         """Whether the cells may change, and the trail can be walked at random without a fall."""

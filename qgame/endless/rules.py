@@ -6,7 +6,7 @@ from itertools import pairwise
 from qgame.endless import waves
 from qgame.endless.changes import TICKS_A_SECOND, WAVE
 from qgame.endless.economy import BATTERY
-from qgame.endless.maze import SIZE, Winding
+from qgame.endless.maze import Winding
 from qgame.endless.waves import Wave
 
 
@@ -22,7 +22,7 @@ class Rules:
     streak_loss: int
     fair_time: int  # Ticks for which a spare must have been beside the river, for a cut to count.
     gate_rest: int  # Ticks for which a spare way round is the last choice for a gate.
-    gem_steps: range  # With every door shut. Else each would come nearer than the last.
+    nearest_gem: int  # Steps with every door shut. Else each would come nearer than the last.
     poor_share: float  # Of a rich gem. A river that has less is soon offered one.
     digs: bool
 
@@ -50,7 +50,7 @@ RULES = Rules(
     streak_loss=5,
     fair_time=3 * TICKS_A_SECOND,
     gate_rest=30 * TICKS_A_SECOND,
-    gem_steps=range(44, SIZE),
+    nearest_gem=44,
     poor_share=0.9,
     digs=True,
 )

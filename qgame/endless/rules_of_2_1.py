@@ -1,7 +1,5 @@
 """The figures of versions 2.1 and 2.2, by which a run that they saved replays and goes on."""
 
-import sys
-
 from qgame.endless.economy import BATTERY
 from qgame.endless.maze import SIZE, Winding
 from qgame.endless.rules import Rules
@@ -27,7 +25,7 @@ RULES_OF_2_1 = Rules(
     streak_loss=2,
     fair_time=0,
     gate_rest=0,
-    gem_steps=range(sys.maxsize),
+    nearest_gem=0,
     poor_share=0.0,
     digs=False,
 )
