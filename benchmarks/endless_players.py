@@ -156,12 +156,13 @@ class Planner(Bot):
     """It teaches each spare in time, and else the chance that adds most, if any repays the light.
 
     It keeps the light off traps and off bait. With nothing to teach, it digs the wall that saves
-    most, if that will repay its price.
+    most, if that will repay its price. Early on it digs only when the battery is low.
     """
 
     patience, rest, least_gain = 20, 20, 0.6
     enough, fear = LEARNED - 3, 1.0  # The rest learn while its hand moves.
-    foresees = wary = choosy = digs = picks_walls = True
+    foresees = wary = choosy = digs = picks_walls = saves_walls = True
+    thrifty_until, needy = 185, 0.5 * BATTERY  # Seconds; and the charge at which it digs anyway.
     least_profit, reserve = 1.3, 0.1 * BATTERY  # Times the price; and charge that it keeps.
     lingers = 0  # Ticks for which it leaves the light on afterwards.
 
@@ -196,7 +197,8 @@ class Planner(Bot):
         unlearned = any(c.role == Role.DUG and run.tick < c.due + 30 for c in run.chances)
         if not (self.digs and run.cracks) or run.lost or unlearned:
             return None
-        if run.charge < DIG + self.reserve:
+        saving = self.saves_walls and run.seconds < self.thrifty_until and run.charge > self.needy
+        if saving or run.charge < DIG + self.reserve:
             return None
         if not self.picks_walls:
             return Random(run.tick).choice(run.cracks).cell
@@ -316,6 +318,7 @@ _LACKS: dict[str, dict[str, int]] = {
     "leaves the light on a second longer": {"lingers": TICKS_A_SECOND},
 }
 _LACKS["all four"] = {key: value for lack in _LACKS.values() for key, value in lack.items()}
+_LACKS["uses up its walls from the start"] = {"saves_walls": False}
 _LACKS["never digs"] = {"digs": False}
-_LACKS["digs any cracked wall that it can afford"] = {"picks_walls": False}
+_LACKS["digs any cracked wall that it can afford"] = {"picks_walls": False, "saves_walls": False}
 LAPSES = {name: type("Lapse", (Planner,), lack) for name, lack in _LACKS.items()}

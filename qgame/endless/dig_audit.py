@@ -1,13 +1,14 @@
-"""What each dig brought in, and what a wall that was left undug would have."""
+"""What each dig brought in, and what walls that were not dug would have."""
 
 import math
+from collections import Counter
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from qgame.endless import maze as mazes
-from qgame.endless.changes import TICKS_A_SECOND, Change, Role
-from qgame.endless.economy import DIG, DIG_LIFE, DIG_REST
+from qgame.endless.changes import TICKS_A_SECOND, Change
+from qgame.endless.economy import DIG, DIG_LIFE
 from qgame.endless.ledger import TIME_TO_TEACH, Fault, Loss, Moment
 from qgame.endless.maze import GEMS, WALL, Route
 from qgame.endless.sites import Site
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
     from qgame.endless.run import Run
 
 CLEAR_PROFIT = 1.5  # Times its price. A wall that promises less is not held against the player.
+TURN = 3 * DIG_LIFE  # Before the same wall is supposed again, so that the others are too.
 
 
 class Takings(NamedTuple):
@@ -27,73 +29,93 @@ class Takings(NamedTuple):
 
 @dataclass
 class _Account:
+    """Of a dig, after its price."""
+
     moment: Moment
-    gain: float = 0.0
+    charge: float
+    points: float
+
+    def add(self, charge: float, streak: int) -> None:
+        self.charge += charge
+        self.points += charge * streak
 
 
 class DigAudit:
     def __init__(self, run: "Run") -> None:
         self._run = run
-        self._dug: dict[Change, _Account] = {}
-        self._undug: _Account | None = None  # One at a time, as if it had been dug.
-        self._supposed_on: dict[int, int] = {}  # By wall, which must rest as a dug one does.
+        self._open: dict[Change, _Account] = {}
+        self._made: list[_Account] = []
+        # As if they had been dug, one after another: cracked walls, and those that were used up.
+        self._unused: list[_Account] = []
+        self._too_late: list[_Account] = []
 
     def note_dig(self, door: Change) -> None:
-        self._dug[door], self._undug = self._account(door.cell, door.trail), None
+        self._open[door] = self._account(door.cell, door.trail)
 
     def note_tick(self, earned: float) -> list[Takings]:
         run, shut = self._run, []
-        for door, account in list(self._dug.items()):
+        for door, account in list(self._open.items()):
             if door in run.chances:
-                account.gain += earned * _share_owed_to(door.cell, run.maze, run.route)
+                account.add(earned * _share_owed_to(door.cell, run.maze, run.route), run.streak)
             else:
-                shut.append(self._close(self._dug.pop(door)))
-        self._suppose(earned)
+                shut.append(self._close(self._open.pop(door)))
+        self._suppose(self._unused, earned, cracked=True)
+        self._suppose(self._too_late, earned, cracked=False)
         return shut
 
-    def _close(self, account: _Account) -> Takings:
-        ledger, profit = self._run.ledger, account.gain - DIG
-        ledger.good_digs += profit > 0
-        ledger.poor_digs += profit <= 0
-        self._lose(Fault.POOR_DIG, account, -profit)
-        return Takings(account.moment.cell, profit)
+    def close_books(self) -> None:
+        """Only now is it known which digs were never used. The best supposed ones claim them."""
+        claimed, made = Counter[int](), sorted(self._made, key=lambda dig: dig.points)
+        for dig in sorted(self._unused, key=lambda dig: -dig.points):
+            claimed[cell := dig.moment.cell] += 1
+            if claimed[cell] <= self._run.digs_left(cell):
+                self._lose(Fault.UNDUG, dig.moment, dig.charge, dig.points)
+        for dig in sorted(self._too_late, key=lambda dig: -dig.points):
+            if hasty := next((one for one in made if one.moment.cell == dig.moment.cell), None):
+                made.remove(hasty)
+                charge = dig.charge - hasty.charge * self._kept_charge(hasty, dig)
+                self._lose(Fault.EARLY_DIG, dig.moment, charge, dig.points - hasty.points)
+        self._unused, self._too_late = [], []
 
-    def _suppose(self, earned: float) -> None:
-        run, account = self._run, self._undug
-        if not account:
-            self._undug = self._best_undug() if run.tick % TICKS_A_SECOND == 0 else None
-        elif (age := run.tick - account.moment.tick) >= DIG_LIFE or run.over:
-            self._lose(Fault.UNDUG, account, account.gain - DIG)
-            self._supposed_on[account.moment.cell], self._undug = account.moment.tick, None
-        elif age >= TIME_TO_TEACH:
-            saved = mazes.savings(run.maze, run.route).get(account.moment.cell, 0)
-            account.gain += earned * saved / (len(run.route) - 1 - saved)
+    def _kept_charge(self, dig: _Account, later: _Account) -> bool:
+        """What a dig brought in is gone once a jackpot has followed it."""
+        return not any(
+            dig.moment.tick < tick < later.moment.tick for tick in self._run.ledger.jackpots
+        )
 
-    def _best_undug(self) -> _Account | None:
+    def _close(self, dig: _Account) -> Takings:
+        ledger = self._run.ledger
+        ledger.good_digs += dig.charge > 0
+        ledger.poor_digs += dig.charge <= 0
+        self._made.append(dig)
+        self._lose(Fault.POOR_DIG, dig.moment, -dig.charge, -dig.charge * self._run.streak)
+        return Takings(dig.moment.cell, dig.charge)
+
+    def _suppose(self, digs: list[_Account], earned: float, cracked: bool) -> None:
         run = self._run
-        if run.charge < 2 * DIG or any(chance.role == Role.DUG for chance in run.chances):
-            return None
-        rested = [
-            site
-            for site in run.cracks
-            if self._supposed_on.get(site.cell, -DIG_REST) + DIG_REST <= run.tick
-        ]
-        best = promising(run, rested)
-        return best and self._account(best.cell, best.trail)
+        age = run.tick - digs[-1].moment.tick if digs else DIG_LIFE
+        if TIME_TO_TEACH <= age < DIG_LIFE:
+            saved = mazes.savings(run.maze, run.route).get(digs[-1].moment.cell, 0)
+            digs[-1].add(earned * saved / (len(run.route) - 1 - saved), run.streak)
+        elif age >= DIG_LIFE and run.tick % TICKS_A_SECOND == 0 and run.charge > DIG:
+            lately = {dig.moment.cell for dig in digs if dig.moment.tick + TURN > run.tick}
+            walls = [wall for wall in run.walls if bool(run.digs_left(wall.cell)) == cracked]
+            if best := promising(run, [wall for wall in walls if wall.cell not in lately]):
+                digs.append(self._account(best.cell, best.trail))
 
     def _account(self, cell: int, trail: Route) -> _Account:
         run = self._run
         maze = mazes.changed(run.maze, {cell: mazes.FLOOR})
-        return _Account(Moment(run.tick, cell, maze, run.route, mazes.by_door(run.route, trail)))
+        moment = Moment(run.tick, cell, maze, run.route, mazes.by_door(run.route, trail))
+        return _Account(moment, -DIG, -DIG * run.streak)
 
-    def _lose(self, fault: Fault, account: _Account, charge: float) -> None:
-        loss = Loss(fault, account.moment, charge, charge * self._run.streak)
-        self._run.ledger.lose(loss, account.moment.tick)
+    def _lose(self, fault: Fault, moment: Moment, charge: float, points: float) -> None:
+        self._run.ledger.lose(Loss(fault, moment, max(0.0, charge), points), moment.tick)
 
 
-def promising(run: "Run", cracks: list[Site]) -> Site | None:
+def promising(run: "Run", walls: list[Site]) -> Site | None:
     """The one that saves most, if it would clearly repay its price on today's gem."""
-    if not (best := min(cracks, key=lambda site: site.steps, default=None)):
+    if not (best := min(walls, key=lambda site: site.steps, default=None)):
         return None
     gain = run.pay_of(run.route) * ((len(run.route) - 1) / best.steps - 1)
     return best if gain * (DIG_LIFE - TIME_TO_TEACH) / TICKS_A_SECOND > CLEAR_PROFIT * DIG else None

@@ -7,7 +7,7 @@ from typing import TypeVar
 from qgame.endless import maze as mazes
 from qgame.endless import sites
 from qgame.endless.changes import NOTICE, TICKS_A_SECOND, WARNING, WAVE, Change, Role, Threat
-from qgame.endless.economy import DIG_LIFE, DIG_REST
+from qgame.endless.economy import DIG_LIFE
 from qgame.endless.maze import FLOOR, GEM_GROUND, GEMS, HOME_GEM, START, TRAP, WALL, Route
 from qgame.endless.rules import Rules
 from qgame.endless.sites import Site
@@ -46,9 +46,8 @@ class Director:
         self._opening = self._luck.choice(OPENINGS)
         self._owed: list[Deal] = []
         self._live: list[Change] = []  # What has been announced, and is not over.
-        self._free_from: dict[int, int] = {}  # By cell, as are the next two.
+        self._free_from: dict[int, int] = {}  # By cell, as is the next.
         self._gated_on: dict[int, int] = {}
-        self._cracks_on: dict[int, int] = {}
         self._tick, self._river = 0, mazes.trunk_of(self.frame)
 
     def announce(self, tick: int, river: Route | None) -> list[Change]:
@@ -74,19 +73,12 @@ class Director:
             news += dealt
         return news
 
-    def cracks(self, maze: str, river: Route) -> list[Site]:
-        """The walls that the player may dig, from the second wave on."""
-        return [
-            site
-            for site in sites.doors(maze, river) * self._rules.digs
-            if site.steps < len(river) - 1
-            if max(self._free_from.get(site.cell, 0), self._cracks_on.get(site.cell, WAVE))
-            <= self._tick
-        ]
+    def is_idle(self, cell: int) -> bool:
+        """Whether nothing is on it, or on its way to it."""
+        return self._free_from.get(cell, 0) - REST <= self._tick
 
     def dig(self, site: Site) -> Change:
         door = Change(site.cell, FLOOR, self._tick, self._tick + DIG_LIFE, Role.DUG, site.trail)
-        self._cracks_on[site.cell] = self._tick + DIG_REST
         self._add([door])
         return door
 

@@ -13,4 +13,4 @@ LIGHT = 60.0  # A second.
 FALL = 60  # If the whole squad fell once.
 DIG = 0.15 * BATTERY
 DIG_LIFE = 20 * TICKS_A_SECOND
-DIG_REST = 45 * TICKS_A_SECOND  # From one dig to the next, in the same wall.
+DIGS_A_WALL = 2  # In a whole run.

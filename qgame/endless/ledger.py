@@ -1,5 +1,6 @@
 """What a run earned, and where it lost most, with the worst moment of each kind of loss."""
 
+from collections import deque
 from collections.abc import Hashable
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
@@ -9,6 +10,7 @@ from qgame.endless.economy import AGENTS, FALL
 from qgame.endless.maze import Route
 
 SPELLS_KEPT = 16
+LAST_TICKS = 10 * TICKS_A_SECOND
 TIME_TO_TEACH = 3 * TICKS_A_SECOND  # Before a chance counts as missed.
 
 
@@ -20,6 +22,7 @@ class Fault(Enum):
     IDLE_LIGHT = auto()  # Lit, with nothing in it that was worth learning.
     POOR_DIG = auto()  # It brought in less than its price.
     UNDUG = auto()  # A cracked wall that would have brought in more.
+    EARLY_DIG = auto()  # Its wall was used up by the time that it was worth more.
 
 
 @dataclass(frozen=True)
@@ -58,7 +61,12 @@ class Ledger:
     good_digs: int = 0
     poor_digs: int = 0
     charges: list[float] = field(default_factory=list)  # The battery's share, second by second.
+    jackpots: list[int] = field(default_factory=list)  # Their ticks.
     losses: dict[Fault, Loss] = field(default_factory=dict)  # In all, with the worst moment.
+    # Income, drain and light, each for a second.
+    last_ticks: deque[tuple[float, float, float]] = field(
+        default_factory=lambda: deque(maxlen=LAST_TICKS)
+    )
     _worst: dict[Fault, float] = field(default_factory=dict)
     _spells: dict[Hashable, Loss] = field(default_factory=dict)
 

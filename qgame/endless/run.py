@@ -1,5 +1,6 @@
 """A run: the squad in its maze, the battery, and the player's inputs, from which it replays."""
 
+from collections import Counter
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
@@ -10,7 +11,7 @@ import numpy as np
 from qgame.base.cancellable import Work
 from qgame.base.limits import InputError
 from qgame.endless import maze as mazes
-from qgame.endless import upgrades
+from qgame.endless import sites, upgrades
 from qgame.endless.audit import Audit
 from qgame.endless.changes import TICKS_A_SECOND, WAVE, WORTHWHILE, Change, Threat
 from qgame.endless.dig_audit import DigAudit, Takings
@@ -19,6 +20,7 @@ from qgame.endless.economy import (
     AGENTS,
     BATTERY,
     DIG,
+    DIGS_A_WALL,
     FALL,
     FIRST_CHARGE,
     HASTE,
@@ -102,6 +104,7 @@ class Run:
         self.sparks: list[int] = []
         self.pads: list[int] = []
         self._laid = LaidSparks()
+        self.dug = Counter[int]()  # By wall.
         self.charge, self.streak = FIRST_CHARGE, 1
         self.ledger, self._audit, self._dig_audit = Ledger(), Audit(self), DigAudit(self)
         self._learner = upgrades.learner_of(self.kit)
@@ -190,13 +193,24 @@ class Run:
         return [t for t in self._director.threats if t.due > self.tick or t == self.cut]
 
     @property
+    def walls(self) -> list[Site]:
+        """Those that would shorten the river, once the player has the pick."""
+        walls = sites.doors(self.maze, self.route) if self.has(Act.DIG) else []
+        return [
+            w for w in walls if w.steps < len(self.route) - 1 and self._director.is_idle(w.cell)
+        ]
+
+    @property
     def cracks(self) -> list[Site]:
-        return self._director.cracks(self.maze, self.route)
+        return [wall for wall in self.walls if self.digs_left(wall.cell)]
 
     @property
     def sparks_wait(self) -> int:
         """Ticks until sparks can be laid again."""
         return 0 if self.can(Act.SPARK) else self._laid.wait(self.tick)
+
+    def digs_left(self, wall: int) -> int:
+        return DIGS_A_WALL - self.dug[wall]
 
     def pay_of(self, route: Route) -> float:
         """A second, if the whole squad kept to it."""
@@ -268,7 +282,13 @@ class Run:
         self._settle(news)
         if self.tick % WAVE == 0 and not self.over:
             self.offer = upgrades.offer(self.seed, self.wave, self.kit)
+        if self.over:
+            self.close_books()
         return news
+
+    def close_books(self) -> None:
+        """Enters the losses that only the end of a run can tell."""
+        self._dig_audit.close_books()
 
     def arrows(self) -> dict[int, int]:
         """Where most agents think that a move leads to a gem, the move that most of them prefer."""
@@ -315,6 +335,7 @@ class Run:
     def _dig(self, site: Site) -> None:
         door = self._director.dig(site)
         self.charge -= DIG
+        self.dug[door.cell] += 1
         self.lantern, self.lit_since = door.cell, self.tick
         self._dig_audit.note_dig(door)
         self._pay_before[door] = self.pay_of(self.route)
@@ -391,7 +412,9 @@ class Run:
             self.charge -= self.rules.cashed
             news.cashed = round(self.rules.cashed * self.streak)
             ledger.points += news.cashed
+            ledger.jackpots.append(self.tick)
         self._audit.note_tick(earned, fallen * FALL / AGENTS)
+        ledger.last_ticks.append((self.income, self.drain, self.light_cost))
         news.takings = self._dig_audit.note_tick(earned)
         if self.tick % TICKS_A_SECOND == 0 or self.over:
             ledger.charges.append(self.charge / BATTERY)

@@ -8,7 +8,7 @@ from qgame.endless.changes import TICKS_A_SECOND, WAVE, WORTHWHILE, Role
 from qgame.endless.dig_audit import promising
 from qgame.endless.economy import LEARNED
 from qgame.endless.maze import GEMS
-from qgame.endless.run import Act, Run
+from qgame.endless.run import Run
 
 PATIENCE = 2 * TICKS_A_SECOND
 
@@ -70,8 +70,9 @@ def situation_of(run: Run) -> Situation:
     baited = any(c.role == Role.BAIT and c.cell == run.route[-1] for c in run.chances)
     if baited:
         return Situation(Remark.BAITED)
-    untried = all(act != Act.DIG for _, act, _ in run.inputs)
-    return Situation(Remark.FIRST_CRACK if untried and promising(run, run.cracks) else Remark.QUIET)
+    return Situation(
+        Remark.FIRST_CRACK if not run.dug and promising(run, run.cracks) else Remark.QUIET
+    )
 
 
 def _of_the_search(run: Run) -> Situation:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from qgame.endless import upgrades
 from qgame.endless.changes import TICKS_A_SECOND, WAVE
 from qgame.endless.dig_audit import Takings
-from qgame.endless.economy import BATTERY, DIG, DIG_LIFE, LEARNED
+from qgame.endless.economy import BATTERY, DIG, DIG_LIFE, DIGS_A_WALL, LEARNED
 from qgame.endless.maze import GEMS, Route, open_part
 from qgame.endless.run import Act, Run, Snap
 from qgame.endless.situation import Remark
@@ -50,10 +50,10 @@ REMARKS = {
         "",
     ),
     Remark.TOO_SOON: (
-        "White corners: it is still a wall. Light it once it has a ring.",
+        "Corners: it is still a wall. Light it once it has a ring.",
         "Not there yet",
     ),
-    Remark.SPARE_COMING: ("The river will be cut. Its pink spare is not there yet: get ready.", ""),
+    Remark.SPARE_COMING: ("The river will be cut. Its spare is coming, at the pink corners.", ""),
     Remark.GATE_COMING: ("A gate will shut. Light the way from the river to the pink spare.", ""),
     Remark.GEM_FADING: (
         "Their gem will fade. Light the way from the river to the pink spare.",
@@ -82,7 +82,8 @@ THEMES = {
     Theme.PLAIN: ("", ""),
     Theme.CRACKS: (
         "The walls crack",
-        f"Press D and click a cracked wall, to dig a shortcut of your own. It {DIG_TERMS}.",
+        f"Press D and click a cracked wall, to dig a shortcut of your own. It {DIG_TERMS}. "
+        f"Each wall can be dug {DIGS_A_WALL} times in a run.",
     ),
     Theme.FOOLS_GOLD: ("Fool's gold", "Many gems are bait, which pays less than the river's own."),
     Theme.GEM_RUSH: ("Gem rush", "Gems are at their richest."),
@@ -91,11 +92,11 @@ THEMES = {
     Theme.OPEN_DOORS: ("Open doors", "Shortcuts open by themselves."),
 }
 KEY = (
-    "White corners: something is coming.\n"
+    "Corners: something is coming.\n"
     "A blue ring: the time that a door or a gem has left.\n"
     "A red count: seconds until the river loses that cell.\n"
     f"Pink: its spare. Light it until {LEARNED} pips are full.\n"
-    "A cracked wall: you can dig it, for a price.\n"
+    "A cracked wall: you can dig it, once for each dot.\n"
     "A red cell: a fall, if you light it.\n"
     "A full battery pays out its gold end as points."
 )
@@ -132,7 +133,7 @@ def card(upgrade: Upgrade, run: Run) -> Card:
             "Trap guards",
             f"Up to {upgrades.PADS} red cells in your light are safe, so you need not aim "
             "round traps.",
-            f"For falls in your light: {falls:,}",
+            f"Your falls so far: {falls:,}",
             "Calm pads, where ε = 0",
         ),
         Upgrade.WIDE: Card(
@@ -176,8 +177,8 @@ def _recharge(run: Run) -> Card:
     cashed = run.rules.cashed * (1 + (charged - BATTERY) // run.rules.cashed)
     left = charged - cashed
     effect = (
-        f"Fills the battery, once: a jackpot of {cashed * run.streak:,.0f} points, "
-        f"which leaves it at {percent(left / BATTERY)}."
+        f"The battery overflows, once, into a jackpot of {cashed * run.streak:,.0f} points. "
+        f"It is then at {percent(left / BATTERY)}."
     )
     return Card("Recharge", effect, "For points now", "")
 
@@ -196,6 +197,8 @@ def refusal(run: Run, tool: Act, cell: int) -> str:
     """Why a click with the sparks or the pick does nothing, if it does not."""
     if not run.can(tool):
         return "No sparks yet" if tool == Act.SPARK else "Too little charge to dig"
+    if tool == Act.DIG and not run.digs_left(cell):
+        return "That wall is used up"
     if tool == Act.DIG:
         return "Only a cracked wall can be dug" * (cell not in run.targets(tool))
     way_in = open_part(run.maze, run.sparks_for(cell))

@@ -1,13 +1,13 @@
 """The last word on a run of Endless: what it lost, and what to do better in the next."""
 
+from statistics import fmean
 from typing import NamedTuple
 
 from qgame.endless.changes import TICKS_A_SECOND
-from qgame.endless.economy import BATTERY, DIG_REST, LEARNED
+from qgame.endless.economy import BATTERY, DIG, LEARNED
 from qgame.endless.ledger import Fault, Loss
 from qgame.endless.maze import GEMS
-from qgame.endless.outlook import flows
-from qgame.endless.run import Run
+from qgame.endless.run import Act, Run
 from qgame.text.basics import percent, whole
 from qgame.text.endless import clock, trip
 
@@ -66,7 +66,7 @@ LESSONS = {
         (
             "Find the crack that skips the longest loop of the river. On a rich gem, it repays its "
             "price several times over.",
-            "Keep a dug door open at all times. When one's ring runs low, look for the next.",
+            "A dig that you never use is worth nothing. Spend them while you can still pay.",
             "Two doors in different loops pay more together than apart.",
         ),
     ),
@@ -77,13 +77,22 @@ LESSONS = {
             "Follow the river from one side of a crack to the other. Leave those that skip only a "
             "few steps.",
             "Every dig costs the same, and pays by the gem. Teach a rich gem first, and then dig.",
-            f"A wall takes {DIG_REST // TICKS_A_SECOND} seconds to crack again. Do not dig two "
-            "that skip the same loop.",
+            "Do not dig two walls that skip the same loop: the river can use only one.",
+        ),
+    ),
+    Fault.EARLY_DIG: Lesson(
+        "Save your best walls",
+        "the ringed wall was used up, and would have given the dotted way",
+        (
+            "A dig pays by the gem and the streak, and both are low at first. Early on, dig only "
+            "to stay alive.",
+            "The drain is gentle for the first three waves. Keep the longest loops for when gems "
+            "alone cannot meet it.",
         ),
     ),
     Fault.IDLE_LIGHT: Lesson(
         "Put the light out sooner",
-        "the river gained nothing from this light",
+        "this light stayed on with nothing more to teach",
         (
             "Right-click as soon as they have learned. Light costs charge, and slows every trip.",
             "A shortcut takes about a second. If the river has not moved in three, aim elsewhere.",
@@ -93,8 +102,16 @@ LESSONS = {
 
 
 def downfall(run: Run) -> str:
-    pay = f"{run.pay_of(run.route):.0f} ({trip(run.maze, run.route)})" if flows(run) else "nothing"
-    return f"The drain had reached {run.drain:.0f} a second, and their route paid {pay}."
+    last = run.ledger.last_ticks
+    seconds = len(last) / TICKS_A_SECOND
+    income, drain, light = map(fmean, zip(*last, strict=True))
+    digs = sum(act == Act.DIG for tick, act, _ in run.inputs if tick >= run.tick - len(last))
+    own = light + digs * DIG / seconds
+    yours = f", and your {'digs and ' * bool(digs)}light {own:.0f}" * (own >= 1)
+    return (
+        f"In the last {seconds:.0f} seconds they earned {max(0, income):.0f} a second. "
+        f"The drain took {drain:.0f}{yours}."
+    )
 
 
 def tip(fault: Fault, told: int) -> str:

@@ -6,7 +6,7 @@ from endless_runs import SECOND, SEEDS, fresh, light, twin_of, until, wait
 from qgame.base.limits import InputError
 from qgame.endless.changes import WAVE, Role
 from qgame.endless.dig_audit import promising
-from qgame.endless.economy import BATTERY, DIG, DIG_LIFE, DIG_REST, LEARNED
+from qgame.endless.economy import BATTERY, DIG, DIG_LIFE, DIGS_A_WALL, LEARNED
 from qgame.endless.ledger import Fault
 from qgame.endless.maze import FLOOR, WALL
 from qgame.endless.run import Act, Run
@@ -27,7 +27,7 @@ def dig(run, site):
     run.do(Act.DARK)
 
 
-def test_a_dug_wall_is_paid_for_lit_learned_shut_and_cracks_again():
+def test_a_dug_wall_is_paid_for_lit_learned_and_shut():
     for seed in SEEDS:
         run = in_wave_two(seed)
         site, charge, dug_on = min(run.cracks, key=lambda site: site.steps), run.charge, run.tick
@@ -38,9 +38,17 @@ def test_a_dug_wall_is_paid_for_lit_learned_shut_and_cracks_again():
         run.do(Act.DARK)
         wait(run, dug_on + DIG_LIFE - run.tick)
         assert run.maze[site.cell] == WALL and run.ledger.good_digs + run.ledger.poor_digs == 1
-        while run.tick < dug_on + DIG_REST:
-            assert site.cell not in run.targets(Act.DIG)
-            wait(run, 1)
+
+
+def test_a_wall_is_used_up_by_its_digs():
+    run = in_wave_two(0)
+    wall = min(run.cracks, key=lambda site: site.steps)
+    for _ in range(DIGS_A_WALL):
+        until(run, lambda: wall.cell in run.targets(Act.DIG))
+        dig(run, wall)
+    until(run, lambda: wall.cell in {site.cell for site in run.walls})
+    with pytest.raises(InputError, match="is not possible"):
+        run.do(Act.DIG, wall.cell)
 
 
 def test_a_dig_needs_a_crack_and_leaves_some_charge():

@@ -3,6 +3,7 @@
 import copy
 import runpy
 from collections import defaultdict, deque
+from functools import cache
 from pathlib import Path
 from statistics import fmean, median
 
@@ -23,6 +24,11 @@ from qgame.scenes.endless.maze_view import MazeView
 @pytest.fixture(scope="module")
 def players():
     return runpy.run_path(Path(__file__).parents[2] / "benchmarks" / "endless_players.py")
+
+
+@pytest.fixture(scope="module")
+def played(players):
+    return cache(lambda name: [players["LAPSES"][name](Run(seed)).play() for seed in range(4)])
 
 
 @pytest.fixture
@@ -89,10 +95,12 @@ def test_the_cards_help_where_they_say(bots):
     assert spare[Upgrade.TRACES] > 0.85 * spare[None]
 
 
-def test_a_player_who_never_digs_is_told_so_and_would_have_earned_more(players):
-    earned = {}
-    for name in ("the planner", "never digs"):
-        runs = [players["LAPSES"][name](Run(seed)).play(until=4 * WAVE) for seed in range(3)]
-        earned[name] = sum(run.points for run in runs)
-    blamed = sum(run.ledger.losses[Fault.UNDUG].points for run in runs)
-    assert 0 < blamed < earned["the planner"] - earned["never digs"]
+@pytest.mark.parametrize(
+    ("lapse", "fault"),
+    [("never digs", Fault.UNDUG), ("uses up its walls from the start", Fault.EARLY_DIG)],
+)
+def test_the_ending_names_a_way_of_digging_that_costs_points(played, lapse, fault):
+    runs = played(lapse)
+    named = [loss for run in runs for loss in run.ledger.biggest() if loss.fault == fault]
+    lost = sum(run.points for run in played("the planner")) - sum(run.points for run in runs)
+    assert len(named) > len(runs) / 2 and sum(loss.points for loss in named) < lost

@@ -8,7 +8,7 @@ import pygame
 
 from qgame.board import glyphs, skins
 from qgame.board.tile_art import Face, face_art, tile_art
-from qgame.endless.economy import LEARNED
+from qgame.endless.economy import DIGS_A_WALL, LEARNED
 from qgame.endless.maze import GEMS, HEIGHT, SIZE, START, TRAP, WALL, WIDTH
 from qgame.ui import text, theme
 from qgame.ui.canvas import CENTRE, Canvas, arc, faded, pairs, polar
@@ -115,15 +115,22 @@ def pips(size: int, knowers: int) -> pygame.Surface:
     return canvas.finish()
 
 
-@lru_cache(maxsize=4)
-def crack(size: int, in_hand: bool) -> pygame.Surface:
-    """A slab that is split across. It is bright while the pick is in hand."""
+@lru_cache(maxsize=2 * (DIGS_A_WALL + 1))
+def crack(size: int, digs_left: int, in_hand: bool) -> pygame.Surface:
+    """A split slab with a dot for each dig, or a cross if it is used up."""
     canvas = Canvas(size, 2)
     canvas.rounded_rect(0.14, 0.14, 0.86, 0.86, 0.08, glyphs.GROUT)
+    if not digs_left:
+        for bar in (pairs(0.28, 0.28, 0.72, 0.72), pairs(0.72, 0.28, 0.28, 0.72)):
+            canvas.line(bar, 0.09, SLAB)
+        return canvas.finish()
     canvas.rounded_rect(0.18, 0.18, 0.82, 0.82, 0.06, SLAB_IN_HAND if in_hand else SLAB)
     canvas.line(pairs(0.56, 0.18, 0.42, 0.38, 0.58, 0.54, 0.44, 0.82), 0.06, glyphs.GROUT)
     canvas.line(pairs(0.42, 0.38, 0.28, 0.44, 0.18, 0.4), 0.035, glyphs.GROUT)
     canvas.line(pairs(0.58, 0.54, 0.72, 0.58, 0.82, 0.7), 0.035, glyphs.GROUT)
+    for n in range(digs_left):
+        for radius, ink in ((0.12, glyphs.GROUT), (0.08, theme.PAPER)):
+            canvas.circle((0.5 + 0.22 * (n - (digs_left - 1) / 2), 0.84), radius, ink)
     return canvas.finish()
 
 
@@ -136,11 +143,12 @@ def pick(size: int) -> pygame.Surface:
     return canvas.finish()
 
 
-@lru_cache(maxsize=2)
-def corners(size: int) -> pygame.Surface:
+@lru_cache(maxsize=4)
+def corners(size: int, spare: bool) -> pygame.Surface:
     canvas = Canvas(size, 2)
+    pen = (0.1, theme.PINK) if spare else (0.06, theme.TEXT)
     for x, y in product((0.05, 0.95), repeat=2):
-        canvas.line([(x, 0.25 + y / 2), (x, y), (0.25 + x / 2, y)], 0.06, theme.TEXT)
+        canvas.line([(x, 0.25 + y / 2), (x, y), (0.25 + x / 2, y)], *pen)
     return canvas.finish()
 
 

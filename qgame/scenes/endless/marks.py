@@ -16,7 +16,7 @@ from qgame.endless import outlook
 from qgame.endless.changes import WARNING, Change
 from qgame.endless.economy import LEARNED
 from qgame.endless.maze import FLOOR, GEMS, WALL, WIDTH, Route
-from qgame.endless.run import Act, Run
+from qgame.endless.run import Run
 from qgame.scenes.endless import art
 from qgame.text import endless as words
 from qgame.ui import theme
@@ -52,7 +52,7 @@ class Marks:
         ]
         marked = {*self.counts, *(c.cell for c in (*self._rings, *self.spares))}
         self._dimmed = [c.cell for c in run.chances if c.letter in GEMS and c.cell not in marked]
-        self._cracks = run.targets(Act.DIG)
+        self._walls = [wall.cell for wall in run.walls]
         left = max(0, GUIDED_SPARES - run.ledger.saves - run.ledger.cuts)
         self.ways = [
             outlook.way_in(run, spare)
@@ -62,8 +62,8 @@ class Marks:
 
     def draw_under_river(self, surface: pygame.Surface, now: float, clock: float) -> None:
         run, size = self._run, self._camera.size
-        for cell in self._cracks:
-            self.put(surface, art.crack(size, self.pick_in_hand), cell)
+        for cell in self._walls:
+            self.put(surface, art.crack(size, run.digs_left(cell), self.pick_in_hand), cell)
         for door in (chance for chance in run.chances if chance.letter == FLOOR):
             self.put(surface, art.door(size, _is_sideways(door.cell)), door.cell)
         for change in run.coming:
@@ -78,7 +78,10 @@ class Marks:
             ring = art.ring(size, math.ceil(left * art.RING_STEPS))
             self.put(surface, ring, chance.cell)
         for spare, knowers in self.spares.items():
-            self.put(surface, art.pips(size, knowers), spare.cell)
+            there = spare.due <= run.tick
+            self.put(
+                surface, art.pips(size, knowers) if there else art.corners(size, True), spare.cell
+            )
         gems = {change.cell: change.letter for change in run.coming if change.letter in GEMS}
         self.draw_worths(surface, mazes.changed(run.maze, gems | dict.fromkeys(self._dimmed, WALL)))
         for cell in self._dimmed:
@@ -120,7 +123,7 @@ class Marks:
         ghost.set_alpha(round(110 + 70 * near + 50 * math.sin(clock * 9)))
         self.put(surface, ghost, change.cell)
         if change.role and change not in self.spares:
-            self.put(surface, art.corners(size), change.cell)
+            self.put(surface, art.corners(size, False), change.cell)
 
 
 def _is_sideways(cell: int) -> bool:

@@ -127,8 +127,10 @@ class MazeView:
         moment = loss.moment
         surface, size = ui.surface, self.camera.size
         self._draw_ground(surface, moment.maze, moment.tick // WAVE + 1)
-        if loss.fault in (Fault.UNDUG, Fault.POOR_DIG):
-            self.marks.put(surface, art.crack(size, True), moment.cell)
+        if loss.fault in (Fault.UNDUG, Fault.POOR_DIG, Fault.EARLY_DIG):
+            self.marks.put(
+                surface, art.crack(size, int(loss.fault != Fault.EARLY_DIG), True), moment.cell
+            )
         if moment.lit:
             first, *others = map(self.camera.rect_of, moment.lit)
             pygame.draw.rect(surface, pieces.WARM, first.unionall(others), max(2, size // 12), 6)

@@ -14,6 +14,7 @@ LOW, VERY_LOW = 0.45, 0.25  # Of the battery.
 SLOWEST_PULSE, FASTEST_PULSE = 1.5, 0.3  # Seconds between beats, when full and when flat.
 SOON = 30  # Seconds to a flat battery, at the present rate.
 JACKPOT_SECONDS, COINS = 1.6, 9
+BANNER = 0.65  # Of the battery, so that its level still shows.
 
 
 class Meters:
@@ -88,7 +89,7 @@ class Meters:
         self._draw_battery(ui, bar, price)
 
     def _draw_points(self, ui: Ui, box: Box) -> None:
-        beaten, self._score_x = self.beaten, box.right - 30
+        beaten, self._score_x = self.beaten, box.right + 6
         caption = "A new best!" if beaten else f"Best {self._best:,}" if self._best else "points"
         ink = theme.MINT if beaten else theme.MUTED
         line = box.cut_bottom(16, 0)
@@ -137,9 +138,11 @@ class Meters:
         pot = Box(inside.right - width, inside.y, width, inside.h)
         if self._since_jackpot < JACKPOT_SECONDS:
             flash = 0.0 if ui.calm else 0.25 + 0.25 * math.sin(self._since_jackpot * 12)
-            ui.fill(inside, theme.mix(theme.AMBER, theme.PAPER, flash), 4)
-            sign, size = words.jackpot(self._jackpot), min(16, inside.w // 15)
-            ui.text(sign, inside, theme.TITLE.sized(size), theme.GROUND, "centre")
+            banner = Box(inside.x, inside.y, inside.w * BANNER, inside.h)
+            ui.fill(banner, theme.mix(theme.AMBER, theme.PAPER, flash), 4)
+            sign = words.jackpot(self._jackpot)
+            size = min(16, banner.w // (len(sign) + 1))
+            ui.text(sign, banner, theme.TITLE.sized(size), theme.GROUND, "centre")
             for n in range(0 if ui.calm else COINS):
                 if 0 < (flown := self._since_jackpot * 1.6 - n / COINS) < 1:
                     x = inside.x + (self._score_x - inside.x) * flown

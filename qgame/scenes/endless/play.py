@@ -319,5 +319,6 @@ class EndlessPlay(Scene):
 
     def _end(self) -> None:
         self._save()
+        self.run.close_books()
         self._finished = True
         self.replace(GameOver(self.services, self._file, self._name, self.view, self._again))
