@@ -125,6 +125,8 @@ def cost(loss: Loss) -> str:
 
 def charge_lost(loss: Loss) -> str:
     share = loss.charge / BATTERY
+    if share < 0.01:
+        return ""
     return (
         f"and {share:.1f} full batteries" if share > 1.05 else f"and {percent(share)} of a battery"
     )
