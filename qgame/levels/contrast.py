@@ -10,6 +10,7 @@ from qgame.base.arrays import Floats
 from qgame.levels.beliefs import false_walls
 from qgame.levels.debrief import Debrief
 from qgame.levels.forks import Fork
+from qgame.levels.judge import SQUAD_SIZE
 from qgame.levels.lessons import TOGETHER, Lesson, Search
 from qgame.levels.parts import Part
 from qgame.levels.risk import Brink, Crossing
@@ -28,6 +29,7 @@ class Danger(NamedTuple):
     cell: int
     falls: float  # From it, for each robot.
     visits: float  # In each trip, of late.
+    leap: Fork | None  # If they fall there by choice.
 
 
 @dataclass(frozen=True)
@@ -100,6 +102,14 @@ class Contrast:
         return bool(same and won.settings.epsilon) and oftener
 
     @property
+    def raised_the_wrong_move(self) -> bool:
+        """Whether light that came sooner left the move that they keep to worth much more."""
+        ours, theirs = (s.fork_after(s.result.last.episode) for s in (self.won, self.other))
+        if not (self.part and self.part.is_sooner and ours and theirs) or theirs.taken.on_course:
+            return False
+        return ours.taken.on_course and theirs.taken.value > MUCH_MORE * ours.other.value > 0
+
+    @property
     def door_met_searching(self) -> int:
         """When a door of the best route opened, if only the winners had no route by then, or 0."""
         result, settled, found = self.won.result, self.other.first_route, self.won.first_route
@@ -142,6 +152,22 @@ class Contrast:
         )
         strange = theirs * (ours < HARDLY * theirs)
         return int(strange.argmax()) if strange.any() else None
+
+    @property
+    def strange_ground(self) -> list[int]:
+        """The cells that the others walked often with those keys."""
+        if (keys := self.strange_keys) is None:
+            return []
+        visits = self.other.result.last.opinions[keys].visits
+        return sorted(
+            {*np.flatnonzero(visits >= SQUAD_SIZE).tolist()}
+            - {*np.flatnonzero(self.other.result.last.falls_at).tolist()}
+        )
+
+    @property
+    def feared_by_the_others(self) -> list[int]:
+        ours, theirs = (side.result.last.feared.any(axis=0) for side in (self.won, self.other))
+        return np.flatnonzero(theirs & ~ours).tolist()
 
     @property
     def fallback_from(self) -> int | None:

@@ -36,7 +36,7 @@ class Search(NamedTuple):
 
     cells: tuple[int, ...]
     episode: int  # By which they had.
-    cold: float | None  # The value of the road that they left, if cold. Or else they had a new key.
+    cold: bool  # Of the road that they left. Or else they had a new key.
 
 
 class Recording:
@@ -103,10 +103,10 @@ class History:
         keyed = [n for n in alone if keys[n] != keys[entrance]]
         shut = [one for at, one in self.opinions.items() if at <= self._opens_for(alone[-1])]
         if keyed and all(np.isnan(one.values[keyed]).all() for one in shut[-1:]):
-            return Search(route.cells[keyed[0] : keyed[-1] + 2], date, None)
+            return Search(route.cells[keyed[0] : keyed[-1] + 2], date, False)
         before = [float(one.values[entrance]) for at, one in self.opinions.items() if at < date]
-        cold = [value for value in before[-JUST_BEFORE:] if value < settings.initial_q - CHILL]
-        return Search(route.cells[alone[0] : alone[-1] + 2], date, min(cold)) if cold else None
+        cold = any(value < settings.initial_q - CHILL for value in before[-JUST_BEFORE:])
+        return Search(route.cells[alone[0] : alone[-1] + 2], date, True) if cold else None
 
     def visits(self, step: int, until: int) -> float:
         """In each trip, from when the squad had found its feet."""

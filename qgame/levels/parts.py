@@ -46,6 +46,14 @@ class Part:
     def is_sooner(self) -> bool:
         return bool(self.retimed and self.retimed.start < self.stays[0].first)
 
+    @property
+    def only_cut(self) -> "Part | None":
+        """At its own time, if retiming has taken over half of it: that alone may be the harm."""
+        first, until = self.stays[0].first, self.stays[0].until
+        if not self.retimed or 2 * len(self.retimed) >= until - first:
+            return None
+        return replace(self, retimed=range(first, first + len(self.retimed)))
+
     def thinned(self) -> "Part":
         """All of its places but the first."""
         return replace(self, places=self.places[1:], kept=self.places[:1])
@@ -75,7 +83,7 @@ def retimings(level: Scenario, tried: Settings, part: Part) -> Iterator[Part]:
     """One stay of the lantern at an earlier stage, and for longer.
 
     The first comes after its own doors open, and before the last that had moved, and may be cut
-    by up to half to fit. The second is twice as long or, where the player could have chosen
+    to fit. The second is twice as long or, where the player could have chosen
     sparks, never goes out. Neither takes the lantern from another stay.
     """
     if len(part.stays) != 1:
@@ -86,7 +94,7 @@ def retimings(level: Scenario, tried: Settings, part: Part) -> Iterator[Part]:
     doors = [world.tile(world.cell(place)).opens_at for place in filter(world.holds, part.covered)]
     opens = max([min(world.door_changes, default=first), *(at for at in doors if at <= first)])
     latest = max((at for at in world.door_changes if at <= first), default=0)
-    fitted = max(min(length, latest - opens), length // 2)
+    fitted = min(length, latest - opens) or length
     middle = (opens + latest - fitted) / 2
     starts = sorted(range(opens, latest - fitted + 1), key=lambda at: abs(at - middle))
     sooner = (range(at, at + fitted) for at in starts)

@@ -44,11 +44,15 @@ def contrasts(won: Debrief, lost: Settings | None, work: Work) -> list[Contrast]
             ordered += [fewer] * (not fewer.other.result.passed)
     needed = [part for part, one in found.items() if not one.other.result.passed]
 
+    def verdict_on(part: Part) -> judge.Verdict:
+        return judge.attempt(level, without(level, won.settings, part), work=work.part())
+
     def spoils(part: Part) -> bool:
         """Light that nobody comes to is only left out once more."""
-        verdict = judge.attempt(level, without(level, won.settings, part), work=work.part())
-        dark = found[part.whole].other.result.verdict
-        return verdict.share < judge.ONE_STAR and not np.array_equal(verdict.earned, dark.earned)
+        verdict, dark = verdict_on(part), found[part.whole].other.result.verdict
+        if verdict.share >= judge.ONE_STAR or np.array_equal(verdict.earned, dark.earned):
+            return False
+        return not part.only_cut or verdict_on(part.only_cut).stars == judge.PASS
 
     retimed = (other for part in needed for other in retimings(level, won.settings, part))
     spoilers = filter(spoils, retimed)
@@ -65,13 +69,14 @@ def _interest(one: Contrast, lost: Settings | None) -> tuple[bool, ...]:
     if other.passed:
         return ()
     if not part:  # Only a part that the failed try lacked says more than that try itself.
-        return False, False, True
+        return False, False, False, True
     fork = one.other.fork_after(other.last.episode)
     afar = fork and part.places and other.level.world.place(fork.cell) not in part.covered
     slider = not (part.places or part.knob == "epsilon")
     return (
         bool(part.kept or one.other.brink or (part.retimed and one.strange_keys and one.spared)),
         bool(lost and part.is_missing_from(lost)),
+        bool(lost and one.door_met_searching),
         False,
         bool(one.fallback_from and one.is_at_the_detour),
         bool(part.retimed and not other.settings.learner.on_policy),

@@ -11,7 +11,7 @@ from qgame.learning.settings import Settings
 from qgame.levels import judge
 from qgame.levels.contrast import HARDLY, MOST, Contrast, Danger, Side
 from qgame.levels.debrief import Cause, Debrief, debrief
-from qgame.levels.forks import Course, breaking_step, fork_at, rival_ways
+from qgame.levels.forks import Course, breaking_step, fork_at, leap_at, rival_ways
 from qgame.levels.lessons import History, Recording
 from qgame.levels.marks import by_a_trap
 from qgame.levels.parts import Part
@@ -128,7 +128,9 @@ def _with_dangers(plain: Contrast) -> Contrast:
         return replace(plain, spared=tuple(np.flatnonzero(met).tolist()))
 
     def danger(side: Side, falls: Floats) -> Danger:
-        return Danger(cell, float(falls[cell]), float(side.result.last.flow.departures[cell]))
+        last, world = side.result.last, side.result.level.world
+        leap = leap_at(world, last.opinions[0], cell) if falls[cell] > 1 else None
+        return Danger(cell, float(falls[cell]), float(last.flow.departures[cell]), leap)
 
     return replace(
         plain,

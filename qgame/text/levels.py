@@ -147,7 +147,7 @@ def routes_words(now: Snapshot, best: Route | None) -> str:
     """Such as "44 → 30 → 20 steps". Only routes to the same prize are compared."""
     routes = now.routes
     if not routes or (now.learned and not commonest(now.learned)):
-        return "lost" if routes else "none yet"
+        return "searching" if routes else "none yet"
     last = routes[-1]
     if last.ending == Event.BAIT:
         return "to a sweet"

@@ -41,6 +41,7 @@ _ONTO = {
     Kind.LOCK: "the lock",
     Kind.PORTAL: "the portal",
     Kind.WALL: "a bump",
+    Kind.CLIFF: "the cliff, to the start",
 }
 
 
@@ -58,6 +59,8 @@ class Key(Enum):
     MISSED = auto()
     SLIP = auto()
     SENTRY = auto()
+    LEAP = auto()
+    MORE_FEAR = auto()
 
 
 Line = tuple[Key | None, str]
@@ -65,7 +68,7 @@ Line = tuple[Key | None, str]
 
 def move_name(move: Move) -> str:
     if move.onto == Kind.GOAL and move.lesser:
-        return "another gem"
+        return "the poorer gem"
     return "back" if move.back else _ONTO.get(move.onto, ACTIONS[move.way])
 
 
@@ -180,14 +183,14 @@ def _won_lines(contrast: Contrast) -> Iterator[Line]:
     if _is_left_on(contrast):
         yield Key.PART, "The light went out, and the random moves here stopped."
     if contrast.spared and contrast.strange_keys is not None:
-        yield Key.TRAPS, f"They hardly ever walked {_holding(contrast)}, so fell here less."
+        yield Key.TRAPS, f"They hardly ever walked {holding(contrast)}, so fell here less."
     elif contrast.spared:
         yield Key.TRAPS, f"They kept clear of these {len(contrast.spared)} traps."
     if won.danger:
         yield from _epsilon_words(won, contrast.other)
         if won.result.level.world.place(won.danger.cell) in won.result.settings.calm:
             yield None, "A pad stops random moves, though not first tries."
-        yield Key.RING, _danger_words(won.danger)
+        yield Key.RING, _danger_words(won.danger, contrast.other.danger)
     if won.crossing and part and len(part.whole.places) > 1:
         yield Key.SENTRY, "The sparks toss a robot to and fro until the sentry comes."
     elif won.crossing:
@@ -201,7 +204,7 @@ def _won_lines(contrast: Contrast) -> Iterator[Line]:
             yield Key.PART, "From a pad they take only the best-looking move, so more get further."
         yield (
             Key.RING,
-            f"They came here {won.visits:.1f} times a trip: each is a chance to explore.",
+            "More of their trips get this far, and each visit is a chance to explore.",
         )
     if door := contrast.door_met_searching:
         slowed = won.timeouts > MUCH_MORE * contrast.other.timeouts + 1 and not contrast.scared
@@ -220,6 +223,11 @@ def _other_lines(contrast: Contrast) -> Iterator[Line]:
     fork = other.fork_after(last.episode)
     if fork and fork.taken.back and other.result.level.world.place(fork.cell) in last.settings.calm:
         yield Key.RING, "On this pad the way back looks best, so they try no other."
+    if contrast.raised_the_wrong_move:
+        yield (
+            Key.RING,
+            "The early light made their old way worth more, so the new one never beat it.",
+        )
     if _is_left_on(contrast) and contrast.is_key_passed_by:
         yield Key.PART, "The random moves here never stop, and throw some past the key."
     elif _is_left_on(contrast):
@@ -236,23 +244,28 @@ def _other_lines(contrast: Contrast) -> Iterator[Line]:
     if other.brink:
         yield Key.SLIP, "A random move can fall here, and this learner counts that risk."
     if contrast.spared and contrast.strange_keys is not None:
-        yield Key.TRAPS, f"Every cell is new {_holding(contrast)}, so they met these anew."
+        yield Key.TRAPS, f"They walked here {holding(contrast)}, so every trap was new again."
     elif contrast.spared:
         cold = last.cold.any() and is_greedy(last.settings, last.episode)
         how = "On cold ground they tried every move, and" if cold else "They"
         yield Key.TRAPS, f"{how} fell into these too."
+    if other.danger and other.danger.leap:
+        yield (
+            Key.LEAP,
+            "They jump by choice: a cliff puts them back on the start, which they value.",
+        )
     if other.danger:
         yield from _epsilon_words(other, won)
-        yield Key.RING, _danger_words(other.danger)
+        yield Key.RING, _danger_words(other.danger, won.danger)
     if contrast.has_more_chances:
-        yield Key.RING, f"They came here only {other.visits:.1f} times a trip."
+        yield Key.RING, "Fewer trips get this far."
     if contrast.door_met_searching:
         yield None, f"They had stopped searching by episode {other.first_route}."
     if contrast.missed and not contrast.scared:
         number = contrast.missed[0].number
         yield Key.MISSED, f"Hardly any came to light {number}: their route lay elsewhere."
-    if not won.brink and (last.feared & ~won.result.last.feared).any():
-        yield Key.FEAR, "Unlike the winners, they have come to fear the striped cells."
+    if not won.brink and contrast.feared_by_the_others:
+        yield Key.MORE_FEAR, "They have come to fear the outlined cells, and the winners have not."
     yield from _wall_words(contrast.walls_of(other))
     if other.timeouts > MOST * last.episode >= won.timeouts:
         yield None, "Most episodes ran out of steps."
@@ -260,6 +273,10 @@ def _other_lines(contrast: Contrast) -> Iterator[Line]:
 
 def brink_words(brink: Brink) -> str:
     return f"{100 * brink.risk:.2g} % of trips would fall"
+
+
+def visits_words(side: Side) -> str:
+    return f"{100 * side.visits:.0f} visits in 100 trips"
 
 
 def crossing_words(crossing: Crossing) -> str:
@@ -273,7 +290,7 @@ def _wall_words(doors: list[int]) -> Iterator[Line]:
         yield Key.WALL, "They tried these doors only while shut, and take them for walls."
 
 
-def _holding(contrast: Contrast) -> str:
+def holding(contrast: Contrast) -> str:
     keys = contrast.strange_keys or 0
     return f"with {'only ' * bool(keys)}{keys_words(contrast.won.result.level.world, keys)}"
 
@@ -288,9 +305,12 @@ def _epsilon_words(side: Side, other: Side) -> list[Line]:
     return [(None, f"ε faded from {levels[0]:.2f} to {levels[-1]:.2f}.")]
 
 
-def _danger_words(danger: Danger) -> str:
-    falls = round(danger.falls)
-    busy = f", and stood here {danger.visits:.1f} times a trip" * (falls > 2)
+def _danger_words(danger: Danger, other: Danger | None) -> str:
+    falls, visits = round(danger.falls), (danger.visits, other.visits if other else 0)
+    if not falls and danger.visits < SAFE:
+        return "They keep away from here, and hardly ever fell from it."
+    telling = falls > 2 and min(visits) > SAFE and max(visits) > MUCH_MORE * min(visits)
+    busy = f", and stood here {danger.visits:.1f} times a trip" * telling
     often = {0: "hardly ever fell", 1: "fell once"}.get(falls, f"fell {falls} times")
     return f"On average, a robot {often} from here{busy}."
 
@@ -298,12 +318,14 @@ def _danger_words(danger: Danger) -> str:
 def _search_words(contrast: Contrast) -> Iterator[Line]:
     if not (search := contrast.search):
         return
-    if search.cold is None:
+    if not search.cold:
         yield Key.SEARCH, "They searched on by themselves: with a new key, every move was untried."
     else:
-        untried, road = contrast.won.result.settings.initial_q, f"{search.cold:.2f}"
-        values = f"an untried move, at {untried:g}, beat their cold road, at {road}"
-        yield Key.SEARCH, f"They searched on: {values.replace('-', '−')}."
+        untried = f"{contrast.won.result.settings.initial_q:g}".replace("-", "−")
+        yield (
+            Key.SEARCH,
+            f"Their road's value sank below an untried move's {untried}, so they searched on.",
+        )
 
 
 def _detour_words(contrast: Contrast) -> Iterator[Line]:

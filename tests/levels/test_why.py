@@ -95,10 +95,10 @@ def test_the_narrow_cell_is_dated_before_its_door_and_they_did_know_it_then(seed
 @pytest.mark.parametrize("seed", SEEDS)
 def test_only_the_cold_tunnel_is_said_to_be_searched_unaided(seed):
     cold, warm = (about("the-ice-house", seed, place) for place in ((1, 1), (5, 6)))
-    assert len(cold.search.cells) > 10 and "cold road" in won_words(cold)
+    assert len(cold.search.cells) > 10 and "sank below" in won_words(cold)
     door = cold.won.result.level.world.cell((1, 1))
     road = squad_of(cold.won, 200).q[:, door].max(axis=1).mean()
-    assert cold.search.cold < 0 and road < 0
+    assert cold.search.cold and road < 0
     assert warm.search is None
 
 
@@ -341,3 +341,40 @@ def test_a_long_stay_is_cut_to_fit_an_earlier_stage():
         at_once(level, replace(level.settings, lantern=lantern), Work(1)), None, Work(1)
     )
     assert range(130, 190) in [one.part.retimed for one in found]
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_robots_said_to_jump_by_choice_do_so_with_no_random_move(seed):
+    level = seeded("the-balconies", seed)
+    low_road = ((4, 9), (5, 9), *((6, column) for column in range(9, 14)), (5, 13))
+    lost = replace(level.solved, sparks=low_road)
+    first, *_ = contrasts(at_once(level, level.solved, Work(1)), lost, Work(1))
+    leap = first.other.danger.leap
+    assert "jump by choice" in other_words(first) and not first.won.danger.leap
+    assert level.world.place(leap.cell) not in low_road and leap.taken.value > leap.other.value
+    squad = Squad(level.world, lost, 100, seed + 100).run(level.rules.episodes)
+    ways = [
+        way for way in range(4) if level.world.letters[leap.cell + (-16, 1, 16, -1)[way]] == "C"
+    ]
+    assert np.isin(squad.policies[:, leap.cell], ways).mean() > 0.5
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_a_long_last_light_is_still_shown_sooner_and_its_shortness_is_not_the_harm(seed):
+    level = seeded("the-pantry", seed)
+    stops = ((90, 6, 13), (121,), (190, 2, 7), (221, 4, 7), (258, 5, 7), (303, 2, 13))
+    won = replace(level.solved, lantern=(*stops, (439,)))
+    first, *_ = contrasts(at_once(level, won, Work(1)), None, Work(1))
+    assert first.part.is_sooner and "made their old way worth more" in other_words(first)
+    as_short = replace(won, lantern=(*stops, (303 + len(first.part.retimed),)))
+    assert attempt(level, as_short).stars == 3
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_the_ground_walked_with_the_wrong_key_is_marked_only_for_the_others(seed):
+    first = why("the-gatehouse", seed)[0]
+    world, ground = first.won.result.level.world, first.strange_ground
+    ours, theirs = (s.result.last.opinions[first.strange_keys] for s in (first.won, first.other))
+    assert len(ground) > 20 and all(world.tile(cell).kind != Kind.TRAP for cell in ground)
+    assert ours.visits[ground].sum() < theirs.visits[ground].sum() / 5
+    assert "with only the blue key" in other_words(first)

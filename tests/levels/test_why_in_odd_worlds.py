@@ -69,7 +69,7 @@ def test_the_only_gem_is_never_called_a_lesser_one():
 
 def test_a_gem_that_pays_less_is_called_a_lesser_one():
     world = World(("gS.G",), (("g", Tile(Kind.GOAL, 0.1)),))
-    assert [name for _, to, name in named_moves(world) if to.cell == 0] == ["another gem"]
+    assert [name for _, to, name in named_moves(world) if to.cell == 0] == ["the poorer gem"]
 
 
 @pytest.fixture(scope="module")

@@ -62,6 +62,7 @@ class Focus(NamedTuple):
     falls: bool
     door_times: Collection[int]
     walls: Collection[int]
+    frost: bool = True
 
 
 class SquadBoard:
@@ -199,7 +200,8 @@ class SquadBoard:
 
         def stain() -> None:
             if plain:
-                self.frost.draw(ui.surface, camera, self._tiled)
+                if not self.focus or self.focus.frost:
+                    self.frost.draw(ui.surface, camera, self._tiled)
                 with camera.clipping(ui.surface):
                     for cell in {cell for _, cell in self.fears}:
                         ui.surface.blit(belief_art.stripes(camera.size), camera.rect_of(cell))

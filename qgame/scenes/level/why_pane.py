@@ -10,10 +10,11 @@ import pygame
 
 from qgame.board import belief_art
 from qgame.board.camera import Camera
-from qgame.board.flow import chevron, pen
+from qgame.board.flow import chevron, lane_colours, pen
 from qgame.board.patrols import creature
 from qgame.board.skins import SKINS
 from qgame.levels.contrast import Contrast, Side
+from qgame.levels.forks import Fork
 from qgame.levels.marks import Marked
 from qgame.levels.parts import Part
 from qgame.levels.run import Run, Stretch
@@ -56,8 +57,13 @@ class Pane:
         self.board = SquadBoard(self.level, skin, None, small=True)
         walls = contrast.walls_of(side) if Key.WALL in self._keys else ()
         self.board.focus = Focus(
-            bool(side.danger or contrast.spared), _timed_doors(contrast), walls
+            bool(side.danger or contrast.spared),
+            _timed_doors(contrast),
+            walls,
+            frost=not (contrast.spared and contrast.strange_ground),
         )
+        self._strange = contrast.strange_ground if Key.TRAPS in self._keys and not won else []
+        self._feared = contrast.feared_by_the_others if Key.MORE_FEAR in self._keys else []
         self._rim = theme.mix(SKINS[skin].accent, theme.GROUND, 0.55)
         self._outlined = contrast.part.covered if contrast.part else set()
         self.missed = contrast.missed[: Key.MISSED in self._keys]
@@ -116,6 +122,7 @@ class Pane:
         with ui.clipped(area.inset(-6)):
             _outline(ui, camera, self._outlined, LEFT_OUT)
             _outline(ui, camera, set(map(world.place, contrast.spared)), theme.RED)
+            _outline(ui, camera, set(map(world.place, self._feared)), theme.ORANGE)
             _outline(ui, camera, previewed.covered if previewed else set(), theme.TEXT)
             for stay in self.missed:
                 board.draw_lantern(ui, stay.place, lit=False)
@@ -151,6 +158,11 @@ class Pane:
         contrast, keys = self._contrast, self._keys
         for cell in contrast.scared if self._won and not self.run else ():
             ui.surface.blit(belief_art.stripes(camera.size), camera.rect_of(cell))
+        for cell in self._strange:
+            ui.surface.fill(
+                lane_colours(self.level.world)[contrast.strange_keys or 0],
+                camera.rect_of(cell).inflate([-camera.size // 4] * 2),
+            )
         lessons = [contrast.early_lesson] if contrast.early_lesson else contrast.lessons
         for lesson in lessons if Key.LESSON in keys else ():
             if lesson.episode <= self.episode:
@@ -167,8 +179,18 @@ class Pane:
             draw_crossing(ui, callouts, side.crossing)
         elif fork := side.fork_after(self.episode):
             callouts.fork(fork, words.fork_title(side.result, fork))
+            if self._contrast.has_more_chances:
+                callouts.note(fork.cell, words.visits_words(side), theme.VIOLET)
+        if self._strange and not self.run:
+            cell = self._strange[len(self._strange) // 2]
+            callouts.note(cell, words.holding(self._contrast).capitalize(), theme.TEXT)
+        if side.danger and side.danger.leap and not self.run:
+            camera, world = self.board.live_board.camera, self.level.world
+            _draw_leap(ui, camera, side.danger.leap, world.start)
+            callouts.fork(side.danger.leap, "Their values")
         if side.danger and not self.run:
-            callouts.ring(side.danger.cell)
+            if not side.danger.leap:
+                callouts.ring(side.danger.cell)
             callouts.note(side.danger.cell, counted(round(side.danger.falls), "fall"), theme.RED)
         if side.brink and part:
             cell = self.level.world.cell(part.places[len(part.places) // 2])
@@ -213,6 +235,16 @@ def _draw_slip(ui: Ui, rect: pygame.Rect, way: int) -> None:
         chevron(ui.surface, tip, towards, 0.24 * rect.w + ui.px(1.5 * grow), ink)
 
 
+def _draw_leap(ui: Ui, camera: Camera, leap: Fork, start: int) -> None:
+    """A dotted arc from the cliff to where it puts a robot down."""
+    edge, end = (pygame.Vector2(camera.rect_of(cell).center) for cell in (leap.cell, start))
+    cliff = edge + pygame.Vector2(OFFSETS[leap.taken.way][::-1]) * camera.size
+    dots = max(2, round(3 * cliff.distance_to(end) / camera.size))
+    for n in range(dots + 1):
+        sag = (0, 1.2 * camera.size * math.sin(math.pi * n / dots))
+        pygame.draw.aacircle(ui.surface, theme.ORANGE, cliff.lerp(end, n / dots) + sag, ui.px(2.5))
+
+
 def _draw_stretch(ui: Ui, camera: Camera, cells: tuple[int, ...], ink: Colour) -> None:
     margin = 0.7 * pen(camera) - camera.size
     for a, b in pairwise(cells):
@@ -254,6 +286,8 @@ def draw_key(ui: Ui, box: Box, key: Key) -> None:
             _draw_slip(ui, ui.pixels(box.middle(16, 16)), 2)
         case Key.MISSED:
             ui.outline(box.middle(14, 14), theme.VIOLET, 2)
-        case Key.DETOUR:
+        case Key.MORE_FEAR:
+            ui.outline(box.middle(14, 14), theme.ORANGE, 2)
+        case Key.DETOUR | Key.LEAP:
             for third in box.columns(1, 1, 1, gap=0):
-                ui.dot(third.centre, 2, DETOUR)
+                ui.dot(third.centre, 2, DETOUR if key == Key.DETOUR else theme.ORANGE)
