@@ -89,8 +89,9 @@ def test_no_brief_or_hint_quotes_the_solution(name):
     assert not {float(n) for n in re.findall(r"\d+(?:\.\d+)?", words)} & answers - shown
 
 
-@every_level
+@pytest.mark.parametrize("name", list(LEVELS)[::6])
 def test_a_level_is_fair(name):
+    """`.ci/run` checks them all, which takes a minute."""
     assert [fault_words(fault) for fault in fairness.check(LEVELS[name], Work(1)).faults] == []
 
 
