@@ -1,8 +1,9 @@
 """What each level of "Keys and portals" tells the player is true of it."""
 
 import numpy as np
-from levels.tries import along, down, play, solved_until, value_at
+from levels.tries import along, down, play, pointing, solved_until, value_at
 
+from qgame.world.tiles import ACTIONS
 from qgame.world.world import State
 
 
@@ -73,3 +74,23 @@ def test_the_gatehouse_s_red_key_must_be_taught_by_a_light_that_goes_out():
     assert swapped.falls > solved.falls + 10
     late = play("the-gatehouse", sparks=(), lantern=((240, 4, 2), (330,)))
     assert late.ending_on("B") > 0.95
+
+
+def test_the_treasury_s_dark_cells_turn_back_only_the_empty_handed():
+    to_the_bend = down(9, 1, 4)
+    solved = play("the-treasury")
+    assert solved.wins and play("the-treasury", sparks=(*to_the_bend, (4, 10))).wins
+    world, early = solved.level.world, solved_until("the-treasury", 120)
+    dark, door = world.cell((4, 10)), world.cell((1, 9))
+    holding = world.encode(State(dark, keys=1))
+    assert pointing(solved.squad, (4, 10), "left") > 0.8
+    assert np.mean(solved.squad.policies[:, holding] == ACTIONS.index("right")) > 0.95
+    with_the_key = early.q[:, world.encode(State(door, keys=1))].max(axis=1)
+    assert 0 < np.median(with_the_key) < 0.05 and np.median(value_at(early, (1, 9))) > 0.5
+
+    all_the_way = play("the-treasury", sparks=to_the_bend + along(4, 10, 11))
+    assert all_the_way.learned > 0.95 and all_the_way.alive < 0.05
+    locked_in_without_a_key = all_the_way.squad.q[:, world.cell((8, 7))].any(axis=1)
+    assert locked_in_without_a_key.mean() > 0.95
+    assert play("the-treasury", sparks=down(9, 1, 2)).arriving_in(36 + 19) > 0.95
+    assert solved.arriving_in(36) > 0.95
