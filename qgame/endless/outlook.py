@@ -4,7 +4,7 @@ import math
 
 from qgame.endless import maze as mazes
 from qgame.endless.changes import TICKS_A_SECOND, Change, Threat
-from qgame.endless.maze import GEMS, Route
+from qgame.endless.maze import GEMS
 from qgame.endless.run import Run
 
 REACH = 5  # Steps from the river. No light covers a longer way.
@@ -48,17 +48,6 @@ def chances_that_count(run: Run) -> list[Change]:
         for chance in run.chances
         if chance.cell in run.route or (chance.cell in near and chance not in run.taken)
     ]
-
-
-def way_in(run: Run, chance: Change) -> Route:
-    """Its trail, led back to the river if that has moved since it was dealt."""
-    trail = run.trail_of(chance)
-    if not mazes.is_ground(run.maze, trail[0]):
-        return ()
-    steps = mazes.distances(run.maze, trail[:1])
-    ground = (cell for cell in run.route if cell in steps and mazes.is_ground(run.maze, cell))
-    nearest = min(ground, key=steps.__getitem__, default=trail[0])
-    return mazes.way(run.maze, nearest, trail[0])[:-1] + trail
 
 
 def break_in_river(run: Run) -> int | None:

@@ -21,6 +21,8 @@ class Rules:
     top_streak: int
     streak_loss: int
     fair_time: int  # Ticks for which a spare must have been beside the river, for a cut to count.
+    sparks_return: int  # Ticks after they are laid.
+    spark_reach: int  # Cells, by which they follow the river if it has moved.
     gate_rest: int  # Ticks for which a spare way round is the last choice for a gate.
     nearest_gem: int  # Steps with every door shut. Else each would come nearer than the last.
     poor_share: float  # Of a rich gem. A river that has less is soon offered one.
@@ -49,6 +51,8 @@ RULES = Rules(
     top_streak=99,
     streak_loss=5,
     fair_time=3 * TICKS_A_SECOND,
+    sparks_return=15 * TICKS_A_SECOND,
+    spark_reach=7,
     gate_rest=30 * TICKS_A_SECOND,
     nearest_gem=44,
     poor_share=0.9,

@@ -1,5 +1,6 @@
 """The figures of versions 2.1 and 2.2, by which a run that they saved replays and goes on."""
 
+from qgame.endless.changes import TICKS_A_SECOND
 from qgame.endless.economy import BATTERY
 from qgame.endless.maze import SIZE, Winding
 from qgame.endless.rules import Rules
@@ -24,6 +25,8 @@ RULES_OF_2_1 = Rules(
     top_streak=5,
     streak_loss=2,
     fair_time=0,
+    sparks_return=10 * TICKS_A_SECOND,
+    spark_reach=0,
     gate_rest=0,
     nearest_gem=0,
     poor_share=0.0,

@@ -103,7 +103,7 @@ class Run:
         self.lit_since = 0  # The tick on which the lantern last moved.
         self.sparks: list[int] = []
         self.pads: list[int] = []
-        self._laid = LaidSparks()
+        self._laid = LaidSparks(rules.sparks_return)
         self.dug = Counter[int]()  # By wall.
         self.charge, self.streak = FIRST_CHARGE, 1
         self.ledger, self._audit, self._dig_audit = Ledger(), Audit(self), DigAudit(self)
@@ -227,7 +227,10 @@ class Run:
     def sparks_for(self, cell: int) -> Route:
         """The way in to a door or a gem that is on this cell, and else the cell alone."""
         known = (*self.chances, *self.coming, *(threat.spare for threat in self.threats))
-        return next((c.trail[:-1] for c in known if c.cell == cell and c.trail), (cell,))
+        if not (chance := next((c for c in known if c.cell == cell and c.trail), None)):
+            return (cell,)
+        way = self.way_in(chance)[:-1]
+        return way if 0 < len(way) <= self.rules.spark_reach else chance.trail[:-1]
 
     def has(self, tool: Act) -> bool:
         return {
@@ -306,6 +309,16 @@ class Run:
         if chance.letter not in GEMS or chance.cell in self.route:
             return trail
         return trail[max((n for n, cell in enumerate(trail) if cell in self.route), default=0) :]
+
+    def way_in(self, chance: Change) -> Route:
+        """Its trail, led back to the river if that has moved since it was dealt."""
+        maze, trail = self.maze, self.trail_of(chance)
+        if not mazes.is_ground(maze, trail[0]):
+            return ()
+        steps = mazes.distances(maze, trail[:1])
+        ground = (cell for cell in self.route if cell in steps and mazes.is_ground(maze, cell))
+        nearest = min(ground, key=steps.__getitem__, default=trail[0])
+        return mazes.way(maze, nearest, trail[0])[:-1] + trail
 
     def way_by(self, chance: Change) -> Route:
         """The river, as it would run by a chance's trail. Empty if the trail is not on it."""

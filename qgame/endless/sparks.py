@@ -8,7 +8,6 @@ from qgame.endless.economy import LEARNED
 from qgame.endless.maze import Route
 
 BURNS = 5 * TICKS_A_SECOND  # Unless their way is learned sooner.
-RETURNS = 10 * TICKS_A_SECOND  # After they are laid.
 
 
 class _Trail(NamedTuple):
@@ -18,7 +17,8 @@ class _Trail(NamedTuple):
 
 
 class LaidSparks:
-    def __init__(self) -> None:
+    def __init__(self, returns: int) -> None:
+        self._returns = returns
         self._trails: list[_Trail] = []
 
     def __len__(self) -> int:
@@ -29,10 +29,10 @@ class LaidSparks:
 
     def wait(self, tick: int) -> int:
         """Ticks until the first of them come back."""
-        return min((trail.tick + RETURNS - tick for trail in self._trails), default=0)
+        return min((trail.tick + self._returns - tick for trail in self._trails), default=0)
 
     def take_back(self, tick: int) -> None:
-        self._trails = [trail for trail in self._trails if trail.tick + RETURNS > tick]
+        self._trails = [trail for trail in self._trails if trail.tick + self._returns > tick]
 
     def burning(self, tick: int, knowers_of: Callable[[int], int]) -> list[int]:
         """Their cells, once those that have done their work are put out."""

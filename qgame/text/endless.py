@@ -10,7 +10,6 @@ from qgame.endless.economy import BATTERY, DIG, DIG_LIFE, DIGS_A_WALL, LEARNED
 from qgame.endless.maze import GEMS, Route, open_part
 from qgame.endless.run import Act, Run, Snap
 from qgame.endless.situation import Remark
-from qgame.endless.sparks import RETURNS
 from qgame.endless.upgrades import Upgrade
 from qgame.endless.waves import Theme
 from qgame.text.basics import percent
@@ -125,7 +124,7 @@ def card(upgrade: Upgrade, run: Run) -> Card:
         Upgrade.SPARK: Card(
             "More sparks" if again else "Sparks",
             "A second hand: press 2 and click a door or gem, and sparks teach it, free. "
-            f"{kit[upgrade]} every {RETURNS // TICKS_A_SECOND} seconds.",
+            f"{kit[upgrade]} every {run.rules.sparks_return // TICKS_A_SECOND} seconds.",
             "For two deadlines at once",
             "ε = 1 along one trail",
         ),

@@ -33,7 +33,7 @@ from qgame.endless.maze import GEMS, HOME_GEM, SIZE
 from qgame.endless.rules import RULES
 from qgame.endless.run import Act, Input, Run
 from qgame.endless.situation import Remark, situation_of
-from qgame.endless.sparks import BURNS, RETURNS
+from qgame.endless.sparks import BURNS
 from qgame.endless.upgrades import Kit, Upgrade
 from qgame.world.tiles import Event
 
@@ -236,7 +236,7 @@ def test_sparks_teach_a_door_for_nothing_and_then_take_time_to_come_back():
         run.do(Act.SPARK, door.cell)
         wait(run, BURNS + 1)
         assert door in run.taken and not (run.sparks or run.light_cost or run.can(Act.SPARK))
-        wait(run, RETURNS - BURNS)
+        wait(run, RULES.sparks_return - BURNS)
         assert run.can(Act.SPARK)
 
 
@@ -294,6 +294,14 @@ def test_a_spare_that_was_never_beside_the_river_costs_no_streak(monkeypatch):
     monkeypatch.setattr(run, "way_by", lambda _: ())
     wait(run, threat.due - run.tick)
     assert run.maze[threat.cell] == mazes.WALL and (run.streak, run.ledger.cuts) == (9, 0)
+
+
+def test_sparks_reach_back_to_a_river_that_has_moved():
+    run = fresh(0, Upgrade.SPARK)
+    gem = next_chance(run, Role.RICH)
+    fork = run.route.index(gem.trail[0])
+    river, run.route = run.route, run.route[: fork - 1]
+    assert run.sparks_for(gem.cell) == river[fork - 2 : fork] + gem.trail[:-1]
 
 
 def test_a_squad_on_the_home_gem_is_hardly_ever_without_a_rich_one_to_learn():

@@ -132,7 +132,7 @@ def test_sparks_are_laid_once_and_a_click_while_they_are_away_only_says_so(game)
         game.press(pygame.K_2)
         game.drag(pixel(game, cell))
     assert (run.sparks, run.lantern, run.wave) == ([*chance.trail[:-1]], None, 2)
-    assert game.shows("Sparks are back in 10 s") and "10 s" in game.app.ui.written
+    assert game.shows("Sparks are back in 15 s") and "15 s" in game.app.ui.written
     game.press(pygame.K_1)
     game.drag(pixel(game, 70))
     assert run.lantern == 70
