@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from qgame.base.arrays import Floats
+from qgame.base.arrays import Floats, Ints
 from qgame.levels.beliefs import false_walls
 from qgame.levels.debrief import Debrief
 from qgame.levels.forks import Fork
@@ -22,6 +22,7 @@ from qgame.world.tiles import Kind
 MOST = 0.5  # Of the trips, or of the robots.
 HARDLY = 0.2  # Visits a trip.
 SELDOM = 0.1  # The same.
+STRAYING = 20  # Steps, for each robot.
 MUCH_MORE = 1.3  # Times.
 
 
@@ -143,26 +144,30 @@ class Contrast:
         shared = {outline(stage.route) for stage in (*others, stages[-1])} | {None}
         return next((stage for stage in stages if outline(stage.route) not in shared), None)
 
-    @property
+    @cached_property
     def strange_keys(self) -> int | None:
-        """The set of keys with which only the others walked most, if there is one."""
-        ours, theirs = (
-            np.array([opinion.visits.sum() for opinion in side.result.last.opinions])
-            for side in (self.won, self.other)
-        )
-        strange = theirs * (ours < HARDLY * theirs)
-        return int(strange.argmax()) if strange.any() else None
+        """The set of keys with which the others walked most where only they had just those."""
+        ours, theirs = self._visits
+        only_theirs = ours < HARDLY * theirs
+        as_a_whole = ours.sum(axis=1) < HARDLY * theirs.sum(axis=1)
+        known_otherwise = ours.sum(axis=0) - ours >= SQUAD_SIZE
+        strange = (theirs * only_theirs * (known_otherwise | as_a_whole[:, None])).sum(axis=1)
+        return int(strange.argmax()) if strange.max() >= STRAYING * SQUAD_SIZE else None
 
     @property
     def strange_ground(self) -> list[int]:
-        """The cells that the others walked often with those keys."""
+        """The cells that only the others walked often with those keys."""
         if (keys := self.strange_keys) is None:
             return []
-        visits = self.other.result.last.opinions[keys].visits
-        return sorted(
-            {*np.flatnonzero(visits >= SQUAD_SIZE).tolist()}
-            - {*np.flatnonzero(self.other.result.last.falls_at).tolist()}
-        )
+        ours, theirs = (visits[keys] for visits in self._visits)
+        walked = (theirs >= SQUAD_SIZE) & (ours < HARDLY * theirs)
+        return np.flatnonzero(walked & (self.other.result.last.falls_at == 0)).tolist()
+
+    @property
+    def _visits(self) -> list[Ints]:
+        """Of the winners and the others, by set of keys and cell."""
+        sides = (self.won, self.other)
+        return [np.array([one.visits for one in side.result.last.opinions]) for side in sides]
 
     @property
     def feared_by_the_others(self) -> list[int]:

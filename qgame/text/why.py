@@ -183,7 +183,7 @@ def _won_lines(contrast: Contrast) -> Iterator[Line]:
     if _is_left_on(contrast):
         yield Key.PART, "The light went out, and the random moves here stopped."
     if contrast.spared and contrast.strange_keys is not None:
-        yield Key.TRAPS, f"They hardly ever walked {holding(contrast)}, so fell here less."
+        yield Key.TRAPS, f"They hardly ever came here {holding(contrast)}, so fell less."
     elif contrast.spared:
         yield Key.TRAPS, f"They kept clear of these {len(contrast.spared)} traps."
     if won.danger:

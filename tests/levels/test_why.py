@@ -378,3 +378,11 @@ def test_the_ground_walked_with_the_wrong_key_is_marked_only_for_the_others(seed
     assert len(ground) > 20 and all(world.tile(cell).kind != Kind.TRAP for cell in ground)
     assert ours.visits[ground].sum() < theirs.visits[ground].sum() / 5
     assert "with only the blue key" in other_words(first)
+
+
+def test_a_trail_too_long_is_shown_to_bring_robots_in_without_the_key():
+    level = seeded("the-treasury", SEEDS[0])
+    lost = replace(level.solved, sparks=(*level.solved.sparks, (4, 10), (4, 11)))
+    first, *_ = contrasts(at_once(level, level.solved, Work(1)), lost, Work(1))
+    assert "with no key" in other_words(first)
+    assert level.world.cell((8, 7)) in first.strange_ground

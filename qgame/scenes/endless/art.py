@@ -83,12 +83,13 @@ def door(size: int, sideways: bool, shut: bool = False) -> pygame.Surface:
     return pygame.transform.rotate(picture, 90 * sideways)
 
 
-@lru_cache(maxsize=2 * (RING_STEPS + 1))
-def ring(size: int, steps: int) -> pygame.Surface:
+@lru_cache(maxsize=3 * (RING_STEPS + 1))
+def ring(size: int, steps: int, urgent: bool) -> pygame.Surface:
     canvas = Canvas(round(size * 1.2), 2)
     path = arc(CENTRE, 0.44, -90, 360 * steps / RING_STEPS - 90)
-    canvas.line(path, 0.09, glyphs.GROUT)
-    canvas.line(path, 0.05, theme.CYAN)
+    width, ink = (0.11, theme.ORANGE) if urgent else (0.05, theme.CYAN)
+    canvas.line(path, width + 0.04, glyphs.GROUT)
+    canvas.line(path, width, ink)
     return canvas.finish()
 
 

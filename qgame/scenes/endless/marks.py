@@ -13,7 +13,7 @@ from qgame.board import glyphs
 from qgame.board.camera import Camera
 from qgame.endless import maze as mazes
 from qgame.endless import outlook
-from qgame.endless.changes import WARNING, Change
+from qgame.endless.changes import TICKS_A_SECOND, WARNING, Change
 from qgame.endless.economy import LEARNED
 from qgame.endless.maze import FLOOR, GEMS, WALL, WIDTH, Route
 from qgame.endless.run import Run
@@ -23,6 +23,7 @@ from qgame.ui import theme
 from qgame.ui.theme import Colour
 
 GUIDED_SPARES = 2  # Of a run. After these, the player finds the way in.
+SHUTTING = 5 * TICKS_A_SECOND
 
 
 class Marks:
@@ -75,7 +76,8 @@ class Marks:
             self.draw_way(surface, way, theme.PINK)
         for chance in self._rings:
             left = (chance.until - now) / (chance.until - chance.due)
-            ring = art.ring(size, math.ceil(left * art.RING_STEPS))
+            urgent = chance.cell in run.route and chance.until - now < SHUTTING
+            ring = art.ring(size, math.ceil(left * art.RING_STEPS), urgent)
             self.put(surface, ring, chance.cell)
         for spare, knowers in self.spares.items():
             there = spare.due <= run.tick
