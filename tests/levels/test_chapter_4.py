@@ -1,12 +1,8 @@
 """What the lantern's levels tell the player is true."""
 
-from levels.tries import play, pointing, solved_until, value_at
+from levels.tries import play, solved_until, stops, value_at
 
-
-def stops(start, *places, each=50):
-    """The lantern at one place after another, and then out."""
-    moves = ((start + n * each, *place) for n, place in enumerate(places))
-    return (*moves, (start + len(places) * each,))
+from qgame.world.tiles import ACTIONS
 
 
 def test_lamplighter_wastes_light_on_a_shut_door():
@@ -58,25 +54,6 @@ def test_stepping_stones_lead_on_unless_the_richest_sweet_is_found():
     assert play("stepping-stones", lantern=spoilt).ending_on("R") > 0.9
 
 
-def test_the_shutters_pads_keep_the_first_move_that_pays():
-    near_end, far_end, sweets = (5, 5), (5, 8), ((5, 10), (5, 12))
-    on_the_road, between_traps, between_sweets = ((4, 4), (6, 4)), (5, 7), (5, 11)
-
-    def lit(*places, each=60):
-        return play("the-shutters", lantern=stops(105, *places, each=each))
-
-    won = play("the-shutters")
-    assert won.wins and pointing(won.squad, between_traps, "right") > 0.95
-    assert lit((5, 13), (5, 10), far_end, near_end).wins
-    assert lit((5, 9), near_end, *sweets, each=40).wins
-    in_order = lit(near_end, far_end, *sweets)
-    assert in_order.loses and pointing(in_order.squad, between_traps, "left") > 0.7
-    padded = play("the-shutters", calm=(*on_the_road, between_traps, between_sweets))
-    assert padded.loses and padded.ending_on("B") > 0.7
-    for too_few in (on_the_road, (between_traps,)):
-        assert play("the-shutters", calm=too_few).alive < 0.05
-
-
 def test_the_pantry_is_crossed_only_with_one_of_the_other_doors_learned():
     lower, upper, pantry = (6, 13), (2, 13), ((2, 7), (4, 7), (5, 7))
     assert play("the-pantry").wins
@@ -97,6 +74,29 @@ def test_curfew_loses_the_squad_to_a_sweet_unless_it_knows_the_way_round():
         unready = play("curfew", lantern=(*passage, (180,), *instead, *last_door))
         assert unready.ending_on("B") > 0.9
     assert not play("curfew", lantern=(*passage, *stops(180, (2, 16)), *last_door)).wins
+
+
+def test_the_high_road_s_sweet_puts_off_the_bad_news_until_the_last_door_is_open():
+    sweet, shortcut, low_road, last_door = (2, 3), (6, 3), (7, 6), (6, 17)
+    fork, ending = (6, 6), stops(255, last_door, shortcut, each=55)
+
+    def lit(*moves):
+        return play("the-high-road", lantern=(*moves, *ending))
+
+    def hopeful(**changes):
+        squad = solved_until("the-high-road", 250, **changes)
+        return (squad.q[:, squad.world.cell(fork), ACTIONS.index("right")] > 0).mean()
+
+    won = play("the-high-road")
+    assert won.wins and won.arriving_in(20) > 0.9
+    assert lit(*stops(135, sweet, each=40)).wins
+    assert hopeful() > 0.95 and hopeful(lantern=()) < 0.05
+    assert play("the-high-road", lantern=()).arriving_in(46) > 0.7
+    as_they_open = stops(90, sweet, shortcut, low_road, each=30)
+    lured_out = stops(90, sweet, shortcut, each=35)
+    thrown_past = stops(95, sweet, each=100)
+    for moves in ((), stops(120, shortcut), as_they_open, lured_out, thrown_past):
+        assert lit(*moves).arriving_in(28) > 0.9
 
 
 def test_the_catacombs_tunnel_is_taught_from_its_far_end_before_the_road_leaves_it():

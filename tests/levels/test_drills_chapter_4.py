@@ -1,6 +1,6 @@
 """What the lantern's drills tell the player is true."""
 
-from levels.tries import play
+from levels.tries import play, pointing, stops
 
 
 def test_sidelight_is_safe_only_off_centre():
@@ -35,3 +35,22 @@ def test_night_shift_shortens_the_route_a_door_at_a_time():
     assert play("night-shift", lantern=((205, 2, 11), (275,))).alive < 0.1
     entrance_first = (*moves[:2], (205, 5, 5), (280, 8, 7), *moves[4:])
     assert not play("night-shift", lantern=entrance_first).wins
+
+
+def test_the_shutters_pads_keep_the_first_move_that_pays():
+    near_end, far_end, sweets = (5, 5), (5, 8), ((5, 10), (5, 12))
+    on_the_road, between_traps, between_sweets = ((4, 4), (6, 4)), (5, 7), (5, 11)
+
+    def lit(*places, each=60):
+        return play("the-shutters", lantern=stops(105, *places, each=each))
+
+    won = play("the-shutters")
+    assert won.wins and pointing(won.squad, between_traps, "right") > 0.95
+    assert lit((5, 13), (5, 10), far_end, near_end).wins
+    assert lit((5, 9), near_end, *sweets, each=40).wins
+    in_order = lit(near_end, far_end, *sweets)
+    assert in_order.loses and pointing(in_order.squad, between_traps, "left") > 0.7
+    padded = play("the-shutters", calm=(*on_the_road, between_traps, between_sweets))
+    assert padded.loses and padded.ending_on("B") > 0.7
+    for too_few in (on_the_road, (between_traps,)):
+        assert play("the-shutters", calm=too_few).alive < 0.05

@@ -50,6 +50,12 @@ def along(row, first, last):
     return tuple((row, column) for column in range(first, last + 1))
 
 
+def stops(start, *places, each=50):
+    """The lantern at one place after another, and then out."""
+    moves = ((start + n * each, *place) for n, place in enumerate(places))
+    return (*moves, (start + len(places) * each,))
+
+
 def value_at(squad, place):
     return squad.q[:, squad.world.cell(place)].max(axis=1)
 
