@@ -17,7 +17,7 @@ from qgame.levels.risk import Brink, Crossing
 from qgame.levels.stages import Stage, outline
 from qgame.levels.stays import Stay
 from qgame.solving.routes import Route
-from qgame.world.tiles import Kind
+from qgame.world.tiles import Event, Kind
 
 MOST = 0.5  # Of the trips, or of the robots.
 HARDLY = 0.2  # Visits a trip.
@@ -109,6 +109,28 @@ class Contrast:
         if not (self.part and self.part.is_sooner and ours and theirs) or theirs.taken.on_course:
             return False
         return ours.taken.on_course and theirs.taken.value > MUCH_MORE * ours.other.value > 0
+
+    @cached_property
+    def door_unmet(self) -> int:
+        """When a door shut while the winners were at a sweet, if only the others met it."""
+        result = self.won.result
+        stages, floor = result.last.stages, result.settings.initial_q
+
+        def least_after(side: Side, episode: int) -> float:
+            forks = (fork for at, fork in side.forks.items() if fork and at >= episode)
+            moves = (move for fork in forks for move in (fork.taken, fork.other))
+            return min((move.value for move in moves if move.on_course), default=floor)
+
+        def is_unmet(episode: int) -> bool:
+            route = next((s.route for s in reversed(stages) if s.first <= episode), None)
+            away = route is not None and route.ending == Event.BAIT
+            return away and least_after(self.other, episode) < floor < least_after(
+                self.won, episode
+            )
+
+        world = result.level.world
+        shut = sorted({world.tile(cell).closes_at or 0 for cell in range(world.size)} - {0})
+        return next(filter(is_unmet, shut), 0)
 
     @property
     def door_met_searching(self) -> int:

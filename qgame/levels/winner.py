@@ -143,7 +143,10 @@ def _with_forks(
     plain: Contrast, loser: Trial, course: Course, winners: History, losers: History
 ) -> Contrast:
     astray, world = ~plain.other.result.verdict.optimal, loser.level.world
-    taught = replace(plain, lessons=tuple(winners.lessons(~losers.knows)))
+    lessons, part = winners.lessons(~losers.knows), plain.part
+    # Both tries are the same until its light, so that cannot have taught what came before.
+    since = part.stays[0].first if part and part.stays and not part.retimed else 0
+    taught = replace(plain, lessons=tuple(one for one in lessons if one.episode >= since))
     too_long = plain.other.result.findings[0].cause == Cause.WORSE_ROUTE
     same_light = bool(plain.part and plain.part.retimed)
     step = breaking_step(loser, astray, course, losers.last, explored=same_light and too_long)

@@ -180,6 +180,10 @@ def other_words(contrast: Contrast) -> list[Line]:
 def _won_lines(contrast: Contrast) -> Iterator[Line]:
     """The nearest to the cause comes first, here and in `_other_lines`."""
     won, part = contrast.won, contrast.part
+    if shut := contrast.door_unmet:
+        yield None, f"They were at the sweet when a door shut, at {shut}, and never met it."
+        yield Key.RING, "So their old road kept its value, and they came back to it."
+        return
     if _is_left_on(contrast):
         yield Key.PART, "The light went out, and the random moves here stopped."
     if contrast.spared and contrast.strange_keys is not None:
@@ -223,6 +227,8 @@ def _other_lines(contrast: Contrast) -> Iterator[Line]:
     fork = other.fork_after(last.episode)
     if fork and fork.taken.back and other.result.level.world.place(fork.cell) in last.settings.calm:
         yield Key.RING, "On this pad the way back looks best, so they try no other."
+    if shut := contrast.door_unmet:
+        yield Key.RING, f"They met the door that shut at {shut}, and their old road lost its value."
     if contrast.raised_the_wrong_move:
         yield (
             Key.RING,

@@ -386,3 +386,18 @@ def test_a_trail_too_long_is_shown_to_bring_robots_in_without_the_key():
     first, *_ = contrasts(at_once(level, level.solved, Work(1)), lost, Work(1))
     assert "with no key" in other_words(first)
     assert level.world.cell((8, 7)) in first.strange_ground
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_a_squad_said_never_to_meet_a_shut_door_still_values_the_way_through_it(seed):
+    level = seeded("the-high-road", seed)
+    one = next(c for c in why("the-high-road", seed) if c.part.stays[0].number == 1)
+    assert one.door_unmet == 180 and "never met it" in won_words(one)
+    fork = one.won.fork_after(level.rules.episodes)
+    kept, lost = (
+        Squad(level.world, side.result.settings, 100, seed + 100)
+        .run(245)
+        .q[:, fork.state, fork.taken.way]
+        for side in (one.won, one.other)
+    )
+    assert np.mean(kept > 0) > 0.9 and np.mean(lost < 0) > 0.9

@@ -210,7 +210,10 @@ def _timed_doors(contrast: Contrast) -> Collection[int]:
         tile = world.tile(door)
         opens = tile.opens_at in opening and door in contrast.route.cells
         clear = crux is None or math.dist(world.place(door), world.place(crux)) > 1
-        shuts = bool(tile.closes_at) and tile.closes_at == contrast.fallback_from
+        shuts = bool(tile.closes_at) and tile.closes_at in (
+            contrast.fallback_from,
+            contrast.door_unmet,
+        )
         return clear and (opens or shuts)
 
     return set(filter(is_timed, cells_of(world, Kind.DOOR)))
