@@ -169,6 +169,8 @@ class Contrast:
     @cached_property
     def strange_keys(self) -> int | None:
         """The set of keys with which the others walked most where only they had just those."""
+        if not self.won.result.level.world.pairs:
+            return None
         ours, theirs = self._visits
         only_theirs = ours < HARDLY * theirs
         as_a_whole = ours.sum(axis=1) < HARDLY * theirs.sum(axis=1)

@@ -47,6 +47,7 @@ class Finding:
     steps: int  # Of the shortest of their routes.
     alike: bool  # Whether all of those are that long.
     earned: float
+    ends: frozenset[int]  # The last cells of their routes.
 
 
 @dataclass(frozen=True)
@@ -88,6 +89,7 @@ def debrief(trial: Trial, last: Snapshot, work: Work) -> Debrief:
             min(routes[agent].steps for agent in agents),
             len({routes[agent].steps for agent in agents}) == 1,
             float(verdict.earned[agents].mean()),
+            frozenset(routes[agent].cells[-1] for agent in agents),
         )
         for cause, agents in sorted(groups.items(), key=lambda group: -len(group[1]))
     )

@@ -94,7 +94,7 @@ def retimings(level: Scenario, tried: Settings, part: Part) -> Iterator[Part]:
     doors = [world.tile(world.cell(place)).opens_at for place in filter(world.holds, part.covered)]
     opens = max([min(world.door_changes, default=first), *(at for at in doors if at <= first)])
     latest = max((at for at in world.door_changes if at <= first), default=0)
-    fitted = min(length, latest - opens) or length
+    fitted = min(length, max(0, latest - opens)) or length
     middle = (opens + latest - fitted) / 2
     starts = sorted(range(opens, latest - fitted + 1), key=lambda at: abs(at - middle))
     sooner = (range(at, at + fitted) for at in starts)

@@ -126,6 +126,8 @@ def _with_dangers(plain: Contrast) -> Contrast:
     met &= (plain.won.result.last.falls_at < MOST) | (plain.strange_keys is not None)
     if (other - won)[cell] < ONE_PLACE * (other - won).sum() and met.sum() > 2:
         return replace(plain, spared=tuple(np.flatnonzero(met).tolist()))
+    if other[cell] <= MOST:  # The falls are spread too thinly to mark.
+        return plain
 
     def danger(side: Side, falls: Floats) -> Danger:
         last, world = side.result.last, side.result.level.world

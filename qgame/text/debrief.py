@@ -65,6 +65,14 @@ def findings_words(result: Debrief) -> list[str]:
     return words + [f"{others} failed in other ways."] * bool(others)
 
 
+def other_gem_pay(finding: Finding, result: Debrief) -> str:
+    """What the gem that they settled for pays. Empty unless that tells it from the best."""
+    world = result.level.world
+    pay, *others = {world.pays(world.tile(cell)) for cell in finding.ends}
+    telling = not others and pay != world.pays(world.tile(result.best_route.cells[-1]))
+    return f"{pay:+g}".replace("-", "−") * (telling and finding.cause == Cause.LESSER_GOAL)
+
+
 def finding_words(finding: Finding, result: Debrief) -> str:
     count, level, best = len(finding.agents), result.level, result.best_route
     goals = per_cell(level.world, lambda tile: tile.traits.event == Event.GOAL).sum()
@@ -97,7 +105,8 @@ def finding_words(finding: Finding, result: Debrief) -> str:
                 + "."
             )
         case Cause.BAIT | Cause.LESSER_GOAL:
-            lure = "the sweet" if finding.cause == Cause.BAIT else "another gem"
+            gem = f"the {pay} gem" if (pay := other_gem_pay(finding, result)) else "another gem"
+            lure = "the sweet" if finding.cause == Cause.BAIT else gem
             if finding.never_saw > count / 10:
                 return f"{count} settled for {lure}; {blind}."
             return f"{count} saw {prize}, but the way to {lure} still looks better."

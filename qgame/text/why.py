@@ -15,7 +15,7 @@ from qgame.levels.placing import PLACEABLE
 from qgame.levels.risk import Brink, Crossing
 from qgame.levels.tips import Tip
 from qgame.text.basics import counted, whole
-from qgame.text.debrief import findings_words
+from qgame.text.debrief import findings_words, other_gem_pay
 from qgame.text.settings import PIECE_NAMES, describe
 from qgame.text.tiles import keys_words
 from qgame.world.tiles import ACTIONS, Event, Kind
@@ -23,6 +23,7 @@ from qgame.world.tiles import ACTIONS, Event, Kind
 MOST_LINES = 3  # Under a board.
 MOST_LISTED = 3
 SAFE = 0.005  # A smaller risk shows as 0 in 100.
+NEXT_TO_NONE = 0.1  # Of the robots.
 HELD_TITLE = "Of 100, still on a spark at each step"
 _OUTCOMES = {
     Cause.LIVES: "falls",
@@ -158,6 +159,8 @@ def tab_words(contrast: Contrast, found: Sequence[Contrast], brief: bool) -> tup
     outcome = _OUTCOMES.get(worst.cause) or (
         counted(worst.steps, "step") if worst.alike else "long way"
     )
+    if pay := other_gem_pay(worst, other):
+        outcome = f"{pay} gem"
     return name, "without → " * bool(part and not part.retimed and not brief) + outcome
 
 
@@ -278,7 +281,7 @@ def _other_lines(contrast: Contrast) -> Iterator[Line]:
 
 
 def brink_words(brink: Brink) -> str:
-    return f"{100 * brink.risk:.2g} % of trips would fall"
+    return f"{100 * brink.risk:.2g} % of trips would fall here"
 
 
 def visits_words(side: Side) -> str:
@@ -316,7 +319,10 @@ def _danger_words(danger: Danger, other: Danger | None) -> str:
     if not falls and danger.visits < SAFE:
         return "They keep away from here, and hardly ever fell from it."
     telling = falls > 2 and min(visits) > SAFE and max(visits) > MUCH_MORE * min(visits)
-    busy = f", and stood here {danger.visits:.1f} times a trip" * telling
+    if other and (danger.falls > other.falls) != (danger.visits > other.visits):
+        telling = False  # The visits do not explain the falls.
+    stood = round(danger.visits, 1) or round(danger.visits, 2)
+    busy = f", and stood here {stood} times a trip" * telling
     often = {0: "hardly ever fell", 1: "fell once"}.get(falls, f"fell {falls} times")
     return f"On average, a robot {often} from here{busy}."
 
@@ -354,7 +360,7 @@ def _lesson_words(contrast: Contrast) -> Iterator[Line]:
         yield Key.LESSON, f"Learned by episode {early.episode}, {door}."
     elif contrast.lessons and not contrast.search:
         when = f"by episode {contrast.lessons[-1].episode}"
-        if contrast.other.result.verdict.optimal.mean() > MOST:
+        if contrast.other.result.verdict.optimal.mean() > NEXT_TO_NONE:
             yield Key.LESSON, f"Learned {when}. In the other try, some robots never learned it."
         else:
             yield Key.LESSON, f"Learned only in this try, {when}."

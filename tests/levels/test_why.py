@@ -401,3 +401,9 @@ def test_a_squad_said_never_to_meet_a_shut_door_still_values_the_way_through_it(
         for side in (one.won, one.other)
     )
     assert np.mean(kept > 0) > 0.9 and np.mean(lost < 0) > 0.9
+
+
+def test_the_eyrie_says_which_gem_they_settle_for():
+    one = about("the-eyrie", SEEDS[0], (1, 14))
+    assert text.tab_words(one, why("the-eyrie", SEEDS[0]), False)[1] == "without → +3 gem"
+    assert "settled for the +3 gem" in other_words(one)

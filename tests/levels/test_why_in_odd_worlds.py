@@ -11,14 +11,16 @@ from qgame.learning.challenge import Challenge
 from qgame.learning.scenario import Scenario
 from qgame.learning.settings import Settings
 from qgame.levels.beliefs import false_walls
+from qgame.levels.contrast import Danger
 from qgame.levels.forks import course_of, fork_at
 from qgame.levels.opinion import opinion_at
-from qgame.levels.parts import parts_of
+from qgame.levels.parts import parts_of, retimings
 from qgame.levels.run import at_once
 from qgame.levels.tips import Tip
 from qgame.levels.trial import Trial
 from qgame.levels.why import contrasts
 from qgame.text import why as text
+from qgame.text.debrief import findings_words
 from qgame.world.tiles import Kind, Tile
 from qgame.world.world import World
 
@@ -64,7 +66,7 @@ def test_waiting_for_a_sentry_is_a_bump_and_not_going_back():
 
 def test_the_only_gem_is_never_called_a_lesser_one():
     names = {name for seed in range(25) for *_, name in named_moves(mixed_world(seed, slip=0.3))}
-    assert "the gem" in names and "another gem" not in names
+    assert "the gem" in names and "the poorer gem" not in names
 
 
 def test_a_gem_that_pays_less_is_called_a_lesser_one():
@@ -126,3 +128,61 @@ def test_a_slider_that_makes_no_difference_is_not_blamed_by_luck():
         rules = Challenge(1, ("sparks", "alpha"), seed=seed, solution=(("alpha", 0.5),))
         level = Scenario(World(("SG",), max_steps=3, step_reward=0), GREEDY, rules)
         assert at_once(level, tried, Work(1)).advice.tip != Tip.TOO_HIGH
+
+
+def said_of(contrast):
+    return " ".join(words for _, words in text.won_words(contrast) + text.other_words(contrast))
+
+
+def beside_a_random_walk(lives):
+    """In a room that is ringed by traps, a greedy squad wins where one that roams does not."""
+    room = ["T.......T"] * 3
+    world = World(("T" * 9, *room, "T..GS...T", *room, "T" * 9))
+    level = Scenario(world, replace(GREEDY, epsilon=1.0), Challenge(100, ("epsilon",), lives=lives))
+    (one,) = contrasts(at_once(level, GREEDY, Work(1)), None, Work(1))
+    return one
+
+
+def test_a_world_with_no_keys_has_no_word_of_them():
+    said = said_of(beside_a_random_walk(lives=20))
+    assert "kept clear of" in said and "key" not in said
+
+
+def test_no_cell_is_blamed_for_falls_that_hardly_ever_came_from_it():
+    one = beside_a_random_walk(lives=5)
+    assert one.other.falls_from.max() < 0.5 and one.other.danger is None
+    assert "ran out of lives" in said_of(one) and "from here" not in said_of(one)
+
+
+def test_visits_are_told_only_where_they_explain_the_falls_and_never_as_none():
+    one = beside_a_random_walk(lives=5)
+
+    def said(ours, theirs):
+        won = replace(one.won, danger=Danger(0, 7, ours, None))
+        other = replace(one.other, danger=Danger(0, 25, theirs, None))
+        return said_of(replace(one, won=won, other=other))
+
+    assert "stood here 0.02 times" in said(0.02, 0.6) and "stood here 0.6 times" in said(0.02, 0.6)
+    assert "stood here" not in said(0.6, 0.02)
+
+
+def test_what_a_third_of_the_other_squad_learned_too_is_not_learned_only_here():
+    level = level_of(World((".......", ".......", "S.....G"), step_reward=0), 60)
+    won = at_once(level, replace(GREEDY, schedule=((0, 1.0),)), Work(1))
+    one = contrasts(won, replace(GREEDY, schedule=((0, 1.0), (1, 0.0))), Work(1))[-1]
+    assert 0.2 < one.other.result.verdict.optimal.mean() < 0.5
+    assert "some robots never learned it" in said_of(one) and "only in" not in said_of(one)
+
+
+@pytest.mark.parametrize(("pay", "name"), [(3, "the +3 gem"), (10, "another gem")])
+def test_the_gem_that_they_settle_for_is_named_by_its_pay_if_that_tells_it_apart(pay, name):
+    tiles = (("g", Tile(Kind.GOAL, pay)), ("G", Tile(Kind.GOAL, 10)), *door_at(30))
+    result = at_once(level_of(World(("g...SDG",), tiles), 40), GREEDY, Work(1))
+    assert f"settled for {name};" in findings_words(result)[0]
+
+
+def test_light_from_before_any_door_has_no_earlier_stage():
+    level = Scenario(World(("S.D.G",), door_at(50)), GREEDY, Challenge(100, ("lantern",)))
+    tried = replace(GREEDY, lantern=((10, 0, 0), (30,)))
+    (part,) = parts_of(level, tried)
+    assert [one.retimed for one in retimings(level, tried, part)] == [range(10, 50)]

@@ -54,7 +54,7 @@ def test_many_tabs_show_figures_and_keep_their_words_for_a_tip(launch):
     why.panes = []
     game.frame()
     game.hover(game.widget("Part 1").box.centre)
-    assert "22" in game.app.ui.written and not game.shows("without: ")
+    assert "22" in game.app.ui.written and not game.shows("without → ")
     game.wait(1, pace=0.1)
     assert game.shows("Sparks A, without → ")
 
