@@ -65,6 +65,8 @@ class DigAudit:
 
     def close_books(self) -> None:
         """Only now is it known which digs were never used. The best supposed ones claim them."""
+        while self._open:
+            self._close(self._open.popitem()[1])
         claimed, made = Counter[int](), sorted(self._made, key=lambda dig: dig.points)
         for dig in sorted(self._unused, key=lambda dig: -dig.points):
             claimed[cell := dig.moment.cell] += 1

@@ -1,5 +1,6 @@
 """The figures by which a run is played. A saved run keeps those that it began with."""
 
+import sys
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -48,7 +49,7 @@ RULES = Rules(
     later_waves=waves.ROUND,
     drains=((0, 80), (40, 135), (100, 220), (160, 320), (300, 420), (360, 580)),
     cashed=0.15 * BATTERY,
-    top_streak=99,
+    top_streak=sys.maxsize,
     streak_loss=5,
     fair_time=3 * TICKS_A_SECOND,
     sparks_return=15 * TICKS_A_SECOND,

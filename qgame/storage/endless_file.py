@@ -105,6 +105,10 @@ class EndlessFile:
         runs = ((self._record(rules, "run", SavedRun), rules) for rules in PLAYABLE)
         return next(((run, rules) for run, rules in runs if run), None)
 
+    @property
+    def has_unreadable_run(self) -> bool:
+        return bool(self._content.today.run or self._content.of_2_1.run) and not self.waiting
+
     def recap(self, rules: Rules = RULES) -> Recap | None:
         return self._record(rules, "recap", Recap)
 

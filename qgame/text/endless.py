@@ -95,9 +95,13 @@ KEY = (
     "A blue ring: the time that a door or a gem has left.\n"
     "A red count: seconds until the river loses that cell.\n"
     f"Pink: its spare. Light it until {LEARNED} pips are full.\n"
-    "A cracked wall: you can dig it, once for each dot.\n"
     "A red cell: a fall, if you light it.\n"
     "A full battery pays out its gold end as points."
+)
+KEY_TO_CRACKS = "\nA cracked wall: you can dig it, once for each dot."
+UNREADABLE_RUN = (
+    "The saved run of Endless has an input that is not understood, so it cannot go on. "
+    "A new run puts its points in the table."
 )
 HOLD_TO_RUN = "Hold Space to let time run."
 NEW_BEST = "You have passed your best!"

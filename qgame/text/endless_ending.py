@@ -56,7 +56,7 @@ LESSONS = {
         "the ringed cell was lit, beside a trap",
         (
             "The lantern need not be centred. Shift it to light as few red cells as you can.",
-            "From wave 3 some ways have no safe light. Be brief there, or pick Trap guards.",
+            "In later waves some ways have no safe light. Be brief there, or pick Trap guards.",
             "Before you click, look at the lantern's outline: bright red cells in it are falls.",
         ),
     ),

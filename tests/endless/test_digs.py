@@ -114,3 +114,13 @@ def test_a_run_with_digs_replays_exactly():
         run.advance()
     again = Run.replayed(3, run.inputs, run.tick)
     assert Act.DIG in {act for _, act, _ in run.inputs} and again.ledger == run.ledger
+
+
+def test_a_player_who_digs_the_battery_flat_is_told_of_it():
+    run = in_wave_two(0)
+    while not run.over:
+        while run.cracks and run.can(Act.DIG):
+            run.do(Act.DIG, max(run.cracks, key=lambda site: site.steps).cell)
+        run.advance()
+    assert run.ledger.poor_digs == run.dug.total() > 1
+    assert Fault.POOR_DIG in {loss.fault for loss in run.ledger.biggest()}

@@ -377,3 +377,12 @@ def test_a_recap_that_is_not_understood_costs_no_scores(tmp_path):
     (tmp_path / "endless.json").write_text(json.dumps(content))
     file = EndlessFile(tmp_path, [])
     assert file.recap() is None and file.scores()[0].points == 5
+
+
+def test_a_saved_run_that_is_not_understood_says_so(launch, tmp_path):
+    run = {"name": "odd", "points": 7, "ticks": 1, "seed": 0, "inputs": [[1, "Light", 4]]}
+    (tmp_path / "home").mkdir()
+    (tmp_path / "home" / "endless.json").write_text(json.dumps({"format": 1, "digs": {"run": run}}))
+    game = launch(SMALL)
+    game.click("Endless")
+    assert game.shows("not understood") and not game.shows("Go on from")

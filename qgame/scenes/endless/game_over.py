@@ -21,6 +21,7 @@ from qgame.ui.widgets import Ui
 
 LETTERS = string.ascii_uppercase + string.digits
 FIGURE, COLUMN = theme.FIGURE.sized(14), 84
+DIGS = "Digs that paid"
 ADVICE = theme.BODY.sized(14)
 Again = Callable[[int | None], None]  # Starts a run on this seed, or on a new one.
 
@@ -153,6 +154,8 @@ class GameOver(Scene):
     def _draw_recaps(self, ui: Ui) -> None:
         """This run beside the one before it. What is better is green."""
         now, before = _rows_of(self._recap), _rows_of(self._before) if self._before else {}
+        if not self._run.rules.digs:
+            del now[DIGS]
         if before:
             row = ui.row(16, 2)
             for title in ("LAST RUN", "THIS RUN"):
@@ -201,6 +204,6 @@ def _rows_of(recap: Recap) -> dict[str, tuple[str, float]]:
         "Time": (clock(recap.ticks), recap.ticks),
         "Spares kept": share(recap.saves, recap.cuts),
         "Doors and gems": share(recap.taken, recap.passed),
-        "Digs that paid": share(recap.good_digs, recap.poor_digs),
+        DIGS: share(recap.good_digs, recap.poor_digs),
         "Falls in light": (f"{recap.falls:,}", -recap.falls),
     }

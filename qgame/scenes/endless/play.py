@@ -142,7 +142,8 @@ class EndlessPlay(Scene):
 
         if (pausing or ui.key(pygame.K_p) or ui.input.lost_focus) and run.running:
             choices = {"Go on": None, "Save and leave": self.pop, "End the run": self._end}
-            self.push(Dialog(self.services, "Paused", words.KEY, choices))
+            key = words.KEY + words.KEY_TO_CRACKS * run.has(Act.DIG)
+            self.push(Dialog(self.services, "Paused", key, choices))
 
     def _take_in(self, news: News) -> None:
         run, play = self.run, self.services.audio.play

@@ -48,6 +48,8 @@ class EndlessStart(Scene):
         self._file = EndlessFile(services.folder, services.profile.notices)
         self._loading: tuple[SavedRun, Job[Run]] | None = None
         self._table = TODAY
+        if self._file.has_unreadable_run:
+            services.profile.notices.append(words.UNREADABLE_RUN)
         if old := self._file.enter_run_of_2_0(services.profile.preferences.initials):
             self._table = "2.0"
             services.profile.notices.append(words.run_of_2_0(old.points, old.ticks))
