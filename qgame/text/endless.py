@@ -86,7 +86,10 @@ THEMES = {
     ),
     Theme.FOOLS_GOLD: ("Fool's gold", "Many gems are bait, which pays less than the river's own."),
     Theme.GEM_RUSH: ("Gem rush", "Gems are at their richest."),
-    Theme.GATES: ("Gates", "Gates come often, and each spare that you teach adds to the streak."),
+    Theme.GATES: (
+        "Gates",
+        "Gates come wherever there is room. Each spare that you teach adds to the streak.",
+    ),
     Theme.TRAPS: ("Traps", "Traps grow beside most new things, and many doors lead nowhere."),
     Theme.OPEN_DOORS: ("Open doors", "Shortcuts open by themselves."),
 }
@@ -98,7 +101,7 @@ KEY = (
     "A red cell: a fall, if you light it.\n"
     "A full battery pays out its gold end as points."
 )
-KEY_TO_CRACKS = "\nA cracked wall: you can dig it, once for each dot."
+KEY_TO_CRACKS = "\nA wall cracks if the river runs on both sides. Each dot is a dig."
 UNREADABLE_RUN = (
     "The saved run of Endless has an input that is not understood, so it cannot go on. "
     "A new run puts its points in the table."

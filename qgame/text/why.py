@@ -211,7 +211,7 @@ def _won_lines(contrast: Contrast) -> Iterator[Line]:
             yield Key.PART, "From a pad they take only the best-looking move, so more get further."
         yield (
             Key.RING,
-            "More of their trips get this far, and each visit is a chance to explore.",
+            "They come here more often, and each visit is a chance to explore.",
         )
     if door := contrast.door_met_searching:
         slowed = won.timeouts > MUCH_MORE * contrast.other.timeouts + 1 and not contrast.scared
@@ -267,7 +267,7 @@ def _other_lines(contrast: Contrast) -> Iterator[Line]:
         yield from _epsilon_words(other, won)
         yield Key.RING, _danger_words(other.danger, won.danger)
     if contrast.has_more_chances:
-        yield Key.RING, "Fewer trips get this far."
+        yield Key.RING, "They come here less often."
     if contrast.door_met_searching:
         yield None, f"They had stopped searching by episode {other.first_route}."
     if contrast.missed and not contrast.scared:

@@ -41,6 +41,7 @@ TOOLS = {
 ONE_CLICK = (Act.SPARK, Act.DIG)  # After which the lantern is back in hand.
 ROOM_FOR_STAKES = 560  # Beside a hint of two lines.
 ALARMS = (Remark.TRAP_IN_LIGHT, Remark.EMPTY_LIGHT, Remark.STRAY_SPARKS)
+PASSING = (Remark.SPARE_COMING, Remark.TOO_SOON)  # Untrue the moment that the thing has come.
 IDLE = (Remark.WELCOME, Remark.QUIET)
 
 
@@ -157,7 +158,7 @@ class EndlessPlay(Scene):
         self._announce(news)
         if (seen := situation_of(run)) != self._seen:
             self._seen, self._seen_since = seen, run.tick
-        if run.tick - self._seen_since >= SETTLED:
+        if run.tick - self._seen_since >= SETTLED or self._said.remark in PASSING:
             self._said = seen
         if run.over or run.offer:
             play("lose" if run.over else "win")
