@@ -6,7 +6,7 @@ from random import Random
 
 from qgame.endless import maze as mazes
 from qgame.endless.changes import TICKS_A_SECOND, WARNING, Change, Role, Threat
-from qgame.endless.economy import AGENTS, BATTERY, DIG, DIG_LIFE, LEARNED, PACE
+from qgame.endless.economy import AGENTS, BATTERY, DIG, LEARNED, PACE
 from qgame.endless.maze import GEMS, MOVES, WIDTH, Route
 from qgame.endless.run import Act, Run
 from qgame.endless.situation import Remark, situation_of
@@ -202,7 +202,7 @@ class Planner(Bot):
             return None
         if not self.picks_walls:
             return Random(run.tick).choice(run.cracks).cell
-        now, seconds = run.pay_of(run.route), DIG_LIFE / TICKS_A_SECOND - 2
+        now, seconds = run.pay_of(run.route), run.dig_life / TICKS_A_SECOND - 2
         gains = {
             cell: now * ((len(run.route) - 1) / steps - 1) * seconds
             - now * self.wary * len(risks(run, Layout((Act.LIGHT, cell))))

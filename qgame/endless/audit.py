@@ -9,38 +9,45 @@ from qgame.endless.changes import TICKS_A_SECOND, WORTHWHILE, Change, Role, Thre
 from qgame.endless.economy import PACE
 from qgame.endless.ledger import TIME_TO_TEACH, Fault, Loss, Moment
 from qgame.endless.maze import Route
+from qgame.endless.streak import EARNING, Cause, Turn
 
 if TYPE_CHECKING:
     from qgame.endless.run import Run
 
 TIME_TO_PUT_OUT = TICKS_A_SECOND
+FAULTS = {Cause.CUT: Fault.CUT, Cause.BAIT: Fault.BAIT, Cause.TRAP: Fault.FALLS}
 
 
 class Audit:
     def __init__(self, run: "Run") -> None:
         self._run = run
-        self._cut: Moment | None = None  # The latest.
+        self._latest: dict[Fault, Moment] = {}  # Of each fault that can cost the streak.
+        self._missed: dict[Change, Moment] = {}  # What would have paid, and is still open.
         self._shown: dict[Change, Moment] = {}  # Bait that the player has lit.
         self._idle_ticks, self._lit_since, self._pay = 0, 0, 0.0
         self._idle_losses: list[Loss] = []
 
     def note_cut(self, threat: Threat) -> None:
         moment = self._moment(threat.cell, self._run.way_by(threat.spare))
-        self._cut = replace(
+        self._latest[Fault.CUT] = replace(
             moment, spare=(threat.spare.cell, int(self._run.spares.knowers(threat).sum()))
         )
 
     def note_tick(self, earned: float, falls: float) -> None:
         """Both are in charge."""
         run = self._run
-        if self._cut:
-            self._note_what_cuts_cost(self._cut, earned)
+        if run.cut and (cut := self._latest.get(Fault.CUT)):
+            due = mazes.pay_of(cut.maze, cut.better) * PACE / TICKS_A_SECOND
+            self._lose(Fault.CUT, cut.tick, due - earned, cut)
         if falls and (risky := run.dangers([*run.lit, *run.sparks])):
             self._lose(Fault.FALLS, risky[0], falls, self._moment(risky[0]))
         self._note_bait()
         if not run.lost:
             self._note_missed()
         self._note_idle_light(earned)
+        for turn in run.streak.turns:
+            self._note_turn(turn)
+        self._note_lower_streak(earned)
 
     def _note_idle_light(self, earned: float) -> None:
         """It is entered once the light moves on, and not if the river has gained meanwhile."""
@@ -57,15 +64,36 @@ class Audit:
             slowed = max(0.0, pay / TICKS_A_SECOND - earned) * (not run.lost)
             wasted = run.light_cost / TICKS_A_SECOND + slowed
             moment = self._idle_losses[0].moment if self._idle_losses else self._moment(run.lantern)
-            self._idle_losses.append(Loss(Fault.IDLE_LIGHT, moment, wasted, wasted * run.streak))
+            self._idle_losses.append(
+                Loss(Fault.IDLE_LIGHT, moment, wasted, wasted * run.streak.times)
+            )
 
-    def _note_what_cuts_cost(self, cut: Moment, earned: float) -> None:
+    def _note_turn(self, turn: Turn) -> None:
+        run = self._run
+        if not (fault := FAULTS.get(turn.cause)):
+            return
+        # A cut also forgoes what its spare would have added.
+        run.ledger.forgone[fault] += turn.before - turn.after + (fault == Fault.CUT)
+        if fault == Fault.FALLS:
+            exploring = {*run.lit, *run.sparks}.difference(run.pads)
+            risky = run.dangers(exploring.intersection(mazes.beside(turn.cell)))
+            self._latest[fault] = self._moment(risky[0])
+        elif fault == Fault.BAIT:
+            before = (m.better for bait, m in self._shown.items() if bait.cell == turn.cell)
+            self._latest[fault] = self._moment(turn.cell, next(before, ()))
+
+    def _note_lower_streak(self, earned: float) -> None:
         run, ledger = self._run, self._run.ledger
-        unbroken = min(run.rules.top_streak, 1 + ledger.saves + ledger.cuts)
-        ledger.lose(Loss(Fault.CUT, cut, 0, earned * (unbroken - run.streak)), cut.tick)
-        if run.cut:
-            due = mazes.pay_of(cut.maze, cut.better) * PACE / TICKS_A_SECOND
-            self._lose(Fault.CUT, cut.tick, due - earned, cut)
+        for fault, forgone in ledger.forgone.items():
+            lower = min(forgone, run.rules.top_streak - run.streak.times)
+            moment = self._latest[fault]
+            ledger.lose(Loss(fault, moment, 0, earned * lower), moment.tick)
+
+    def note_passed(self, chance: Change) -> None:
+        """It has gone untaken. That costs the streak only if it was ever the best to be had."""
+        if (moment := self._missed.pop(chance, None)) and chance.role in EARNING:
+            self._latest[Fault.MISSED] = moment
+            self._run.ledger.forgone[Fault.MISSED] += self._run.rules.find_gain
 
     def _note_missed(self) -> None:
         """Only the best of those that are open counts, since they may shut each other out."""
@@ -76,11 +104,15 @@ class Audit:
             if chance.role in WORTHWHILE and chance not in run.taken
             if run.tick >= chance.due + TIME_TO_TEACH
         }
+        self._missed = {c: moment for c, moment in self._missed.items() if c in ways}
         # A door that a way needs may have shut since it was dealt.
         ways = {c: way for c, way in ways.items() if mazes.open_part(run.maze, way) == way}
         if best := max(ways, key=lambda chance: run.pay_of(ways[chance]), default=None):
             gain = (run.pay_of(ways[best]) - run.pay_of(run.route)) / TICKS_A_SECOND
-            self._lose(Fault.MISSED, best, gain, self._moment(best.cell, ways[best]))
+            moment = self._moment(best.cell, ways[best])
+            self._lose(Fault.MISSED, best, gain, moment)
+            if gain > 0:
+                self._missed.setdefault(best, moment)
 
     def _note_bait(self) -> None:
         run, exploring = self._run, {*self._run.lit, *self._run.sparks}
@@ -95,7 +127,7 @@ class Audit:
                 self._lose(Fault.BAIT, bait, gain, moment)
 
     def _lose(self, fault: Fault, cause: Hashable, charge: float, moment: Moment) -> None:
-        self._run.ledger.lose(Loss(fault, moment, charge, charge * self._run.streak), cause)
+        self._run.ledger.lose(Loss(fault, moment, charge, charge * self._run.streak.times), cause)
 
     def _moment(self, cell: int, better: Route = ()) -> Moment:
         run = self._run

@@ -44,10 +44,7 @@ class DigAudit:
     def __init__(self, run: "Run") -> None:
         self._run = run
         self._open: dict[Change, _Account] = {}
-        self._made: list[_Account] = []
-        # As if they had been dug, one after another: cracked walls, and those that were used up.
-        self._unused: list[_Account] = []
-        self._too_late: list[_Account] = []
+        self._unused: list[_Account] = []  # Cracked walls, as if dug one after another.
 
     def note_dig(self, door: Change) -> None:
         self._open[door] = self._account(door.cell, door.trail)
@@ -56,60 +53,48 @@ class DigAudit:
         run, shut = self._run, []
         for door, account in list(self._open.items()):
             if door in run.chances:
-                account.add(earned * _share_owed_to(door.cell, run.maze, run.route), run.streak)
+                account.add(
+                    earned * _share_owed_to(door.cell, run.maze, run.route), run.streak.times
+                )
             else:
                 shut.append(self._close(self._open.pop(door)))
-        self._suppose(self._unused, earned, cracked=True)
-        self._suppose(self._too_late, earned, cracked=False)
+        self._suppose(earned)
         return shut
 
     def close_books(self) -> None:
         """Only now is it known which digs were never used. The best supposed ones claim them."""
         while self._open:
             self._close(self._open.popitem()[1])
-        claimed, made = Counter[int](), sorted(self._made, key=lambda dig: dig.points)
+        claimed = Counter[int]()
         for dig in sorted(self._unused, key=lambda dig: -dig.points):
             claimed[cell := dig.moment.cell] += 1
             if claimed[cell] <= self._run.digs_left(cell):
                 self._lose(Fault.UNDUG, dig.moment, dig.charge, dig.points)
-        for dig in sorted(self._too_late, key=lambda dig: -dig.points):
-            if hasty := next((one for one in made if one.moment.cell == dig.moment.cell), None):
-                made.remove(hasty)
-                charge = dig.charge - hasty.charge * self._kept_charge(hasty, dig)
-                self._lose(Fault.EARLY_DIG, dig.moment, charge, dig.points - hasty.points)
-        self._unused, self._too_late = [], []
-
-    def _kept_charge(self, dig: _Account, later: _Account) -> bool:
-        """What a dig brought in is gone once a jackpot has followed it."""
-        return not any(
-            dig.moment.tick < tick < later.moment.tick for tick in self._run.ledger.jackpots
-        )
+        self._unused = []
 
     def _close(self, dig: _Account) -> Takings:
         ledger = self._run.ledger
         ledger.good_digs += dig.charge > 0
         ledger.poor_digs += dig.charge <= 0
-        self._made.append(dig)
-        self._lose(Fault.POOR_DIG, dig.moment, -dig.charge, -dig.charge * self._run.streak)
+        self._lose(Fault.POOR_DIG, dig.moment, -dig.charge, -dig.charge * self._run.streak.times)
         return Takings(dig.moment.cell, dig.charge)
 
-    def _suppose(self, digs: list[_Account], earned: float, cracked: bool) -> None:
-        run = self._run
+    def _suppose(self, earned: float) -> None:
+        run, digs = self._run, self._unused
         age = run.tick - digs[-1].moment.tick if digs else DIG_LIFE
-        if TIME_TO_TEACH <= age < DIG_LIFE:
+        if TIME_TO_TEACH <= age < DIG_LIFE and run.tick < run.rules.next_turn(run.tick - age):
             saved = mazes.savings(run.maze, run.route).get(digs[-1].moment.cell, 0)
-            digs[-1].add(earned * saved / (len(run.route) - 1 - saved), run.streak)
+            digs[-1].add(earned * saved / (len(run.route) - 1 - saved), run.streak.times)
         elif age >= DIG_LIFE and run.tick % TICKS_A_SECOND == 0 and run.charge > DIG:
             lately = {dig.moment.cell for dig in digs if dig.moment.tick + TURN > run.tick}
-            walls = [wall for wall in run.walls if bool(run.digs_left(wall.cell)) == cracked]
-            if best := promising(run, [wall for wall in walls if wall.cell not in lately]):
+            if best := promising(run, [wall for wall in run.cracks if wall.cell not in lately]):
                 digs.append(self._account(best.cell, best.trail))
 
     def _account(self, cell: int, trail: Route) -> _Account:
         run = self._run
         maze = mazes.changed(run.maze, {cell: mazes.FLOOR})
         moment = Moment(run.tick, cell, maze, run.route, mazes.by_door(run.route, trail))
-        return _Account(moment, -DIG, -DIG * run.streak)
+        return _Account(moment, -DIG, -DIG * run.streak.times)
 
     def _lose(self, fault: Fault, moment: Moment, charge: float, points: float) -> None:
         self._run.ledger.lose(Loss(fault, moment, max(0.0, charge), points), moment.tick)
@@ -120,7 +105,11 @@ def promising(run: "Run", walls: list[Site]) -> Site | None:
     if not (best := min(walls, key=lambda site: site.steps, default=None)):
         return None
     gain = run.pay_of(run.route) * ((len(run.route) - 1) / best.steps - 1)
-    return best if gain * (DIG_LIFE - TIME_TO_TEACH) / TICKS_A_SECOND > CLEAR_PROFIT * DIG else None
+    return (
+        best
+        if gain * (run.dig_life - TIME_TO_TEACH) / TICKS_A_SECOND > CLEAR_PROFIT * DIG
+        else None
+    )
 
 
 @lru_cache(maxsize=8)

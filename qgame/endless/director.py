@@ -7,7 +7,6 @@ from typing import TypeVar
 from qgame.endless import maze as mazes
 from qgame.endless import sites
 from qgame.endless.changes import NOTICE, TICKS_A_SECOND, WARNING, WAVE, Change, Role, Threat
-from qgame.endless.economy import DIG_LIFE
 from qgame.endless.maze import FLOOR, GEM_GROUND, GEMS, HOME_GEM, START, TRAP, WALL, Route
 from qgame.endless.rules import Rules
 from qgame.endless.sites import Site
@@ -24,6 +23,7 @@ DOOR_WORTH = 4 * TICKS_A_SECOND  # Its gain times its life, so a better door shu
 DOOR_LIFE = (9 * TICKS_A_SECOND, 20 * TICKS_A_SECOND)
 GEM_LIFE, DECOY_LIFE = 14 * TICKS_A_SECOND, 9 * TICKS_A_SECOND
 TRAP_LIFE = 11 * TICKS_A_SECOND
+SHORTEST_LIFE = 4 * TICKS_A_SECOND  # Of what a turn cuts short.
 FAR_BONUS = 1.2  # For a gem that is too deep for the small light.
 LEAST_GAIN = 1.12
 BAIT_PAY = 0.75  # Of the river's.
@@ -62,6 +62,11 @@ class Director:
             self._owed = [*self._owed[-2:], *beats[beat]]
         over = [change for change in self._live if change.until == self._due]
         news = [Change(change.cell, WALL, self._due) for change in over]
+        if self._due == self._turn:
+            news += [Change(*letter, self._due) for letter in mazes.turning(self.frame).items()]
+        elif tick == self._turn:
+            self.frame = mazes.changed(self.frame, mazes.turning(self.frame))
+            self._river, self._owed, river = mazes.trunk_of(self.frame), [], None
         self._live = [c for c in self._live if max(c.until, c.due + NOTICE) > tick]
         if river and river[-1] not in self._baits:  # Bait soon goes, and they will come back.
             self._river = river
@@ -77,8 +82,8 @@ class Director:
         """Whether nothing is on it, or on its way to it."""
         return self._free_from.get(cell, 0) - REST <= self._tick
 
-    def dig(self, site: Site) -> Change:
-        door = Change(site.cell, FLOOR, self._tick, self._tick + DIG_LIFE, Role.DUG, site.trail)
+    def dig(self, site: Site, life: int) -> Change:
+        door = Change(site.cell, FLOOR, self._tick, self._tick + life, Role.DUG, site.trail)
         self._add([door])
         return door
 
@@ -93,6 +98,11 @@ class Director:
     @property
     def _due(self) -> int:
         return self._tick + WARNING
+
+    @property
+    def _turn(self) -> int:
+        """Nothing that is dealt outlasts it."""
+        return self._rules.next_turn(self._tick)
 
     @property
     def _maze(self) -> str:
@@ -215,7 +225,7 @@ class Director:
         """A poorer gem, near the river's own as that is about to fade."""
         river, soon = self._river, range(self._tick + NOTICE - 20, self._tick + NOTICE + 1)
         gem = next((c for c in self._live if c.cell == river[-1] and c.until in soon), None)
-        if not gem:
+        if not gem or gem.until + SHORTEST_LIFE > self._turn:
             return []
         poorer = [letter for letter in GEMS if GEMS[HOME_GEM] < GEMS[letter] < GEMS[gem.letter]]
         if not poorer or any((t.cell, t.due) == (gem.cell, gem.until) for t in self.threats):
@@ -232,6 +242,8 @@ class Director:
     def _gate(self) -> list[Change]:
         """Across the river, with a way round that is no shorter."""
         maze, shuts = self._maze, self._tick + NOTICE
+        if shuts >= self._turn:
+            return []
         if self._tick < WAVE and any(threat.due > self._tick for threat in self.threats):
             return []  # One at a time, at first.
         taught = {cell for change in self._live for cell in change.trail}
@@ -279,13 +291,16 @@ class Director:
 
     def _first_fit(self, options: list[tuple[Site, str]], role: Role, life: int) -> list[Change]:
         maze, least_apart = self._maze, LEAST_CLEARANCE * self._rules.winding.clearance
+        until = min(self._due + life, self._turn)
+        if until < self._due + SHORTEST_LIFE:
+            return []
         for (cell, trail, _), letter in options:
             if letter in GEMS and mazes.apart(self._river[0], cell) < least_apart:
                 continue
             if self._is_clear(maze, [cell], trail) and (
                 role == Role.BAIT or self._is_far(mazes.changed(maze, {cell: letter}))
             ):
-                chance = Change(cell, letter, self._due, self._due + life, role, trail)
+                chance = Change(cell, letter, self._due, until, role, trail)
                 return [chance, *self._trap_near(chance)]
         return []
 
@@ -324,7 +339,8 @@ class Director:
         ]
         walls = self._shuffled(walls)
         walls.sort(key=lambda wall: sites.can_be_lit_safely(chance.trail, wall, river))
-        return [Change(wall, TRAP, chance.due, chance.due + TRAP_LIFE) for wall in walls[:1]]
+        until = min(chance.due + TRAP_LIFE, self._turn)
+        return [Change(wall, TRAP, chance.due, until) for wall in walls[:1]]
 
     def _shuffled(self, things: Iterable[T]) -> list[T]:
         listed = list(things)

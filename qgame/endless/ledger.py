@@ -1,6 +1,6 @@
 """What a run earned, and where it lost most, with the worst moment of each kind of loss."""
 
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Hashable
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
@@ -22,7 +22,6 @@ class Fault(Enum):
     IDLE_LIGHT = auto()  # Lit, with nothing in it that was worth learning.
     POOR_DIG = auto()  # It brought in less than its price.
     UNDUG = auto()  # A cracked wall that would have brought in more.
-    EARLY_DIG = auto()  # Its wall was used up by the time that it was worth more.
 
 
 @dataclass(frozen=True)
@@ -43,7 +42,7 @@ class Loss:
     fault: Fault
     moment: Moment
     charge: float = 0.0
-    points: float = 0.0  # The charge at the streak of the time, and what a broken streak cost.
+    points: float = 0.0  # The charge at the streak of the time, and what a lower streak cost.
 
     def plus(self, charge: float, points: float) -> "Loss":
         return replace(self, charge=self.charge + charge, points=self.points + points)
@@ -61,8 +60,8 @@ class Ledger:
     good_digs: int = 0
     poor_digs: int = 0
     charges: list[float] = field(default_factory=list)  # The battery's share, second by second.
-    jackpots: list[int] = field(default_factory=list)  # Their ticks.
     losses: dict[Fault, Loss] = field(default_factory=dict)  # In all, with the worst moment.
+    forgone: Counter[Fault] = field(default_factory=Counter)  # Of the streak.
     # Income, drain and light, each for a second.
     last_ticks: deque[tuple[float, float, float]] = field(
         default_factory=lambda: deque(maxlen=LAST_TICKS)

@@ -143,6 +143,13 @@ def open_part(maze: str, route: Route) -> Route:
     return route[: next(shut, len(route))]
 
 
+def turning(maze: str) -> dict[int, str]:
+    """The letters by which the start and the home gem change sides."""
+    start, home = maze.index(START), maze.index(HOME_GEM)
+    inwards = 1 if home % WIDTH == 0 else -1
+    return {start: FLOOR, home: WALL, home + inwards: START, start + inwards: HOME_GEM}
+
+
 class Winding(NamedTuple):
     """How a trunk must double back, so that one maze offers about as much as another."""
 
@@ -151,13 +158,19 @@ class Winding(NamedTuple):
     most_saved: int  # By any wall.
     columns: int  # That it crosses early.
     clearance: int  # From the start to where the rich gems lie, as the crow flies.
+    both_ways: bool = False  # For a river that will turn round.
 
     def fits(self, maze: str) -> bool:
+        return self._fits_one_way(maze) and (
+            not self.both_ways or self._fits_one_way(changed(maze, turning(maze)))
+        )
+
+    def _fits_one_way(self, maze: str) -> bool:
         trunk = trunk_of(maze)
         early = trunk[:54]  # Rich gems lie beyond.
         return (
             sum(steps in self.saving for steps in savings(maze, early).values()) >= self.doors
-            and max(cell % WIDTH for cell in early) >= self.columns
+            and 1 + max(abs(cell % WIDTH - early[0] % WIDTH) for cell in early) >= self.columns
             and max(savings(maze, trunk).values()) <= self.most_saved
             and min(apart(trunk[0], cell) for cell in trunk[GEM_GROUND:]) >= self.clearance
         )

@@ -4,7 +4,7 @@ import math
 
 from qgame.endless import maze as mazes
 from qgame.endless.changes import TICKS_A_SECOND, Change, Threat
-from qgame.endless.maze import GEMS
+from qgame.endless.maze import GEMS, TRAP
 from qgame.endless.run import Run
 
 REACH = 5  # Steps from the river. No light covers a longer way.
@@ -48,6 +48,13 @@ def chances_that_count(run: Run) -> list[Change]:
         for chance in run.chances
         if chance.cell in run.route or (chance.cell in near and chance not in run.taken)
     ]
+
+
+def risky_cells(run: Run) -> set[int]:
+    """Those beside a trap, or beside one that is about to grow."""
+    maze = mazes.changed(run.maze, {c.cell: TRAP for c in run.coming if c.letter == TRAP})
+    near = {c for trap, letter in enumerate(maze) if letter == TRAP for c in mazes.beside(trap)}
+    return {cell for cell in near if mazes.is_ground(maze, cell)}
 
 
 def break_in_river(run: Run) -> int | None:

@@ -1,5 +1,6 @@
 """The figures by which a run is played. A saved run keeps those that it began with."""
 
+import math
 import sys
 from dataclasses import dataclass
 from itertools import pairwise
@@ -20,7 +21,9 @@ class Rules:
     drains: tuple[tuple[int, int], ...]  # At these seconds, so much a second.
     cashed: float  # The charge that a full battery turns into points.
     top_streak: int
-    streak_loss: int
+    find_gain: int  # To the streak, as are the next two.
+    cut_loss: int
+    slip_loss: int  # For lit bait, or a trap in the light.
     fair_time: int  # Ticks for which a spare must have been beside the river, for a cut to count.
     sparks_return: int  # Ticks after they are laid.
     spark_reach: int  # Cells, by which they follow the river if it has moved.
@@ -28,6 +31,13 @@ class Rules:
     nearest_gem: int  # Steps with every door shut. Else each would come nearer than the last.
     poor_share: float  # Of a rich gem. A river that has less is soon offered one.
     digs: bool
+    shallow_search: int  # Ticks, before it turns deep.
+    turn_every: int  # Waves, after which the start and the home gem change sides. 0 is never.
+
+    def next_turn(self, tick: int) -> int:
+        """On or after this tick. It is the first tick of a wave."""
+        period = self.turn_every * WAVE
+        return max(1, math.ceil((tick - 1) / period)) * period + 1 if period else sys.maxsize
 
     def wave_at(self, tick: int) -> Wave:
         later = tick // WAVE - len(self.first_waves)
@@ -43,14 +53,18 @@ class Rules:
 
 
 RULES = Rules(
-    name="digs",
-    winding=Winding(doors=8, saving=range(8, 25), most_saved=24, columns=13, clearance=14),
+    name="slips",
+    winding=Winding(
+        doors=8, saving=range(8, 25), most_saved=24, columns=13, clearance=14, both_ways=True
+    ),
     first_waves=(waves.FIRST_WAVE, waves.CRACKS),
-    later_waves=waves.ROUND,
-    drains=((0, 80), (40, 135), (100, 220), (160, 320), (300, 420), (360, 580)),
+    later_waves=(waves.FOOLS_GOLD, waves.GATES, waves.GEM_RUSH, waves.TRAPS, waves.OPEN_DOORS),
+    drains=((0, 80), (40, 135), (100, 200), (160, 265), (240, 330), (300, 390), (360, 660)),
     cashed=0.15 * BATTERY,
     top_streak=sys.maxsize,
-    streak_loss=5,
+    find_gain=1,
+    cut_loss=5,
+    slip_loss=3,
     fair_time=3 * TICKS_A_SECOND,
     sparks_return=15 * TICKS_A_SECOND,
     spark_reach=7,
@@ -58,4 +72,6 @@ RULES = Rules(
     nearest_gem=44,
     poor_share=0.9,
     digs=True,
+    shallow_search=3 * TICKS_A_SECOND // 2,
+    turn_every=2,
 )

@@ -20,6 +20,7 @@ from qgame.endless.economy import (
     AGENTS,
     BATTERY,
     DIG,
+    DIG_LIFE,
     DIGS_A_WALL,
     FALL,
     FIRST_CHARGE,
@@ -27,15 +28,18 @@ from qgame.endless.economy import (
     LEARNED,
     LIGHT,
     PACE,
+    SHORTEST_DIG,
     STEPS_A_TICK,
 )
 from qgame.endless.ledger import Ledger
 from qgame.endless.maze import GEMS, SIZE, WIDTH, Route
 from qgame.endless.routes import routes_of
 from qgame.endless.rules import RULES, Rules
+from qgame.endless.search import Search
 from qgame.endless.sites import Site
 from qgame.endless.spares import Spares
 from qgame.endless.sparks import LaidSparks
+from qgame.endless.streak import Streak, Turn
 from qgame.endless.upgrades import Kit, Upgrade
 from qgame.learning.squad import Squad
 from qgame.levels.opinion import votes
@@ -78,8 +82,7 @@ class News:
     warned: list[Change] = field(default_factory=list)
     happened: list[Change] = field(default_factory=list)
     snaps: list[Snap] = field(default_factory=list)
-    saves: list[Threat] = field(default_factory=list)
-    cuts: list[Threat] = field(default_factory=list)
+    turns: list[Turn] = field(default_factory=list)
     takings: list[Takings] = field(default_factory=list)
     cashed: int = 0  # Points.
 
@@ -93,6 +96,7 @@ class Run:
         self.coming: list[Change] = []
         self.chances: list[Change] = []  # The doors and gems that are there, and will pass.
         self.taken: set[Change] = set()
+        self.search = Search(self)
         self.cut: Threat | None = None  # The one from which the squad has not recovered.
         self.last_cut: Threat | None = None
         self.last_save: Threat | None = None
@@ -105,7 +109,7 @@ class Run:
         self.pads: list[int] = []
         self._laid = LaidSparks(rules.sparks_return)
         self.dug = Counter[int]()  # By wall.
-        self.charge, self.streak = FIRST_CHARGE, 1
+        self.charge, self.streak = FIRST_CHARGE, Streak(self)
         self.ledger, self._audit, self._dig_audit = Ledger(), Audit(self), DigAudit(self)
         self._learner = upgrades.learner_of(self.kit)
         world = mazes.world_of(self.maze)
@@ -158,13 +162,9 @@ class Run:
         return int(self.ledger.points)
 
     @property
-    def streak_after_cut(self) -> int:
-        return max(1, self.streak - self.rules.streak_loss)
-
-    @property
     def drain(self) -> float:
         """A second, without the lantern."""
-        return self.rules.drain_at(self.tick)
+        return 0.0 if self.search.respite else self.rules.drain_at(self.tick)
 
     @property
     def light_cost(self) -> float:
@@ -193,9 +193,18 @@ class Run:
         return [t for t in self._director.threats if t.due > self.tick or t == self.cut]
 
     @property
+    def dig_life(self) -> int:
+        """Ticks for which a door that is dug now stays open."""
+        return min(DIG_LIFE, self.rules.next_turn(self.tick) - self.tick)
+
+    @property
+    def can_crack(self) -> bool:
+        return self.has(Act.DIG) and self.dig_life >= SHORTEST_DIG and not self.search.turning
+
+    @property
     def walls(self) -> list[Site]:
         """Those that would shorten the river, once the player has the pick."""
-        walls = sites.doors(self.maze, self.route) if self.has(Act.DIG) else []
+        walls = sites.doors(self.maze, self.route) if self.can_crack else []
         return [
             w for w in walls if w.steps < len(self.route) - 1 and self._director.is_idle(w.cell)
         ]
@@ -269,19 +278,29 @@ class Run:
     def advance(self) -> News:
         """One tick, while it is `running`. Afterwards the squad's `traffic` is of that tick."""
         self.tick += 1
-        news = News(self._director.announce(self.tick, None if self.lost else self.route))
+        news = News(
+            self._director.announce(
+                self.tick, None if self.lost or self.search.turning else self.route
+            )
+        )
         news.happened = [change for change in self.coming if change.due == self.tick]
         self.coming = [change for change in self.coming if change.due > self.tick] + news.warned
-        self._judge_threats(news)
+        self.streak.turns = news.turns
+        self._judge_threats()
         if news.happened:
             self._change_maze(news.happened)
+        if self.tick == self.rules.next_turn(self.tick):
+            self._turn_round()
         self._laid.take_back(self.tick)
         if self.sparks or news.happened:
             self._place_pieces()
         self._step()
         if self.tick % LOOK_EVERY == 0 or news.happened or self.lost:
             self._look(news)
+        if self.search.note_tick():
+            self._place_pieces()
         self.spares.note_tick()
+        self.streak.note_tick(news.snaps)
         self._settle(news)
         if self.tick % WAVE == 0 and not self.over:
             self.offer = upgrades.offer(self.seed, self.wave, self.kit)
@@ -335,9 +354,10 @@ class Run:
 
     def _step(self) -> None:
         self.squad.traffic.fill(0)
-        self.haste = HASTE if self.lost else 1
-        for _ in range(self.haste):
-            self.squad.advance(steps=STEPS_A_TICK)
+        self.haste = self.search.haste
+        rounds = min(self.haste, HASTE)
+        for _ in range(rounds):
+            self.squad.advance(steps=STEPS_A_TICK * self.haste // rounds)
 
     def _take(self, upgrade: Upgrade) -> None:
         self.kit[upgrade] += 1
@@ -346,7 +366,7 @@ class Run:
         self.charge += BATTERY * upgrades.RECHARGE * (upgrade == Upgrade.RECHARGE)
 
     def _dig(self, site: Site) -> None:
-        door = self._director.dig(site)
+        door = self._director.dig(site, self.dig_life)
         self.charge -= DIG
         self.dug[door.cell] += 1
         self.lantern, self.lit_since = door.cell, self.tick
@@ -363,25 +383,26 @@ class Run:
         self.pads = self.pads_for(self.lit)
         sparks, calm = (tuple(divmod(c, WIDTH) for c in kind) for kind in (self.sparks, self.pads))
         lantern = () if self.lantern is None else ((0, *divmod(self.lantern, WIDTH)),)
-        self.squad.retune(replace(self._learner, sparks=sparks, calm=calm, lantern=lantern))
+        learner = self.search.learner(self._learner)
+        self.squad.retune(replace(learner, sparks=sparks, calm=calm, lantern=lantern))
 
-    def _judge_threats(self, news: News) -> None:
+    def _judge_threats(self) -> None:
         for threat in (threat for threat in self._director.threats if threat.due == self.tick):
             if threat in self.spares.secured:
-                news.saves.append(threat)
                 self.ledger.saves += 1
                 self.last_save = threat
-                self.streak = min(self.rules.top_streak, self.streak + 1)
+                self.streak.note_threat(threat, kept=True)
             elif self.spares.cuts_the_streak(threat):
-                news.cuts.append(threat)
                 self.ledger.cuts += 1
                 self.cut = self.last_cut = threat
-                self.streak = self.streak_after_cut
+                self.streak.note_threat(threat, kept=False)
                 self._audit.note_cut(threat)
 
     def _change_maze(self, changes: list[Change]) -> None:
         for ended in [chance for chance in self.chances if chance.until == self.tick]:
-            self.ledger.passed += ended.role in WORTHWHILE and ended not in self.taken
+            if ended.role in WORTHWHILE and ended not in self.taken:
+                self.ledger.passed += 1
+                self._audit.note_passed(ended)
             self.chances.remove(ended)
             self.taken.discard(ended)
             self._pay_before.pop(ended, None)
@@ -390,6 +411,13 @@ class Run:
         self.maze = mazes.changed(self.maze, {change.cell: change.letter for change in changes})
         self.squad.move_to(mazes.world_of(self.maze))
         self._read_rewards()
+
+    def _turn_round(self) -> None:
+        self.cut = self.lantern = None
+        self.search.note_turn()
+        self.route = mazes.trunk_of(self._director.frame)
+        self.routes = routes_of(self.maze, self.squad.policies)
+        self._place_pieces()
 
     def _read_rewards(self) -> None:
         """For each move: what it pays, what it pays in gems, and whether it is a fall."""
@@ -420,12 +448,11 @@ class Run:
         gain = (self.income - self.drain - self.light_cost) / TICKS_A_SECOND
         self.charge = max(0.0, self.charge + gain)
         earned = gems / 1000 / AGENTS
-        ledger.points += earned * self.streak
+        ledger.points += earned * self.streak.times
         if self.charge >= BATTERY:
             self.charge -= self.rules.cashed
-            news.cashed = round(self.rules.cashed * self.streak)
+            news.cashed = round(self.rules.cashed * self.streak.times)
             ledger.points += news.cashed
-            ledger.jackpots.append(self.tick)
         self._audit.note_tick(earned, fallen * FALL / AGENTS)
         ledger.last_ticks.append((self.income, self.drain, self.light_cost))
         news.takings = self._dig_audit.note_tick(earned)

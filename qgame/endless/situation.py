@@ -6,7 +6,7 @@ from typing import NamedTuple
 from qgame.endless import outlook
 from qgame.endless.changes import TICKS_A_SECOND, WAVE, WORTHWHILE, Role
 from qgame.endless.dig_audit import promising
-from qgame.endless.economy import LEARNED
+from qgame.endless.economy import LEARNED, SHORTEST_DIG
 from qgame.endless.maze import GEMS
 from qgame.endless.run import Run
 
@@ -29,6 +29,9 @@ class Remark(Enum):
     GATE_COMING = auto()
     GEM_FADING = auto()
     CUT = auto()
+    TURN_COMING = auto()
+    TURNING = auto()
+    TURNED = auto()
     BAITED = auto()
     NO_SPARE = auto()
     STRAY_SPARKS = auto()
@@ -45,6 +48,8 @@ class Situation(NamedTuple):
 
 
 def situation_of(run: Run) -> Situation:
+    if run.search.turning:
+        return Situation(Remark.TURNING)
     if run.lantern is not None:
         return Situation(_of_the_light(run), run.lantern)
     if run.last_cut and run.tick < run.last_cut.due + 2 * PATIENCE:
@@ -65,6 +70,10 @@ def situation_of(run: Run) -> Situation:
                 return Situation(Remark.SPARE_COMING)
             fades = run.maze[threat.cell] in GEMS
             return Situation(Remark.GEM_FADING if fades else Remark.GATE_COMING)
+    if run.rules.next_turn(run.tick) - run.tick <= SHORTEST_DIG:
+        return Situation(Remark.TURN_COMING)
+    if run.search.respite:
+        return Situation(Remark.TURNED)
     if outlook.fading_alone(run):
         return Situation(Remark.NO_SPARE)
     baited = any(c.role == Role.BAIT and c.cell == run.route[-1] for c in run.chances)

@@ -47,33 +47,31 @@ CRACKS = Wave(
     ((), (), (GEM,), (FAR_GEM,), (GATE,), (GEM,), (), (DOOR,), (GEM,), ()),
     0.48, 0.4, 0.0,
 )  # fmt: skip
-ROUND = (
-    Wave(
-        Theme.FOOLS_GOLD,
-        ((BAIT,), (GATE, BAIT), (GEM,), (FAR_GEM, BAIT), (DUD, BAIT),
-         (GEM,), (DOOR, BAIT), (BAIT,), (GEM,), (DUD,)),
-        0.58, 0.4, 0.2,
-    ),
-    Wave(
-        Theme.GEM_RUSH,
-        ((GEM,), (GEM,), (GATE,), (GEM, FAR_GEM), (GEM,), (), (GEM,), (BAIT,), (GEM,), ()),
-        0.8, 0.5, 0.4,
-    ),
-    Wave(
-        Theme.GATES,
-        ((GATE,), (), (GATE, GEM), (FAR_GEM,), (GATE,), (GEM,), (GATE,), (), (GATE, GEM), ()),
-        0.6, 0.4, 0.2,
-    ),
-    Wave(
-        Theme.TRAPS,
-        ((GATE,), (DUD,), (GEM,), (FAR_GEM, DUD), (DOOR,),
-         (GEM,), (DUD, BAIT), (DUD,), (GEM,), (DUD,)),
-        0.6, 1.0, 0.7,
-    ),
-    Wave(
-        Theme.OPEN_DOORS,
-        ((DOOR,), (DOOR,), (GEM, DOOR), (FAR_GEM, GATE), (DOOR,),
-         (GEM, DOOR), (DUD,), (DOOR,), (GEM, DOOR), (BAIT,)),
-        0.6, 0.5, 0.4,
-    ),
+FOOLS_GOLD = Wave(
+    Theme.FOOLS_GOLD,
+    ((BAIT,), (GATE, BAIT), (GEM,), (FAR_GEM, BAIT), (DUD, BAIT),
+     (GEM,), (DOOR, BAIT), (BAIT,), (GEM,), (DUD,)),
+    0.58, 0.4, 0.2,
+)  # fmt: skip
+GEM_RUSH = Wave(
+    Theme.GEM_RUSH,
+    ((GEM,), (GEM,), (GATE,), (GEM, FAR_GEM), (GEM,), (), (GEM,), (BAIT,), (GEM,), ()),
+    0.8, 0.5, 0.4,
+)  # fmt: skip
+GATES = Wave(
+    Theme.GATES,
+    ((GATE,), (), (GATE, GEM), (FAR_GEM,), (GATE,), (GEM,), (GATE,), (), (GATE, GEM), ()),
+    0.6, 0.4, 0.2,
+)  # fmt: skip
+TRAPS = Wave(
+    Theme.TRAPS,
+    ((GATE,), (DOOR, DUD), (GEM, DUD), (FAR_GEM, DUD), (DOOR, DUD),
+     (GEM, DUD), (DUD, BAIT), (GEM, DOOR), (DUD,), (DUD,)),
+    0.6, 1.0, 0.7,
+)  # fmt: skip
+OPEN_DOORS = Wave(
+    Theme.OPEN_DOORS,
+    ((DOOR,), (DOOR,), (GEM, DOOR), (FAR_GEM, GATE), (DOOR,),
+     (GEM, DOOR), (DUD,), (DOOR,), (GEM, DOOR), (BAIT,)),
+    0.6, 0.5, 0.4,
 )  # fmt: skip

@@ -11,14 +11,14 @@ from typing import TypeVar
 import msgspec
 from msgspec import Struct
 
+from qgame.endless.earlier_rules import RULES_OF_2_1, RULES_OF_2_3
 from qgame.endless.rules import RULES, Rules
-from qgame.endless.rules_of_2_1 import RULES_OF_2_1
 from qgame.endless.run import Act, Run
 from qgame.storage.document import Document, Table
 from qgame.storage.level_records import Count
 
 SCORES_KEPT = 10
-PLAYABLE = (RULES, RULES_OF_2_1)
+PLAYABLE = (RULES, RULES_OF_2_3, RULES_OF_2_1)
 
 T = TypeVar("T")
 
@@ -65,13 +65,15 @@ class Recap(Struct, frozen=True):
     told: dict[str, Count]  # How many endings have named each, this one among them.
     good_digs: Count = 0
     poor_digs: Count = 0
+    streak: Count = 0  # The highest.
 
     @classmethod
     def of(cls, run: Run, told: dict[str, int]) -> "Recap":
         ledger = run.ledger
         losses = {fault.name: round(loss.points) for fault, loss in ledger.losses.items()}
         counts = (ledger.saves, ledger.cuts, ledger.taken, ledger.passed, ledger.falls)
-        return cls(run.points, run.tick, *counts, losses, told, ledger.good_digs, ledger.poor_digs)
+        digs = (ledger.good_digs, ledger.poor_digs)
+        return cls(run.points, run.tick, *counts, losses, told, *digs, run.streak.highest)
 
 
 class _Records(Struct):
@@ -81,7 +83,11 @@ class _Records(Struct):
 
 class _Content(_Records):
     today: _Records = msgspec.field(default_factory=_Records, name=RULES.name)
+    of_2_3: _Records = msgspec.field(default_factory=_Records, name=RULES_OF_2_3.name)
     of_2_1: _Records = msgspec.field(default_factory=_Records, name=RULES_OF_2_1.name)
+
+    def under(self, rules: Rules) -> _Records:
+        return (self.today, self.of_2_3, self.of_2_1)[PLAYABLE.index(rules)]
 
 
 class EndlessFile:
@@ -94,7 +100,7 @@ class EndlessFile:
 
     def scores(self, rules: Rules = RULES) -> tuple[HighScore, ...]:
         """Highest first. Of equal scores, the earlier ranks higher."""
-        return (self._content.today if rules == RULES else self._content.of_2_1).scores
+        return self._content.under(rules).scores
 
     @property
     def scores_of_2_0(self) -> tuple[HighScore, ...]:
@@ -107,7 +113,7 @@ class EndlessFile:
 
     @property
     def has_unreadable_run(self) -> bool:
-        return bool(self._content.today.run or self._content.of_2_1.run) and not self.waiting
+        return any(self._content.under(rules).run for rules in PLAYABLE) and not self.waiting
 
     def recap(self, rules: Rules = RULES) -> Recap | None:
         return self._record(rules, "recap", Recap)

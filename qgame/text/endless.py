@@ -6,10 +6,11 @@ from typing import NamedTuple
 from qgame.endless import upgrades
 from qgame.endless.changes import TICKS_A_SECOND, WAVE
 from qgame.endless.dig_audit import Takings
-from qgame.endless.economy import BATTERY, DIG, DIG_LIFE, DIGS_A_WALL, LEARNED
+from qgame.endless.economy import BATTERY, DIG, DIG_LIFE, DIGS_A_WALL, LEARNED, SPILL
 from qgame.endless.maze import GEMS, Route, open_part
 from qgame.endless.run import Act, Run, Snap
 from qgame.endless.situation import Remark
+from qgame.endless.streak import GAINS, Cause, Turn
 from qgame.endless.upgrades import Upgrade
 from qgame.endless.waves import Theme
 from qgame.text.basics import percent
@@ -64,6 +65,12 @@ REMARKS = {
         "Off the river",
     ),
     Remark.CUT: ("Too few knew the spare. Fill its pips before the red count runs out.", ""),
+    Remark.TURN_COMING: ("The river turns round after this wave. Every door will shut.", ""),
+    Remark.TURNING: (
+        "All that they know points the wrong way. They search until they have unlearned it.",
+        "The river has turned round",
+    ),
+    Remark.TURNED: ("The drain rests for a few seconds. Find a richer gem at the new end.", ""),
     Remark.SWITCHING: ("The streak is safe. They are letting go of the old way.", ""),
     Remark.GEM_GONE: ("Their gem has faded. They search until they have unlearned it.", ""),
     Remark.DOOR_SHUT: ("A door on the river has shut. They search for a way round.", ""),
@@ -93,15 +100,13 @@ THEMES = {
     Theme.TRAPS: ("Traps", "Traps grow beside most new things, and many doors lead nowhere."),
     Theme.OPEN_DOORS: ("Open doors", "Shortcuts open by themselves."),
 }
-KEY = (
-    "Corners: something is coming.\n"
-    "A blue ring: the time that a door or a gem has left.\n"
-    "A red count: seconds until the river loses that cell.\n"
-    f"Pink: its spare. Light it until {LEARNED} pips are full.\n"
-    "A red cell: a fall, if you light it.\n"
-    "A full battery pays out its gold end as points."
-)
-KEY_TO_CRACKS = "\nA wall cracks if the river runs on both sides. Each dot is a dig."
+TURNS = {
+    Cause.SPARE: "They knew the spare!",
+    Cause.FIND: "They took it!",
+    Cause.CUT: "Cut!",
+    Cause.BAIT: "Bait!",
+    Cause.TRAP: f"{SPILL} falls in your light!",
+}
 UNREADABLE_RUN = (
     "The saved run of Endless has an input that is not understood, so it cannot go on. "
     "A new run puts its points in the table."
@@ -115,6 +120,20 @@ class Card(NamedTuple):
     effect: str
     when: str  # To want it.
     term: str  # What the books call it.
+
+
+def key(run: Run) -> str:
+    """To the marks on the board."""
+    slip = f" {SPILL} falls at one trap lower the streak." * bool(run.rules.slip_loss)
+    return (
+        "Corners: something is coming.\n"
+        "A blue ring: the time that a door or a gem has left.\n"
+        "A red count: seconds until the river loses that cell.\n"
+        f"Pink: its spare. Light it until {LEARNED} pips are full.\n"
+        f"A red cell: a fall, if you light it.{slip}\n"
+        "A dim gem: left behind, or out of reach.\n"
+        "A full battery pays out its gold end as points."
+    ) + "\nA wall cracks if the river runs on both sides. Each dot is a dig." * run.has(Act.DIG)
 
 
 def clock(ticks: int) -> str:
@@ -183,7 +202,7 @@ def _recharge(run: Run) -> Card:
     cashed = run.rules.cashed * (1 + (charged - BATTERY) // run.rules.cashed)
     left = charged - cashed
     effect = (
-        f"The battery overflows, once, into a jackpot of {cashed * run.streak:,.0f} points. "
+        f"The battery overflows, once, into a jackpot of {cashed * run.streak.times:,.0f} points. "
         f"It is then at {percent(left / BATTERY)}."
     )
     return Card("Recharge", effect, "For points now", "")
@@ -193,6 +212,9 @@ def next_wave(run: Run) -> tuple[str, str]:
     """The name of the wave that starts now, and what it brings."""
     name, brings = THEMES[run.rules.wave_at(run.tick).theme]
     low, high = (run.rules.drain_at(tick) for tick in (run.tick, run.tick + WAVE))
+    if run.rules.next_turn(run.tick) == run.tick + 1:
+        name += ", and the river turns round"
+        brings = f"The start and the home gem change sides. {brings}"
     return (
         f"Wave {run.tick // WAVE + 1}" + f": {name}" * bool(name),
         f"{brings} The drain climbs from {low:.0f} to {high:.0f} a second.".lstrip(),
@@ -203,6 +225,8 @@ def refusal(run: Run, tool: Act, cell: int) -> str:
     """Why a click with the sparks or the pick does nothing, if it does not."""
     if not run.can(tool):
         return "No sparks yet" if tool == Act.SPARK else "Too little charge to dig"
+    if tool == Act.DIG and not run.can_crack:
+        return "No digging while the river turns round"
     if tool == Act.DIG and not run.digs_left(cell):
         return "That wall is used up"
     if tool == Act.DIG:
@@ -230,15 +254,18 @@ def payoff(snap: Snap) -> str:
     change = percent(abs(snap.pay / snap.pay_before - 1))
     if snap.pay > snap.pay_before:
         return f"Pays {change} more!"
-    return f"Bait! Nearer, but {change} less for each step"
+    return f"Bait! Nearer, but {change} less for each step."
 
 
-def saved(streak: int) -> str:
-    return f"They knew the spare! Points ×{streak}"
+def turn(turn: Turn, payoff: str) -> str:
+    what = payoff or TURNS[turn.cause]
+    if turn.cause in GAINS:
+        return f"{what} Streak ×{turn.after}"
+    return what + f" Streak down to ×{turn.after}" * (turn.after < turn.before)
 
 
-def cut(streak: int) -> str:
-    return f"Cut! The streak is {'down to ' * (streak > 1)}×{streak}"
+def falls_at(falls: int) -> str:
+    return f"{min(falls, SPILL)}/{SPILL}"
 
 
 def jackpot(points: int) -> str:
@@ -246,12 +273,25 @@ def jackpot(points: int) -> str:
 
 
 def stakes(run: Run) -> tuple[str, str]:
-    """What the next spare would win, and what missing it would cost."""
-    after = run.streak_after_cut
+    """What raises the streak, and what lowers it."""
+    rules, after = run.rules, run.streak.after(Cause.CUT)
+    if rules.slip_loss:
+        return (
+            "Shortcut, richer gem, spare: +1",
+            f"Trap or bait −{rules.slip_loss}, missed spare −{rules.cut_loss}",
+        )
     return (
-        f"Next spare: ×{run.streak + 1}" if run.streak < run.rules.top_streak else "Top streak",
-        f"Miss one: down to ×{after}" * (after < run.streak),
+        f"Next spare: ×{run.streak.times + 1}"
+        if run.streak.times < run.rules.top_streak
+        else "Top streak",
+        f"Miss one: down to ×{after}" * (after < run.streak.times),
     )
+
+
+def drain(run: Run) -> str:
+    if run.search.respite:
+        return f"no drain for {seconds_left(run.search.respite)} s"
+    return f"after −{run.drain:.0f} drain"
 
 
 def flat_in(seconds: float) -> str:

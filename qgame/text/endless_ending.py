@@ -55,9 +55,10 @@ LESSONS = {
         "Keep the light off red",
         "the ringed cell was lit, beside a trap",
         (
-            "The lantern need not be centred. Shift it to light as few red cells as you can.",
-            "In later waves some ways have no safe light. Be brief there, or pick Trap guards.",
-            "Before you click, look at the lantern's outline: bright red cells in it are falls.",
+            "The lantern need not be centred. Before you click, shift it until no red cell is "
+            "inside its outline.",
+            "Later, some ways have no safe light. Leave them, or use Sparks or Trap guards.",
+            "A trap can grow beside a light that is left on. Put it out once they have learned.",
         ),
     ),
     Fault.UNDUG: Lesson(
@@ -80,16 +81,6 @@ LESSONS = {
             "Do not dig two walls that skip the same loop: the river can use only one.",
         ),
     ),
-    Fault.EARLY_DIG: Lesson(
-        "Save your best walls",
-        "the ringed wall was used up, and would have given the dotted way",
-        (
-            "A dig pays by the gem and the streak, and both are low at first. Early on, dig only "
-            "to stay alive.",
-            "The drain is gentle for the first three waves. Keep the longest loops for when gems "
-            "alone cannot meet it.",
-        ),
-    ),
     Fault.IDLE_LIGHT: Lesson(
         "Put the light out sooner",
         "this light stayed on with nothing more to teach",
@@ -108,9 +99,11 @@ def downfall(run: Run) -> str:
     digs = sum(act == Act.DIG for tick, act, _ in run.inputs if tick >= run.tick - len(last))
     own = light + digs * DIG / seconds
     yours = f", and your {'digs and ' * bool(digs)}light {own:.0f}" * (own >= 1)
+    spent = len(run.walls) - len(run.cracks)
+    walls = f" Walls on the river that were used up: {spent} of {len(run.walls)}." * bool(spent)
     return (
         f"In the last {seconds:.0f} seconds they earned {max(0, income):.0f} a second. "
-        f"The drain took {drain:.0f}{yours}."
+        f"The drain took {drain:.0f}{yours}.{walls}"
     )
 
 
@@ -123,13 +116,11 @@ def cost(loss: Loss) -> str:
     return f"{whole(loss.points)} points lost"
 
 
-def charge_lost(loss: Loss) -> str:
+def other_costs(loss: Loss, streak: int) -> str:
     share = loss.charge / BATTERY
-    if share < 0.01:
-        return ""
-    return (
-        f"and {share:.1f} full batteries" if share > 1.05 else f"and {percent(share)} of a battery"
-    )
+    charge = f"{share:.1f} full batteries" if share > 1.05 else f"{percent(share)} of a battery"
+    costs = [f"{streak} off the streak"] * bool(streak) + [charge] * (share >= 0.01)
+    return ", and ".join(costs)
 
 
 def cost_before(points: int) -> str:

@@ -9,7 +9,7 @@ import pytest
 
 from qgame.endless import maze as mazes
 from qgame.endless.changes import NOTICE, WARNING, WAVE, Role
-from qgame.endless.director import REST, Director
+from qgame.endless.director import REST, SHORTEST_LIFE, Director
 from qgame.endless.maze import FLOOR, GEMS, HOME_GEM, START, TRAP, WALL
 from qgame.endless.rules import RULES
 from qgame.endless.upgrades import GAMMA
@@ -46,7 +46,8 @@ def history(seed):
             steps.append((before, due, maze))
             baits |= {change.cell: change.role == Role.BAIT for change in due}
             gems = [c for c, letter in enumerate(maze) if letter in GEMS and not baits.get(c)]
-            river = max((mazes.way(maze, river[0], g) for g in gems), key=lambda w: prize(maze, w))
+            start = maze.index(START)
+            river = max((mazes.way(maze, start, g) for g in gems), key=lambda w: prize(maze, w))
     return steps, dealt, threats
 
 
@@ -54,10 +55,17 @@ def history(seed):
 def test_every_change_is_announced_and_leaves_a_way_to_every_room_and_gem(seed):
     changed_on = {}
     for before, changes, maze in history(seed)[0]:
+        rest = REST
+        if changes[0].due == RULES.next_turn(changes[0].due):
+            rest = SHORTEST_LIFE
+            assert set(maze) == {WALL, FLOOR, START, HOME_GEM}
+            assert maze.index(START) in mazes.beside(before.index(HOME_GEM))
+            assert before.index(START) in mazes.beside(maze.index(HOME_GEM))
+            changes = [change for change in changes if change.cell not in mazes.turning(before)]
         assert len({change.cell for change in changes}) == len(changes)
         for change in changes:
             assert (before[change.cell] == WALL) != (change.letter == WALL)
-            assert change.due - changed_on.get(change.cell, -REST) >= REST
+            assert change.due - changed_on.get(change.cell, -REST) >= rest
             changed_on[change.cell] = change.due
         steps = mazes.distances(maze, [maze.index(START)])
         gems = [cell for cell, letter in enumerate(maze) if letter in GEMS]

@@ -3,7 +3,6 @@
 import copy
 import runpy
 from collections import defaultdict, deque
-from functools import cache
 from pathlib import Path
 from statistics import fmean, median
 
@@ -16,6 +15,7 @@ from qgame.endless.maze import GEMS, WALL
 from qgame.endless.outlook import break_in_river
 from qgame.endless.run import Act, Run
 from qgame.endless.situation import Remark, situation_of
+from qgame.endless.streak import Cause
 from qgame.endless.upgrades import Upgrade
 from qgame.scenes.endless.marks import GUIDED_SPARES
 from qgame.scenes.endless.maze_view import MazeView
@@ -26,11 +26,6 @@ def players():
     return runpy.run_path(Path(__file__).parents[2] / "benchmarks" / "endless_players.py")
 
 
-@pytest.fixture(scope="module")
-def played(players):
-    return cache(lambda name: [players["LAPSES"][name](Run(seed)).play() for seed in range(4)])
-
-
 @pytest.fixture
 def bots(players):
     return players["BOTS"]
@@ -38,7 +33,7 @@ def bots(players):
 
 def test_each_cut_is_counted_down_and_only_the_first_spares_show_their_way(bots):
     guided = saves = 0
-    for seed in (0, 3, 10):  # On the last two, the river comes back to a gate at the last moment.
+    for seed in (0, 3, 10, 11):
         bot = bots["chaser"](run := Run(seed))
         view, counts = MazeView(run), deque(maxlen=25)
         while run.tick < 2 * WAVE and not run.over:
@@ -47,12 +42,14 @@ def test_each_cut_is_counted_down_and_only_the_first_spares_show_their_way(bots)
             view.see(news := run.advance())
             view.update(0.1, moving=True)
             assert set(view.marks.counts) <= {*run.route, *(t.cell for t in run.threats)}
-            for threat in news.cuts:  # The river is read afresh only on every other tick.
-                assert sum(threat.cell in shown for shown in counts) >= 23
+            causes = {turn.cause for turn in news.turns}
+            for cut in (turn for turn in news.turns if turn.cause == Cause.CUT):
+                # The river is read afresh only on every other tick.
+                assert sum(cut.cell in shown for shown in counts) >= 23
             if view.marks.ways:
                 guided += 1
                 assert run.ledger.saves + run.ledger.cuts < GUIDED_SPARES
-            if news.saves and not news.cuts:
+            if Cause.SPARE in causes and Cause.CUT not in causes:
                 saves += 1
                 assert situation_of(run).remark not in (Remark.LOST, Remark.GEM_GONE)
             if situation_of(run).remark == Remark.DOOR_SHUT:
@@ -95,12 +92,11 @@ def test_the_cards_help_where_they_say(bots):
     assert spare[Upgrade.TRACES] > 0.85 * spare[None]
 
 
-@pytest.mark.parametrize(
-    ("lapse", "fault"),
-    [("never digs", Fault.UNDUG), ("uses up its walls from the start", Fault.EARLY_DIG)],
-)
-def test_the_ending_names_a_way_of_digging_that_costs_points(played, lapse, fault):
-    runs = played(lapse)
-    named = [loss for run in runs for loss in run.ledger.biggest() if loss.fault == fault]
-    lost = sum(run.points for run in played("the planner")) - sum(run.points for run in runs)
-    assert len(named) > len(runs) / 2 and sum(loss.points for loss in named) < lost
+def test_the_ending_tells_one_who_never_digs_of_it(players):
+    runs, better = (
+        [players["LAPSES"][name](Run(seed)).play() for seed in range(3)]
+        for name in ("never digs", "the planner")
+    )
+    named = [loss for run in runs for loss in run.ledger.biggest() if loss.fault == Fault.UNDUG]
+    lost = sum(run.points for run in better) - sum(run.points for run in runs)
+    assert len(named) == len(runs) and sum(loss.points for loss in named) < lost

@@ -23,7 +23,6 @@ from qgame.endless.changes import WAVE, Role
 from qgame.endless.economy import (
     AGENTS,
     BATTERY,
-    HASTE,
     LEARNED,
     LIGHT,
     STEPS_A_TICK,
@@ -34,6 +33,7 @@ from qgame.endless.rules import RULES
 from qgame.endless.run import Act, Input, Run
 from qgame.endless.situation import Remark, situation_of
 from qgame.endless.sparks import BURNS
+from qgame.endless.streak import Cause
 from qgame.endless.upgrades import Kit, Upgrade
 from qgame.world.tiles import Event
 
@@ -75,7 +75,7 @@ def test_inputs_that_no_run_could_have_had_are_refused(inputs, ticks, cause):
 
 def test_charge_is_what_the_agents_earned_and_points_are_that_times_the_streak():
     run = fresh(0)
-    squad, charge, costs, run.streak = run.squad, run.charge, 0, 3
+    squad, charge, costs, run.streak.times = run.squad, run.charge, 0, 3
     run.do(Act.LIGHT, 0)
     trips, steps = squad.count(Event.GOAL).sum(), squad.steps
     for _ in range(3 * SECOND):
@@ -90,7 +90,7 @@ def test_charge_is_what_the_agents_earned_and_points_are_that_times_the_streak()
 
 def test_a_full_battery_is_turned_into_points():
     run = fresh(0)
-    run.charge, run.streak, run.offer = 0.9 * BATTERY, 2, (Upgrade.RECHARGE,)
+    run.charge, run.streak.times, run.offer = 0.9 * BATTERY, 2, (Upgrade.RECHARGE,)
     run.do(Act.PICK)
     assert run.advance().cashed == 2 * RULES.cashed <= run.points
     assert run.charge == pytest.approx((0.9 + upgrades.RECHARGE) * BATTERY - RULES.cashed, abs=10)
@@ -99,10 +99,10 @@ def test_a_full_battery_is_turned_into_points():
 def test_every_agent_takes_the_same_steps_and_haste_earns_nothing():
     run, hasty = fresh(2), 0
     for _ in range(3 * WAVE):
-        before, lost = run.squad.steps_by_agent, run.lost
+        before = run.squad.steps_by_agent
         income = wait(run, 1)
-        assert set(run.squad.steps_by_agent - before) == {STEPS_A_TICK * (HASTE if lost else 1)}
-        if lost:
+        assert set(run.squad.steps_by_agent - before) == {STEPS_A_TICK * run.haste}
+        if run.haste > 1:
             hasty += 1
             ways = [
                 mazes.way(run.maze, run.route[0], c) for c in range(SIZE) if run.maze[c] in GEMS
@@ -170,12 +170,13 @@ def test_a_spare_taught_in_time_keeps_the_river_flowing_and_raises_the_streak():
         threat = next_gate(warned := fresh(seed))
         for taught in ticks_lost:
             run = twin_of(warned)
-            run.streak = 9
+            run.streak.times = 9
             if taught:
                 light(run, threat.spare)
             wait(run, threat.due - run.tick)
             run.do(Act.DARK)
-            assert run.streak == (10 if taught else 9 - RULES.streak_loss)
+            (turn,) = (turn for turn in run.streak.turns if turn.cause in (Cause.SPARE, Cause.CUT))
+            assert turn.after - turn.before == (1 if taught else -RULES.cut_loss)
             assert (situation_of(run).remark == Remark.CUT) != taught
             for _ in range(3 * SECOND):
                 wait(run, 1)
@@ -290,10 +291,10 @@ def test_a_spare_that_was_once_known_counts_though_the_count_slips_back(monkeypa
 
 def test_a_spare_that_was_never_beside_the_river_costs_no_streak(monkeypatch):
     run = fresh(SEEDS[0])
-    threat, run.streak = next_gate(run), 9
+    threat, run.streak.times = next_gate(run), 9
     monkeypatch.setattr(run, "way_by", lambda _: ())
     wait(run, threat.due - run.tick)
-    assert run.maze[threat.cell] == mazes.WALL and (run.streak, run.ledger.cuts) == (9, 0)
+    assert run.maze[threat.cell] == mazes.WALL and (run.streak.times, run.ledger.cuts) == (9, 0)
 
 
 def test_sparks_reach_back_to_a_river_that_has_moved():

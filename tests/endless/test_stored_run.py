@@ -1,4 +1,4 @@
-"""A run that 2.1 or 2.2 saved goes on under its own rules, and scores among their runs."""
+"""A run that an earlier version saved goes on under its own rules, and scores among their runs."""
 
 import json
 import shutil
@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from qgame.endless.rules_of_2_1 import RULES_OF_2_1
+from qgame.endless.earlier_rules import RULES_OF_2_1
 from qgame.endless.run import Act, Input, Run
 from qgame.storage.endless_file import EndlessFile
 
@@ -27,6 +27,17 @@ def test_it_replays_to_the_same_points(version, wave, tmp_path):
     assert {act for _, act, _ in saved.inputs} == set(Act) - {Act.DIG}
     run = Run.replayed(saved.seed, [Input(*one) for one in saved.inputs], saved.ticks, rules)
     assert (run.wave, run.points) == (wave, saved.points) and not run.cracks
+
+
+def test_a_run_of_2_3_replays_with_its_digs_and_its_scores_keep_a_tab(tmp_path, launch):
+    shutil.copytree(FIXTURES / "endless-2.3", tmp_path / "home")
+    game = launch((1024, 560))
+    game.click("Endless")
+    game.click("From 2.3")
+    assert game.shows("35591")
+    game.click("Go on")
+    run = game.app.scene.run
+    assert run.points == 485_522 and run.dug and game.shows("Next spare")
 
 
 def test_it_goes_on_in_the_window_and_ends_in_the_old_table(home, launch):

@@ -61,7 +61,7 @@ def game(launch):
 
 
 def test_a_newcomer_who_follows_the_board_gets_a_richer_gem(game):
-    run = start(game, "2030")
+    run = start(game, "2031")
     before = len(run.route) - 1
     skip(game, lambda: run.chances)
     assert game.shows("light the way in") and game.shows(f"10 in {before} steps")
@@ -78,7 +78,7 @@ def test_a_cut_is_announced(game):
     skip(game, lambda: run.threats)
     assert run.threats[0].cell in run.route and not run.cut
     skip(game, lambda: run.cut, then=0)
-    assert game.shows("Cut! The streak is ×1")
+    assert "Cut!" in game.app.ui.written
 
 
 def test_the_score_does_not_fill_the_cache_of_rendered_text(game):
@@ -132,8 +132,7 @@ def test_sparks_are_laid_once_and_a_click_while_they_are_away_only_says_so(game)
         game.press(pygame.K_2)
         game.drag(pixel(game, cell))
     assert (run.sparks, run.lantern, run.wave) == ([*chance.trail[:-1]], None, 2)
-    assert game.shows("Sparks are back in 15 s") and "15 s" in game.app.ui.written
-    game.press(pygame.K_1)
+    assert game.shows("No sparks yet") and "15 s" in game.app.ui.written
     game.drag(pixel(game, 70))
     assert run.lantern == 70
     game.press(pygame.K_F1)
@@ -373,7 +372,7 @@ def test_the_ending_compares_with_the_last_run_and_has_new_tips(game):
 
 def test_a_recap_that_is_not_understood_costs_no_scores(tmp_path):
     score = {"name": "a", "initials": "AAA", "points": 5, "ticks": 1, "seed": 1}
-    content = {"format": 1, "digs": {"scores": [score], "recap": {"points": "many"}}}
+    content = {"format": 1, RULES.name: {"scores": [score], "recap": {"points": "many"}}}
     (tmp_path / "endless.json").write_text(json.dumps(content))
     file = EndlessFile(tmp_path, [])
     assert file.recap() is None and file.scores()[0].points == 5

@@ -104,7 +104,8 @@ class GameOver(Scene):
             before = words.cost_before(self._before.losses.get(loss.fault.name, 0))
             if ui.measure(before, theme.SMALL) <= line.w:
                 ui.text(before, line, theme.SMALL, theme.MUTED, "right")
-        ui.text(words.charge_lost(loss), inside.cut_top(16, 2), theme.SMALL, theme.AMBER)
+        others = words.other_costs(loss, self._run.ledger.forgone[loss.fault])
+        ui.text(others, inside.cut_top(16, 2), theme.SMALL, theme.AMBER)
         ui.paragraph(advice, inside, ADVICE, ink)
 
     def _draw_battery(self, ui: Ui, box: Box) -> None:
@@ -148,8 +149,8 @@ class GameOver(Scene):
             lasted = f"{clock(run.tick)}, wave {run.wave}, seed {run.seed}"
             ui.label(lasted, theme.BODY, theme.MUTED, "centre")
             self._draw_recaps(ui)
-            if box.h > 310:
-                self._draw_battery(ui, ui.row(min(130, box.h - 250), 0).inset(0, 6))
+            if box.h > 331:
+                self._draw_battery(ui, ui.row(min(130, box.h - 271), 0).inset(0, 6))
 
     def _draw_recaps(self, ui: Ui) -> None:
         """This run beside the one before it. What is better is green."""
@@ -202,6 +203,7 @@ def _rows_of(recap: Recap) -> dict[str, tuple[str, float]]:
     return {
         "Points": (f"{recap.points:,}", recap.points),
         "Time": (clock(recap.ticks), recap.ticks),
+        "Highest streak": (f"×{recap.streak}" if recap.streak else "", recap.streak),
         "Spares kept": share(recap.saves, recap.cuts),
         "Doors and gems": share(recap.taken, recap.passed),
         DIGS: share(recap.good_digs, recap.poor_digs),

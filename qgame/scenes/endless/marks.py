@@ -88,9 +88,12 @@ class Marks:
         self.draw_worths(surface, mazes.changed(run.maze, gems | dict.fromkeys(self._dimmed, WALL)))
         for cell in self._dimmed:
             self.put(surface, art.veil(size), cell)
+        for trap, falls in (+run.streak.falls).items():
+            self.put(surface, art.tag(words.falls_at(falls), size), trap, 0.32)
         for cell, due in self.counts.items():
             count = art.count(words.seconds_left(due - now), size)
-            self.put(surface, count, cell, -0.22 * (run.maze[cell] in GEMS))
+            aside = 0.36 * (run.maze[cell] in GEMS)
+            self.put(surface, count, cell, -aside * (cell >= WIDTH), aside)
 
     def draw_worths(self, surface: pygame.Surface, maze: str) -> None:
         for cell, letter in enumerate(maze):
@@ -105,10 +108,15 @@ class Marks:
                     pygame.draw.aacircle(surface, ink, place, radius * self._camera.size)
 
     def put(
-        self, surface: pygame.Surface, image: pygame.Surface, cell: int, down: float = 0.0
+        self,
+        surface: pygame.Surface,
+        image: pygame.Surface,
+        cell: int,
+        down: float = 0.0,
+        right: float = 0.0,
     ) -> None:
-        x, y = self._camera.rect_of(cell).center
-        surface.blit(image, image.get_rect(center=(x, y + down * self._camera.size)))
+        (x, y), size = self._camera.rect_of(cell).center, self._camera.size
+        surface.blit(image, image.get_rect(center=(x + right * size, y + down * size)))
 
     def _draw_ghost(
         self, surface: pygame.Surface, change: Change, now: float, clock: float

@@ -14,11 +14,13 @@ from qgame.board.effects import Effects
 from qgame.board.flow import RIVER, FlowView
 from qgame.board.live_board import LiveBoard
 from qgame.endless import maze as mazes
+from qgame.endless import outlook
 from qgame.endless.changes import WAVE, Change, Role
 from qgame.endless.economy import AGENTS, FALL
 from qgame.endless.ledger import Fault, Loss
-from qgame.endless.maze import FLOOR, GEMS, HEIGHT, SIZE, TRAP, WALL, WIDTH, open_part
+from qgame.endless.maze import FLOOR, GEMS, HEIGHT, SIZE, START, TRAP, WALL, WIDTH, open_part
 from qgame.endless.run import News, Run, Snap
+from qgame.endless.streak import GAINS, Cause
 from qgame.scenes.endless import art
 from qgame.scenes.endless.art import Ground, skin_of
 from qgame.scenes.endless.marks import Marks
@@ -52,7 +54,7 @@ class MazeView:
         self._ground = Ground()
         self._rush: tuple[tuple[int, ...], float] = ((), RUSH_SECONDS)  # A new route, and its age.
         self._clock = self._next_cheer = 0.0
-        self._risky: list[int] = []
+        self._risky: set[int] = set()
         self.see(News())
 
     def see(self, news: News) -> bool:
@@ -63,14 +65,15 @@ class MazeView:
                 self.effects.pulse(change.cell, tint_of(change))
         for snap in (snap for snap in news.snaps if snap.pay > snap.pay_before):
             self._celebrate(snap)
-        for threat in news.saves:
-            self.effects.burst(threat.spare.cell, SPARE, 30)
-        if news.cuts:
-            self.effects.shake()
+        for turn in news.turns:
+            if turn.cause == Cause.SPARE:
+                self.effects.burst(turn.cell, SPARE, 30)
+            elif turn.cause not in GAINS:
+                self.effects.shake()
         self._traffic = np.floor(self._traffic * MEMORY) + 16 * squad.traffic // run.haste
         trips = max(self._traffic[0, run.route[0]].sum(), self._traffic.sum() / USUAL_TRIP)
         self._river.show(self._as_learned(flow_of(squad.world, self._traffic.astype(int), trips)))
-        self._arrows, self._risky = run.arrows(), run.dangers(range(SIZE))
+        self._arrows, self._risky = run.arrows(), outlook.risky_cells(run)
         self.marks.see()
         falls = np.flatnonzero(flow_of(squad.world, squad.traffic).falls_at).tolist()
         for trap in falls if run.tick % 3 == 0 else ():
@@ -120,6 +123,7 @@ class MazeView:
         pieces.draw_pieces(surface, camera, sparks, pads, clock)
         self.robots.draw(surface, camera, ui.ahead * moving)
         self.marks.draw(surface, now)
+        self._draw_flag(ui)
         self.effects.draw(surface, camera, ui.ahead)
 
     def draw_loss(self, ui: Ui, loss: Loss) -> None:
@@ -127,10 +131,8 @@ class MazeView:
         moment = loss.moment
         surface, size = ui.surface, self.camera.size
         self._draw_ground(surface, moment.maze, moment.tick // WAVE + 1)
-        if loss.fault in (Fault.UNDUG, Fault.POOR_DIG, Fault.EARLY_DIG):
-            self.marks.put(
-                surface, art.crack(size, int(loss.fault != Fault.EARLY_DIG), True), moment.cell
-            )
+        if loss.fault in (Fault.UNDUG, Fault.POOR_DIG):
+            self.marks.put(surface, art.crack(size, 1, True), moment.cell)
         if moment.lit:
             first, *others = map(self.camera.rect_of, moment.lit)
             pygame.draw.rect(surface, pieces.WARM, first.unionall(others), max(2, size // 12), 6)
@@ -156,7 +158,7 @@ class MazeView:
     def draw_light(self, ui: Ui, centre: int, reach: int, lit: bool) -> None:
         clock, cells = 0.0 if ui.calm else self._clock, mazes.square(centre, reach)
         pieces.draw_lantern(ui.surface, self.camera, divmod(centre, WIDTH), reach, lit, clock)
-        for cell in set(self.run.dangers(cells)).difference(self.run.pads_for(cells)):
+        for cell in self._risky.intersection(cells).difference(self.run.pads_for(cells)):
             self.marks.put(ui.surface, art.danger(self.camera.size, True), cell)
 
     def label(self, ui: Ui, cell: int | None, words: str, colour: Colour) -> None:
@@ -177,15 +179,22 @@ class MazeView:
 
         tag = min(tags, key=hides)
         if cell is not None:
-            reach = 0.75 if run.maze[cell] in GEMS else 0.3  # Clear of a gem's figure.
-            reach = run.squad.lantern_reach + 0.5 if cell == run.lantern else reach
+            reach = 0.5 + run.squad.lantern_reach * (cell == run.lantern)
             away = min(abs(tag.centre[1] - y), reach * board.h / HEIGHT)
             tip = y + math.copysign(away, tag.centre[1] - y)
             ui.fill(Box(x - 1, min(tip, tag.centre[1]), 2, abs(tip - tag.centre[1])), colour, 0)
-            ui.dot((x, tip), 4, colour)
+            ui.outline(
+                self._box_of(ui, cell).inset((0.5 - reach) * board.h / HEIGHT - 1), colour, 6, 2
+            )
         ui.fill(tag.inset(-2), glyphs.GROUT, 10)
         ui.fill(tag, colour)
         ui.text(words, tag, theme.STRONG, theme.GROUND, "centre")
+
+    def _draw_flag(self, ui: Ui) -> None:
+        start = self._box_of(ui, self.run.maze.index(START))
+        corner = (start.x + 0.1 * start.w, start.y + 0.1 * start.h)
+        ui.dot(corner, 0.26 * start.w, theme.TEXT)
+        ui.icon("flag", corner, 0.34 * start.w, theme.GROUND)
 
     def _box_of(self, ui: Ui, cell: int) -> Box:
         return LiveBoard.units(ui, self.camera.rect_of(cell))

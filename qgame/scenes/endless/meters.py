@@ -14,6 +14,7 @@ LOW, VERY_LOW = 0.45, 0.25  # Of the battery.
 SLOWEST_PULSE, FASTEST_PULSE = 1.5, 0.3  # Seconds between beats, when full and when flat.
 SOON = 30  # Seconds to a flat battery, at the present rate.
 JACKPOT_SECONDS, COINS = 1.6, 9
+SWING_SECONDS = 2.5
 BANNER = 0.65  # Of the battery, so that its level still shows.
 
 
@@ -25,6 +26,7 @@ class Meters:
         self._points, self._charge, self._gain = float(run.points), run.charge, _gain_of(run)
         self._since_beat = self._score_x = 0.0
         self._jackpot, self._since_jackpot = 0, JACKPOT_SECONDS
+        self._swing, self._since_swing = 0, SWING_SECONDS
 
     @property
     def beaten(self) -> bool:
@@ -42,6 +44,11 @@ class Meters:
     def pay_out(self, points: int) -> None:
         self._jackpot, self._since_jackpot = points, 0.0
 
+    def swing(self, by: int) -> None:
+        """Of the streak. Swings one way that follow closely are shown as one."""
+        adds = self._since_swing < SWING_SECONDS and by * self._swing > 0
+        self._swing, self._since_swing = by + self._swing * adds, 0.0
+
     def update(self, seconds: float, moving: bool) -> bool:
         """Returns whether the pulse beats now."""
         run, quick = self._run, 1 - math.exp(-12 * seconds)
@@ -50,6 +57,7 @@ class Meters:
         self._gain += (_gain_of(run) - self._gain) * quick / 4 * moving
         self._since_beat += seconds
         self._since_jackpot += seconds
+        self._since_swing += seconds * moving
         beats = moving and self._since_beat >= FASTEST_PULSE + self.share * (
             SLOWEST_PULSE - FASTEST_PULSE
         )
@@ -59,11 +67,8 @@ class Meters:
     def draw(self, ui: Ui, bar: Box, price: float) -> None:
         """`price` is that of the tool in hand."""
         run = self._run
-        self._draw_points(ui, bar.cut_left(150, 10).inset(0, -5))
-        streak = bar.cut_left(72, 12).inset(0, -5)
-        ui.text("streak", streak.cut_bottom(16, 0), theme.SMALL, theme.MUTED, "centre")
-        ink = theme.PINK if run.streak > 1 else theme.MUTED
-        ui.text(f"×{run.streak}", streak, theme.TITLE.sized(20), ink, "centre")
+        self._draw_points(ui, bar.cut_left(150, 10).inset(0, -4))
+        self._draw_streak(ui, bar.cut_left(72, 12).inset(0, -5))
         wave = bar.cut_right(104, 12)
         ui.bar(wave.cut_bottom(6, 2), (run.tick - (run.wave - 1) * WAVE) / WAVE, theme.CYAN)
         ui.text(f"Wave {run.wave}", wave, theme.LABEL)
@@ -73,7 +78,7 @@ class Meters:
             theme.MINT if self._gain >= 0 else theme.RED,
         )
         ui.text(
-            f"after −{run.drain:.0f} drain",
+            words.drain(run),
             rate.cut_bottom(16, 0),
             theme.SMALL,
             theme.MUTED,
@@ -103,6 +108,19 @@ class Meters:
             ui.text(
                 digit, box.cut_right(size, 0).inset(-2, 0), theme.TITLE.sized(size), theme.AMBER
             )
+
+    def _draw_streak(self, ui: Ui, box: Box) -> None:
+        times, line = self._run.streak.times, box.cut_bottom(16, 0)
+        ink = theme.PINK if times > 1 else theme.MUTED
+        if self._swing and self._since_swing < SWING_SECONDS:
+            ink = theme.PINK if self._swing > 0 else theme.RED
+            ui.fill(line, ink, 4)
+            caption = f"streak {theme.signed(self._swing, 0)}"
+            ui.text(caption, line.inset(-2, 0), theme.SMALL, theme.GROUND, "centre")
+        else:
+            ui.text("streak", line, theme.SMALL, theme.MUTED, "centre")
+        sign = f"×{times}"
+        ui.text(sign, box, theme.TITLE.sized(min(20, box.w // len(sign))), ink, "centre")
 
     def _draw_battery(self, ui: Ui, box: Box, price: float) -> None:
         share = self.share
@@ -150,8 +168,8 @@ class Meters:
                     ui.icon("star", (x, y), 18, theme.AMBER)
             return
         ui.outline(pot, theme.AMBER, 4, 1)
-        prize = words.jackpot(round(self._run.rules.cashed * self._run.streak))
-        prize = prize if ui.measure(prize, theme.CAPTION) < pot.w - 8 else prize.split()[-1]
+        prize = words.jackpot(round(self._run.rules.cashed * self._run.streak.times))
+        prize = prize if ui.measure(prize, theme.CAPTION) < pot.w - 8 else prize.split()[0]
         prize *= ui.measure(prize, theme.CAPTION) < pot.w
         ui.text(prize, pot, theme.CAPTION, theme.AMBER, "centre")
         if (filled := inside.x + inside.w * self.share - pot.x) > 0:

@@ -5,13 +5,14 @@ import pygame
 from qgame.board.pieces import piece_art
 from qgame.board.tile_art import tile_art
 from qgame.endless import outlook
-from qgame.endless.changes import TICKS_A_SECOND, WARNING, WAVE, Role
+from qgame.endless.changes import TICKS_A_SECOND, WARNING, WAVE
 from qgame.endless.economy import DIG
 from qgame.endless.maze import GEMS, TRAP, WALL
 from qgame.endless.run import Act, News, Run
 from qgame.endless.situation import Remark, Situation, situation_of
 from qgame.scenes.endless import art
 from qgame.scenes.endless.game_over import Again, GameOver
+from qgame.scenes.endless.headlines import Headline, headlines_of
 from qgame.scenes.endless.maze_view import MazeView
 from qgame.scenes.endless.meters import LOW, VERY_LOW, Meters, draw_stakes
 from qgame.scenes.endless.picking import Picking
@@ -24,7 +25,6 @@ from qgame.storage.endless_file import EndlessFile, SavedRun
 from qgame.text import endless as words
 from qgame.ui import theme
 from qgame.ui.layout import Box
-from qgame.ui.theme import Colour
 from qgame.ui.widgets import Ui
 
 SAVE_EVERY = 5 * TICKS_A_SECOND
@@ -41,7 +41,9 @@ TOOLS = {
 ONE_CLICK = (Act.SPARK, Act.DIG)  # After which the lantern is back in hand.
 ROOM_FOR_STAKES = 560  # Beside a hint of two lines.
 ALARMS = (Remark.TRAP_IN_LIGHT, Remark.EMPTY_LIGHT, Remark.STRAY_SPARKS)
-PASSING = (Remark.SPARE_COMING, Remark.TOO_SOON)  # Untrue the moment that the thing has come.
+# Untrue the moment that the thing has come, or is known.
+PASSING = (Remark.SPARE_COMING, Remark.TOO_SOON, Remark.GATE_COMING, Remark.GEM_FADING)
+ALWAYS_LABELLED = (*ALARMS, Remark.TURNING)
 IDLE = (Remark.WELCOME, Remark.QUIET)
 
 
@@ -59,7 +61,7 @@ class EndlessPlay(Scene):
         self._lamp = self._tool = Act.LIGHT
         self._space_held = False
         self._unspent = self._flat_for = 0.0  # Ticks, and seconds.
-        self._headline: tuple[int | None, str, Colour] | None = None
+        self._headline: Headline | None = None
         self._headline_until = 0
         self._said = self._seen = situation_of(run)
         self._seen_since = run.tick
@@ -143,7 +145,7 @@ class EndlessPlay(Scene):
 
         if (pausing or ui.key(pygame.K_p) or ui.input.lost_focus) and run.running:
             choices = {"Go on": None, "Save and leave": self.pop, "End the run": self._end}
-            key = words.KEY + words.KEY_TO_CRACKS * run.has(Act.DIG)
+            key = words.key(run)
             self.push(Dialog(self.services, "Paused", key, choices))
 
     def _take_in(self, news: News) -> None:
@@ -166,35 +168,22 @@ class EndlessPlay(Scene):
             self._save()
 
     def _announce(self, news: News) -> None:
-        streak = self.run.streak
-        events: list[tuple[str, int | None, str, Colour]] = [
-            ("door", dig.cell, words.takings(dig), theme.MINT if dig.profit > 0 else theme.RED)
-            for dig in news.takings
-        ]
-        events += [
-            ("shortcut", s.chance.cell, words.payoff(s), theme.AMBER)
-            if s.pay > s.pay_before
-            else ("bait", s.chance.cell, words.payoff(s), theme.RED)
-            for s in news.snaps
-            if s.chance.role != Role.SPARE and s.pay_before not in (0, s.pay)
-            if s.pay > s.pay_before or s.chance.role == Role.BAIT
-        ]
+        headlines = headlines_of(news)
         if news.cashed:
             self._meters.pay_out(news.cashed)
             self.services.audio.play("star3")
-        events += [("star2", t.spare.cell, words.saved(streak), theme.PINK) for t in news.saves]
-        events += [("bump", t.cell, words.cut(streak), theme.RED) for t in news.cuts]
         if self._meters.beaten and not self._beaten:
             self._beaten = True
-            events.append(("win", None, words.NEW_BEST, theme.MINT))
-        if news.saves or news.cuts:
+            headlines.insert(0, Headline("win", None, words.NEW_BEST, theme.MINT))
+        for turn in news.turns:
+            self._meters.swing(turn.after - turn.before)
             self._said = situation_of(self.run)  # At once, or it could contradict the headline.
-        for sound, cell, headline, colour in events:
-            self._headline, self._headline_until = (
-                (cell, headline, colour),
-                self.run.tick + HEADLINE,
-            )
-            self.services.audio.play(sound)
+        for headline in headlines:
+            self._show(headline, 2 * HEADLINE if headline.urgent else HEADLINE)
+
+    def _show(self, headline: Headline, ticks: int) -> None:
+        self._headline, self._headline_until = headline, self.run.tick + ticks
+        self.services.audio.play(headline.sound)
 
     def _aim(self, ui: Ui, board: Box) -> None:
         run, world = self.run, self.run.squad.world
@@ -217,8 +206,8 @@ class EndlessPlay(Scene):
     def _use(self, tool: Act, cell: int) -> None:
         run = self.run
         if refusal := words.refusal(run, tool, cell):
-            self.services.audio.play("bump")
-            self._headline, self._headline_until = (None, refusal, theme.VIOLET), run.tick + REFUSAL
+            self._show(Headline("bump", None, refusal, theme.VIOLET), REFUSAL)
+            self._laid = not run.can(tool)  # No other click could work, so back to the lantern.
             return
         run.do(tool, cell)
         self._laid, self._headline = True, None
@@ -296,11 +285,12 @@ class EndlessPlay(Scene):
         elif cursor is not None and cursor != run.lantern and self._can_aim_at(cursor):
             view.draw_light(ui, cursor, 1 + (self._lamp == Act.WIDE_LIGHT), lit=False)
         remark, cell = self._said
-        hint = words.REMARKS[remark][1] * (remark in ALARMS or run.tick < 2 * WAVE)
+        hint = words.REMARKS[remark][1] * (remark in ALWAYS_LABELLED or run.tick < 2 * WAVE)
         if remark == Remark.WELCOME:
             hint, cell = hint * (run.tick < 2 * WARNING), run.route[len(run.route) // 3]
-        if self._headline and run.tick < self._headline_until and not self._alarmed:
-            view.label(ui, *self._headline)
+        headline = self._headline if run.tick < self._headline_until else None
+        if headline and (headline.urgent or not (self._alarmed or run.search.turning)):
+            view.label(ui, headline.cell, headline.words, headline.colour)
         elif hint:
             view.label(ui, cell, hint, theme.TEXT)
 

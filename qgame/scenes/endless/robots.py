@@ -25,9 +25,13 @@ class Robot:
 
 class Robots:
     def __init__(self, run: Run) -> None:
-        self._run, self._start = run, run.maze.index(START)
+        self._run = run
         self.all = [Robot(n, run.route[n * (len(run.route) - 1) // ROBOTS]) for n in range(ROBOTS)]
         self._strides = self._next_start = 0.0
+
+    @property
+    def _start(self) -> int:
+        return self._run.maze.index(START)
 
     def update(self, seconds: float) -> list[Step]:
         """Returns the steps that have just reached a gem."""

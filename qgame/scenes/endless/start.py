@@ -7,9 +7,9 @@ from datetime import date
 import pygame
 
 from qgame.base.limits import InputError, checked
+from qgame.endless.earlier_rules import RULES_OF_2_1, RULES_OF_2_3
 from qgame.endless.economy import AGENTS
 from qgame.endless.rules import RULES, Rules
-from qgame.endless.rules_of_2_1 import RULES_OF_2_1
 from qgame.endless.run import Input, Run
 from qgame.scenes.endless.play import EndlessPlay
 from qgame.scenes.shared import chrome
@@ -17,7 +17,7 @@ from qgame.scenes.shared.dialogs import Dialog, Prompt
 from qgame.scenes.shared.jobs import Job
 from qgame.scenes.shared.scene import Scene
 from qgame.scenes.shared.services import Services
-from qgame.storage.endless_file import SCORES_KEPT, EndlessFile, HighScore, SavedRun
+from qgame.storage.endless_file import PLAYABLE, SCORES_KEPT, EndlessFile, HighScore, SavedRun
 from qgame.text import endless as words
 from qgame.text.settings import HOLD_OPTION
 from qgame.ui import theme
@@ -30,13 +30,24 @@ POINTERS = (
     (
         "star",
         theme.PINK,
-        "Teach a spare way before theirs shuts, and a streak multiplies your points.",
+        "Each shortcut, richer gem or spare way that you teach adds to a streak, which "
+        "multiplies your points.",
+    ),
+    (
+        "warning",
+        theme.RED,
+        "Traps and bait in your light lower it. The battery drains ever faster.",
     ),
     ("pencil", theme.AMBER, "From wave 2, spend charge to dig shortcuts of your own."),
-    ("warning", theme.RED, "The battery drains ever faster. Light and falls cost extra."),
 )
-TODAY = "now"
-TABLES = {TODAY: "High scores", "2.1": "From 2.1, 2.2", "2.0": "From 2.0", "1.0": "From 1.0"}
+TODAY = RULES.name
+TABLES = {
+    TODAY: "High scores",
+    RULES_OF_2_3.name: "From 2.3",
+    RULES_OF_2_1.name: "From 2.1, 2.2",
+    "2.0": "From 2.0",
+    "1.0": "From 1.0",
+}
 
 
 class EndlessStart(Scene):
@@ -104,7 +115,7 @@ class EndlessStart(Scene):
         self._load(SavedRun(secrets.token_hex(8), self.seed, 0, 0, ()), RULES)
 
     def _load(self, saved: SavedRun, rules: Rules) -> None:
-        self._table = TODAY if rules == RULES else "2.1"
+        self._table = rules.name
         inputs = [Input(*one) for one in saved.inputs]
         job = self.services.jobs.start(
             lambda work: Run.replayed(saved.seed, inputs, saved.ticks, rules, work)
@@ -129,15 +140,16 @@ class EndlessStart(Scene):
     def _draw_scores(self, ui: Ui, box: Box) -> None:
         old = self.services.profile.scores
         tables = {
-            TODAY: _rows_of(self._file.scores()),
-            "2.1": _rows_of(self._file.scores(RULES_OF_2_1)),
+            **{rules.name: _rows_of(self._file.scores(rules)) for rules in PLAYABLE},
             "2.0": _rows_of(self._file.scores_of_2_0),
             "1.0": [(score.initials, score.points, score.worlds, score.seed) for score in old],
         }
         tabs = {table: title for table, title in TABLES.items() if table == TODAY or tables[table]}
         self._table = self._table if self._table in tabs else TODAY
         if len(tabs) > 1:
-            self._table = ui.tabs(tabs, self._table, box.cut_top(38).middle(min(box.w, 440)))
+            self._table = ui.tabs(
+                tabs, self._table, box.cut_top(38).middle(min(box.w, 112 * len(tabs) + 100))
+            )
         else:
             title = box.cut_top(44)
             ui.text(TABLES[TODAY], title, theme.TITLE.sized(24), theme.TERRACOTTA, "centre")

@@ -1,10 +1,30 @@
-"""The figures of versions 2.1 and 2.2, by which a run that they saved replays and goes on."""
+"""The figures of earlier versions, by which a run that they saved replays and goes on."""
 
+import sys
+from dataclasses import replace
+
+from qgame.endless import waves
 from qgame.endless.changes import TICKS_A_SECOND
 from qgame.endless.economy import BATTERY
 from qgame.endless.maze import SIZE, Winding
-from qgame.endless.rules import Rules
+from qgame.endless.rules import RULES, Rules
 from qgame.endless.waves import BAIT, DOOR, DUD, FAR_GEM, FIRST_WAVE, GATE, GEM, Theme, Wave
+
+_TRAPS = waves.TRAPS._replace(beats=(
+    (GATE,), (DUD,), (GEM,), (FAR_GEM, DUD), (DOOR,), (GEM,), (DUD, BAIT), (DUD,), (GEM,), (DUD,),
+))  # fmt: skip
+
+RULES_OF_2_3 = replace(
+    RULES,
+    name="digs",
+    winding=RULES.winding._replace(both_ways=False),
+    later_waves=(waves.FOOLS_GOLD, waves.GEM_RUSH, waves.GATES, _TRAPS, waves.OPEN_DOORS),
+    drains=((0, 80), (40, 135), (100, 220), (160, 320), (300, 420), (360, 580)),
+    find_gain=0,
+    slip_loss=0,
+    shallow_search=sys.maxsize,
+    turn_every=0,
+)
 
 _LATER = (
     (GATE,), (DOOR, BAIT), (GEM, DOOR), (FAR_GEM, BAIT), (DOOR,),
@@ -23,7 +43,9 @@ RULES_OF_2_1 = Rules(
     drains=((0, 80), (40, 135), (120, 210), (240, 275), (300, 375)),
     cashed=0.4 * BATTERY,
     top_streak=5,
-    streak_loss=2,
+    find_gain=0,
+    cut_loss=2,
+    slip_loss=0,
     fair_time=0,
     sparks_return=10 * TICKS_A_SECOND,
     spark_reach=0,
@@ -31,4 +53,6 @@ RULES_OF_2_1 = Rules(
     nearest_gem=0,
     poor_share=0.0,
     digs=False,
+    shallow_search=sys.maxsize,
+    turn_every=0,
 )

@@ -1,0 +1,89 @@
+"""The streak, which multiplies the points: what raises it, and the slips that lower it."""
+
+from collections import Counter
+from enum import Enum, auto
+from typing import TYPE_CHECKING, NamedTuple
+
+from qgame.endless.changes import Change, Role, Threat
+from qgame.endless.economy import SPILL
+from qgame.endless.maze import MOVES, TRAP
+
+if TYPE_CHECKING:
+    from qgame.endless.run import Run, Snap
+
+EARNING = (Role.SHORTCUT, Role.RICH)  # Not a dug door, or the streak could be bought.
+
+
+class Cause(Enum):
+    SPARE = auto()
+    FIND = auto()  # A shortcut or a richer gem.
+    CUT = auto()
+    BAIT = auto()
+    TRAP = auto()
+
+
+GAINS = (Cause.SPARE, Cause.FIND)
+
+
+class Turn(NamedTuple):
+    cause: Cause
+    cell: int
+    before: int
+    after: int
+
+
+class Streak:
+    def __init__(self, run: "Run") -> None:
+        self._run = run
+        self.times = self.highest = 1
+        self.turns: list[Turn] = []  # Of this tick.
+        self.falls = Counter[int]()  # By trap: those from cells that the player made random.
+        self._shown: set[Change] = set()  # Bait that the player has lit.
+
+    def after(self, cause: Cause) -> int:
+        rules = self._run.rules
+        step = {
+            Cause.SPARE: 1,
+            Cause.FIND: rules.find_gain,
+            Cause.CUT: -rules.cut_loss,
+            Cause.BAIT: -rules.slip_loss,
+            Cause.TRAP: -rules.slip_loss,
+        }[cause]
+        return min(max(1, self.times + step), rules.top_streak)
+
+    def note_threat(self, threat: Threat, kept: bool) -> None:
+        self._turn(*((Cause.SPARE, threat.spare.cell) if kept else (Cause.CUT, threat.cell)))
+
+    def note_tick(self, snaps: "list[Snap]") -> None:
+        run = self._run
+        if not run.rules.slip_loss:
+            return
+        exploring = {*run.lit, *run.sparks}.difference(run.pads)
+        self._shown = {
+            chance
+            for chance in run.chances
+            if chance.role == Role.BAIT and (chance in self._shown or chance.trail[-2] in exploring)
+        }
+        for snap in snaps:
+            if snap.chance.role in EARNING:
+                self._turn(Cause.FIND, snap.chance.cell)
+            elif snap.chance in self._shown and snap.pay < snap.pay_before:
+                self._turn(Cause.BAIT, snap.chance.cell)
+        self._count_falls(exploring)
+
+    def _count_falls(self, exploring: set[int]) -> None:
+        run = self._run
+        earlier = Counter({trap: n for trap, n in self.falls.items() if run.maze[trap] == TRAP})
+        self.falls = earlier.copy()
+        for cell in run.dangers(sorted(exploring)):
+            for move, offset in enumerate(MOVES):
+                if run.maze[cell + offset] == TRAP:
+                    self.falls[cell + offset] += int(run.squad.traffic[0, cell, move]) // run.haste
+        for trap, falls in self.falls.items():
+            if earlier[trap] < SPILL <= falls:
+                self._turn(Cause.TRAP, trap)
+
+    def _turn(self, cause: Cause, cell: int) -> None:
+        self.turns.append(Turn(cause, cell, self.times, self.after(cause)))
+        self.times = self.turns[-1].after
+        self.highest = max(self.highest, self.times)

@@ -1,0 +1,99 @@
+"""What raises the streak and what lowers it, and that the ending charges each to its cause."""
+
+import pytest
+from endless_runs import SECOND, SEEDS, fresh, light, next_chance, twin_of, until, wait
+
+from qgame.endless import maze as mazes
+from qgame.endless.changes import WAVE, Role
+from qgame.endless.economy import SPILL
+from qgame.endless.ledger import Fault
+from qgame.endless.outlook import risky_cells
+from qgame.endless.rules import RULES
+from qgame.endless.run import Act
+from qgame.endless.streak import Cause
+from qgame.endless.upgrades import Upgrade
+
+
+def swings(run, ticks, cause):
+    turns = []
+    for _ in range(ticks):
+        wait(run, 1)
+        turns += [turn.after - turn.before for turn in run.streak.turns if turn.cause == cause]
+    return turns
+
+
+@pytest.mark.parametrize("role", [Role.SHORTCUT, Role.RICH])
+def test_a_find_adds_one_and_a_missed_one_is_named(role):
+    for seed in SEEDS:
+        chance = next_chance(run := fresh(seed), role)
+        dark = twin_of(run)
+        light(run, chance)
+        assert set(swings(run, 4 * SECOND, Cause.FIND)) == {1}
+        assert not swings(dark, 4 * SECOND, Cause.FIND)
+        wait(dark, WAVE - dark.tick)
+        assert dark.ledger.forgone[Fault.MISSED]
+
+
+def test_a_dug_door_adds_nothing():
+    run = fresh(0)
+    site = min(until(run, lambda: not run.lost and run.cracks), key=lambda site: site.steps)
+    run.do(Act.DIG, site.cell)
+    assert not swings(run, 3 * SECOND, Cause.FIND) and site.cell in run.route
+
+
+def test_a_trap_in_the_light_is_one_slip_and_none_in_the_dark_or_with_guards():
+    for seed in SEEDS:
+        run = fresh(seed)
+        (cell, *_) = until(run, lambda run=run: not run.lost and run.dangers(run.route[:-1]))
+        run.streak.times = 20
+        dark, guarded = twin_of(run), twin_of(run)
+        guarded.kit[Upgrade.PAD] = 9
+        for one in (run, guarded):
+            one.do(Act.LIGHT, cell)
+        assert swings(run, 3 * SECOND, Cause.TRAP) == [-RULES.slip_loss]
+        assert max(run.streak.falls.values()) > SPILL
+        assert run.ledger.forgone[Fault.FALLS] == RULES.slip_loss
+        assert not any(swings(one, 3 * SECOND, Cause.TRAP) for one in (dark, guarded))
+
+
+def test_the_cells_beside_a_trap_are_red_before_it_grows():
+    for seed in range(4):
+        run = fresh(seed)
+        trap = until(run, lambda run=run: [c for c in run.coming if c.letter == mazes.TRAP])[0]
+        warned = risky_cells(run)
+        wait(run, trap.due - run.tick)
+        assert set(run.dangers(mazes.beside(trap.cell))) & set(run.route) <= warned
+
+
+def test_lit_bait_is_a_slip_only_if_the_river_then_pays_less():
+    slips = 0
+    for seed in SEEDS:
+        run = fresh(seed)
+        while not (bait := next((c for c in run.chances if c.role == Role.BAIT), None)):
+            rich = [c for c in run.chances if c.role == Role.RICH and c not in run.taken]
+            light(run, rich[0]) if rich else run.do(Act.DARK)
+            wait(run, 1)
+        run.do(Act.DARK)
+        run.streak.times, before = 20, run.pay_of(run.route)
+        dark = twin_of(run)
+        light(run, bait)
+        if turns := swings(run, 4 * SECOND, Cause.BAIT):
+            slips += 1
+            assert turns == [-RULES.slip_loss] and run.pay_of(run.way_by(bait)) < before
+        assert not swings(dark, 4 * SECOND, Cause.BAIT)
+    assert slips > len(SEEDS) / 2
+
+
+def test_the_points_that_a_slip_is_said_to_cost_are_what_its_streak_would_have_added():
+    run = fresh(0)
+    (cell, *_) = until(run, lambda: not run.lost and run.dangers(run.route[:-1]))
+    run.streak.times = 50
+    run.do(Act.LIGHT, cell)
+    until(run, lambda: run.ledger.forgone[Fault.FALLS])
+    run.do(Act.DARK)
+    spared, said = twin_of(run), run.ledger.losses[Fault.FALLS].points
+    spared.streak.times += RULES.slip_loss
+    for one in (run, spared):
+        wait(one, 20 * SECOND)
+    said = run.ledger.losses[Fault.FALLS].points - said
+    assert 0 < said == pytest.approx(spared.ledger.points - run.ledger.points)
