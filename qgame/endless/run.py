@@ -214,6 +214,10 @@ class Run:
         return [wall for wall in self.walls if self.digs_left(wall.cell)]
 
     @property
+    def sparks_in_hand(self) -> int:
+        return self.kit[Upgrade.SPARK] - len(self._laid)
+
+    @property
     def sparks_wait(self) -> int:
         """Ticks until sparks can be laid again."""
         return 0 if self.can(Act.SPARK) else self._laid.wait(self.tick)
@@ -251,7 +255,7 @@ class Run:
     def can(self, act: Act) -> bool:
         return self.has(act) and {
             Act.PICK: bool(self.offer),
-            Act.SPARK: self.kit[Upgrade.SPARK] > len(self._laid),
+            Act.SPARK: self.sparks_in_hand > 0,
             Act.DIG: self.charge > DIG,
         }.get(act, True)
 

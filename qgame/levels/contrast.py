@@ -90,6 +90,19 @@ class Contrast:
         return world.cell(self.part.places[0]) if self.part and self.part.places else None
 
     @property
+    def overtaking(self) -> int | None:
+        """The episode from which the winners preferred the right move at the fork, for good."""
+        forks = [(at, fork) for at, fork in self.won.forks.items() if fork]
+        wrong = [n for n, (_, fork) in enumerate(forks) if not fork.taken.on_course]
+        return forks[wrong[-1] + 1][0] if wrong and wrong[-1] + 1 < len(forks) else None
+
+    def is_taught_beyond(self, fork: Fork) -> bool:
+        """Whether steps that only the winners learned lie past the fork, on their route."""
+        cells = self.route.cells
+        beyond = cells[cells.index(fork.cell) + 1 :] if fork.cell in cells else ()
+        return any(set(lesson.cells) <= set(beyond) for lesson in self.lessons)
+
+    @property
     def early_lesson(self) -> Lesson | None:
         """The last that was learned while a door on the best way to it was still shut."""
         return next((one for one in reversed(self.lessons) if one.episode < one.needed_from), None)

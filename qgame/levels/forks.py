@@ -28,6 +28,7 @@ class Move(NamedTuple):
     lesser: bool  # That pays less than the prize at the end of the course.
     back: bool  # It returns along the route.
     barred: bool  # It goes through an open door, which they have met only while it was shut.
+    drifts: bool = False  # It is a bump, after which the wind moves them.
 
 
 @dataclass(frozen=True)
@@ -126,6 +127,9 @@ def fork_at(
             world.pays(onto) < prize,
             leaves and step > 0 and entered == course.route.cells[step - 1],
             bool(through and unentered and opinion.tried[step, way]),
+            leaves
+            and world.tile(cell).kind == Kind.WIND
+            and _beside(world, cell, way).kind == Kind.WALL,
         )
 
     return Fork(state, cell, *sorted(map(move, ways), key=lambda one: -one.value))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import groupby, islice
+from itertools import groupby, islice, takewhile
 from typing import Any
 
 from qgame.learning.exploration import lantern_at, lantern_places
@@ -10,7 +10,8 @@ from qgame.learning.scenario import Scenario
 from qgame.learning.settings import Lantern, Settings
 from qgame.levels.fairness import starting
 from qgame.levels.stays import Stay, stays_of
-from qgame.world.tiles import OFFSETS
+from qgame.solving.routes import Route
+from qgame.world.tiles import OFFSETS, Kind
 from qgame.world.world import Place
 
 MOST_OF_A_KIND = 7  # Any more are taken as one.
@@ -25,6 +26,7 @@ class Part:
     stays: tuple[Stay, ...] = ()  # Of the lantern.
     retimed: range | None = None  # The episodes in which that light burns instead.
     kept: tuple[Place, ...] = ()  # Of the same group of pieces, and not left out.
+    added: tuple[Place, ...] = ()  # To its places, which then all stay.
 
     def is_missing_from(self, other: Settings) -> bool:
         return (
@@ -35,7 +37,7 @@ class Part:
 
     @property
     def covered(self) -> set[Place]:
-        return set(self.places).union(*(stay.lit for stay in self.stays))
+        return set(self.added or self.places).union(*(stay.lit for stay in self.stays))
 
     @property
     def whole(self) -> "Part":
@@ -104,6 +106,18 @@ def retimings(level: Scenario, tried: Settings, part: Part) -> Iterator[Part]:
         yield from (replace(part, retimed=span) for span in islice(free, 1))
 
 
+def lengthened(level: Scenario, tried: Settings, part: Part, route: Route) -> Part | None:
+    """A trail of sparks, carried on along the route with the rest of the stock."""
+    places, world = [*map(level.world.place, route.cells)], level.world
+    if part.knob != "sparks" or not set(part.places) <= set(places):
+        return None
+    beyond = route.cells[1 + max(n for n, place in enumerate(places) if place in part.places) :]
+    floor = takewhile(lambda cell: world.tile(cell).kind == Kind.FLOOR, beyond)
+    left = dict(level.rules.stock).get("sparks", 0) - len(tried.sparks)
+    added = tuple(map(world.place, islice(floor, max(0, left))))
+    return replace(part, added=added) if added and set(added).isdisjoint(tried.sparks) else None
+
+
 def joined(parts: Sequence[Part]) -> Part:
     """They are of one knob."""
     places = tuple(place for part in parts for place in part.places)
@@ -118,6 +132,8 @@ def without(level: Scenario, tried: Settings, part: Part) -> Settings:
             left = _held(left, range(stay.first, stay.until), ())
         if part.retimed:
             left = _held(left, part.retimed, part.places[0])
+    elif part.added:
+        left = (*getattr(tried, part.knob), *part.added)
     elif part.places:
         left = tuple(place for place in getattr(tried, part.knob) if place not in part.places)
     return replace(tried, **{part.knob: left})

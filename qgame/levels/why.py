@@ -9,7 +9,7 @@ from qgame.learning.settings import Settings
 from qgame.levels import judge
 from qgame.levels.contrast import Contrast
 from qgame.levels.debrief import Cause, Debrief
-from qgame.levels.parts import Part, joined, parts_of, retimings, without
+from qgame.levels.parts import Part, joined, lengthened, parts_of, retimings, without
 from qgame.levels.winner import Winner
 
 MOST_RETIMED = 2
@@ -44,6 +44,11 @@ def contrasts(won: Debrief, lost: Settings | None, work: Work) -> list[Contrast]
             ordered += [fewer] * (not fewer.other.result.passed)
     needed = [part for part, one in found.items() if not one.other.result.passed]
 
+    for part in needed if level.world.pairs else ():  # Would more sparks throw some past a key?
+        if longer := lengthened(level, won.settings, part, won.course.route):
+            more = leaving_out(longer)
+            ordered += [more] * (not more.other.result.passed and more.strange_keys is not None)
+
     def verdict_on(part: Part) -> judge.Verdict:
         return judge.attempt(level, without(level, won.settings, part), work=work.part())
 
@@ -68,22 +73,24 @@ def _interest(one: Contrast, lost: Settings | None) -> tuple[bool, ...]:
     part, other = one.part, one.other.result
     if other.passed:
         return ()
-    if not part:  # Only a part that the failed try lacked says more than that try itself.
-        return False, False, False, True
+    plain = other.verdict.share < judge.ONE_STAR
+    if not part:  # The player has seen it, so it goes before only the dullest.
+        return (*[False] * 9, plain, False, True, True)
     fork = one.other.fork_after(other.last.episode)
     afar = fork and part.places and other.level.world.place(fork.cell) not in part.covered
     slider = not (part.places or part.knob == "epsilon")
     return (
-        bool(part.kept or one.other.brink or (part.retimed and one.strange_keys and one.spared)),
+        bool(part.kept or part.added or (part.retimed and one.strange_keys and one.spared))
+        or bool(plain and one.other.brink),
         bool(lost and part.is_missing_from(lost)),
         bool(lost and one.door_met_searching),
-        False,
+        one.has_more_chances and part.knob == "sparks",
         bool(one.fallback_from and one.is_at_the_detour),
         bool(part.retimed and not other.settings.learner.on_policy),
         bool(one.scared or one.spared or slider),
         bool(one.scared and not one.missed),
         bool(one.scared and other.findings[0].cause == Cause.WORSE_ROUTE),
-        other.verdict.share < judge.ONE_STAR or one.has_more_chances,
+        plain or one.has_more_chances,
         bool(one.search or afar),
         bool(part.stays or one.other.danger),
         bool(fork and not fork.other.barred),

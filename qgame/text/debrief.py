@@ -78,6 +78,7 @@ def finding_words(finding: Finding, result: Debrief) -> str:
     goals = per_cell(level.world, lambda tile: tile.traits.event == Event.GOAL).sum()
     prize = "the gem" if goals == 1 and best.ending == Event.GOAL else "the best prize"
     who = "none of them" if finding.never_saw == count else f"{finding.never_saw} of them never"
+    who = who if count > 1 else "it never"
     blind = f"{who} saw {prize}"
     match finding.cause:
         case Cause.LIVES:

@@ -26,7 +26,7 @@ BEST_NAMES = {
     "pieces": "Pieces",
     "light": "Light",
     "falls": "Falls",
-    "learned": "Learned by episode",
+    "learned": "Nine in ten by episode",
 }
 BEST_TIPS = {
     "pieces": "The sparks and pads that you placed.",
@@ -34,6 +34,7 @@ BEST_TIPS = {
     "falls": "A robot's falls, on average, counting any after it was out.",
     "learned": "The episode from which nine in ten held the best route.",
 }
+FIRST_MISS = "What does the board show? After another miss, you will be told where to look."
 PAR_NOTE = "For a flag, match par, the best known:"
 # For the legend: a name, a tooltip and a note.
 _HEART = ("A heart counts a robot's falls on that cell, on average.", "At that trap, on average.")
@@ -114,7 +115,8 @@ def running_words(run: Run, held: bool) -> str:
     if run.standing and not held:
         act = "Aim the lantern" if "lantern" in rules.knobs else "Explore"
         other = "or Pause to think" if run.countdown > 0 else "or press Resume"
-        return f"Time stands still at episode {run.episode}. {act} to go on, {other}."
+        how_long = " for a count of three" * (run.countdown > 0)
+        return f"Time stands at episode {run.episode}{how_long}. {act} to go on, {other}."
     if run.hurrying:
         door = min(run.level.world.door_changes)
         return (

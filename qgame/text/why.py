@@ -1,30 +1,21 @@
-"""Why a try won, in words: what is said of a fork, and of two tries side by side."""
+"""Why a try won, in words: the names of a fork's moves, and of the tries that are compared."""
 
-from collections.abc import Iterator, Sequence
-from enum import Enum, auto
-from itertools import islice
+from collections.abc import Sequence
 from string import ascii_uppercase
 
-from qgame.learning.exploration import is_greedy
-from qgame.levels.contrast import MOST, MUCH_MORE, Contrast, Danger, Side
+from qgame.levels.contrast import Contrast
 from qgame.levels.debrief import Cause, Debrief
 from qgame.levels.forks import Fork, Move
 from qgame.levels.judge import THREE_STARS
 from qgame.levels.parts import Part
 from qgame.levels.placing import PLACEABLE
-from qgame.levels.risk import Brink, Crossing
-from qgame.levels.tips import Tip
-from qgame.text.basics import counted, whole
-from qgame.text.debrief import findings_words, other_gem_pay
+from qgame.text.basics import counted
+from qgame.text.debrief import other_gem_pay
 from qgame.text.settings import PIECE_NAMES, describe
 from qgame.text.tiles import keys_words
-from qgame.world.tiles import ACTIONS, Event, Kind
+from qgame.world.tiles import ACTIONS, Kind
 
-MOST_LINES = 3  # Under a board.
 MOST_LISTED = 3
-SAFE = 0.005  # A smaller risk shows as 0 in 100.
-NEXT_TO_NONE = 0.1  # Of the robots.
-HELD_TITLE = "Of 100, still on a spark at each step"
 _OUTCOMES = {
     Cause.LIVES: "falls",
     Cause.SHORT_SIGHTED: "impatient",
@@ -46,28 +37,9 @@ _ONTO = {
 }
 
 
-class Key(Enum):
-    """The mark on the board that a line is about."""
-
-    PART = auto()
-    LESSON = auto()
-    SEARCH = auto()
-    DETOUR = auto()
-    FEAR = auto()
-    WALL = auto()
-    RING = auto()
-    TRAPS = auto()
-    MISSED = auto()
-    SLIP = auto()
-    SENTRY = auto()
-    LEAP = auto()
-    MORE_FEAR = auto()
-
-
-Line = tuple[Key | None, str]
-
-
 def move_name(move: Move) -> str:
+    if move.drifts:
+        return "a bump, and drift"
     if move.onto == Kind.GOAL and move.lesser:
         return "the poorer gem"
     return "back" if move.back else _ONTO.get(move.onto, ACTIONS[move.way])
@@ -104,12 +76,14 @@ def _part_name(contrast: Contrast, found: Sequence[Contrast]) -> str:
     if not part:
         return "Failed try"
     if part.stays:
-        change = "left on" if _is_left_on(contrast) else "sooner" if part.is_sooner else "longer"
+        change = "left on" if is_left_on(contrast) else "sooner" if part.is_sooner else "longer"
         return f"Light {light_numbers(part)}" + f" {change}" * bool(part.retimed)
     if part.places:
         alike = (one.part.whole for one in found if one.part and one.part.knob == part.knob)
         number = list(dict.fromkeys(alike)).index(part.whole)
         letter = ascii_uppercase[number % len(ascii_uppercase)]
+        if part.added:
+            return f"Sparks {letter} longer"
         if part.kept:
             return f"{'Most' if len(part.places) > 1 else 'One spark'} of {letter}"
         return f"{_pieces(part).capitalize()} {letter}"
@@ -117,7 +91,7 @@ def _part_name(contrast: Contrast, found: Sequence[Contrast]) -> str:
     return named.get(part.knob) or describe(part.knob, getattr(tried, part.knob))
 
 
-def _is_left_on(contrast: Contrast) -> bool:
+def is_left_on(contrast: Contrast) -> bool:
     part, end = contrast.part, contrast.won.result.level.rules.episodes
     return bool(part and part.retimed and not part.is_sooner and part.retimed.stop == end)
 
@@ -128,11 +102,13 @@ def other_title(contrast: Contrast) -> str:
         return "Your last failed try"
     if span := part.retimed:
         stay = part.stays[0]
-        if _is_left_on(contrast):
+        if is_left_on(contrast):
             return "With that light left on, like sparks"
         if not part.is_sooner:
             return f"With that light until {span.stop}, not {stay.until}"
         return f"With that light from {span.start} to {span.stop}, not from {stay.first}"
+    if part.added:
+        return f"With {counted(len(part.added), 'more spark')}, outlined in pink"
     if part.kept:
         return f"With 1 spark there, not {len(part.whole.places)}"
     if part.places:
@@ -144,7 +120,8 @@ def other_title(contrast: Contrast) -> str:
 
 
 def method_words(contrast: Contrast) -> str:
-    outlined = contrast.part and contrast.part.places and not contrast.part.retimed
+    part = contrast.part
+    outlined = part and part.places and not (part.retimed or part.added)
     without = ", without what is outlined in pink" if outlined else ""
     return f"The same robots and the same luck{without}."
 
@@ -161,206 +138,4 @@ def tab_words(contrast: Contrast, found: Sequence[Contrast], brief: bool) -> tup
     )
     if pay := other_gem_pay(worst, other):
         outcome = f"{pay} gem"
-    return name, "without → " * bool(part and not part.retimed and not brief) + outcome
-
-
-def won_words(contrast: Contrast) -> list[Line]:
-    result = contrast.won.result
-    if contrast.other.result.passed:
-        return [(None, "The try passes either way.")]
-    told = list(islice(_won_lines(contrast), MOST_LINES))
-    scored = f", and scored about {whole(result.last.earned)}"
-    scored *= result.level.rules.min_return is not None
-    return told or [(None, f"{result.verdict.optimal.sum()} learned the best route{scored}.")]
-
-
-def other_words(contrast: Contrast) -> list[Line]:
-    if contrast.other.result.passed:
-        return [(None, "So it was not needed, while the rest is there. Can you win with less?")]
-    return list(islice(_other_lines(contrast), MOST_LINES))
-
-
-def _won_lines(contrast: Contrast) -> Iterator[Line]:
-    """The nearest to the cause comes first, here and in `_other_lines`."""
-    won, part = contrast.won, contrast.part
-    if shut := contrast.door_unmet:
-        yield None, f"They were at the sweet when a door shut, at {shut}, and never met it."
-        yield Key.RING, "So their old road kept its value, and they came back to it."
-        return
-    if _is_left_on(contrast):
-        yield Key.PART, "The light went out, and the random moves here stopped."
-    if contrast.spared and contrast.strange_keys is not None:
-        yield Key.TRAPS, f"They hardly ever came here {holding(contrast)}, so fell less."
-    elif contrast.spared:
-        yield Key.TRAPS, f"They kept clear of these {len(contrast.spared)} traps."
-    if won.danger:
-        yield from _epsilon_words(won, contrast.other)
-        if won.result.level.world.place(won.danger.cell) in won.result.settings.calm:
-            yield None, "A pad stops random moves, though not first tries."
-        yield Key.RING, _danger_words(won.danger, contrast.other.danger)
-    if won.crossing and part and len(part.whole.places) > 1:
-        yield Key.SENTRY, "The sparks toss a robot to and fro until the sentry comes."
-    elif won.crossing:
-        yield Key.SENTRY, "No moment is safe to cross this spark."
-    if contrast.scared:
-        yield Key.FEAR, "A random move here can be fatal, so they have come to fear this way."
-    if won.brink:
-        yield Key.PART, "No random move can fall from a pad, so this way looks safer."
-    if contrast.has_more_chances:
-        if part and part.knob == "calm":
-            yield Key.PART, "From a pad they take only the best-looking move, so more get further."
-        yield (
-            Key.RING,
-            "They come here more often, and each visit is a chance to explore.",
-        )
-    if door := contrast.door_met_searching:
-        slowed = won.timeouts > MUCH_MORE * contrast.other.timeouts + 1 and not contrast.scared
-        who = "Held up, they" if slowed else "They"
-        yield None, f"{who} were still searching when a door opened, at episode {door}."
-    yield from _detour_words(contrast)
-    yield from _search_words(contrast)
-    if not (contrast.scared or won.brink):
-        yield from _lesson_words(contrast)
-    yield from _wall_words(contrast.walls_of(won))
-
-
-def _other_lines(contrast: Contrast) -> Iterator[Line]:
-    won, other, last = contrast.won, contrast.other, contrast.other.result.last
-    yield None, findings_words(other.result)[0]
-    fork = other.fork_after(last.episode)
-    if fork and fork.taken.back and other.result.level.world.place(fork.cell) in last.settings.calm:
-        yield Key.RING, "On this pad the way back looks best, so they try no other."
-    if shut := contrast.door_unmet:
-        yield Key.RING, f"They met the door that shut at {shut}, and their old road lost its value."
-    if contrast.raised_the_wrong_move:
-        yield (
-            Key.RING,
-            "The early light made their old way worth more, so the new one never beat it.",
-        )
-    if _is_left_on(contrast) and contrast.is_key_passed_by:
-        yield Key.PART, "The random moves here never stop, and throw some past the key."
-    elif _is_left_on(contrast):
-        yield Key.PART, "The random moves here never stop, whatever they have learned."
-    if other.crossing and other.crossing.held and other.crossing.risk < SAFE:
-        yield (
-            Key.SENTRY,
-            "They wait for the sentry to pass, and are off the spark before it is back.",
-        )
-    elif other.crossing and other.crossing.risk < SAFE:
-        yield Key.SENTRY, "With no random move here, they can time their way past the sentry."
-    elif (advice := other.result.advice) and advice.tip == Tip.DODGED:
-        yield None, "They cross a spark at a moment when it is safe, and are not scared."
-    if other.brink:
-        yield Key.SLIP, "A random move can fall here, and this learner counts that risk."
-    if contrast.spared and contrast.strange_keys is not None:
-        yield Key.TRAPS, f"They walked here {holding(contrast)}, so every trap was new again."
-    elif contrast.spared:
-        cold = last.cold.any() and is_greedy(last.settings, last.episode)
-        how = "On cold ground they tried every move, and" if cold else "They"
-        yield Key.TRAPS, f"{how} fell into these too."
-    if other.danger and other.danger.leap:
-        yield (
-            Key.LEAP,
-            "They jump by choice: a cliff puts them back on the start, which they value.",
-        )
-    if other.danger:
-        yield from _epsilon_words(other, won)
-        yield Key.RING, _danger_words(other.danger, won.danger)
-    if contrast.has_more_chances:
-        yield Key.RING, "They come here less often."
-    if contrast.door_met_searching:
-        yield None, f"They had stopped searching by episode {other.first_route}."
-    if contrast.missed and not contrast.scared:
-        number = contrast.missed[0].number
-        yield Key.MISSED, f"Hardly any came to light {number}: their route lay elsewhere."
-    if not won.brink and contrast.feared_by_the_others:
-        yield Key.MORE_FEAR, "They have come to fear the outlined cells, and the winners have not."
-    yield from _wall_words(contrast.walls_of(other))
-    if other.timeouts > MOST * last.episode >= won.timeouts:
-        yield None, "Most episodes ran out of steps."
-
-
-def brink_words(brink: Brink) -> str:
-    return f"{100 * brink.risk:.2g} % of trips would fall here"
-
-
-def visits_words(side: Side) -> str:
-    return f"{100 * side.visits:.0f} visits in 100 trips"
-
-
-def crossing_words(crossing: Crossing) -> str:
-    return f"Best timing: {100 * crossing.risk:.0f} in 100 get caught"
-
-
-def _wall_words(doors: list[int]) -> Iterator[Line]:
-    if len(doors) == 1:
-        yield Key.WALL, "They tried this door only while it was shut, and take it for a wall."
-    elif doors:
-        yield Key.WALL, "They tried these doors only while shut, and take them for walls."
-
-
-def holding(contrast: Contrast) -> str:
-    keys = contrast.strange_keys or 0
-    return f"with {'only ' * bool(keys)}{keys_words(contrast.won.result.level.world, keys)}"
-
-
-def _epsilon_words(side: Side, other: Side) -> list[Line]:
-    """Only where the two differ in it."""
-    levels = side.result.last.epsilons
-    if levels == other.result.last.epsilons or side.result.level.rules.steered:
-        return []
-    if levels[0] == levels[-1]:
-        return [(None, f"ε stayed at {levels[0]:.2f}.")]
-    return [(None, f"ε faded from {levels[0]:.2f} to {levels[-1]:.2f}.")]
-
-
-def _danger_words(danger: Danger, other: Danger | None) -> str:
-    falls, visits = round(danger.falls), (danger.visits, other.visits if other else 0)
-    if not falls and danger.visits < SAFE:
-        return "They keep away from here, and hardly ever fell from it."
-    telling = falls > 2 and min(visits) > SAFE and max(visits) > MUCH_MORE * min(visits)
-    if other and (danger.falls > other.falls) != (danger.visits > other.visits):
-        telling = False  # The visits do not explain the falls.
-    stood = round(danger.visits, 1) or round(danger.visits, 2)
-    busy = f", and stood here {stood} times a trip" * telling
-    often = {0: "hardly ever fell", 1: "fell once"}.get(falls, f"fell {falls} times")
-    return f"On average, a robot {often} from here{busy}."
-
-
-def _search_words(contrast: Contrast) -> Iterator[Line]:
-    if not (search := contrast.search):
-        return
-    if not search.cold:
-        yield Key.SEARCH, "They searched on by themselves: with a new key, every move was untried."
-    else:
-        untried = f"{contrast.won.result.settings.initial_q:g}".replace("-", "−")
-        yield (
-            Key.SEARCH,
-            f"Their road's value sank below an untried move's {untried}, so they searched on.",
-        )
-
-
-def _detour_words(contrast: Contrast) -> Iterator[Line]:
-    """Only of a route that the part led them to."""
-    stage, shut = contrast.detour, contrast.fallback_from
-    if not (stage and stage.route and contrast.is_at_the_detour) or contrast.scared:
-        return
-    sweet = stage.route.ending == Event.BAIT
-    to = "to a sweet" if sweet else f"of {counted(stage.route.steps, 'step')}"
-    if shut:
-        yield Key.DETOUR, f"A door shut at {shut}, and they fell back on this route, {to}."
-    elif contrast.lessons:
-        yield Key.DETOUR, f"Their route from episode {stage.first}, {to}."
-
-
-def _lesson_words(contrast: Contrast) -> Iterator[Line]:
-    early, searched = contrast.early_lesson, contrast.search.cells if contrast.search else ()
-    if early and 2 * len(set(early.cells) - set(searched)) > len(early.cells):
-        door = f"ready for the door that opens at {early.needed_from}"
-        yield Key.LESSON, f"Learned by episode {early.episode}, {door}."
-    elif contrast.lessons and not contrast.search:
-        when = f"by episode {contrast.lessons[-1].episode}"
-        if contrast.other.result.verdict.optimal.mean() > NEXT_TO_NONE:
-            yield Key.LESSON, f"Learned {when}. In the other try, some robots never learned it."
-        else:
-            yield Key.LESSON, f"Learned only in this try, {when}."
+    return name, "without → " * bool(part and not (part.retimed or part.added or brief)) + outcome

@@ -21,7 +21,8 @@ from qgame.levels.tips import Tip
 from qgame.levels.why import contrasts
 from qgame.solving.routes import Route, follow, follow_each, prizes_from
 from qgame.storage.catalog import built_in
-from qgame.text import why as text
+from qgame.text import why as tabs
+from qgame.text import why_captions as text
 from qgame.world.states import space_of
 from qgame.world.tiles import PRIZES, Event, Kind, Tile
 from qgame.world.world import World
@@ -83,7 +84,10 @@ def test_the_narrow_cell_is_dated_before_its_door_and_they_did_know_it_then(seed
     narrow = world.cell((3, 5))
     lesson = next(lesson for lesson in one.lessons if narrow in lesson.cells[:-1])
     assert 80 < lesson.episode < lesson.needed_from == 220
-    assert f"by episode {lesson.episode}, ready for the door that opens at 220" in won_words(one)
+    assert (
+        f"by episode {lesson.episode}, and kept until the best way to them opened, at 220"
+        in won_words(one)
+    )
     shaft = [world.cell((row, 5)) for row in range(3, 7)]
     for episode, known in ((80, False), (lesson.episode, True)):
         straight_down = (squad_of(one.won, episode).policies[:, shaft] == 2).mean(axis=0)
@@ -258,7 +262,7 @@ def walk_from(side, tick, robots=4000):
 @pytest.mark.parametrize("seed", SEEDS)
 def test_hide_and_seek_opens_on_two_sparks_that_hold_a_robot_until_the_sentry_comes(seed):
     found = why("hide-and-seek", seed)
-    names = [text.tab_words(one, found, True)[0] for one in found]
+    names = [tabs.tab_words(one, found, True)[0] for one in found]
     assert names == ["One spark of A", "Sparks A", "Spark B"]
     one, ticks = found[0], range(8)
     assert "until the sentry comes" in won_words(one) and "before it is back" in other_words(one)
@@ -291,7 +295,7 @@ def test_a_board_has_three_short_lines_at_most_and_letters_do_not_skip(name):
     for one in found:
         for lines in (text.won_words(one), text.other_words(one)):
             assert 1 <= len(lines) <= 3 and max(len(words) for _, words in lines) <= 80
-    names = [text.tab_words(one, found, True)[0].split() for one in found]
+    names = [tabs.tab_words(one, found, True)[0].split() for one in found]
     for piece in ("Spark", "Pad"):
         letters = "".join(name[-1] for name in names if name[0].startswith(piece))
         assert "ABCDEFG".startswith(letters)
@@ -405,5 +409,40 @@ def test_a_squad_said_never_to_meet_a_shut_door_still_values_the_way_through_it(
 
 def test_the_eyrie_says_which_gem_they_settle_for():
     one = about("the-eyrie", SEEDS[0], (1, 14))
-    assert text.tab_words(one, why("the-eyrie", SEEDS[0]), False)[1] == "without → +3 gem"
+    assert tabs.tab_words(one, why("the-eyrie", SEEDS[0]), False)[1] == "without → +3 gem"
     assert "settled for the +3 gem" in other_words(one)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("name", ["word-of-mouth", "rabbit-holes"])
+def test_a_move_that_nothing_makes_them_retry_was_tried_and_is_now_never_made(name, seed):
+    one = why(name, seed)[0]
+    episodes = one.other.result.level.rules.episodes
+    fork, squad = one.other.fork_after(episodes), squad_of(one.other, episodes - 30, log=1)
+    assert "nothing makes them retry" in other_words(one)
+    assert squad.traffic[:, fork.state, fork.other.way].sum() >= 50
+    squad.traffic.fill(0)
+    moves = squad.run(episodes).traffic[:, fork.state].sum(axis=0)
+    assert moves[fork.other.way] < 0.01 * moves[fork.taken.way]
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_most_preferred_the_pantry_by_the_episode_that_is_named_and_not_before_its_door(seed):
+    one = why("the-pantry", seed)[0]
+    fork = one.won.forks[one.overtaking]
+    assert f"By episode {one.overtaking} the green move" in won_words(one)
+    for episodes, most in ((190, False), (one.overtaking, True)):
+        preferred = squad_of(one.won, episodes).policies[:, fork.state] == fork.taken.way
+        assert (preferred.mean() > 0.5) == most
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_the_treasury_opens_on_a_longer_trail_which_throws_robots_in_with_no_key(seed):
+    one = why("the-treasury", seed)[0]
+    assert one.part.added and "even with no key" in other_words(one)
+    world = one.won.result.level.world
+    past = world.cell((6, 11))  # Past the portal, with no key.
+    ours, theirs = (
+        squad_of(side, 400, log=1).visits[:, past].sum() for side in (one.won, one.other)
+    )
+    assert theirs > 10 * ours

@@ -19,7 +19,8 @@ from qgame.levels.run import at_once
 from qgame.levels.tips import Tip
 from qgame.levels.trial import Trial
 from qgame.levels.why import contrasts
-from qgame.text import why as text
+from qgame.text import why as tabs
+from qgame.text import why_captions as text
 from qgame.text.debrief import findings_words
 from qgame.world.tiles import Kind, Tile
 from qgame.world.world import World
@@ -44,7 +45,7 @@ def named_moves(world):
     for step, way in np.ndindex(len(course.states), 4):
         if fork := fork_at(world, 20, course, opinion, step, (way, way)):
             state = world.decode(fork.state)
-            yield state, moved(world, state, way, 20)[0], text.move_name(fork.taken)
+            yield state, moved(world, state, way, 20)[0], tabs.move_name(fork.taken)
 
 
 def test_a_door_that_few_have_tried_is_no_false_wall_where_steps_are_free():
@@ -85,7 +86,7 @@ def near_miss():
 def test_what_most_of_the_other_squad_learned_too_is_not_learned_only_here(near_miss):
     assert 0.5 < near_miss.other.result.verdict.share < 0.9 and near_miss.lessons
     (lesson,) = (words for key, words in text.won_words(near_miss) if key == text.Key.LESSON)
-    assert "only" not in lesson and "some robots never learned it" in lesson
+    assert "only" not in lesson and "fewer did" in lesson
 
 
 @pytest.mark.parametrize("exploration", ["epsilon", "softmax"])
@@ -145,7 +146,7 @@ def beside_a_random_walk(lives):
 
 def test_a_world_with_no_keys_has_no_word_of_them():
     said = said_of(beside_a_random_walk(lives=20))
-    assert "kept clear of" in said and "key" not in said
+    assert "seldom fell into" in said and "key" not in said
 
 
 def test_no_cell_is_blamed_for_falls_that_hardly_ever_came_from_it():
@@ -171,7 +172,7 @@ def test_what_a_third_of_the_other_squad_learned_too_is_not_learned_only_here():
     won = at_once(level, replace(GREEDY, schedule=((0, 1.0),)), Work(1))
     one = contrasts(won, replace(GREEDY, schedule=((0, 1.0), (1, 0.0))), Work(1))[-1]
     assert 0.2 < one.other.result.verdict.optimal.mean() < 0.5
-    assert "some robots never learned it" in said_of(one) and "only in" not in said_of(one)
+    assert "fewer did" in said_of(one) and "only in" not in said_of(one)
 
 
 @pytest.mark.parametrize(("pay", "name"), [(3, "the +3 gem"), (10, "another gem")])

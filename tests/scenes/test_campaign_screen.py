@@ -16,6 +16,7 @@ from qgame.scripted.scene_paths import cell_pixel
 from qgame.solving.routes import optimal_route
 from qgame.storage import catalog
 from qgame.storage.writer import as_toml
+from qgame.text.debrief import advice_words
 from qgame.text.settings import PIECE_NAMES, flag_value
 from qgame.ui.inputs import ARROW_KEYS, CTRL, PAD_KEYS
 
@@ -384,3 +385,15 @@ def test_settings_are_kept(launch):
     preferences = launch().services.profile.preferences
     assert (preferences.music_volume, preferences.reduced_motion) == (0, True)
     assert preferences.text_size == 1.2
+
+
+@pytest.mark.parametrize(("name", "withheld"), [("foot-in-the-door", False), ("the-foundry", True)])
+def test_after_the_first_levels_only_a_second_miss_is_told_where_to_look(game, name, withheld):
+    scene = open_level(game, name)
+    first, second = scene.level.solved.sparks[:2]
+    for _ in range(2):  # The same try again is no new miss.
+        play(game, [] if scene.result else [("sparks", [first])])
+        advice = advice_words(scene.result.advice, scene.result)
+        assert game.shows("What does the board show?") == withheld != game.shows(advice[:20])
+    play(game, [("sparks", [first, second])])
+    assert game.shows(advice_words(scene.result.advice, scene.result)[:20])

@@ -124,7 +124,7 @@ def test_door_stops_at_the_door_and_burns_no_light_until_the_player_acts(game):
     game.click("Run")
     game.click("Door")
     game.wait(1, pace=0.1)
-    assert scene.run.episode == 150 and game.shows("Time stands still at episode 150")
+    assert scene.run.episode == 150 and game.shows("Time stands at episode 150")
     game.drag(cell_pixel(game, (0, 0)))
     assert finish(game).stars == 3
     assert scene.result.settings.lantern == ((150, 0, 0), (210,))

@@ -245,6 +245,8 @@ class EndlessPlay(Scene):
             else:
                 left = f"{words.seconds_left(run.sparks_wait)} s"
                 ui.text(left, place.inset(-2, 0), theme.CAPTION, theme.VIOLET, "centre")
+            for n in range(run.sparks_in_hand * (tool == Act.SPARK)):
+                ui.dot((widget.box.x + 8 + 7 * n, widget.box.bottom - 5), 2.5, theme.VIOLET)
             ui.text(chr(key).upper(), inside, theme.LABEL, ink, "centre")
             if widget.clicked:
                 self._choose(tool)

@@ -3,7 +3,7 @@
 from qgame.board.patrols import creature
 from qgame.levels.risk import Crossing
 from qgame.scenes.level.callouts import PADDING, ROW, TITLE, TITLE_HEIGHT, WORDS, Callouts
-from qgame.text.why import HELD_TITLE, SAFE, crossing_words
+from qgame.text.why_captions import HELD_TITLE, SAFE, crossing_words
 from qgame.ui import theme
 from qgame.ui.layout import Box
 from qgame.ui.widgets import Ui

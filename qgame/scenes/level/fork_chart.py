@@ -6,7 +6,8 @@ from collections.abc import Sequence
 import pygame
 
 from qgame.levels.contrast import Side
-from qgame.scenes.level.callouts import RIGHT, WRONG
+from qgame.levels.forks import Fork
+from qgame.scenes.level.callouts import RIGHT, WRONG, move_colour
 from qgame.ui import theme
 from qgame.ui.canvas import Point
 from qgame.ui.layout import Box
@@ -15,7 +16,8 @@ from qgame.ui.widgets import Ui
 
 HEIGHT = 62
 KNEE = 0.5  # Larger values are squeezed, so that a contest between small ones still shows.
-WORDS = theme.SMALL.sized(11.5)
+WORDS, FIGURES = theme.SMALL.sized(11.5), theme.FIGURE.sized(12)
+TITLE, TITLE_ROOM, FIGURE_ROOM = "The two values at the ring", 150, 44
 
 
 def span_of(sides: Sequence[Side]) -> tuple[float, float] | None:
@@ -28,7 +30,8 @@ def span_of(sides: Sequence[Side]) -> tuple[float, float] | None:
 class ForkChart:
     """It is as wide as the timeline, and shares its episodes."""
 
-    def __init__(self, side: Side, span: tuple[float, float]) -> None:
+    def __init__(self, side: Side, span: tuple[float, float], marked: int | None) -> None:
+        """Its values are written at the `marked` episode."""
         episodes = side.result.level.rules.episodes
         low, high = (math.asinh(end / KNEE) for end in span)
 
@@ -37,6 +40,7 @@ class ForkChart:
 
         moves = [(at, m) for at, f in side.forks.items() if f for m in (f.taken, f.other)]
         self._zero = share(0)
+        self._marked = (marked / episodes, side.fork_after(marked)) if marked else (0.0, None)
         self._shares = [
             [(at / episodes, share(move.value)) for at, move in moves if move.on_course == right]
             for right in (False, True)
@@ -45,7 +49,13 @@ class ForkChart:
 
     def draw(self, ui: Ui, box: Box) -> None:
         ui.fill(box, theme.PANEL, 4)
-        ui.text("The two values at the ring", box.inset(6, 2).cut_top(14), WORDS, theme.MUTED)
+        title, (share, fork) = box.inset(6, 2).cut_top(14), self._marked
+        if fork:
+            self._draw_moment(ui, box, box.x + share * box.w, fork)
+        if not fork or share * box.w > TITLE_ROOM:
+            ui.text(TITLE, title, WORDS, theme.MUTED)
+        else:
+            ui.text(TITLE, title, WORDS, theme.MUTED, "right")
         area = ui.pixels(Box(box.x, box.y + 19, box.w, box.h - 23))
         if area != self._area:
             self._area, self._lines = area, []
@@ -58,3 +68,11 @@ class ForkChart:
         pygame.draw.line(ui.surface, theme.LINE, (area.x, zero), (area.right, zero))
         for ink, points in self._lines:
             pygame.draw.aalines(ui.surface, ink, False, points)
+
+    @staticmethod
+    def _draw_moment(ui: Ui, box: Box, x: float, fork: Fork) -> None:
+        ui.fill(Box(x - 0.5, box.y + 2, 1, box.h - 4), theme.MUTED, 0)
+        room = Box(min(x + 5, box.right - 2 * FIGURE_ROOM), box.y + 2, 2 * FIGURE_ROOM, 14)
+        for move in (fork.taken, fork.other):
+            figure = theme.figure(move.value)
+            ui.text(figure, room.cut_left(FIGURE_ROOM, 0), FIGURES, move_colour(move))

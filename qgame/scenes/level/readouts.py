@@ -40,7 +40,7 @@ def draw_figures(ui: Ui, bar: Box, sitting: Sitting) -> None:
         ),
         Figure("Best route", counted(best.steps, "step") if best else "–", "", theme.TEXT),
         Figure(
-            "Robots on it",
+            "Succeeding",
             f"{on_best}, need {needed}",
             f"Of {SQUAD_SIZE}, those that know the best route and have a life left. "
             "Each learns by itself.",

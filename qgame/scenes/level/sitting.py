@@ -23,8 +23,9 @@ TRIES_SHOWN = 6
 
 
 class Sitting:
-    def __init__(self, scene: Scene, level: Scenario, key: str, skin: str) -> None:
-        """The level's progress is stored under `key`."""
+    def __init__(self, scene: Scene, level: Scenario, key: str, skin: str, stern: bool) -> None:
+        """The level's progress is stored under `key`. If `stern`, a first miss gets no advice."""
+        self._stern = stern
         self._scene, self._services, self.level, self._key = scene, scene.services, level, key
         tries = self.record.tries
         self.plan = RecallingPlan(level, tries[-1].settings if tries else {})
@@ -50,6 +51,19 @@ class Sitting:
         for age, one in enumerate(reversed(record.tries)):
             latest.setdefault(_name(one), (max(record.count, len(record.tries)) - age, one))
         return dict(list(latest.values())[:TRIES_SHOWN])
+
+    @property
+    def withholds(self) -> bool:
+        """Whether the try on the board is the player's only one, and theirs to puzzle over."""
+        missed = self.result and self.result.advice and self.result.advice.cell is not None
+        return bool(self._stern and missed and self.record.stars < PASS and len(self.tries) == 1)
+
+    @property
+    def told(self) -> Debrief | None:
+        """As much of the result as the player is shown."""
+        if self.result and self.withholds:
+            return replace(self.result, advice=None, fork=None)
+        return self.result
 
     @property
     def waits_for_a_key(self) -> bool:
@@ -148,7 +162,7 @@ class Sitting:
             self._abandoned.append(self._services.jobs.start(partial(at_once, self.level, played)))
 
     def _show_last(self) -> None:
-        if shown := self.result or self.unaided:
+        if shown := self.told or self.unaided:
             self.board.conclude(shown, unaided=not self.result)
 
     def _judge_the_past(self) -> None:

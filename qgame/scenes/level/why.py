@@ -18,6 +18,7 @@ from qgame.scenes.shared import chrome
 from qgame.scenes.shared.scene import Scene
 from qgame.scenes.shared.services import Services
 from qgame.text import why as words
+from qgame.text.why_captions import Line
 from qgame.ui import theme
 from qgame.ui.layout import Box, around
 from qgame.ui.widgets import Ui
@@ -204,7 +205,7 @@ class Why(Scene):
     def _draw_title(ui: Ui, box: Box, title: str, result: Debrief) -> None:
         box = box.inset(8, 0)
         ui.stars(box.cut_right(56, 6), result.verdict.stars, 16)
-        count = f"{round(result.verdict.share * SQUAD_SIZE)} succeed"
+        count = f"{round(result.verdict.share * SQUAD_SIZE)} of {SQUAD_SIZE}"
         ink = STAR_COLOURS[result.verdict.stars]
         ui.text(count, box.cut_right(ui.measure(count, theme.STRONG)), theme.STRONG, ink)
         ui.text(title, box, theme.STRONG)
@@ -222,11 +223,11 @@ class Why(Scene):
             self._go_to(episode)
 
 
-def _heights(ui: Ui, lines: list[words.Line], width: float) -> list[float]:
+def _heights(ui: Ui, lines: list[Line], width: float) -> list[float]:
     return [ui.paragraph_height(text, width - KEY, WORDS) + 2 for _, text in lines]
 
 
-def _draw_lines(ui: Ui, box: Box, lines: list[words.Line]) -> None:
+def _draw_lines(ui: Ui, box: Box, lines: list[Line]) -> None:
     for (key, text), height in zip(lines, _heights(ui, lines, box.w), strict=True):
         row = box.cut_top(height, 0)
         sample = row.cut_left(KEY - 8, 8).cut_top(WORDS.size * WORDS.leading)

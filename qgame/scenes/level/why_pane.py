@@ -28,9 +28,10 @@ from qgame.scenes.level.squad_board import Focus, SquadBoard
 from qgame.scenes.level.tags import cells_of
 from qgame.scenes.shared.jobs import Job
 from qgame.scenes.shared.services import Services
-from qgame.text import why as words
+from qgame.text import why_captions as words
 from qgame.text.basics import counted
-from qgame.text.why import Key
+from qgame.text.why import fork_title, other_title
+from qgame.text.why_captions import Key
 from qgame.ui import theme
 from qgame.ui.layout import Box, around
 from qgame.ui.theme import Colour
@@ -52,7 +53,7 @@ class Pane:
         side = self.side = contrast.won if won else contrast.other
         self._jobs, self._contrast, self.level = services.jobs, contrast, side.result.level
         self.lines = words.won_words(contrast) if won else words.other_words(contrast)
-        self.title = "Your try" if won else words.other_title(contrast)
+        self.title = "Your try" if won else other_title(contrast)
         self._won, self._keys = won, {key for key, _ in self.lines}
         self.board = SquadBoard(self.level, skin, None, small=True)
         walls = contrast.walls_of(side) if Key.WALL in self._keys else ()
@@ -74,7 +75,9 @@ class Pane:
         self.timeline = timeline.Timeline(self.level)
         span = span_of((contrast.won, contrast.other))
         risk_decides = contrast.won.brink or contrast.won.crossing  # The values barely differ.
-        self.chart = ForkChart(side, span) if span and not risk_decides else None
+        self.chart = (
+            ForkChart(side, span, contrast.overtaking) if span and not risk_decides else None
+        )
         self.run: Run | None = None
         self._job: Job[Stretch] | None = None
         self.show_end()
@@ -160,8 +163,10 @@ class Pane:
             ui.surface.blit(belief_art.stripes(camera.size), camera.rect_of(cell))
         for cell in self._strange:
             ui.surface.fill(
-                lane_colours(self.level.world)[contrast.strange_keys or 0],
-                camera.rect_of(cell).inflate([-camera.size // 4] * 2),
+                theme.mix(
+                    lane_colours(self.level.world)[contrast.strange_keys or 0], theme.GROUND, 0.55
+                ),
+                camera.rect_of(cell).inflate([-camera.size // 6] * 2),
             )
         lessons = [contrast.early_lesson] if contrast.early_lesson else contrast.lessons
         for lesson in lessons if Key.LESSON in keys else ():
@@ -178,7 +183,7 @@ class Pane:
         if side.crossing:
             draw_crossing(ui, callouts, side.crossing)
         elif fork := side.fork_after(self.episode):
-            callouts.fork(fork, words.fork_title(side.result, fork))
+            callouts.fork(fork, fork_title(side.result, fork))
             if self._contrast.has_more_chances:
                 callouts.note(fork.cell, words.visits_words(side), theme.VIOLET)
         if self._strange and not self.run:
