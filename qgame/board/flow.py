@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 from itertools import pairwise
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -17,13 +18,15 @@ from qgame.board import links
 from qgame.board.camera import Camera
 from qgame.board.tile_art import ARTS, Ride, face_of, tint_of
 from qgame.ui import theme
-from qgame.ui.canvas import Point
+from qgame.ui.canvas import CENTRE, Canvas, Point
+from qgame.ui.picture_cache import kept
 from qgame.ui.theme import Colour
 from qgame.world.flow import Flow, Link
 from qgame.world.tiles import Kind, Tile
 from qgame.world.world import World
 
 BANK = (0x0D, 0x0F, 0x16)
+MURK = theme.mix(theme.VIOLET, BANK, 0.45)
 RIVER = (0xFF, 0xD2, 0x78)
 # For no key and for several, in a world with keys. A single key lends its own colour.
 SPARE_LANES = (
@@ -36,6 +39,7 @@ LANE_SHIFTS = (-0.14, 0.14, 0.0, 0.3)  # Down and across, by the number of keys 
 FAINTEST = 0.02  # Of the squad.
 FAINTEST_LEAP = 0.3  # Of the full width.
 EASING = 7.0
+SETTLED = 0.01  # Of the full width: no pixel would change.
 CURRENT = 1.4  # Cells a second.
 MOST_LINKS = 700
 
@@ -48,6 +52,12 @@ class Stream(NamedTuple):
     tint: Colour
 
 
+class Laid(NamedTuple):
+    milling: list[Stream]
+    walks: list[Stream]
+    leaps: list[Stream]
+
+
 class FlowView:
     def __init__(self, world: World | None = None) -> None:
         """Without the `world`, it knows nothing of keys, wind or portals."""
@@ -56,10 +66,11 @@ class FlowView:
         self._shown: tuple[dict[tuple[Link, int], float], ...] = ({}, {})
         self._traps: set[int] = set()
         self._clock = self._out = 0.0
+        self._laid: tuple[object, Laid] | None = None  # And for which view of the board.
 
     def show(self, flow: Flow | None, lanes: Lanes = (), out: float = 0.0) -> None:
         """Ease towards this flow, whose figures are for each trip. The share `out` is red."""
-        self._out = out
+        self._out, self._laid = out, None
         if flow:
             self._traps |= set(
                 np.flatnonzero((flow.falls_at > 0) & (flow.departures == 0)).tolist()
@@ -73,9 +84,12 @@ class FlowView:
         self._clock += seconds
         rate = 1 - math.exp(-EASING * seconds)
         for shown, wanted in zip(self._shown, self._wanted, strict=True):
+            if shown == wanted:
+                continue
+            self._laid = None
             for link in shown.keys() | wanted.keys():
-                now = shown.get(link, 0.0)
-                shown[link] = now + (wanted.get(link, 0.0) - now) * rate
+                now, aim = shown.get(link, 0.0), wanted.get(link, 0.0)
+                shown[link] = aim if abs(aim - now) < SETTLED else now + (aim - now) * rate
                 if shown[link] < 0.08 and link not in wanted:
                     del shown[link]
 
@@ -85,12 +99,9 @@ class FlowView:
 
     def draw(self, surface: pygame.Surface, camera: Camera, still: bool = False) -> None:
         """What lies on the floor."""
-        for (link, _), width in self._shown[1].items():
-            if ride_of(self._world, link) == Ride.WALK:
-                tint = theme.mix(theme.mix(theme.VIOLET, BANK, 0.45), theme.VIOLET, width)
-                ends = [_whole(camera.to_pixels(camera.centre_of(cell))) for cell in link]
-                _band(surface, ends, WIDEST_MILLING * width * pen(camera), tint)
-        streams = self._streams(camera, leaps=False)
+        milling, streams, _ = self._lay(camera)
+        for ends, pixels, tint in milling:
+            _band(surface, ends, pixels, tint)
         _pour(surface, streams, self._reddened)
         drift = 0.5 if still else self._clock * CURRENT % 1
         for (start, end), pixels, _ in streams:
@@ -100,7 +111,7 @@ class FlowView:
 
     def draw_leaps(self, surface: pygame.Surface, camera: Camera) -> None:
         """What passes over the tiles: an arc, with a ring where it lands."""
-        streams = self._streams(camera, leaps=True)
+        streams = self._lay(camera).leaps
         _pour(surface, streams, self._reddened)
         for points, pixels, tint in streams:
             middle = len(points) // 2
@@ -115,31 +126,37 @@ class FlowView:
         """A stream keeps a thread of its keys' colour, which may be why they fell."""
         return min(self._out, 0.5) if self._world and self._world.pairs else self._out
 
-    def _streams(self, camera: Camera, leaps: bool) -> list[Stream]:
-        """The thinnest first."""
-        laned, streams = bool(self._world and self._world.pairs), []
+    def _lay(self, camera: Camera) -> Laid:
+        view = (camera.origin, camera.size, pen(camera))
+        if not self._laid or self._laid[0] != view:
+            self._laid = view, Laid(self._milling(camera), *self._streams(camera))
+        return self._laid[1]
+
+    def _milling(self, camera: Camera) -> list[Stream]:
+        widest = WIDEST_MILLING * pen(camera)
+        return [
+            Stream(_ends(camera, link, 0), widest * width, theme.mix(MURK, theme.VIOLET, width))
+            for (link, _), width in self._shown[1].items()
+            if ride_of(self._world, link) == Ride.WALK
+        ]
+
+    def _streams(self, camera: Camera) -> tuple[list[Stream], list[Stream]]:
+        """The walks and the leaps, each with the thinnest first."""
+        laned, walks, leaps = bool(self._world and self._world.pairs), [], []
         colours = lane_colours(self._world) if self._world else (RIVER,)
         widest = (WIDEST_LANE if laned else WIDEST) * pen(camera)
-        for (link, keys), width in sorted(self._shown[0].items(), key=lambda item: item[1]):
-            ride = ride_of(self._world, link)
-            if (ride != Ride.WALK) != leaps or (leaps and width < FAINTEST_LEAP):
-                continue
-            start, end = map(camera.centre_of, link)
-            places = [start, end]
-            if leaps:
-                count = 8 if ride == Ride.BLOWN else 16
-                places = [flight(ride, start, end, n / count) for n in range(count + 1)]
-            shift = LANE_SHIFTS[keys.bit_count()] * laned
-            points = [camera.to_pixels((x + shift, y + shift)) for x, y in places]
+        for (link, keys), width in sorted(self._shown[0].items(), key=itemgetter(1)):
+            ride, shift = ride_of(self._world, link), LANE_SHIFTS[keys.bit_count()] * laned
             colour = theme.RED if link[1] in self._traps else colours[keys]
-            streams.append(
-                Stream(
-                    points if leaps else [*map(_whole, points)],
-                    max(1.0, widest * width * (0.42 if leaps else 1)),
-                    theme.mix(BANK, colour, 0.6 + 0.4 * width),
-                )
-            )
-        return streams
+            tint = theme.mix(BANK, colour, 0.6 + 0.4 * width)
+            if ride == Ride.WALK:
+                walks.append(Stream(_ends(camera, link, shift), max(1.0, widest * width), tint))
+            elif width >= FAINTEST_LEAP:
+                count, (start, end) = 8 if ride == Ride.BLOWN else 16, map(camera.centre_of, link)
+                places = (flight(ride, start, end, n / count) for n in range(count + 1))
+                points = [camera.to_pixels((x + shift, y + shift)) for x, y in places]
+                leaps.append(Stream(points, max(1.0, 0.42 * widest * width), tint))
+        return walks, leaps
 
 
 def apart(flow: Flow, routes: Lanes) -> tuple[Flow, Lanes]:
@@ -191,15 +208,19 @@ def chevron(
     surface: pygame.Surface, centre: pygame.Vector2, way: pygame.Vector2, reach: float, ink: Colour
 ) -> None:
     """An arrowhead that points along `way`, which has length 1."""
-    ahead, side = way * reach, way.rotate(90) * reach
-    points = [
-        centre + ahead,
-        centre - ahead * 0.7 + side,
-        centre - ahead * 0.2,
-        centre - ahead * 0.7 - side,
-    ]
-    pygame.draw.polygon(surface, ink, points)
-    pygame.draw.aalines(surface, ink, True, points)
+    art = _chevron_art(round(way.angle_to((1, 0))), round(2 * reach) / 2, ink)
+    surface.blit(art, (round(centre.x - art.width / 2), round(centre.y - art.height / 2)))
+
+
+@kept(256)
+def _chevron_art(degrees: int, reach: float, ink: Colour) -> pygame.Surface:
+    canvas = Canvas(side := 2 * math.ceil(1.25 * reach + 1))
+    centre, ahead = pygame.Vector2(CENTRE), pygame.Vector2((reach + 0.5) / side, 0).rotate(-degrees)
+    side_way = ahead.rotate(90)
+    back = centre - ahead * 0.7
+    corners = (centre + ahead, back + side_way, centre - ahead * 0.2, back - side_way)
+    canvas.polygon([(x, y) for x, y in corners], ink)
+    return canvas.finish()
 
 
 def _widths(lanes: Lanes) -> dict[tuple[Link, int], float]:
@@ -227,17 +248,25 @@ def _way(start: Point, end: Point) -> pygame.Vector2:
     return (pygame.Vector2(end) - start).normalize()
 
 
-def _whole(pixel: Point) -> Point:
-    return round(pixel[0]), round(pixel[1])
+def _ends(camera: Camera, link: Link, shift: float) -> list[Point]:
+    """In whole pixels."""
+    (left, top), size = camera.to_pixels((shift, shift)), camera.size
+    return [(round(left + x * size), round(top + y * size)) for x, y in map(camera.centre_of, link)]
 
 
 def _band(surface: pygame.Surface, points: list[Point], width: float, ink: Colour) -> None:
     radius = max(1, round(width / 2))
     for start, end in pairwise(points):
+        if start[0] == end[0] or start[1] == end[1]:
+            band = pygame.Rect(start, (end[0] - start[0], end[1] - start[1]))
+            band.normalize()
+            pygame.draw.rect(
+                surface, ink, band.inflate(2 * radius * (not band.w), 2 * radius * (not band.h))
+            )
+            continue
         side = _way(start, end).rotate(90) * (radius - 0.5)
         corners = [side + start, side + end, -side + end, -side + start]
         pygame.draw.polygon(surface, ink, corners)
-        if start[0] != end[0] and start[1] != end[1]:
-            pygame.draw.aalines(surface, ink, True, corners)
+        pygame.draw.aalines(surface, ink, True, corners)
     for point in (points[0], points[-1]):
         pygame.draw.circle(surface, ink, point, radius)

@@ -46,13 +46,17 @@ class Profile:
         self._progress = Document(folder / "progress.json", _ProgressFile, self.notices)
         self._start, self._changed, self._queued = start, False, False
         self._saving = Lock()
+        self._preferences: tuple[object, Preferences] = (None, Preferences())
         self._records: dict[str, tuple[object, LevelRecord]] = {}
 
     @property
     def preferences(self) -> Preferences:
         stored = self._settings.content
-        # An older file may ask for planning ahead, which served the same players.
-        return understood({"hold_to_run": stored.get("plan_steering")} | stored, Preferences)
+        if stored is not self._preferences[0]:
+            # An older file may ask for planning ahead, which served the same players.
+            table = {"hold_to_run": stored.get("plan_steering")} | stored
+            self._preferences = stored, understood(table, Preferences)
+        return self._preferences[1]
 
     def set_preferences(self, **changes: Any) -> None:
         self.preview_preferences(**changes)

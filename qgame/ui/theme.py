@@ -62,8 +62,12 @@ TITLE = Style("PressStart2P-Regular.ttf", 16, 1.6)
 
 
 def mix(start: Colour, end: Colour, share: float) -> Colour:
-    red, green, blue = (round(a + (b - a) * share) for a, b in zip(start, end, strict=True))
-    return red, green, blue
+    (red, green, blue), (r, g, b) = start, end
+    return (
+        round(red + (r - red) * share),
+        round(green + (g - green) * share),
+        round(blue + (b - blue) * share),
+    )
 
 
 def signed(value: float, digits: int = 2) -> str:
