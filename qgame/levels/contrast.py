@@ -108,6 +108,15 @@ class Contrast:
         return next((one for one in reversed(self.lessons) if one.episode < one.needed_from), None)
 
     @property
+    def leads_to_the_light(self) -> bool:
+        """Whether sparks sent robots to the lantern, though most had no route that way."""
+        if not (self.part and self.part.knob == "sparks" and self.missed) or self.scared:
+            return False
+        result, stay = self.won.result, self.missed[0]
+        route = next((s.route for s in reversed(result.last.stages) if s.first <= stay.first), None)
+        return bool(route and set(stay.lit).isdisjoint(map(result.level.world.place, route.cells)))
+
+    @property
     def has_more_chances(self) -> bool:
         """Where there is an ε everywhere, each visit to a fork is a chance to explore from it."""
         won, other = self.won.result, self.other.result

@@ -81,7 +81,7 @@ def _interest(one: Contrast, lost: Settings | None) -> tuple[bool, ...]:
     slider = not (part.places or part.knob == "epsilon")
     return (
         bool(part.kept or part.added or (part.retimed and one.strange_keys and one.spared))
-        or bool(plain and one.other.brink),
+        or bool(plain and (one.other.brink or one.leads_to_the_light)),
         bool(lost and part.is_missing_from(lost)),
         bool(lost and one.door_met_searching),
         one.has_more_chances and part.knob == "sparks",

@@ -115,7 +115,11 @@ def _missed(plain: Contrast, winners: Recording, losers: Recording) -> tuple[Sta
         lit = filter(level.world.holds, stay.lit)
         return recording.visits_to(list(map(level.world.cell, lit)), stay.first, stay.until)
 
-    return tuple(s for s in shared if visits(losers, s) < HARDLY < MOST < visits(winners, s))
+    def is_missed(stay: Stay) -> bool:
+        theirs, ours = visits(losers, stay), visits(winners, stay)
+        return ours > MOST > theirs and theirs < max(HARDLY, ours / 20)
+
+    return tuple(filter(is_missed, shared))
 
 
 def _with_dangers(plain: Contrast) -> Contrast:

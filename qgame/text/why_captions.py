@@ -86,6 +86,8 @@ def _won_lines(contrast: Contrast) -> Iterator[Line]:
         yield Key.FEAR, "A random move here can be fatal, so they have come to fear this way."
     if won.brink:
         yield Key.PART, "No random move can fall from a pad, so this way looks safer."
+    if contrast.leads_to_the_light:
+        yield Key.PART, "Robots that were thrown off their route here went on, into the light."
     if contrast.has_more_chances:
         if part and part.knob == "calm":
             yield Key.PART, "From a pad they take only the best-looking move, so more get further."

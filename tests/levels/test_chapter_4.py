@@ -13,15 +13,6 @@ def test_lamplighter_wastes_light_on_a_shut_door():
     assert play("lamplighter", lantern=((100, 3, 5), (180,))).alive < 0.1  # Beside a trap.
 
 
-def test_the_cloisters_lower_door_is_out_of_reach_once_the_upper_one_is_learned():
-    upper, lower, between = (2, 6), (5, 9), (4, 7)
-    assert play("the-cloister").wins
-    assert play("the-cloister", lantern=stops(150, lower, upper, (5, 7))).wins
-    assert play("the-cloister", lantern=stops(150, lower)).arriving_in(40) > 0.9
-    for order in ((upper, lower, between), (upper, between, lower), (lower, upper)):
-        assert play("the-cloister", lantern=stops(150, *order)).arriving_in(34) > 0.9
-
-
 def test_low_on_oil_needs_frost_at_the_tunnel_and_none_at_the_room_of_traps():
     room, tunnel, by_the_gem = (5, 3), (5, 8), (5, 17)
 

@@ -54,3 +54,12 @@ def test_the_shutters_pads_keep_the_first_move_that_pays():
     assert padded.loses and padded.ending_on("B") > 0.7
     for too_few in (on_the_road, (between_traps,)):
         assert play("the-shutters", calm=too_few).alive < 0.05
+
+
+def test_the_cloisters_lower_door_is_out_of_reach_once_the_upper_one_is_learned():
+    upper, lower, between = (2, 6), (5, 9), (4, 7)
+    assert play("the-cloister").wins
+    assert play("the-cloister", lantern=stops(150, lower, upper, (5, 7))).wins
+    assert play("the-cloister", lantern=stops(150, lower)).arriving_in(40) > 0.9
+    for order in ((upper, lower, between), (upper, between, lower), (lower, upper)):
+        assert play("the-cloister", lantern=stops(150, *order)).arriving_in(34) > 0.9

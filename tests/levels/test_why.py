@@ -446,3 +446,15 @@ def test_the_treasury_opens_on_a_longer_trail_which_throws_robots_in_with_no_key
         squad_of(side, 400, log=1).visits[:, past].sum() for side in (one.won, one.other)
     )
     assert theirs > 10 * ours
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_the_back_lane_opens_on_the_spark_that_sends_robots_to_the_light(seed):
+    one = why("the-back-lane", seed)[0]
+    assert "went on, into the light" in won_words(one) and "Hardly any came" in other_words(one)
+    doorstep = one.won.result.level.world.cell((1, 13))
+    ours, theirs = (
+        (squad_of(side, 200, log=1).visits - squad_of(side, 180, log=1).visits)[:, doorstep].sum()
+        for side in (one.won, one.other)
+    )
+    assert ours > 200 > 5 * theirs
