@@ -18,6 +18,7 @@ class Remark(Enum):
     FIRST_DOOR = auto()
     FIRST_GEM = auto()
     FIRST_CRACK = auto()
+    FIRST_TRAP = auto()
     EXPLORING = auto()
     EMPTY_LIGHT = auto()
     TRAP_IN_LIGHT = auto()
@@ -67,13 +68,15 @@ def situation_of(run: Run) -> Situation:
     for threat in outlook.threats_to_river(run):
         if threat not in run.spares.secured:
             if threat.spare.due > run.tick:
-                return Situation(Remark.SPARE_COMING)
+                return Situation(Remark.SPARE_COMING, threat.spare.cell)
             fades = run.maze[threat.cell] in GEMS
-            return Situation(Remark.GEM_FADING if fades else Remark.GATE_COMING)
+            return Situation(Remark.GEM_FADING if fades else Remark.GATE_COMING, threat.spare.cell)
     if run.rules.next_turn(run.tick) - run.tick <= SHORTEST_DIG:
         return Situation(Remark.TURN_COMING)
     if run.search.respite:
         return Situation(Remark.TURNED)
+    if run.tick < WAVE and (risky := run.dangers(run.route[:-1])):
+        return Situation(Remark.FIRST_TRAP, risky[0])
     if outlook.fading_alone(run):
         return Situation(Remark.NO_SPARE)
     baited = any(c.role == Role.BAIT and c.cell == run.route[-1] for c in run.chances)

@@ -91,10 +91,16 @@ class Contrast:
 
     @property
     def overtaking(self) -> int | None:
-        """The episode from which the winners preferred the right move at the fork, for good."""
+        """The episode from which the winners preferred the right move at the fork, for good.
+
+        None if the others then preferred it too.
+        """
         forks = [(at, fork) for at, fork in self.won.forks.items() if fork]
         wrong = [n for n, (_, fork) in enumerate(forks) if not fork.taken.on_course]
-        return forks[wrong[-1] + 1][0] if wrong and wrong[-1] + 1 < len(forks) else None
+        if not wrong or wrong[-1] + 1 == len(forks):
+            return None
+        theirs = self.other.fork_after(at := forks[wrong[-1] + 1][0])
+        return None if theirs and theirs.taken.on_course else at
 
     def is_taught_beyond(self, fork: Fork) -> bool:
         """Whether steps that only the winners learned lie past the fork, on their route."""

@@ -19,6 +19,7 @@ DARK_RULE = "The squad tries nothing new, except in the lantern's light."
 DIG_TERMS = (
     f"opens for {DIG_LIFE // TICKS_A_SECOND} s, and costs {percent(DIG / BATTERY)} of the battery"
 )
+SPARE_LABEL = "A spare. Teach it before the red count ends"
 # For the line under the board, and for a label that points at a cell.
 REMARKS = {
     Remark.WELCOME: (
@@ -28,6 +29,10 @@ REMARKS = {
     Remark.FIRST_DOOR: (DARK_RULE, "A shortcut. Click to light it"),
     Remark.FIRST_GEM: (DARK_RULE, "A richer gem. Click beside it to light the way in"),
     Remark.FIRST_CRACK: (f"A dug wall {DIG_TERMS}.", "To dig: press D, and click a cracked wall"),
+    Remark.FIRST_TRAP: (
+        "In the dark they never fall. In your light they may.",
+        "Keep your light off red cells",
+    ),
     Remark.EXPLORING: ("In the light they move at random, and learn what they find.", ""),
     Remark.EMPTY_LIGHT: (
         "Nobody walks through this light. It must touch the river.",
@@ -53,11 +58,17 @@ REMARKS = {
         "Corners: it is still a wall. Light it once it has a ring.",
         "Not there yet",
     ),
-    Remark.SPARE_COMING: ("The river will be cut. Its spare is coming, at the pink corners.", ""),
-    Remark.GATE_COMING: ("A gate will shut. Light the way from the river to the pink spare.", ""),
+    Remark.SPARE_COMING: (
+        "The river will be cut. Its spare is coming, at the pink corners.",
+        SPARE_LABEL,
+    ),
+    Remark.GATE_COMING: (
+        "A gate will shut. Light the way from the river to the pink spare.",
+        SPARE_LABEL,
+    ),
     Remark.GEM_FADING: (
         "Their gem will fade. Light the way from the river to the pink spare.",
-        "",
+        SPARE_LABEL,
     ),
     Remark.NO_SPARE: ("Their gem will fade, and has no spare. They will search for another.", ""),
     Remark.STRAY_SPARKS: (
@@ -89,7 +100,7 @@ THEMES = {
     Theme.CRACKS: (
         "The walls crack",
         f"Press D and click a cracked wall, to dig a shortcut of your own. It {DIG_TERMS}. "
-        f"Each wall can be dug {DIGS_A_WALL} times in a run.",
+        f"Each wall can be dug {DIGS_A_WALL} times in a run, and adds no streak.",
     ),
     Theme.FOOLS_GOLD: ("Fool's gold", "Many gems are bait, which pays less than the river's own."),
     Theme.GEM_RUSH: ("Gem rush", "Gems are at their richest."),
@@ -110,6 +121,10 @@ TURNS = {
 UNREADABLE_RUN = (
     "The saved run of Endless has an input that is not understood, so it cannot go on. "
     "A new run puts its points in the table."
+)
+JACKPOT_TIP = "When the battery is full, its gold end is paid out as points."
+RATE_TIP = (
+    "The charge that the battery gains each second: their earnings, less the drain and your light."
 )
 HOLD_TO_RUN = "Hold Space to let time run."
 NEW_BEST = "You have passed your best!"
@@ -277,7 +292,7 @@ def stakes(run: Run) -> tuple[str, str]:
     rules, after = run.rules, run.streak.after(Cause.CUT)
     if rules.slip_loss:
         return (
-            "Shortcut, richer gem, spare: +1",
+            "New door, richer gem, spare: +1",
             f"Trap or bait −{rules.slip_loss}, missed spare −{rules.cut_loss}",
         )
     return (

@@ -73,9 +73,11 @@ def test_a_newcomer_who_follows_the_board_gets_a_richer_gem(game):
     assert run.lantern is None and not game.shows("10 in") and not game.app.ui.shortened
 
 
-def test_a_cut_is_announced(game):
+def test_the_first_spare_is_pointed_out_and_a_cut_is_announced(game):
     run = start(game)
+    run.ledger.taken = 1  # Or the first chance would still be pointed out.
     skip(game, lambda: run.threats)
+    assert game.shows("A spare. Teach it before")
     assert run.threats[0].cell in run.route and not run.cut
     skip(game, lambda: run.cut, then=0)
     assert "Cut!" in game.app.ui.written

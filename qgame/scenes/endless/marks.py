@@ -85,7 +85,7 @@ class Marks:
                 surface, art.pips(size, knowers) if there else art.corners(size, True), spare.cell
             )
         gems = {change.cell: change.letter for change in run.coming if change.letter in GEMS}
-        self.draw_worths(surface, mazes.changed(run.maze, gems | dict.fromkeys(self._dimmed, WALL)))
+        self.draw_worths(surface, mazes.changed(run.maze, gems))
         for cell in self._dimmed:
             self.put(surface, art.veil(size), cell)
         for trap, falls in (+run.streak.falls).items():

@@ -73,10 +73,8 @@ class Meters:
         ui.bar(wave.cut_bottom(6, 2), (run.tick - (run.wave - 1) * WAVE) / WAVE, theme.CYAN)
         ui.text(f"Wave {run.wave}", wave, theme.LABEL)
         ui.text(words.clock(run.tick), wave, theme.FIGURE.sized(14), theme.MUTED, "right")
-        rate, tint = (
-            bar.cut_right(112, 8).inset(0, -5),
-            theme.MINT if self._gain >= 0 else theme.RED,
-        )
+        meter, tint = bar.cut_right(112, 8), theme.MINT if self._gain >= 0 else theme.RED
+        rate = meter.inset(0, -5)
         ui.text(
             words.drain(run),
             rate.cut_bottom(16, 0),
@@ -92,6 +90,9 @@ class Meters:
             "centre",
         )
         self._draw_battery(ui, bar, price)
+        for box, tip in ((bar, words.JACKPOT_TIP), (meter, words.RATE_TIP)):
+            if box.holds(ui.input.mouse):
+                ui.tip_at(tip, box)
 
     def _draw_points(self, ui: Ui, box: Box) -> None:
         beaten, self._score_x = self.beaten, box.right + 6
