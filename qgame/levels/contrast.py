@@ -15,7 +15,7 @@ from qgame.levels.lessons import TOGETHER, Lesson, Search
 from qgame.levels.parts import Part
 from qgame.levels.risk import Brink, Crossing
 from qgame.levels.stages import Stage, outline
-from qgame.levels.stays import Stay
+from qgame.levels.stays import Stay, stays_of
 from qgame.solving.routes import Route
 from qgame.world.tiles import Event, Kind
 
@@ -50,6 +50,19 @@ class Side:
     def first_route(self) -> int:
         """The episode from which most had one, or 0."""
         return next((stage.first for stage in self.result.last.stages if stage.route), 0)
+
+    def route_at(self, episode: int) -> Route | None:
+        return next(
+            (s.route for s in reversed(self.result.last.stages) if s.first <= episode), None
+        )
+
+    @property
+    def route_in_danger(self) -> Route | None:
+        """The one that most had as the cell of its `danger` was first lit."""
+        last, world = self.result.last, self.result.level.world
+        stays = stays_of(last.settings.lantern, last.episode)
+        lit = (s for s in stays if self.danger and world.place(self.danger.cell) in s.lit)
+        return next((self.route_at(stay.first) for stay in lit), None)
 
     def fork_after(self, episode: int) -> Fork | None:
         return self.forks.get(max((at for at in self.forks if at <= episode), default=0))
@@ -119,8 +132,14 @@ class Contrast:
         if not (self.part and self.part.knob == "sparks" and self.missed) or self.scared:
             return False
         result, stay = self.won.result, self.missed[0]
-        route = next((s.route for s in reversed(result.last.stages) if s.first <= stay.first), None)
+        route = self.won.route_at(stay.first)
         return bool(route and set(stay.lit).isdisjoint(map(result.level.world.place, route.cells)))
+
+    @property
+    def had_left_the_danger(self) -> bool:
+        """Whether both lit the cell where the others fell, and only their route crossed it."""
+        ours, theirs, danger = self.won.route_in_danger, self.other.route_in_danger, self.won.danger
+        return bool(ours and theirs and danger and danger.cell in {*theirs.cells} - {*ours.cells})
 
     @property
     def has_more_chances(self) -> bool:
@@ -142,7 +161,7 @@ class Contrast:
     def door_unmet(self) -> int:
         """When a door shut while the winners were at a sweet, if only the others met it."""
         result = self.won.result
-        stages, floor = result.last.stages, result.settings.initial_q
+        floor = result.settings.initial_q
 
         def least_after(side: Side, episode: int) -> float:
             forks = (fork for at, fork in side.forks.items() if fork and at >= episode)
@@ -150,7 +169,7 @@ class Contrast:
             return min((move.value for move in moves if move.on_course), default=floor)
 
         def is_unmet(episode: int) -> bool:
-            route = next((s.route for s in reversed(stages) if s.first <= episode), None)
+            route = self.won.route_at(episode)
             away = route is not None and route.ending == Event.BAIT
             return away and least_after(self.other, episode) < floor < least_after(
                 self.won, episode
@@ -243,8 +262,7 @@ class Contrast:
         episodes = self.won.result.level.rules.episodes
 
         def differ(at: int) -> bool:
-            held = (next((s.route for s in reversed(one) if s.first <= at), None) for one in both)
-            return len(set(map(outline, held))) > 1
+            return outline(self.won.route_at(at)) != outline(self.other.route_at(at))
 
         slack = round(TOGETHER * episodes)  # The same change may come a little sooner in one.
         times = sorted(stage.first for stages in both for stage in stages)

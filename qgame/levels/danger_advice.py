@@ -33,7 +33,8 @@ def on_danger(trial: Trial, routes: Sequence[Route], too_bold: bool) -> Advice:
             return Advice(Tip.SPARK_BY_DANGER, "sparks", cell)
         lit = is_ever_lit(settings, place)
         if lit and place not in solved.calm:
-            return Advice(Tip.LIGHT_BY_DANGER, "lantern", cell)
+            tip = Tip.LIGHT_ON_TRAFFIC if is_ever_lit(solved, place) else Tip.LIGHT_BY_DANGER
+            return Advice(tip, "lantern", cell)
         explores = (
             lit or place in settings.sparks or epsilons(settings, 0, level.rules.episodes).any()
         )

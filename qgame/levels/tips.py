@@ -13,6 +13,7 @@ class Tip(Enum):
     OTHER_LEARNER = auto()
     PLACE_SOME = auto()
     SPARK_BY_DANGER = auto()
+    LIGHT_ON_TRAFFIC = auto()  # The cell is lit by the solution too, at a safer time or for less.
     LIGHT_BY_DANGER = auto()
     UNGUARDED = auto()
     TOO_MUCH_RISK = auto()

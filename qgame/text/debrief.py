@@ -13,6 +13,7 @@ _TIPS = {
     Tip.OTHER_LEARNER: "Another learner would do better here.",
     Tip.SPARK_BY_DANGER: "Most fell from the ringed spark: a random move there can be fatal.",
     Tip.LIGHT_BY_DANGER: "Most fell from the ringed cell, which the lantern lit. Keep it dark.",
+    Tip.LIGHT_ON_TRAFFIC: "Most fell from the ringed cell, which was lit while many walked there.",
     Tip.UNGUARDED: "Most fell from the ringed cell, where nothing keeps them calm.",
     Tip.TOO_MUCH_RISK: "Most fell from the ringed cell. A lower ε would take that risk less often.",
     Tip.STRAYED_INTO_DANGER: (

@@ -73,6 +73,8 @@ def _won_lines(contrast: Contrast) -> Iterator[Line]:
         yield Key.TRAPS, f"They hardly ever came here {holding(contrast)}, so fell less."
     elif contrast.spared:
         yield Key.TRAPS, f"They seldom fell into these {len(contrast.spared)} traps."
+    if contrast.had_left_the_danger:
+        yield Key.DETOUR, "When the ring was lit, they were on this route, which does not cross it."
     if won.danger:
         yield from _epsilon_words(won, contrast.other)
         if won.result.level.world.place(won.danger.cell) in won.result.settings.calm:
@@ -143,6 +145,8 @@ def _other_lines(contrast: Contrast) -> Iterator[Line]:
         cold = last.cold.any() and is_greedy(last.settings, last.episode)
         how = "On cold ground they tried every move, and" if cold else "They"
         yield Key.TRAPS, f"{how} fell into these too."
+    if contrast.had_left_the_danger:
+        yield None, "When the ring was lit, their route still crossed it."
     if other.danger and other.danger.leap:
         yield (
             Key.LEAP,

@@ -449,6 +449,17 @@ def test_the_treasury_opens_on_a_longer_trail_which_throws_robots_in_with_no_key
 
 
 @pytest.mark.parametrize("seed", SEEDS)
+def test_the_ledge_opens_on_the_route_that_had_left_it_and_a_miss_is_told_of_the_traffic(seed):
+    one = why("the-ledge", seed)[0]
+    assert "does not cross it" in won_words(one) and "still crossed it" in other_words(one)
+    assert one.other.result.advice.tip == Tip.LIGHT_ON_TRAFFIC
+    space, ledge = space_of(one.won.result.level.world, 184), one.won.danger.cell
+    for side, lit_from, crosses in ((one.won, 185, False), (one.other, 145, True)):
+        routes = follow_each(space, squad_of(side, lit_from).policies)
+        assert sum((ledge in route.cells) == crosses for route in routes) > 80
+
+
+@pytest.mark.parametrize("seed", SEEDS)
 def test_the_back_lane_opens_on_the_spark_that_sends_robots_to_the_light(seed):
     one = why("the-back-lane", seed)[0]
     assert "went on, into the light" in won_words(one) and "Hardly any came" in other_words(one)

@@ -65,6 +65,7 @@ class Pane:
         )
         self._strange = contrast.strange_ground if Key.TRAPS in self._keys and not won else []
         self._feared = contrast.feared_by_the_others if Key.MORE_FEAR in self._keys else []
+        self._safe_route = side.route_in_danger if won and contrast.had_left_the_danger else None
         self._rim = theme.mix(SKINS[skin].accent, theme.GROUND, 0.55)
         self._outlined = contrast.part.covered if contrast.part else set()
         self.missed = contrast.missed[: Key.MISSED in self._keys]
@@ -175,7 +176,9 @@ class Pane:
         search, detour = contrast.search, contrast.detour
         if Key.SEARCH in keys and search and search.episode <= self.episode:
             _draw_stretch(ui, camera, search.cells, SEARCHED)
-        if Key.DETOUR in keys and detour and detour.route and detour.first <= self.episode:
+        if self._safe_route:
+            draw_dotted(ui, camera, [self._safe_route], DETOUR, 1.8)
+        elif Key.DETOUR in keys and detour and detour.route and detour.first <= self.episode:
             draw_dotted(ui, camera, [detour.route], DETOUR, 1.8)
 
     def _draw_cards(self, ui: Ui, callouts: Callouts) -> None:
