@@ -27,6 +27,7 @@ class Rules:
     fair_time: int  # Ticks for which a spare must have been beside the river, for a cut to count.
     sparks_return: int  # Ticks after they are laid.
     spark_reach: int  # Cells, by which they follow the river if it has moved.
+    sure_sparks: bool  # They wait for what they lead to, and enter a door from upstream.
     gate_rest: int  # Ticks for which a spare way round is the last choice for a gate.
     nearest_gem: int  # Steps with every door shut. Else each would come nearer than the last.
     poor_share: float  # Of a rich gem. A river that has less is soon offered one.
@@ -68,6 +69,7 @@ RULES = Rules(
     fair_time=3 * TICKS_A_SECOND,
     sparks_return=15 * TICKS_A_SECOND,
     spark_reach=7,
+    sure_sparks=True,
     gate_rest=30 * TICKS_A_SECOND,
     nearest_gem=44,
     poor_share=0.9,

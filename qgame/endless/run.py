@@ -38,7 +38,7 @@ from qgame.endless.rules import RULES, Rules
 from qgame.endless.search import Search
 from qgame.endless.sites import Site
 from qgame.endless.spares import Spares
-from qgame.endless.sparks import LaidSparks
+from qgame.endless.sparks import BURNS, LaidSparks
 from qgame.endless.streak import Streak, Turn
 from qgame.endless.upgrades import Kit, Upgrade
 from qgame.learning.squad import Squad
@@ -239,8 +239,7 @@ class Run:
 
     def sparks_for(self, cell: int) -> Route:
         """The way in to a door or a gem that is on this cell, and else the cell alone."""
-        known = (*self.chances, *self.coming, *(threat.spare for threat in self.threats))
-        if not (chance := next((c for c in known if c.cell == cell and c.trail), None)):
+        if not (chance := self._chance_on(cell)):
             return (cell,)
         way = self.way_in(chance)[:-1]
         return way if 0 < len(way) <= self.rules.spark_reach else chance.trail[:-1]
@@ -271,7 +270,7 @@ class Run:
         if act == Act.PICK:
             self._take(self.offer[at])
         elif act == Act.SPARK:
-            self._laid.lay(self.tick, at, self.sparks_for(at))
+            self._laid.lay(self.tick, at, self.sparks_for(at), self._sparks_end(at))
         elif act == Act.DIG:
             self._dig(next(site for site in self.cracks if site.cell == at))
         else:
@@ -328,7 +327,10 @@ class Run:
 
     def trail_of(self, chance: Change) -> Route:
         """From where it now leaves the river, which may have moved onto it since it was dealt."""
-        trail = chance.trail
+        trail, river = chance.trail, self.route
+        if self.rules.sure_sparks and chance.letter not in GEMS and trail[-1] in river:
+            is_upstream = trail[0] in river[river.index(trail[-1]) :]
+            return trail[::-1] if is_upstream else trail
         if chance.letter not in GEMS or chance.cell in self.route:
             return trail
         return trail[max((n for n, cell in enumerate(trail) if cell in self.route), default=0) :]
@@ -377,6 +379,17 @@ class Run:
         self._dig_audit.note_dig(door)
         self._pay_before[door] = self.pay_of(self.route)
         self._change_maze([door])
+
+    def _chance_on(self, cell: int) -> Change | None:
+        known = (*self.chances, *self.coming, *(threat.spare for threat in self.threats))
+        return next((chance for chance in known if chance.cell == cell and chance.trail), None)
+
+    def _sparks_end(self, cell: int) -> int:
+        """The last tick on which sparks that are laid to it now may burn."""
+        if not (self.rules.sure_sparks and (chance := self._chance_on(cell))):
+            return self.tick + BURNS
+        needed = (threat.due for threat in self.threats if threat.spare == chance)
+        return max(self.tick + BURNS, chance.due + BURNS, *needed)
 
     def _knowers_of(self, cell: int) -> int:
         spares = (int(self.spares.knowers(t).sum()) for t in self.threats if t.spare.cell == cell)

@@ -8,6 +8,7 @@ import numpy as np
 from qgame.base.arrays import Bools, Ints
 from qgame.endless.changes import Threat
 from qgame.endless.economy import AGENTS, LEARNED
+from qgame.endless.maze import open_part
 from qgame.endless.routes import knowing
 
 if TYPE_CHECKING:
@@ -49,8 +50,13 @@ class Spares:
             if threat.spare.due <= run.tick
         }
 
+    def _is_in_reach(self, threat: Threat) -> bool:
+        run = self._run
+        way = run.way_by(threat.spare)
+        return bool(way) and (not run.rules.slip_loss or open_part(run.maze, way) == way)
+
     def note_tick(self) -> None:
         run, threats = self._run, self._run.threats
         self.secured = {t for t in threats if t in self.secured or self.knowers(t).sum() >= LEARNED}
-        teachable = [t for t in threats if t.spare.due <= run.tick and run.way_by(t.spare)]
+        teachable = [t for t in threats if t.spare.due <= run.tick and self._is_in_reach(t)]
         self._time_given = Counter({t: self._time_given[t] + (t in teachable) for t in threats})

@@ -14,6 +14,7 @@ class _Trail(NamedTuple):
     tick: int
     target: int
     cells: Route  # On which they still burn.
+    until: int
 
 
 class LaidSparks:
@@ -24,8 +25,8 @@ class LaidSparks:
     def __len__(self) -> int:
         return len(self._trails)
 
-    def lay(self, tick: int, target: int, cells: Route) -> None:
-        self._trails.append(_Trail(tick, target, cells))
+    def lay(self, tick: int, target: int, cells: Route, until: int) -> None:
+        self._trails.append(_Trail(tick, target, cells, until))
 
     def wait(self, tick: int) -> int:
         """Ticks until the first of them come back."""
@@ -39,7 +40,7 @@ class LaidSparks:
 
         def is_spent(trail: _Trail) -> bool:
             learned = knowers_of(trail.target) > LEARNED and trail.target not in trail.cells[:1]
-            return learned or tick > trail.tick + BURNS
+            return learned or tick > trail.until
 
         self._trails = [t._replace(cells=()) if is_spent(t) else t for t in self._trails]
         return [cell for trail in self._trails for cell in trail.cells]

@@ -45,9 +45,9 @@ class Meters:
         self._jackpot, self._since_jackpot = points, 0.0
 
     def swing(self, by: int) -> None:
-        """Of the streak. Swings one way that follow closely are shown as one."""
-        adds = self._since_swing < SWING_SECONDS and by * self._swing > 0
-        self._swing, self._since_swing = by + self._swing * adds, 0.0
+        """Of the streak. A gain does not hide a loss that is still on show."""
+        if by < 0 or self._swing >= 0 or self._since_swing >= SWING_SECONDS:
+            self._swing, self._since_swing = by, 0.0
 
     def update(self, seconds: float, moving: bool) -> bool:
         """Returns whether the pulse beats now."""
