@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from qgame.endless.run import Run
 
 LONGEST_WAIT = 6 * TICKS_A_SECOND  # Of a deep search, for the last few agents.
+HOPELESS = 10 * TICKS_A_SECOND  # Of a search. Those who still have no route then start afresh.
 
 
 class Search:
@@ -40,7 +41,14 @@ class Search:
         self._ticks = (self._ticks + 1) * (run.lost or self.deep)
         if run.lost:
             self.deep |= self._ticks >= run.rules.shallow_search
+            if self.deep and self._ticks % HOPELESS == 0:
+                self._start_afresh()
         elif run.routes.found == AGENTS or self._ticks >= LONGEST_WAIT:
             self.deep = self.turning = False
         self.respite = max(0, self.respite - (not self.turning))
         return self.deep != was_deep
+
+    def _start_afresh(self) -> None:
+        """Values that have sunk until all are equal lead nowhere, and so would never rise again."""
+        run = self._run
+        run.squad.forget([agent for agent, route in enumerate(run.routes.each) if not route])

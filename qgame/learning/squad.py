@@ -105,6 +105,13 @@ class Squad:
         progress["state"][stranded | (progress["steps"] == 0)] = world.start
         progress["next_action"][stranded] = memory.UNDECIDED
 
+    def forget(self, agents: list[int]) -> None:
+        """Their Q-values start afresh. As with a new learner, none remembers anything else."""
+        for field in ("q", "max_q"):
+            self._tables[field][agents, :-1] = self.settings.initial_q
+        self._tables["best"][agents] = bits.EVERY_ACTION
+        self._load_learner()
+
     def advance(self, until: int = UNLIMITED, steps: int = UNLIMITED) -> None:
         """One round: each agent takes at most `steps`, and stops before episode `until`.
 

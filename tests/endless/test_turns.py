@@ -8,8 +8,9 @@ from qgame.endless import maze as mazes
 from qgame.endless.economy import AGENTS, RESPITE, SHORTEST_DIG
 from qgame.endless.rules import RULES
 from qgame.endless.run import Act
+from qgame.endless.search import HOPELESS
 from qgame.endless.situation import Remark, situation_of
-from qgame.endless.upgrades import Upgrade
+from qgame.endless.upgrades import GAMMA, Upgrade
 
 FIRST_TURN = RULES.next_turn(0)
 
@@ -55,3 +56,20 @@ def test_a_squad_that_daydreams_is_never_lost_for_long():
             wait(run, 1)
             lost = (lost + 1) * run.lost
             assert lost < 8 * SECOND
+
+
+def test_a_squad_whose_values_have_sunk_as_far_as_they_can_does_not_rest_the_drain_for_ever():
+    run = fresh(0, Upgrade.ALPHA, Upgrade.ALPHA)
+    wait(run, FIRST_TURN)
+    for agent in range(3, AGENTS):
+        table = run.squad.table(agent)
+        table.q[:] = table.values[:] = mazes.STEP_REWARD / (1 - GAMMA)
+    wait(run, HOPELESS - SECOND)
+    assert run.lost and not run.drain
+    while run.tick < FIRST_TURN + HOPELESS:
+        wait(run, 1)
+        assert all(run.squad.q[:3].max(axis=(1, 2)) > 0)  # Those who have a route keep it.
+    wait(run, 3 * SECOND)
+    assert run.routes.found == AGENTS
+    wait(run, RESPITE)
+    assert run.drain
