@@ -9,7 +9,7 @@ import numpy as np
 from qgame.base.arrays import Floats, Ints
 from qgame.levels.beliefs import false_walls
 from qgame.levels.debrief import Debrief
-from qgame.levels.forks import Fork
+from qgame.levels.forks import Fork, Move
 from qgame.levels.judge import SQUAD_SIZE
 from qgame.levels.lessons import TOGETHER, Lesson, Search
 from qgame.levels.parts import Part
@@ -101,6 +101,12 @@ class Contrast:
             return None
         theirs = self.other.fork_after(at := forks[wrong[-1] + 1][0])
         return None if theirs and theirs.taken.on_course else at
+
+    def winners_value_more(self, move: Move) -> bool:
+        """At the end. It is one of the others' two moves at the fork."""
+        fork = self.won.fork_after(self.won.result.last.episode)
+        ours = (fork.taken, fork.other) if fork else ()
+        return any(one.way == move.way and one.value > move.value for one in ours)
 
     def is_taught_beyond(self, fork: Fork) -> bool:
         """Whether steps that only the winners learned lie past the fork, on their route."""

@@ -6,6 +6,7 @@ from itertools import islice
 
 from qgame.learning.exploration import is_ever_random, is_greedy
 from qgame.levels.contrast import MOST, MUCH_MORE, Contrast, Danger, Side
+from qgame.levels.debrief import Cause
 from qgame.levels.forks import Fork, Move
 from qgame.levels.risk import Brink, Crossing
 from qgame.levels.tips import Tip
@@ -193,6 +194,8 @@ def _underrating_words(contrast: Contrast, fork: Fork) -> Iterator[Line]:
     right, settings = fork.other, result.settings
     if not right.on_course or right.barred:
         return
+    if result.findings[0].cause == Cause.SHORT_SIGHTED:  # At their γ, it is the worse.
+        return
     place = result.level.world.place(fork.cell)
     random = is_ever_random(settings, place) or (
         any(result.last.epsilons) and place not in settings.calm
@@ -203,7 +206,7 @@ def _underrating_words(contrast: Contrast, fork: Fork) -> Iterator[Line]:
         yield Key.RING, "The green move looked worse when last tried, and nothing makes them retry."
     elif contrast.missed and contrast.is_taught_beyond(fork):
         yield Key.RING, "They never learned the steps further on, so the green move looks too poor."
-    elif not settings.learner.on_policy:
+    elif not settings.learner.on_policy and contrast.winners_value_more(right):
         yield Key.RING, "They have tried the green move, but have not learned where it can lead."
 
 

@@ -458,3 +458,13 @@ def test_the_back_lane_opens_on_the_spark_that_sends_robots_to_the_light(seed):
         for side in (one.won, one.other)
     )
     assert ours > 200 > 5 * theirs
+
+
+@pytest.mark.parametrize(
+    ("name", "underrated"),
+    [("long-view", False), ("glacier", False), ("casino", False), ("hourglass", True)],
+)
+def test_only_a_move_that_is_underrated_is_said_to_be(name, underrated):
+    one = why(name, built_in(name).rules.seed)[0]
+    assert one.other.fork_after(one.other.result.last.episode).other.on_course
+    assert ("green move" in other_words(one)) == underrated
