@@ -111,10 +111,14 @@ def lengthened(level: Scenario, tried: Settings, part: Part, route: Route) -> Pa
     places, world = [*map(level.world.place, route.cells)], level.world
     if part.knob != "sparks" or not set(part.places) <= set(places):
         return None
-    beyond = route.cells[1 + max(n for n, place in enumerate(places) if place in part.places) :]
-    floor = takewhile(lambda cell: world.tile(cell).kind == Kind.FLOOR, beyond)
+
+    def is_bare(place: Place) -> bool:
+        return world.tile(world.cell(place)).kind == Kind.FLOOR and place not in tried.calm
+
+    beyond = places[1 + max(n for n, place in enumerate(places) if place in part.places) :]
+    floor = dict.fromkeys(takewhile(is_bare, beyond))  # A route may wait, or come back.
     left = dict(level.rules.stock).get("sparks", 0) - len(tried.sparks)
-    added = tuple(map(world.place, islice(floor, max(0, left))))
+    added = tuple(islice(floor, max(0, left)))
     return replace(part, added=added) if added and set(added).isdisjoint(tried.sparks) else None
 
 

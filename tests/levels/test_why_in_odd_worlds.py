@@ -14,7 +14,7 @@ from qgame.levels.beliefs import false_walls
 from qgame.levels.contrast import Danger
 from qgame.levels.forks import course_of, fork_at
 from qgame.levels.opinion import opinion_at
-from qgame.levels.parts import parts_of, retimings
+from qgame.levels.parts import Part, lengthened, parts_of, retimings
 from qgame.levels.run import at_once
 from qgame.levels.tips import Tip
 from qgame.levels.trial import Trial
@@ -187,3 +187,14 @@ def test_light_from_before_any_door_has_no_earlier_stage():
     tried = replace(GREEDY, lantern=((10, 0, 0), (30,)))
     (part,) = parts_of(level, tried)
     assert [one.retimed for one in retimings(level, tried, part)] == [range(10, 50)]
+
+
+@pytest.mark.parametrize(("calm", "columns"), [((), [2, 3, 4]), (((0, 3),), [2])])
+def test_a_longer_trail_has_one_spark_on_a_cell_and_none_on_a_pad(calm, columns):
+    rules = Challenge(100, ("sparks", "calm"), stock=(("sparks", 4),))
+    level = Scenario(World(("S....K.LG",)), GREEDY, rules)
+    tried = replace(GREEDY, sparks=((0, 1),), calm=calm)
+    route = at_once(level, tried, Work(1)).best_route
+    waiting = replace(route, cells=(*route.cells[:3], *route.cells[2:]))
+    longer = lengthened(level, tried, Part("sparks", tried.sparks), waiting)
+    assert [column for _, column in longer.added] == columns
