@@ -16,9 +16,9 @@ from qgame.endless.waves import Theme
 from qgame.text.basics import percent
 
 DARK_RULE = "The squad tries nothing new, except in the lantern's light."
-DIG_TERMS = (
-    f"opens for {DIG_LIFE // TICKS_A_SECOND} s, and costs {percent(DIG / BATTERY)} of the battery"
-)
+DIG_PRICE = f"costs {percent(DIG / BATTERY)} of the battery"
+DIG_TERMS = f"opens for up to {DIG_LIFE // TICKS_A_SECOND} s, and {DIG_PRICE}"
+NO_CRACKS = "No digging until the river has turned round"
 SPARE_LABEL = "A spare. Teach it before the red count ends"
 # For the line under the board, and for a label that points at a cell.
 REMARKS = {
@@ -241,13 +241,22 @@ def refusal(run: Run, tool: Act, cell: int) -> str:
     if not run.can(tool):
         return "No sparks yet" if tool == Act.SPARK else "Too little charge to dig"
     if tool == Act.DIG and not run.can_crack:
-        return "No digging while the river turns round"
+        return NO_CRACKS
     if tool == Act.DIG and not run.digs_left(cell):
         return "That wall is used up"
     if tool == Act.DIG:
         return "Only a cracked wall can be dug" * (cell not in run.targets(tool))
     way_in = open_part(run.maze, run.sparks_for(cell))
     return "Too far from the river for sparks" * set(way_in).isdisjoint(run.route)
+
+
+def in_hand(run: Run, tool: Act) -> str:
+    """What a click with the sparks or the pick would do now."""
+    if tool == Act.SPARK:
+        return sparks_away(run.sparks_wait) if run.sparks_wait else TOOLS[tool][1]
+    if not run.can_crack:
+        return f"{NO_CRACKS}. Press 1 for the lantern."
+    return f"Click a cracked wall. It opens for {run.dig_life // TICKS_A_SECOND} s, and {DIG_PRICE}"
 
 
 def takings(dig: Takings) -> str:

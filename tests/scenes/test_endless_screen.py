@@ -387,3 +387,13 @@ def test_a_saved_run_that_is_not_understood_says_so(launch, tmp_path):
     game = launch(SMALL)
     game.click("Endless")
     assert game.shows("not understood") and not game.shows("Go on from")
+
+
+def test_the_pick_says_how_long_a_door_would_stay_open_before_a_turn(game):
+    run = start(game)
+    for seconds_left, said in ((30, "opens for 20 s"), (15, "opens for 14 s"), (5, "No digging")):
+        while run.tick <= RULES.next_turn(0) - 10 * seconds_left:
+            run.advance()
+            run.offer, run.charge = (), BATTERY / 2
+        game.press(pygame.K_d)
+        assert game.shows(said) and not game.app.ui.shortened

@@ -259,8 +259,7 @@ class EndlessPlay(Scene):
             draw_stakes(ui, box.cut_right(204).inset(4, 0), run)
         line = words.REMARKS[self._said.remark][0]
         if self._tool in ONE_CLICK:
-            wait = run.sparks_wait * (self._tool == Act.SPARK)
-            line = words.sparks_away(wait) if wait else words.TOOLS[self._tool][1]
+            line = words.in_hand(run, self._tool)
         elif self.services.profile.preferences.hold_to_run and self._said.remark in IDLE:
             line = line if self._space_held else words.HOLD_TO_RUN
         ink = theme.RED if self._alarmed else theme.TEXT
