@@ -39,7 +39,7 @@ class Audit:
         if run.cut and (cut := self._latest.get(Fault.CUT)):
             due = mazes.pay_of(cut.maze, cut.better) * PACE / TICKS_A_SECOND
             self._lose(Fault.CUT, cut.tick, due - earned, cut)
-        if falls and (risky := run.dangers([*run.lit, *run.sparks])):
+        if falls and (risky := run.dangers(sorted(run.exploring))):
             self._lose(Fault.FALLS, risky[0], falls, self._moment(risky[0]))
         self._note_bait()
         if not run.lost:
@@ -75,8 +75,7 @@ class Audit:
         # A cut also forgoes what its spare would have added.
         run.ledger.forgone[fault] += turn.before - turn.after + (fault == Fault.CUT)
         if fault == Fault.FALLS:
-            exploring = {*run.lit, *run.sparks}.difference(run.pads)
-            risky = run.dangers(exploring.intersection(mazes.beside(turn.cell)))
+            risky = run.dangers(run.exploring.intersection(mazes.beside(turn.cell)))
             self._latest[fault] = self._moment(risky[0])
         elif fault == Fault.BAIT:
             before = (m.better for bait, m in self._shown.items() if bait.cell == turn.cell)
@@ -115,7 +114,7 @@ class Audit:
                 self._missed.setdefault(best, moment)
 
     def _note_bait(self) -> None:
-        run, exploring = self._run, {*self._run.lit, *self._run.sparks}
+        run, exploring = self._run, self._run.exploring
         self._shown = {bait: m for bait, m in self._shown.items() if bait in run.chances}
         for bait in (chance for chance in run.chances if chance.role == Role.BAIT):
             if bait.cell != run.route[-1]:

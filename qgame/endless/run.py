@@ -188,6 +188,11 @@ class Run:
         return [] if self.lantern is None else mazes.square(self.lantern, self.squad.lantern_reach)
 
     @property
+    def exploring(self) -> set[int]:
+        """The cells on which the player has made every move random."""
+        return {*self.lit, *self.sparks}.difference(self.pads)
+
+    @property
     def threats(self) -> list[Threat]:
         """Those still to come, and one that has cut the river."""
         return [t for t in self._director.threats if t.due > self.tick or t == self.cut]

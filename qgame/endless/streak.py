@@ -58,7 +58,7 @@ class Streak:
         run = self._run
         if not run.rules.slip_loss:
             return
-        exploring = {*run.lit, *run.sparks}.difference(run.pads)
+        exploring = run.exploring
         self._shown = {
             chance
             for chance in run.chances
