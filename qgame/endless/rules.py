@@ -60,7 +60,7 @@ RULES = Rules(
     ),
     first_waves=(waves.FIRST_WAVE, waves.CRACKS),
     later_waves=(waves.FOOLS_GOLD, waves.GATES, waves.GEM_RUSH, waves.TRAPS, waves.OPEN_DOORS),
-    drains=((0, 80), (40, 135), (100, 200), (160, 265), (240, 330), (300, 390), (360, 660)),
+    drains=((0, 80), (40, 135), (100, 215), (160, 290), (240, 345), (300, 390), (360, 600)),
     cashed=0.15 * BATTERY,
     top_streak=sys.maxsize,
     find_gain=1,

@@ -1,5 +1,6 @@
 """The economy, the replay, and the truth of what Endless tells a player."""
 
+from dataclasses import replace
 from random import Random
 
 import numpy as np
@@ -314,3 +315,29 @@ def test_a_squad_on_the_home_gem_is_hardly_ever_without_a_rich_one_to_learn():
             offered = any(c.role == Role.RICH for c in (*run.chances, *run.coming))
             without = 0 if offered else without + 1
             assert without < 2 * SECOND
+
+
+def test_sparks_that_are_laid_before_a_spare_has_come_wait_and_teach_it():
+    for seed in SEEDS:
+        run = fresh(seed, Upgrade.SPARK)
+        threat = until(run, lambda run=run: next(iter(run.threats), None))
+        run.do(Act.SPARK, threat.spare.cell)
+        wait(run, threat.spare.due - run.tick)
+        assert run.sparks
+        wait(run, threat.due - run.tick)
+        assert (run.ledger.saves, run.ledger.cuts) == (1, 0)
+
+
+def test_sparks_enter_a_door_from_upstream_however_it_was_dealt():
+    run = fresh(0, Upgrade.SPARK)
+    door = next_chance(run, Role.SHORTCUT)
+    run.chances = [replace(door, trail=door.trail[::-1])]
+    assert run.sparks_for(door.cell) == door.trail[:-1]
+
+
+def test_a_spare_that_is_walled_in_costs_no_streak():
+    run = fresh(0)
+    threat = next_gate(run)
+    run.maze = mazes.changed(run.maze, {threat.spare.cell: mazes.WALL})
+    wait(run, threat.due - run.tick)
+    assert run.maze[threat.cell] == mazes.WALL and not run.ledger.cuts
