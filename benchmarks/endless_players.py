@@ -162,7 +162,7 @@ class Planner(Bot):
     patience, rest, least_gain = 20, 20, 0.6
     enough, fear = LEARNED - 3, 1.0  # The rest learn while its hand moves.
     foresees = wary = choosy = digs = picks_walls = saves_walls = True
-    thrifty_until, needy = 185, 0.5 * BATTERY  # Seconds; and the charge at which it digs anyway.
+    thrifty_until, needy = 185, 0.7 * BATTERY  # Seconds; and the charge at which it digs anyway.
     least_profit, reserve = 1.3, 0.1 * BATTERY  # Times the price; and charge that it keeps.
     lingers = 0  # Ticks for which it leaves the light on afterwards.
 

@@ -9,7 +9,7 @@ from qgame.endless.changes import TICKS_A_SECOND, WORTHWHILE, Change, Role, Thre
 from qgame.endless.economy import PACE
 from qgame.endless.ledger import TIME_TO_TEACH, Fault, Loss, Moment
 from qgame.endless.maze import Route
-from qgame.endless.streak import EARNING, Cause, Turn
+from qgame.endless.streak import EARNING, Cause, Swing
 
 if TYPE_CHECKING:
     from qgame.endless.run import Run
@@ -45,8 +45,8 @@ class Audit:
         if not run.lost:
             self._note_missed()
         self._note_idle_light(earned)
-        for turn in run.streak.turns:
-            self._note_turn(turn)
+        for swing in run.streak.swings:
+            self._note_swing(swing)
         self._note_lower_streak(earned)
 
     def _note_idle_light(self, earned: float) -> None:
@@ -68,18 +68,18 @@ class Audit:
                 Loss(Fault.IDLE_LIGHT, moment, wasted, wasted * run.streak.times)
             )
 
-    def _note_turn(self, turn: Turn) -> None:
+    def _note_swing(self, swing: Swing) -> None:
         run = self._run
-        if not (fault := FAULTS.get(turn.cause)):
+        if not (fault := FAULTS.get(swing.cause)):
             return
         # A cut also forgoes what its spare would have added.
-        run.ledger.forgone[fault] += turn.before - turn.after + (fault == Fault.CUT)
+        run.ledger.forgone[fault] += swing.before - swing.after + (fault == Fault.CUT)
         if fault == Fault.FALLS:
-            risky = run.dangers(run.exploring.intersection(mazes.beside(turn.cell)))
+            risky = run.dangers(run.exploring.intersection(mazes.beside(swing.cell)))
             self._latest[fault] = self._moment(risky[0])
         elif fault == Fault.BAIT:
-            before = (m.better for bait, m in self._shown.items() if bait.cell == turn.cell)
-            self._latest[fault] = self._moment(turn.cell, next(before, ()))
+            before = (m.better for bait, m in self._shown.items() if bait.cell == swing.cell)
+            self._latest[fault] = self._moment(swing.cell, next(before, ()))
 
     def _note_lower_streak(self, earned: float) -> None:
         run, ledger = self._run, self._run.ledger

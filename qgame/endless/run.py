@@ -39,7 +39,7 @@ from qgame.endless.search import Search
 from qgame.endless.sites import Site
 from qgame.endless.spares import Spares
 from qgame.endless.sparks import BURNS, LaidSparks
-from qgame.endless.streak import Streak, Turn
+from qgame.endless.streak import Streak, Swing
 from qgame.endless.upgrades import Kit, Upgrade
 from qgame.learning.squad import Squad
 from qgame.levels.opinion import votes
@@ -82,7 +82,7 @@ class News:
     warned: list[Change] = field(default_factory=list)
     happened: list[Change] = field(default_factory=list)
     snaps: list[Snap] = field(default_factory=list)
-    turns: list[Turn] = field(default_factory=list)
+    swings: list[Swing] = field(default_factory=list)
     takings: list[Takings] = field(default_factory=list)
     cashed: int = 0  # Points.
 
@@ -247,7 +247,10 @@ class Run:
         if not (chance := self._chance_on(cell)):
             return (cell,)
         way = self.way_in(chance)[:-1]
-        return way if 0 < len(way) <= self.rules.spark_reach else chance.trail[:-1]
+        way = way if 0 < len(way) <= self.rules.spark_reach else chance.trail[:-1]
+        # A long way round is learned far sooner if robots are thrown into it from both ends.
+        is_long = self.rules.sure_sparks and chance.letter not in GEMS and len(chance.trail) > 3
+        return way + self.trail_of(chance)[-1:] * is_long
 
     def has(self, tool: Act) -> bool:
         return {
@@ -293,7 +296,7 @@ class Run:
         )
         news.happened = [change for change in self.coming if change.due == self.tick]
         self.coming = [change for change in self.coming if change.due > self.tick] + news.warned
-        self.streak.turns = news.turns
+        self.streak.swings = news.swings
         self._judge_threats()
         if news.happened:
             self._change_maze(news.happened)

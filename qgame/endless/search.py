@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from qgame.endless.run import Run
 
 LONGEST_WAIT = 6 * TICKS_A_SECOND  # Of a deep search, for the last few agents.
+AFRESH = 2 * TICKS_A_SECOND  # In which those then start again.
 HOPELESS = 10 * TICKS_A_SECOND  # Of a search. Those who still have no route then start afresh.
 
 
@@ -43,8 +44,10 @@ class Search:
             self.deep |= self._ticks >= run.rules.shallow_search
             if self.deep and self._ticks % HOPELESS == 0:
                 self._start_afresh()
-        elif run.routes.found == AGENTS or self._ticks >= LONGEST_WAIT:
+        elif run.routes.found == AGENTS or self._ticks >= LONGEST_WAIT + AFRESH:
             self.deep = self.turning = False
+        elif self._ticks == LONGEST_WAIT:
+            self._start_afresh()
         self.respite = max(0, self.respite - (not self.turning))
         return self.deep != was_deep
 

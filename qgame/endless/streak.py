@@ -25,7 +25,7 @@ class Cause(Enum):
 GAINS = (Cause.SPARE, Cause.FIND)
 
 
-class Turn(NamedTuple):
+class Swing(NamedTuple):
     cause: Cause
     cell: int
     before: int
@@ -36,7 +36,7 @@ class Streak:
     def __init__(self, run: "Run") -> None:
         self._run = run
         self.times = self.highest = 1
-        self.turns: list[Turn] = []  # Of this tick.
+        self.swings: list[Swing] = []  # Of this tick.
         self.falls = Counter[int]()  # By trap: those from cells that the player made random.
         self._shown: set[Change] = set()  # Bait that the player has lit.
 
@@ -52,7 +52,7 @@ class Streak:
         return min(max(1, self.times + step), rules.top_streak)
 
     def note_threat(self, threat: Threat, kept: bool) -> None:
-        self._turn(*((Cause.SPARE, threat.spare.cell) if kept else (Cause.CUT, threat.cell)))
+        self._swing(*((Cause.SPARE, threat.spare.cell) if kept else (Cause.CUT, threat.cell)))
 
     def note_tick(self, snaps: "list[Snap]") -> None:
         run = self._run
@@ -66,9 +66,9 @@ class Streak:
         }
         for snap in snaps:
             if snap.chance.role in EARNING:
-                self._turn(Cause.FIND, snap.chance.cell)
+                self._swing(Cause.FIND, snap.chance.cell)
             elif snap.chance in self._shown and snap.pay < snap.pay_before:
-                self._turn(Cause.BAIT, snap.chance.cell)
+                self._swing(Cause.BAIT, snap.chance.cell)
         self._count_falls(exploring)
 
     def _count_falls(self, exploring: set[int]) -> None:
@@ -81,9 +81,9 @@ class Streak:
                     self.falls[cell + offset] += int(run.squad.traffic[0, cell, move]) // run.haste
         for trap, falls in self.falls.items():
             if earlier[trap] < SPILL <= falls:
-                self._turn(Cause.TRAP, trap)
+                self._swing(Cause.TRAP, trap)
 
-    def _turn(self, cause: Cause, cell: int) -> None:
-        self.turns.append(Turn(cause, cell, self.times, self.after(cause)))
-        self.times = self.turns[-1].after
+    def _swing(self, cause: Cause, cell: int) -> None:
+        self.swings.append(Swing(cause, cell, self.times, self.after(cause)))
+        self.times = self.swings[-1].after
         self.highest = max(self.highest, self.times)

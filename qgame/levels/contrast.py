@@ -129,8 +129,13 @@ class Contrast:
 
     @property
     def early_lesson(self) -> Lesson | None:
-        """The last that was learned while a door on the best way to it was still shut."""
-        return next((one for one in reversed(self.lessons) if one.episode < one.needed_from), None)
+        """The last that lay unused while a door on the best way to it was still shut."""
+
+        def is_kept(one: Lesson) -> bool:
+            route = self.won.route_at(one.needed_from - 1)
+            return one.episode < one.needed_from and not (route and {*one.cells} <= {*route.cells})
+
+        return next(filter(is_kept, reversed(self.lessons)), None)
 
     @property
     def leads_to_the_light(self) -> bool:

@@ -14,6 +14,7 @@ from qgame.solving.routes import Route
 from qgame.world.tiles import OFFSETS, Kind
 from qgame.world.world import Place
 
+LONGER = 3  # Sparks.
 MOST_OF_A_KIND = 7  # Any more are taken as one.
 
 
@@ -107,9 +108,9 @@ def retimings(level: Scenario, tried: Settings, part: Part) -> Iterator[Part]:
 
 
 def lengthened(level: Scenario, tried: Settings, part: Part, route: Route) -> Part | None:
-    """A trail of sparks, carried on along the route with the rest of the stock."""
+    """A trail of sparks, carried on along the route for a few cells, whatever the stock."""
     places, world = [*map(level.world.place, route.cells)], level.world
-    if part.knob != "sparks" or not set(part.places) <= set(places):
+    if part.knob != "sparks" or set(part.places).isdisjoint(places):
         return None
 
     def is_bare(place: Place) -> bool:
@@ -117,8 +118,7 @@ def lengthened(level: Scenario, tried: Settings, part: Part, route: Route) -> Pa
 
     beyond = places[1 + max(n for n, place in enumerate(places) if place in part.places) :]
     floor = dict.fromkeys(takewhile(is_bare, beyond))  # A route may wait, or come back.
-    left = dict(level.rules.stock).get("sparks", 0) - len(tried.sparks)
-    added = tuple(islice(floor, max(0, left)))
+    added = tuple(islice(floor, LONGER))
     return replace(part, added=added) if added and set(added).isdisjoint(tried.sparks) else None
 
 

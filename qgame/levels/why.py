@@ -44,10 +44,10 @@ def contrasts(won: Debrief, lost: Settings | None, work: Work) -> list[Contrast]
             ordered += [fewer] * (not fewer.other.result.passed)
     needed = [part for part, one in found.items() if not one.other.result.passed]
 
-    for part in needed if level.world.pairs else ():  # Would more sparks throw some past a key?
+    for part in needed if level.world.pairs else ():  # Would more sparks throw some on with none?
         if longer := lengthened(level, won.settings, part, won.course.route):
             more = leaving_out(longer)
-            ordered += [more] * (not more.other.result.passed and more.strange_keys is not None)
+            ordered += [more] * bool(more.spared and more.strange_keys == 0)
 
     def verdict_on(part: Part) -> judge.Verdict:
         return judge.attempt(level, without(level, won.settings, part), work=work.part())

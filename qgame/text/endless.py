@@ -10,7 +10,7 @@ from qgame.endless.economy import BATTERY, DIG, DIG_LIFE, DIGS_A_WALL, LEARNED, 
 from qgame.endless.maze import GEMS, Route, open_part
 from qgame.endless.run import Act, Run, Snap
 from qgame.endless.situation import Remark
-from qgame.endless.streak import GAINS, Cause, Turn
+from qgame.endless.streak import GAINS, Cause, Swing
 from qgame.endless.upgrades import Upgrade
 from qgame.endless.waves import Theme
 from qgame.text.basics import percent
@@ -111,7 +111,7 @@ THEMES = {
     Theme.TRAPS: ("Traps", "Traps grow beside most new things, and many doors lead nowhere."),
     Theme.OPEN_DOORS: ("Open doors", "Shortcuts open by themselves."),
 }
-TURNS = {
+SWINGS = {
     Cause.SPARE: "They knew the spare!",
     Cause.FIND: "They took it!",
     Cause.CUT: "Cut!",
@@ -281,11 +281,11 @@ def payoff(snap: Snap) -> str:
     return f"Bait! Nearer, but {change} less for each step."
 
 
-def turn(turn: Turn, payoff: str) -> str:
-    what = payoff or TURNS[turn.cause]
-    if turn.cause in GAINS:
-        return f"{what} Streak ×{turn.after}"
-    return what + f" Streak down to ×{turn.after}" * (turn.after < turn.before)
+def swing(swing: Swing, payoff: str) -> str:
+    what = payoff or SWINGS[swing.cause]
+    if swing.cause in GAINS:
+        return f"{what} Streak ×{swing.after}"
+    return what + f" Streak down to ×{swing.after}" * (swing.after < swing.before)
 
 
 def falls_at(falls: int) -> str:

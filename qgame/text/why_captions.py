@@ -223,7 +223,8 @@ def visits_words(side: Side) -> str:
 
 
 def crossing_words(crossing: Crossing) -> str:
-    return f"Best timing: {100 * crossing.risk:.0f} in 100 get caught"
+    caught = "at least " * (crossing.risk >= SAFE) + f"{100 * crossing.risk:.0f} in 100"
+    return f"With retries, {caught} get caught"
 
 
 def _wall_words(doors: list[int]) -> Iterator[Line]:

@@ -42,8 +42,8 @@ def test_each_cut_is_counted_down_and_only_the_first_spares_show_their_way(bots)
             view.see(news := run.advance())
             view.update(0.1, moving=True)
             assert set(view.marks.counts) <= {*run.route, *(t.cell for t in run.threats)}
-            causes = {turn.cause for turn in news.turns}
-            for cut in (turn for turn in news.turns if turn.cause == Cause.CUT):
+            causes = {turn.cause for turn in news.swings}
+            for cut in (turn for turn in news.swings if turn.cause == Cause.CUT):
                 # The river is read afresh only on every other tick.
                 assert sum(cut.cell in shown for shown in counts) >= 23
             if view.marks.ways:

@@ -176,7 +176,7 @@ def test_a_spare_taught_in_time_keeps_the_river_flowing_and_raises_the_streak():
                 light(run, threat.spare)
             wait(run, threat.due - run.tick)
             run.do(Act.DARK)
-            (turn,) = (turn for turn in run.streak.turns if turn.cause in (Cause.SPARE, Cause.CUT))
+            (turn,) = (turn for turn in run.streak.swings if turn.cause in (Cause.SPARE, Cause.CUT))
             assert turn.after - turn.before == (1 if taught else -RULES.cut_loss)
             assert (situation_of(run).remark == Remark.CUT) != taught
             for _ in range(3 * SECOND):

@@ -18,7 +18,7 @@ def swings(run, ticks, cause):
     turns = []
     for _ in range(ticks):
         wait(run, 1)
-        turns += [turn.after - turn.before for turn in run.streak.turns if turn.cause == cause]
+        turns += [turn.after - turn.before for turn in run.streak.swings if turn.cause == cause]
     return turns
 
 

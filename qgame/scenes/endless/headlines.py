@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from qgame.endless.changes import Role
 from qgame.endless.run import News
-from qgame.endless.streak import GAINS, Cause, Turn
+from qgame.endless.streak import GAINS, Cause, Swing
 from qgame.text import endless as words
 from qgame.ui import theme
 from qgame.ui.theme import Colour
@@ -32,7 +32,7 @@ def headlines_of(news: News) -> list[Headline]:
         for dig in news.takings
     ]
     payoffs: dict[int, str] = {}
-    turned = {turn.cell for turn in news.turns}
+    swung = {swing.cell for swing in news.swings}
     for snap in news.snaps:
         cell, role, gains = snap.chance.cell, snap.chance.role, snap.pay > snap.pay_before
         if role == Role.SPARE or snap.pay_before in (0, snap.pay):
@@ -40,11 +40,11 @@ def headlines_of(news: News) -> list[Headline]:
         if gains or role == Role.BAIT:
             payoffs[cell] = words.payoff(snap)
             sound, colour = CUES[Cause.FIND if gains else Cause.BAIT]
-            headlines += [Headline(sound, cell, payoffs[cell], colour)] * (cell not in turned)
-    turns = sorted(news.turns, key=lambda turn: turn.cause not in GAINS)
-    return headlines + [_of_turn(turn, payoffs.get(turn.cell, "")) for turn in turns]
+            headlines += [Headline(sound, cell, payoffs[cell], colour)] * (cell not in swung)
+    swings = sorted(news.swings, key=lambda swing: swing.cause not in GAINS)
+    return headlines + [_of_swing(swing, payoffs.get(swing.cell, "")) for swing in swings]
 
 
-def _of_turn(turn: Turn, payoff: str) -> Headline:
-    sound, colour = CUES[turn.cause]
-    return Headline(sound, turn.cell, words.turn(turn, payoff), colour, turn.cause not in GAINS)
+def _of_swing(swing: Swing, payoff: str) -> Headline:
+    sound, colour = CUES[swing.cause]
+    return Headline(sound, swing.cell, words.swing(swing, payoff), colour, swing.cause not in GAINS)

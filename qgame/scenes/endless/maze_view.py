@@ -65,10 +65,10 @@ class MazeView:
                 self.effects.pulse(change.cell, tint_of(change))
         for snap in (snap for snap in news.snaps if snap.pay > snap.pay_before):
             self._celebrate(snap)
-        for turn in news.turns:
-            if turn.cause == Cause.SPARE:
-                self.effects.burst(turn.cell, SPARE, 30)
-            elif turn.cause not in GAINS:
+        for swing in news.swings:
+            if swing.cause == Cause.SPARE:
+                self.effects.burst(swing.cell, SPARE, 30)
+            elif swing.cause not in GAINS:
                 self.effects.shake()
         self._traffic = np.floor(self._traffic * MEMORY) + 16 * squad.traffic // run.haste
         trips = max(self._traffic[0, run.route[0]].sum(), self._traffic.sum() / USUAL_TRIP)

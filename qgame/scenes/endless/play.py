@@ -175,8 +175,8 @@ class EndlessPlay(Scene):
         if self._meters.beaten and not self._beaten:
             self._beaten = True
             headlines.insert(0, Headline("win", None, words.NEW_BEST, theme.MINT))
-        for turn in news.turns:
-            self._meters.swing(turn.after - turn.before)
+        for swing in news.swings:
+            self._meters.swing(swing.after - swing.before)
             self._said = situation_of(self.run)  # At once, or it could contradict the headline.
         for headline in headlines:
             self._show(headline, 2 * HEADLINE if headline.urgent else HEADLINE)

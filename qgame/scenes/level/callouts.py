@@ -77,7 +77,7 @@ class Callouts:
         """The two values with their names, the higher first."""
         ui, moves = self._ui, (fork.taken, fork.other)
         gap = fork.taken.value - fork.other.value
-        digits = 2 + (0 < gap < 0.01) + (0 < gap < 0.001)
+        digits = 2 + (1e-4 < gap < 0.01) + (1e-4 < gap < 0.001)
         figures, names = [theme.figure(m.value, digits) for m in moves], [*map(move_label, moves)]
         widest = max(ui.measure(figure, FIGURES) for figure in figures)
         words = max(ui.measure(name, WORDS) for name in names)
