@@ -21,8 +21,9 @@ class Rules:
     drains: tuple[tuple[int, int], ...]  # At these seconds, so much a second.
     cashed: float  # The charge that a full battery turns into points.
     top_streak: int
-    find_gain: int  # To the streak, as are the next two.
+    find_gain: int  # To the streak, as are the losses.
     cut_loss: int
+    counts_pips: bool  # A cut then costs only the share of its spare's pips that are empty.
     slip_loss: int  # For lit bait, or a trap in the light.
     fair_time: int  # Ticks for which a spare must have been beside the river, for a cut to count.
     sparks_return: int  # Ticks after they are laid.
@@ -65,6 +66,7 @@ RULES = Rules(
     top_streak=sys.maxsize,
     find_gain=1,
     cut_loss=5,
+    counts_pips=True,
     slip_loss=3,
     fair_time=3 * TICKS_A_SECOND,
     sparks_return=15 * TICKS_A_SECOND,

@@ -1,11 +1,12 @@
 """The streak, which multiplies the points: what raises it, and the slips that lower it."""
 
+import math
 from collections import Counter
 from enum import Enum, auto
 from typing import TYPE_CHECKING, NamedTuple
 
 from qgame.endless.changes import Change, Role, Threat
-from qgame.endless.economy import SPILL
+from qgame.endless.economy import LEARNED, SPILL
 from qgame.endless.maze import MOVES, TRAP
 
 if TYPE_CHECKING:
@@ -40,19 +41,23 @@ class Streak:
         self.falls = Counter[int]()  # By trap: those from cells that the player made random.
         self._shown: set[Change] = set()  # Bait that the player has lit.
 
-    def after(self, cause: Cause) -> int:
+    def after(self, cause: Cause, pips: int = 0) -> int:
+        """`pips` are those of a cut's spare."""
         rules = self._run.rules
         step = {
             Cause.SPARE: 1,
             Cause.FIND: rules.find_gain,
-            Cause.CUT: -rules.cut_loss,
+            Cause.CUT: -math.ceil(rules.cut_loss * (LEARNED - pips * rules.counts_pips) / LEARNED),
             Cause.BAIT: -rules.slip_loss,
             Cause.TRAP: -rules.slip_loss,
         }[cause]
         return min(max(1, self.times + step), rules.top_streak)
 
     def note_threat(self, threat: Threat, kept: bool) -> None:
-        self._swing(*((Cause.SPARE, threat.spare.cell) if kept else (Cause.CUT, threat.cell)))
+        if kept:
+            self._swing(Cause.SPARE, threat.spare.cell)
+        else:
+            self._swing(Cause.CUT, threat.cell, int(self._run.spares.knowers(threat).sum()))
 
     def note_tick(self, snaps: "list[Snap]") -> None:
         run = self._run
@@ -83,7 +88,7 @@ class Streak:
             if earlier[trap] < SPILL <= falls:
                 self._swing(Cause.TRAP, trap)
 
-    def _swing(self, cause: Cause, cell: int) -> None:
-        self.swings.append(Swing(cause, cell, self.times, self.after(cause)))
+    def _swing(self, cause: Cause, cell: int, pips: int = 0) -> None:
+        self.swings.append(Swing(cause, cell, self.times, self.after(cause, pips)))
         self.times = self.swings[-1].after
         self.highest = max(self.highest, self.times)

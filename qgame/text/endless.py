@@ -59,7 +59,7 @@ REMARKS = {
         "Not there yet",
     ),
     Remark.SPARE_COMING: (
-        "The river will be cut. Its spare is coming, at the pink corners.",
+        "A red count has begun. Its spare is coming, at the pink corners.",
         SPARE_LABEL,
     ),
     Remark.GATE_COMING: (
@@ -302,7 +302,7 @@ def stakes(run: Run) -> tuple[str, str]:
     if rules.slip_loss:
         return (
             "New door, richer gem, spare: +1",
-            f"Trap or bait −{rules.slip_loss}, missed spare −{rules.cut_loss}",
+            f"Trap or bait −{rules.slip_loss}, spare up to −{rules.cut_loss}",
         )
     return (
         f"Next spare: ×{run.streak.times + 1}"

@@ -1,11 +1,12 @@
 """What raises the streak and what lowers it, and that the ending charges each to its cause."""
 
+import numpy as np
 import pytest
-from endless_runs import SECOND, SEEDS, fresh, light, next_chance, twin_of, until, wait
+from endless_runs import SECOND, SEEDS, fresh, light, next_chance, next_gate, twin_of, until, wait
 
 from qgame.endless import maze as mazes
 from qgame.endless.changes import WAVE, Role
-from qgame.endless.economy import SPILL
+from qgame.endless.economy import AGENTS, SPILL
 from qgame.endless.ledger import Fault
 from qgame.endless.outlook import risky_cells
 from qgame.endless.rules import RULES
@@ -97,3 +98,11 @@ def test_the_points_that_a_slip_is_said_to_cost_are_what_its_streak_would_have_a
         wait(one, 20 * SECOND)
     said = run.ledger.losses[Fault.FALLS].points - said
     assert 0 < said == pytest.approx(spared.ledger.points - run.ledger.points)
+
+
+@pytest.mark.parametrize(("pips", "loss"), [(0, 5), (6, 3), (11, 1)])
+def test_a_spare_that_was_nearly_taught_costs_less(pips, loss, monkeypatch):
+    threat = next_gate(run := fresh(0))
+    run.streak.times = 20
+    monkeypatch.setattr(run.spares, "knowers", lambda _: np.arange(AGENTS) < pips)
+    assert swings(run, threat.due - run.tick, Cause.CUT) == [-loss]
