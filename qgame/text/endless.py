@@ -1,6 +1,7 @@
 """What Endless says: its hints, its stakes and its upgrade cards."""
 
 import math
+from enum import Enum, auto
 from typing import NamedTuple
 
 from qgame.endless import upgrades
@@ -137,18 +138,31 @@ class Card(NamedTuple):
     term: str  # What the books call it.
 
 
-def key(run: Run) -> str:
-    """To the marks on the board."""
-    slip = f" {SPILL} falls at one trap lower the streak." * bool(run.rules.slip_loss)
-    return (
-        "Corners: something is coming.\n"
-        "A blue ring: the time that a door or a gem has left.\n"
-        "A red count: seconds until the river loses that cell.\n"
-        f"Pink: its spare. Light it until {LEARNED} pips are full.\n"
-        f"A red cell: a fall, if you light it.{slip}\n"
-        "A dim gem: left behind, or out of reach.\n"
-        "A full battery pays out its gold end as points."
-    ) + "\nA wall cracks if the river runs on both sides. Each dot is a dig." * run.has(Act.DIG)
+class Mark(Enum):
+    RIVER = auto()
+    MILLING = auto()
+    COMING = auto()
+    RING = auto()
+    COUNT = auto()
+    SPARE = auto()
+    RED_CELL = auto()
+    DIM_GEM = auto()
+    CRACK = auto()
+
+
+def key(run: Run) -> dict[Mark, str]:
+    slip = f" {SPILL} at one trap lower the streak." * bool(run.rules.slip_loss)
+    crack = {Mark.CRACK: "A wall cracks while the river runs on both sides. Each dot is a dig."}
+    return {
+        Mark.RIVER: "The river: the route that they have learned. Thin, if few agree.",
+        Mark.MILLING: "Where they mill about, in your light or in a search.",
+        Mark.COMING: "A door or a gem is about to come.",
+        Mark.RING: "The time that a door or a gem has left.",
+        Mark.COUNT: "Seconds until the river loses that gem or passage.",
+        Mark.SPARE: f"The spare for it. Light the way in until all {LEARNED} pips are full.",
+        Mark.RED_CELL: f"Light here causes falls.{slip}",
+        Mark.DIM_GEM: "A gem that they have left, or that is far from the river.",
+    } | (crack if run.has(Act.DIG) else {})
 
 
 def clock(ticks: int) -> str:
@@ -302,7 +316,7 @@ def stakes(run: Run) -> tuple[str, str]:
     if rules.slip_loss:
         return (
             "New door, richer gem, spare: +1",
-            f"Trap or bait −{rules.slip_loss}, spare up to −{rules.cut_loss}",
+            f"Trap or bait −{rules.slip_loss}, a miss up to −{rules.cut_loss}",
         )
     return (
         f"Next spare: ×{run.streak.times + 1}"

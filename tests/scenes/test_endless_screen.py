@@ -83,6 +83,16 @@ def test_the_first_spare_is_pointed_out_and_a_cut_is_announced(game):
     assert "Cut!" in game.app.ui.written
 
 
+def test_pause_explains_the_marks_and_cracks_only_once_there_is_a_pick(game):
+    run = start(game)
+    for tick, cracks in ((run.tick, False), (WAVE, True)):
+        run.tick = tick
+        game.click("Pause")
+        assert game.shows("pips are full") and game.shows("Each dot is a dig") == cracks
+        assert not game.app.ui.shortened
+        game.click("Go on")
+
+
 def test_the_score_does_not_fill_the_cache_of_rendered_text(game):
     run = start(game)
     skip(game, lambda: run.points > 100)

@@ -157,15 +157,16 @@ class Meters:
         pot = Box(inside.right - width, inside.y, width, inside.h)
         if self._since_jackpot < JACKPOT_SECONDS:
             flash = 0.0 if ui.calm else 0.25 + 0.25 * math.sin(self._since_jackpot * 12)
-            banner = Box(inside.x, inside.y, inside.w * BANNER, inside.h)
-            ui.fill(banner, theme.mix(theme.AMBER, theme.PAPER, flash), 4)
             sign = words.jackpot(self._jackpot)
-            size = min(16, banner.w // (len(sign) + 1))
-            ui.text(sign, banner, theme.TITLE.sized(size), theme.GROUND, "centre")
+            style = theme.TITLE.sized(min(12, inside.w * BANNER // (len(sign) + 1)))
+            banner = inside.middle(ui.measure(sign, style) + 16, inside.h - 6)
+            ui.fill(banner, theme.GROUND, 4)
+            ui.text(sign, banner, style, theme.mix(theme.AMBER, theme.PAPER, flash), "centre")
             for n in range(0 if ui.calm else COINS):
                 if 0 < (flown := self._since_jackpot * 1.6 - n / COINS) < 1:
                     x = inside.x + (self._score_x - inside.x) * flown
-                    y = inside.centre[1] + (n % 3 - 1) * 18 * math.sin(flown * math.pi)
+                    dip = (21 + 2 * (n % 3)) * math.sin(flown * math.pi) ** 0.4  # Under the streak.
+                    y = inside.centre[1] + dip
                     ui.icon("star", (x, y), 18, theme.AMBER)
             return
         ui.outline(pot, theme.AMBER, 4, 1)

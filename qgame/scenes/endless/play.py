@@ -15,10 +15,10 @@ from qgame.scenes.endless.game_over import Again, GameOver
 from qgame.scenes.endless.headlines import Headline, headlines_of
 from qgame.scenes.endless.maze_view import MazeView
 from qgame.scenes.endless.meters import LOW, VERY_LOW, Meters, draw_stakes
+from qgame.scenes.endless.pause import Pause
 from qgame.scenes.endless.picking import Picking
 from qgame.scenes.shared import chrome
 from qgame.scenes.shared.cursor import Pointer, aimed
-from qgame.scenes.shared.dialogs import Dialog
 from qgame.scenes.shared.scene import Keys, Scene
 from qgame.scenes.shared.services import Services
 from qgame.storage.endless_file import EndlessFile, SavedRun
@@ -145,8 +145,7 @@ class EndlessPlay(Scene):
 
         if (pausing or ui.key(pygame.K_p) or ui.input.lost_focus) and run.running:
             choices = {"Go on": None, "Save and leave": self.pop, "End the run": self._end}
-            key = words.key(run)
-            self.push(Dialog(self.services, "Paused", key, choices))
+            self.push(Pause(self.services, run, choices))
 
     def _take_in(self, news: News) -> None:
         run, play = self.run, self.services.audio.play
