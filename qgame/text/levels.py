@@ -34,7 +34,7 @@ BEST_TIPS = {
     "falls": "A robot's falls, on average, counting any after it was out.",
     "learned": "The episode from which nine in ten held the best route.",
 }
-FIRST_MISS = "What does the board show? After another miss, you will be told where to look."
+FIRST_MISS = "Look at where they went, and try another plan. Hint gives a nudge."
 PAR_NOTE = "For a flag, match par, the best known:"
 # For the legend: a name, a tooltip and a note.
 _HEART = ("A heart counts a robot's falls on that cell, on average.", "At that trap, on average.")
@@ -59,7 +59,7 @@ FALSE_WALL_ENTRY = (
     "It is open, but most robots last tried it while it was shut, and so do not try it again.",
     "Open, but they last tried it shut.",
 )
-FEAR_WITH_KEYS = " A sign for each stream that shuns it."
+FEAR_WITH_KEYS = " A sign has the colour of the keys with which they fear it."
 FEAR_ENTRY = (
     "Feared",
     "Feared: random moves from here ended in falls, so most robots think little of stepping here.",

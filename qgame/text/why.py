@@ -114,6 +114,7 @@ def other_title(contrast: Contrast) -> str:
     if part.places:
         return f"Without the marked {_pieces(part) if part.knob in PLACEABLE else 'light'}"
     named = {"lantern": "Without the lantern", "schedule": "Without exploring"}
+    named |= {"decay": "With an ε that never fades"} if left.decay == 1 else {}
     return (
         named.get(part.knob) or f"With {describe(part.knob, getattr(left, part.knob))}, as at first"
     )

@@ -17,6 +17,7 @@ from qgame.text.why import is_left_on
 from qgame.world.tiles import Event
 
 MOST_LINES = 3  # Under a board.
+CLEAR_LEAD = 0.1  # Of one value over another. A smaller one reads as noise.
 SAFE = 0.005  # A smaller risk shows as 0 in 100.
 NEXT_TO_NONE = 0.1  # Of the robots.
 HELD_TITLE = "Of 100, still on the sparks after each step"
@@ -187,7 +188,7 @@ def _overtaking_words(contrast: Contrast) -> Iterator[Line]:
         and not (won.brink or won.crossing)
     ):
         right, wrong = _value(then.taken), _value(then.other)
-        if right != wrong:
+        if then.taken.value - then.other.value >= CLEAR_LEAD:
             said = f"By episode {at} the green move here had overtaken the orange"
             yield Key.RING, f"{said}, {right} to {wrong}."
 
@@ -206,6 +207,11 @@ def _underrating_words(contrast: Contrast, fork: Fork) -> Iterator[Line]:
     )
     if right.untried:
         yield Key.RING, "Most never tried the green move, since the orange one looked good enough."
+    elif not random and fork.taken.value < settings.initial_q:
+        yield (
+            Key.RING,
+            "It is cold here, but no move is left untried, and the green one looked worse.",
+        )
     elif not random:
         yield Key.RING, "The green move looked worse when last tried, and nothing makes them retry."
     elif contrast.missed and contrast.is_taught_beyond(fork):

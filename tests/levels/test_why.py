@@ -419,7 +419,9 @@ def test_a_move_that_nothing_makes_them_retry_was_tried_and_is_now_never_made(na
     one = why(name, seed)[0]
     episodes = one.other.result.level.rules.episodes
     fork, squad = one.other.fork_after(episodes), squad_of(one.other, episodes - 30, log=1)
-    assert "nothing makes them retry" in other_words(one)
+    cold = fork.taken.value < 0
+    assert ("no move is left untried" if cold else "nothing makes them retry") in other_words(one)
+    assert not cold or (squad.q[:, fork.state] != 0).all(axis=1).mean() > 0.9
     assert squad.traffic[:, fork.state, fork.other.way].sum() >= 50
     squad.traffic.fill(0)
     moves = squad.run(episodes).traffic[:, fork.state].sum(axis=0)

@@ -394,6 +394,6 @@ def test_after_the_first_levels_only_a_second_miss_is_told_where_to_look(game, n
     for _ in range(2):  # The same try again is no new miss.
         play(game, [] if scene.result else [("sparks", [first])])
         advice = advice_words(scene.result.advice, scene.result)
-        assert game.shows("What does the board show?") == withheld != game.shows(advice[:20])
+        assert game.shows("try another plan") == withheld != game.shows(advice[:20])
     play(game, [("sparks", [first, second])])
     assert game.shows(advice_words(scene.result.advice, scene.result)[:20])

@@ -50,6 +50,7 @@ class ForkChart:
     def draw(self, ui: Ui, box: Box) -> None:
         ui.fill(box, theme.PANEL, 4)
         title, (share, fork) = box.inset(6, 2).cut_top(14), self._marked
+        fork = fork if fork and fork.taken.value - fork.other.value >= 0.01 else None
         if fork:
             self._draw_moment(ui, box, box.x + share * box.w, fork)
         if not fork or share * box.w > TITLE_ROOM:

@@ -48,6 +48,7 @@ from qgame.world.tiles import Kind
 from qgame.world.world import Place, State
 
 STROLL, DASH = 6.0, 13.0  # Cells a second.
+LEAP = 30  # Episodes, between two snapshots.
 PIONEER_SECONDS = 1.6
 SMALLEST_MARKED = 14  # Pixels a cell.
 FADED = 0.2  # What is left of the milling on a win, so that thin streams show.
@@ -117,6 +118,8 @@ class SquadBoard:
             self.live_board.sound("shortcut")
             for n, cell in enumerate(snapshot.routes[-1].cells[:60]):
                 self.live_board.effects.pulse(cell, theme.AMBER, 0.8, n / 50)
+        if before and snapshot.episode - before.episode > LEAP:
+            self.crowd.clear()  # Their trips may run through a door that has since shut.
         self.crowd.offer(snapshot.paths)
         if snapshot.pioneer and before and not before.pioneer:
             steps = steps_along(self._world, snapshot.pioneer[1].states)
@@ -343,13 +346,13 @@ class SquadBoard:
             tags.falls(now.hearts, self._level.rules.lives)
         if self.pointed is not None and self._arrival is not None and not valued:
             tags.note(self.pointed, f"{counted(self._arrival, 'step')} in")
-        tags.stays(self.stays)
         doors = cells_of(self._world, Kind.DOOR)
         if self.focus:
             doors = [
                 door for door in doors if door in self.focus.door_times or door == self.pointed
             ]
         tags.door_times(doors, self._episode, self.running, raised=valued or bool(self._arrivals))
+        tags.stays(self.stays)
         if look.figures is not None:
             tags.values(look.figures)
         for place in result.marked.idle[:MOST_MARKS] if result and not valued else ():
