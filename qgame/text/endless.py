@@ -259,7 +259,7 @@ def refusal(run: Run, tool: Act, cell: int) -> str:
     if tool == Act.DIG and not run.digs_left(cell):
         return "That wall is used up"
     if tool == Act.DIG:
-        return "Only a cracked wall can be dug" * (cell not in run.targets(tool))
+        return "Only a cracked wall, with the river on both sides" * (cell not in run.targets(tool))
     way_in = open_part(run.maze, run.sparks_for(cell))
     return "Too far from the river for sparks" * set(way_in).isdisjoint(run.route)
 

@@ -28,7 +28,7 @@ from qgame.ui.layout import Box
 from qgame.ui.widgets import Ui
 
 SAVE_EVERY = 5 * TICKS_A_SECOND
-HEADLINE, REFUSAL = 14, 8  # Ticks.
+HEADLINE, REFUSAL = 14, 16  # Ticks.
 LAST_LOOK = 1.5  # Seconds between a flat battery and the score.
 BREATH = 1.0  # Seconds to look at the maze before time runs again.
 SETTLED = 4  # Ticks for which a remark must hold, so that the words do not flicker.
