@@ -31,7 +31,7 @@ REMARKS = {
     Remark.FIRST_GEM: (DARK_RULE, "A richer gem. Click beside it to light the way in"),
     Remark.FIRST_CRACK: (f"A dug wall {DIG_TERMS}.", "To dig: press D, and click a cracked wall"),
     Remark.FIRST_TRAP: (
-        "In the dark they never fall. In your light they may.",
+        "On their route they never fall. In your light they may.",
         "Keep your light off red cells",
     ),
     Remark.EXPLORING: ("In the light they move at random, and learn what they find.", ""),

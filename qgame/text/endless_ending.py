@@ -92,6 +92,13 @@ LESSONS = {
 }
 
 
+SPARKS_ON_RED = Lesson(
+    "Keep sparks off red",
+    "the ringed cell had a spark, beside a trap",
+    ("With sparks in hand, their trail shows before you click. Leave one that crosses red.",),
+)
+
+
 def downfall(run: Run) -> str:
     last = run.ledger.last_ticks
     seconds = len(last) / TICKS_A_SECOND
@@ -107,8 +114,13 @@ def downfall(run: Run) -> str:
     )
 
 
-def tip(fault: Fault, told: int) -> str:
-    tips = LESSONS[fault].tips
+def lesson_of(loss: Loss) -> Lesson:
+    by_sparks = loss.fault == Fault.FALLS and loss.moment.cell not in loss.moment.lit
+    return SPARKS_ON_RED if by_sparks else LESSONS[loss.fault]
+
+
+def tip(loss: Loss, told: int) -> str:
+    tips = lesson_of(loss).tips
     return tips[told % len(tips)]
 
 
@@ -129,7 +141,7 @@ def cost_before(points: int) -> str:
 
 def worst_of(loss: Loss) -> str:
     moment = loss.moment
-    said = f"The worst was at {clock(moment.tick)}: {LESSONS[loss.fault].pictured}"
+    said = f"The worst was at {clock(moment.tick)}: {lesson_of(loss).pictured}"
     ways = (moment.better, moment.river)
     if loss.fault != Fault.CUT and all(way and moment.maze[way[-1]] in GEMS for way in ways):
         said += " ({}, against {})".format(*(trip(moment.maze, way) for way in ways))

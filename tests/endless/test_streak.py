@@ -13,6 +13,7 @@ from qgame.endless.rules import RULES
 from qgame.endless.run import Act
 from qgame.endless.streak import Cause
 from qgame.endless.upgrades import Upgrade
+from qgame.text.endless_ending import lesson_of
 
 
 def swings(run, ticks, cause):
@@ -106,3 +107,12 @@ def test_a_spare_that_was_nearly_taught_costs_less(pips, loss, monkeypatch):
     run.streak.times = 20
     monkeypatch.setattr(run.spares, "knowers", lambda _: np.arange(AGENTS) < pips)
     assert swings(run, threat.due - run.tick, Cause.CUT) == [-loss]
+
+
+@pytest.mark.parametrize(("act", "blamed"), [(Act.SPARK, "sparks"), (Act.LIGHT, "the light")])
+def test_falls_are_blamed_on_the_tool_that_caused_them(act, blamed):
+    run = fresh(0, Upgrade.SPARK)
+    (cell, *_) = until(run, lambda: not run.lost and run.dangers(run.route[:-1]))
+    run.do(act, cell)
+    wait(run, SECOND)
+    assert lesson_of(run.ledger.losses[Fault.FALLS]).title == f"Keep {blamed} off red"

@@ -48,7 +48,7 @@ class GameOver(Scene):
             self._shown = self._losses[0]
         self._before = file.recap(self._run.rules)
         told = Counter(self._before.told if self._before else {})
-        self._tips = {x.fault: words.tip(x.fault, told[x.fault.name]) for x in self._losses}
+        self._tips = {x.fault: words.tip(x, told[x.fault.name]) for x in self._losses}
         told.update(fault.name for fault in self._tips)
         self._recap = Recap.of(view.run, dict(told))
         if view.run.points:
@@ -91,7 +91,7 @@ class GameOver(Scene):
         self._view.draw_loss(ui, self._shown)
 
     def _draw_loss(self, ui: Ui, box: Box, loss: Loss) -> None:
-        title, advice = words.LESSONS[loss.fault].title, self._tips[loss.fault]
+        title, advice = words.lesson_of(loss).title, self._tips[loss.fault]
         widget = ui.interact(title, box, takes_enter=False)
         if widget.hovered or widget.focused:
             self._shown = loss
