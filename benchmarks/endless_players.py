@@ -220,7 +220,7 @@ class Planner(Bot):
         now = run.pay_of(run.route)
         if threat := threat_of(run, chance):
             left = threat.due - run.tick
-            if left > 0 and not (self.foresees and run.way_by(chance)):
+            if left > 0 and not (self.foresees and run.trails.river_by(chance)):
                 return None
             gain = run.drain * (20 if left < 45 else 3)
         else:
@@ -234,7 +234,7 @@ class Planner(Bot):
         return (gain, chance, layout) if gain > self.least_gain * now else None
 
     def _gain(self, chance: Change) -> float:
-        run, way = self.run, self.run.way_by(chance)
+        run, way = self.run, self.run.trails.river_by(chance)
         if not way or run.lost:
             return 0.0
         maze, river = maze_soon(run), run.route
@@ -280,7 +280,7 @@ def learners_of(run: Run, chance: Change) -> int:
 
 def risks(run: Run, layout: Layout) -> set[int]:
     maze, cells = maze_soon(run), layout.lit
-    walked = {cell for cell in cells if cell in run.route and mazes.is_beside_trap(maze, cell)}
+    walked = {cell for cell in cells if cell in run.route and cell in mazes.red_cells(maze)}
     return set(sorted(walked)[PADS * run.kit[Upgrade.PAD] :])
 
 
@@ -288,7 +288,7 @@ def layout_for(run: Run, chance: Change, wary: bool) -> Layout | None:
     """The least disturbing one that makes the squad explore where its arrows leave the trail."""
     if run.can(Act.SPARK):
         return Layout(sparks=chance.cell)
-    arrows, trail = run.arrows(), run.trail_of(chance)
+    arrows, trail = run.arrows(), run.trails.to(chance)
     astray = {a for a, b in pairwise(trail) if a not in arrows or a + MOVES[arrows[a]] != b}
     astray |= set(trail[:2]) - set(trail[-1:] * (chance.letter in GEMS))
     lights: list[Move] = []
@@ -297,7 +297,7 @@ def layout_for(run: Run, chance: Change, wary: bool) -> Layout | None:
         lights += [(act, centre) for centre in sorted(centres) if run.can(act)]
     others = [c for c in chances_of(run) if c != chance and c.letter in GEMS and wary]
     now = run.pay_of(run.route)
-    baits = {c.trail[-2] for c in others if 0 < scaled_pay(run, run.way_by(c)) < 0.8 * now}
+    baits = {c.trail[-2] for c in others if 0 < scaled_pay(run, run.trails.river_by(c)) < 0.8 * now}
     options = []
     for light in lights:
         layout = Layout(light)

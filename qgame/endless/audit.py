@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from qgame.endless import maze as mazes
-from qgame.endless.changes import TICKS_A_SECOND, WORTHWHILE, Change, Role, Threat
+from qgame.endless.changes import TICKS_A_SECOND, WORTHWHILE, Change, Threat
 from qgame.endless.economy import PACE
 from qgame.endless.ledger import TIME_TO_TEACH, Fault, Loss, Moment
 from qgame.endless.maze import Route
@@ -23,12 +23,11 @@ class Audit:
         self._run = run
         self._latest: dict[Fault, Moment] = {}  # Of each fault that can cost the streak.
         self._missed: dict[Change, Moment] = {}  # What would have paid, and is still open.
-        self._shown: dict[Change, Moment] = {}  # Bait that the player has lit.
         self._idle_ticks, self._lit_since, self._pay = 0, 0, 0.0
         self._idle_losses: list[Loss] = []
 
     def note_cut(self, threat: Threat) -> None:
-        moment = self._moment(threat.cell, self._run.way_by(threat.spare))
+        moment = self._moment(threat.cell, self._run.trails.river_by(threat.spare))
         self._latest[Fault.CUT] = replace(
             moment, spare=(threat.spare.cell, int(self._run.spares.knowers(threat).sum()))
         )
@@ -78,7 +77,7 @@ class Audit:
             risky = run.dangers(run.exploring.intersection(mazes.beside(swing.cell)))
             self._latest[fault] = self._moment(risky[0])
         elif fault == Fault.BAIT:
-            before = (m.better for bait, m in self._shown.items() if bait.cell == swing.cell)
+            before = (way for bait, way in run.streak.lit_bait.items() if bait.cell == swing.cell)
             self._latest[fault] = self._moment(swing.cell, next(before, ()))
 
     def _note_lower_streak(self, earned: float) -> None:
@@ -98,7 +97,7 @@ class Audit:
         """Only the best of those that are open counts, since they may shut each other out."""
         run = self._run
         ways = {
-            chance: run.way_by(chance)
+            chance: run.trails.river_by(chance)
             for chance in run.chances
             if chance.role in WORTHWHILE and chance not in run.taken
             if run.tick >= chance.due + TIME_TO_TEACH
@@ -114,16 +113,11 @@ class Audit:
                 self._missed.setdefault(best, moment)
 
     def _note_bait(self) -> None:
-        run, exploring = self._run, self._run.exploring
-        self._shown = {bait: m for bait, m in self._shown.items() if bait in run.chances}
-        for bait in (chance for chance in run.chances if chance.role == Role.BAIT):
-            if bait.cell != run.route[-1]:
-                if bait.trail[-2] in exploring:
-                    self._shown[bait] = self._moment(bait.cell, run.route)
-            elif shown := self._shown.get(bait):
-                gain = (run.pay_of(shown.better) - run.pay_of(run.route)) / TICKS_A_SECOND
-                moment = self._moment(bait.cell, shown.better)
-                self._lose(Fault.BAIT, bait, gain, moment)
+        run = self._run
+        for bait, before in run.streak.lit_bait.items():
+            if before and bait.cell == run.route[-1]:
+                gain = (run.pay_of(before) - run.pay_of(run.route)) / TICKS_A_SECOND
+                self._lose(Fault.BAIT, bait, gain, self._moment(bait.cell, before))
 
     def _lose(self, fault: Fault, cause: Hashable, charge: float, moment: Moment) -> None:
         self._run.ledger.lose(Loss(fault, moment, charge, charge * self._run.streak.times), cause)

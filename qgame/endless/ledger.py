@@ -11,6 +11,7 @@ from qgame.endless.maze import Route
 
 SPELLS_KEPT = 16
 LAST_TICKS = 10 * TICKS_A_SECOND
+LAST_STRETCH = 30 * TICKS_A_SECOND  # In which a loss is blamed for a flat battery.
 TIME_TO_TEACH = 3 * TICKS_A_SECOND  # Before a chance counts as missed.
 
 
@@ -66,6 +67,7 @@ class Ledger:
     last_ticks: deque[tuple[float, float, float]] = field(
         default_factory=lambda: deque(maxlen=LAST_TICKS)
     )
+    _latest: deque[Loss] = field(default_factory=lambda: deque(maxlen=len(Fault) * LAST_STRETCH))
     _worst: dict[Fault, float] = field(default_factory=dict)
     _spells: dict[Hashable, Loss] = field(default_factory=dict)
 
@@ -74,6 +76,7 @@ class Ledger:
         fault = loss.fault
         if loss.points <= 0:
             return
+        self._latest.append(loss)
         nothing = Loss(fault, loss.moment)
         spell = self._spells.pop((fault, cause), nothing).plus(loss.charge, loss.points)
         self._spells[fault, cause] = spell
@@ -94,3 +97,12 @@ class Ledger:
         """The one that cost most points, and of the rest, the one that cost most charge."""
         losses = sorted(self.losses.values(), key=lambda loss: -loss.points)
         return losses[:1] + sorted(losses[1:], key=lambda loss: -loss.charge)[:1]
+
+    def last_straw(self, now: int) -> Loss | None:
+        """The kind that cost most charge in the last stretch, with its worst moment there."""
+        kinds: dict[Fault, Loss] = {}
+        for loss in sorted(self._latest, key=lambda loss: -loss.charge):
+            if loss.moment.tick >= now - LAST_STRETCH:
+                so_far = kinds.get(loss.fault, Loss(loss.fault, loss.moment))
+                kinds[loss.fault] = so_far.plus(loss.charge, loss.points)
+        return max(kinds.values(), key=lambda loss: loss.charge, default=None)

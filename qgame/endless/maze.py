@@ -5,7 +5,7 @@ and traps take the place of walls, so that neither can ever block a way.
 """
 
 from collections.abc import Iterable, Mapping
-from functools import cache
+from functools import cache, lru_cache
 from random import Random
 from typing import NamedTuple
 
@@ -68,8 +68,11 @@ def is_ground(maze: str, cell: int) -> bool:
     return maze[cell] in (FLOOR, START)
 
 
-def is_beside_trap(maze: str, cell: int) -> bool:
-    return is_ground(maze, cell) and any(maze[other] == TRAP for other in beside(cell))
+@lru_cache(maxsize=8)
+def red_cells(maze: str) -> frozenset[int]:
+    """The ground from which a random move can be a fall."""
+    traps = (cell for cell, letter in enumerate(maze) if letter == TRAP)
+    return frozenset(cell for trap in traps for cell in beside(trap) if is_ground(maze, cell))
 
 
 def pay_of(maze: str, route: Route) -> float:

@@ -50,11 +50,20 @@ def chances_that_count(run: Run) -> list[Change]:
     ]
 
 
-def risky_cells(run: Run) -> set[int]:
+def risky_cells(run: Run) -> frozenset[int]:
     """Those beside a trap, or beside one that is about to grow."""
-    maze = mazes.changed(run.maze, {c.cell: TRAP for c in run.coming if c.letter == TRAP})
-    near = {c for trap, letter in enumerate(maze) if letter == TRAP for c in mazes.beside(trap)}
-    return {cell for cell in near if mazes.is_ground(maze, cell)}
+    growing = {change.cell: TRAP for change in run.coming if change.letter == TRAP}
+    return mazes.red_cells(mazes.changed(run.maze, growing))
+
+
+def safe_light_on(run: Run, door: int) -> int | None:
+    """A centre from which the lantern covers a door and its two sides, and no red cell."""
+    needed = {door, *mazes.SLOTS[door]}
+    for centre in (door, *mazes.square(door, run.squad.lantern_reach)):
+        lit = mazes.square(centre, run.squad.lantern_reach)
+        if needed <= set(lit) and risky_cells(run).intersection(lit) <= set(run.pads_for(lit)):
+            return centre
+    return None
 
 
 def break_in_river(run: Run) -> int | None:

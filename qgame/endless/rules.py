@@ -26,6 +26,7 @@ class Rules:
     counts_pips: bool  # A cut then costs only the share of its spare's pips that are empty.
     slip_loss: int  # For lit bait, or a trap in the light.
     fair_time: int  # Ticks for which a spare must have been beside the river, for a cut to count.
+    forgives_walled_in: bool  # Time in which a wall bars the way to a spare is not part of that.
     sparks_return: int  # Ticks after they are laid.
     spark_reach: int  # Cells, by which they follow the river if it has moved.
     sure_sparks: bool  # They wait for what they lead to, and enter a door from upstream.
@@ -69,6 +70,7 @@ RULES = Rules(
     counts_pips=True,
     slip_loss=3,
     fair_time=3 * TICKS_A_SECOND,
+    forgives_walled_in=True,
     sparks_return=15 * TICKS_A_SECOND,
     spark_reach=7,
     sure_sparks=True,

@@ -32,7 +32,7 @@ from qgame.endless.economy import (
     STEPS_A_TICK,
 )
 from qgame.endless.ledger import Ledger
-from qgame.endless.maze import GEMS, SIZE, WIDTH, Route
+from qgame.endless.maze import SIZE, WIDTH, Route
 from qgame.endless.routes import routes_of
 from qgame.endless.rules import RULES, Rules
 from qgame.endless.search import Search
@@ -40,6 +40,7 @@ from qgame.endless.sites import Site
 from qgame.endless.spares import Spares
 from qgame.endless.sparks import BURNS, LaidSparks
 from qgame.endless.streak import Streak, Swing
+from qgame.endless.trails import Trails
 from qgame.endless.upgrades import Kit, Upgrade
 from qgame.learning.squad import Squad
 from qgame.levels.opinion import votes
@@ -198,6 +199,10 @@ class Run:
         return [t for t in self._director.threats if t.due > self.tick or t == self.cut]
 
     @property
+    def trails(self) -> Trails:
+        return Trails(self.maze, self.route, self.rules)
+
+    @property
     def dig_life(self) -> int:
         """Ticks for which a door that is dug now stays open."""
         return min(DIG_LIFE, self.rules.next_turn(self.tick) - self.tick)
@@ -236,7 +241,7 @@ class Run:
 
     def dangers(self, cells: Iterable[int]) -> list[int]:
         """Those from which a random move can be a fall, and first those on the river."""
-        risky = [cell for cell in cells if mazes.is_beside_trap(self.maze, cell)]
+        risky = [cell for cell in cells if cell in mazes.red_cells(self.maze)]
         return sorted(risky, key=lambda cell: cell not in self.route)
 
     def pads_for(self, lit: Iterable[int]) -> list[int]:
@@ -244,13 +249,8 @@ class Run:
 
     def sparks_for(self, cell: int) -> Route:
         """The way in to a door or a gem that is on this cell, and else the cell alone."""
-        if not (chance := self._chance_on(cell)):
-            return (cell,)
-        way = self.way_in(chance)[:-1]
-        way = way if 0 < len(way) <= self.rules.spark_reach else chance.trail[:-1]
-        # A long way round is learned far sooner if robots are thrown into it from both ends.
-        is_long = self.rules.sure_sparks and chance.letter not in GEMS and len(chance.trail) > 3
-        return way + self.trail_of(chance)[-1:] * is_long
+        chance = self._chance_on(cell)
+        return self.trails.sparks_to(chance) if chance else (cell,)
 
     def has(self, tool: Act) -> bool:
         return {
@@ -332,33 +332,6 @@ class Run:
                 cells.tolist(), votes(policies, hopeful).argmax(axis=0)[cells].tolist(), strict=True
             )
         )
-
-    def trail_of(self, chance: Change) -> Route:
-        """From where it now leaves the river, which may have moved onto it since it was dealt."""
-        trail, river = chance.trail, self.route
-        if self.rules.sure_sparks and chance.letter not in GEMS and trail[-1] in river:
-            is_upstream = trail[0] in river[river.index(trail[-1]) :]
-            return trail[::-1] if is_upstream else trail
-        if chance.letter not in GEMS or chance.cell in self.route:
-            return trail
-        return trail[max((n for n, cell in enumerate(trail) if cell in self.route), default=0) :]
-
-    def way_in(self, chance: Change) -> Route:
-        """Its trail, led back to the river if that has moved since it was dealt."""
-        maze, trail = self.maze, self.trail_of(chance)
-        if not mazes.is_ground(maze, trail[0]):
-            return ()
-        steps = mazes.distances(maze, trail[:1])
-        ground = (cell for cell in self.route if cell in steps and mazes.is_ground(maze, cell))
-        nearest = min(ground, key=steps.__getitem__, default=trail[0])
-        return mazes.way(maze, nearest, trail[0])[:-1] + trail
-
-    def way_by(self, chance: Change) -> Route:
-        """The river, as it would run by a chance's trail. Empty if the trail is not on it."""
-        river, trail = self.route, self.trail_of(chance)
-        if chance.letter not in GEMS:
-            return mazes.by_door(river, trail)
-        return river[: river.index(trail[0])] + trail if trail[0] in river else ()
 
     def lessons_in(self, lit: list[int]) -> list[Change]:
         """The doors and gems whose trails touch these cells, and are still to be learned."""

@@ -27,7 +27,7 @@ class Spares:
         run = self._run
         visits = run.squad.visits[:, threat.spare.cell]
         been: Bools = visits > self._earlier_visits.get(threat, visits)
-        return been & knowing(run.squad, run.maze, run.trail_of(threat.spare))
+        return been & knowing(run.squad, run.maze, run.trails.to(threat.spare))
 
     def ready_for(self, threat: Threat) -> int:
         """How many agents know its spare, or have a route that it will not cut."""
@@ -52,8 +52,8 @@ class Spares:
 
     def _is_in_reach(self, threat: Threat) -> bool:
         run = self._run
-        way = run.way_by(threat.spare)
-        return bool(way) and (not run.rules.slip_loss or open_part(run.maze, way) == way)
+        way = run.trails.river_by(threat.spare)
+        return bool(way) and (not run.rules.forgives_walled_in or open_part(run.maze, way) == way)
 
     def note_tick(self) -> None:
         run, threats = self._run, self._run.threats

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from qgame.endless.changes import Change, Role, Threat
 from qgame.endless.economy import LEARNED, SPILL
-from qgame.endless.maze import MOVES, TRAP
+from qgame.endless.maze import MOVES, TRAP, Route
 
 if TYPE_CHECKING:
     from qgame.endless.run import Run, Snap
@@ -39,7 +39,7 @@ class Streak:
         self.times = self.highest = 1
         self.swings: list[Swing] = []  # Of this tick.
         self.falls = Counter[int]()  # By trap: those from cells that the player made random.
-        self._shown: set[Change] = set()  # Bait that the player has lit.
+        self.lit_bait: dict[Change, Route] = {}  # With the river as it last ran past, if it did.
 
     def after(self, cause: Cause, pips: int = 0) -> int:
         """`pips` are those of a cut's spare."""
@@ -61,20 +61,20 @@ class Streak:
 
     def note_tick(self, snaps: "list[Snap]") -> None:
         run = self._run
-        if not run.rules.slip_loss:
-            return
-        exploring = run.exploring
-        self._shown = {
-            chance
-            for chance in run.chances
-            if chance.role == Role.BAIT and (chance in self._shown or chance.trail[-2] in exploring)
-        }
+        exploring, slips = run.exploring, run.rules.slip_loss
+        self.lit_bait = {bait: way for bait, way in self.lit_bait.items() if bait in run.chances}
+        for bait in (chance for chance in run.chances if chance.role == Role.BAIT):
+            if bait.trail[-2] in exploring and bait.cell != run.route[-1]:
+                self.lit_bait[bait] = run.route
+            elif bait.trail[-2] in exploring:
+                self.lit_bait.setdefault(bait, ())
         for snap in snaps:
-            if snap.chance.role in EARNING:
+            if snap.chance.role in EARNING and run.rules.find_gain:
                 self._swing(Cause.FIND, snap.chance.cell)
-            elif snap.chance in self._shown and snap.pay < snap.pay_before:
+            elif snap.chance in self.lit_bait and snap.pay < snap.pay_before and slips:
                 self._swing(Cause.BAIT, snap.chance.cell)
-        self._count_falls(exploring)
+        if slips:
+            self._count_falls(exploring)
 
     def _count_falls(self, exploring: set[int]) -> None:
         run = self._run

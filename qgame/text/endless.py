@@ -20,6 +20,7 @@ DARK_RULE = "The squad tries nothing new, except in the lantern's light."
 DIG_PRICE = f"costs {percent(DIG / BATTERY)} of the battery"
 DIG_TERMS = f"opens for up to {DIG_LIFE // TICKS_A_SECOND} s, and {DIG_PRICE}"
 NO_CRACKS = "No digging until the river has turned round"
+NO_SAFE_LIGHT = "Dug, but not lit: any light on it covers a red cell"
 SPARE_LABEL = "A spare. Teach it before the red count ends"
 # For the line under the board, and for a label that points at a cell.
 REMARKS = {

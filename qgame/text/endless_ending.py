@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 from qgame.endless.changes import TICKS_A_SECOND
 from qgame.endless.economy import BATTERY, DIG, LEARNED
-from qgame.endless.ledger import Fault, Loss
+from qgame.endless.ledger import LAST_STRETCH, Fault, Loss
 from qgame.endless.maze import GEMS
 from qgame.endless.run import Act, Run
+from qgame.endless.verdicts import Verdict
 from qgame.text.basics import percent, whole
 from qgame.text.endless import clock, trip
 
@@ -99,7 +100,8 @@ SPARKS_ON_RED = Lesson(
 )
 
 
-def downfall(run: Run) -> str:
+def downfall(run: Run, blamed: bool) -> str:
+    """`blamed` is whether a slip near the end is named."""
     last = run.ledger.last_ticks
     seconds = len(last) / TICKS_A_SECOND
     income, drain, light = map(fmean, zip(*last, strict=True))
@@ -107,11 +109,15 @@ def downfall(run: Run) -> str:
     own = light + digs * DIG / seconds
     yours = f", and your {'digs and ' * bool(digs)}light {own:.0f}" * (own >= 1)
     spent = len(run.walls) - len(run.cracks)
-    walls = f" Walls on the river that were used up: {spent} of {len(run.walls)}." * bool(spent)
-    return (
+    walls = f" You had used up {spent} of the {len(run.walls)} walls by the river." * bool(spent)
+    return "The drain outgrew the river. " * (not blamed) + (
         f"In the last {seconds:.0f} seconds they earned {max(0, income):.0f} a second. "
         f"The drain took {drain:.0f}{yours}.{walls}"
     )
+
+
+def heading(verdict: Verdict) -> str:
+    return "WHAT ENDED THE RUN" if verdict.fatal else "FOR YOUR NEXT RUN"
 
 
 def lesson_of(loss: Loss) -> Lesson:
@@ -124,15 +130,16 @@ def tip(loss: Loss, told: int) -> str:
     return tips[told % len(tips)]
 
 
-def cost(loss: Loss) -> str:
-    return f"{whole(loss.points)} points lost"
-
-
-def other_costs(loss: Loss, streak: int) -> str:
+def costs(verdict: Verdict, run: Run) -> tuple[str, str]:
+    """The chief one, and the rest."""
+    loss = verdict.loss
     share = loss.charge / BATTERY
     charge = f"{share:.1f} full batteries" if share > 1.05 else f"{percent(share)} of a battery"
-    costs = [f"{streak} off the streak"] * bool(streak) + [charge] * (share >= 0.01)
-    return ", and ".join(costs)
+    if verdict.fatal:
+        return charge, f"lost in the last {LAST_STRETCH // TICKS_A_SECOND} seconds"
+    streak = run.ledger.forgone[loss.fault]
+    others = [f"a streak lower by {streak}"] * bool(streak) + [charge] * (share >= 0.01)
+    return f"{whole(loss.points)} points lost", ", and ".join(others)
 
 
 def cost_before(points: int) -> str:
@@ -141,7 +148,7 @@ def cost_before(points: int) -> str:
 
 def worst_of(loss: Loss) -> str:
     moment = loss.moment
-    said = f"The worst was at {clock(moment.tick)}: {lesson_of(loss).pictured}"
+    said = f"At {clock(moment.tick)}, {lesson_of(loss).pictured}"
     ways = (moment.better, moment.river)
     if loss.fault != Fault.CUT and all(way and moment.maze[way[-1]] in GEMS for way in ways):
         said += " ({}, against {})".format(*(trip(moment.maze, way) for way in ways))

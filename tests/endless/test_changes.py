@@ -140,7 +140,7 @@ def test_a_spare_is_open_for_seconds_before_it_is_needed_and_can_be_lit_without_
         assert all(max(axis) - min(axis) <= 2 for axis in places(spare.trail[:-1]))
         for _, changes, maze in steps:
             if spare.due <= changes[0].due <= threat.due:
-                assert not any(mazes.is_beside_trap(maze, cell) for cell in spare.trail[:-1])
+                assert mazes.red_cells(maze).isdisjoint(spare.trail[:-1])
 
 
 def places(cells):

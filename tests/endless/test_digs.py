@@ -4,12 +4,15 @@ import pytest
 from endless_runs import SECOND, SEEDS, fresh, light, twin_of, until, wait
 
 from qgame.base.limits import InputError
+from qgame.endless import maze as mazes
+from qgame.endless import outlook
 from qgame.endless.changes import WAVE, Role
 from qgame.endless.dig_audit import promising
 from qgame.endless.economy import BATTERY, DIG, DIG_LIFE, DIGS_A_WALL, LEARNED
-from qgame.endless.ledger import Fault
+from qgame.endless.ledger import LAST_STRETCH, Fault, Loss, Moment
 from qgame.endless.maze import FLOOR, WALL
 from qgame.endless.run import Act, Run
+from qgame.endless.verdicts import verdicts_on
 
 
 def in_wave_two(seed):
@@ -124,3 +127,19 @@ def test_a_player_who_digs_the_battery_flat_is_told_of_it():
         run.advance()
     assert run.ledger.poor_digs == run.dug.total() > 1
     assert Fault.POOR_DIG in {loss.fault for loss in run.ledger.biggest()}
+
+
+def test_the_light_for_a_door_is_shifted_off_a_red_cell():
+    run = fresh(SEEDS[0])
+    door = next(slot for slot, (a, b) in mazes.SLOTS.items() if abs(a - b) == 2 and slot > 100)
+    side = mazes.SLOTS[door][0]
+    run.maze = mazes.changed(mazes.FLOOR * mazes.SIZE, {side + 2 * mazes.WIDTH: mazes.TRAP})
+    assert outlook.safe_light_on(run, door) == door - mazes.WIDTH
+
+
+def test_a_poor_dig_is_blamed_for_the_end_only_if_it_was_near_the_end():
+    for since, blamed in ((LAST_STRETCH, True), (LAST_STRETCH + 1, False)):
+        run = fresh(SEEDS[0])
+        run.ledger.lose(Loss(Fault.POOR_DIG, Moment(0, 0, run.maze, run.route), DIG, DIG), 0)
+        run.tick, run.charge = since, 0
+        assert any(verdict.fatal for verdict in verdicts_on(run)) == blamed

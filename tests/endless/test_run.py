@@ -35,6 +35,7 @@ from qgame.endless.run import Act, Input, Run
 from qgame.endless.situation import Remark, situation_of
 from qgame.endless.sparks import BURNS
 from qgame.endless.streak import Cause
+from qgame.endless.trails import Trails
 from qgame.endless.upgrades import Kit, Upgrade
 from qgame.world.tiles import Event
 
@@ -293,7 +294,7 @@ def test_a_spare_that_was_once_known_counts_though_the_count_slips_back(monkeypa
 def test_a_spare_that_was_never_beside_the_river_costs_no_streak(monkeypatch):
     run = fresh(SEEDS[0])
     threat, run.streak.times = next_gate(run), 9
-    monkeypatch.setattr(run, "way_by", lambda _: ())
+    monkeypatch.setattr(Trails, "river_by", lambda *_: ())
     wait(run, threat.due - run.tick)
     assert run.maze[threat.cell] == mazes.WALL and (run.streak.times, run.ledger.cuts) == (9, 0)
 

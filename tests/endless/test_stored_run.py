@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from qgame.endless.earlier_rules import RULES_OF_2_1
+from qgame.endless.ledger import Fault
 from qgame.endless.run import Act, Input, Run
 from qgame.storage.endless_file import EndlessFile
 
@@ -29,12 +30,19 @@ def test_it_replays_to_the_same_points(version, wave, tmp_path):
     assert (run.wave, run.points) == (wave, saved.points) and not run.cracks
 
 
+def test_a_run_of_2_4_replays_with_its_turns_and_slips(tmp_path):
+    shutil.copy(FIXTURES / "endless-2.4" / "endless.json", tmp_path)
+    saved, rules = EndlessFile(tmp_path, []).waiting
+    run = Run.replayed(saved.seed, [Input(*one) for one in saved.inputs], saved.ticks, rules)
+    assert run.points == saved.points and set(run.ledger.forgone) >= {Fault.BAIT, Fault.FALLS}
+
+
 def test_a_run_of_2_3_replays_with_its_digs_and_its_scores_keep_a_tab(tmp_path, launch):
     shutil.copytree(FIXTURES / "endless-2.3", tmp_path / "home")
     game = launch((1024, 560))
     game.click("Endless")
     game.click("From 2.3")
-    assert game.shows("35591")
+    assert game.shows("35,591")
     game.click("Go on")
     run = game.app.scene.run
     assert run.points == 485_522 and run.dug and game.shows("Next spare")
@@ -49,7 +57,7 @@ def test_it_goes_on_in_the_window_and_ends_in_the_old_table(home, launch):
     assert run.points > 181_995 and game.shows("Top streak") and not game.shows("cracked")
     for label in ("Pause", "End the run", "Done"):
         game.click(label)
-    assert game.shows(str(run.points)) and game.shows("3270") and not game.app.ui.shortened
+    assert game.shows(f"{run.points:,}") and game.shows("3,270") and not game.app.ui.shortened
     file = EndlessFile(home, [])
     assert (file.waiting, file.scores()) == (None, ())
 

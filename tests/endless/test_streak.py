@@ -81,7 +81,7 @@ def test_lit_bait_is_a_slip_only_if_the_river_then_pays_less():
         light(run, bait)
         if turns := swings(run, 4 * SECOND, Cause.BAIT):
             slips += 1
-            assert turns == [-RULES.slip_loss] and run.pay_of(run.way_by(bait)) < before
+            assert turns == [-RULES.slip_loss] and run.pay_of(run.trails.river_by(bait)) < before
         assert not swings(dark, 4 * SECOND, Cause.BAIT)
     assert slips > len(SEEDS) / 2
 

@@ -12,7 +12,7 @@ from pygame.event import Event
 from qgame.endless.changes import WAVE
 from qgame.endless.economy import BATTERY, DIG
 from qgame.endless.ledger import Fault
-from qgame.endless.maze import FLOOR, WIDTH
+from qgame.endless.maze import FLOOR, SLOTS, TRAP, WIDTH, changed
 from qgame.endless.rules import RULES
 from qgame.endless.situation import Remark, Situation
 from qgame.endless.upgrades import Kit, Upgrade, offer
@@ -183,6 +183,27 @@ def test_a_wall_is_dug_by_mouse_or_keys_and_a_miss_costs_nothing(game):
     assert game.shows("of its price")
 
 
+def test_the_light_on_a_dug_wall_keeps_off_red_cells(game):
+    run = start(game)
+    skip(game, lambda: run.offer)
+    game.press(pygame.K_1)
+    run.charge, run.kit, door = BATTERY / 2, Kit(), run.cracks[0].cell
+    along = 1 if abs(SLOTS[door][0] - door) == WIDTH else WIDTH
+    run.maze = changed(run.maze, {door + along: TRAP})
+    game.press(pygame.K_d)
+    game.drag(pixel(game, door))
+    assert run.maze[door] == FLOOR and run.lantern is None and game.shows("Dug, but not lit")
+
+
+def test_labels_stop_teaching_once_a_run_has_lasted_two_waves(game):
+    file = on_disk(game)
+    file.finish(HighScore("a", "AAA", 1000, 2 * WAVE, 1))
+    file.save()
+    run = start(game, "2031")
+    skip(game, lambda: run.chances)
+    assert game.shows("tries nothing new") and not game.shows("light the way in")
+
+
 def test_sparks_that_would_not_touch_the_river_are_kept(game):
     run = start(game)
     run.kit[Upgrade.SPARK] = 1
@@ -223,13 +244,13 @@ def test_the_end_says_what_went_wrong_and_enters_the_score_once(game):
     game.wait_until(lambda: isinstance(game.app.scene, GameOver))
     game.send()
     assert game.shows("Take more of what opens") and game.shows("the dotted way was open")
-    game.click("Teach every spare")
-    assert game.shows("too few knew the pink spare") and not game.app.ui.shortened
+    assert game.shows("WHAT ENDED THE RUN") and game.shows("lost in the last 30 seconds")
+    assert not game.shows("The drain outgrew") and not game.app.ui.shortened
     game.click("Letter 1")
     for letter in "zed":
         game.type(letter)
     game.click("Done")
-    assert game.shows("ZED") and game.shows(str(run.points))
+    assert game.shows("ZED") and game.shows(f"{run.points:,}")
     assert [(s.initials, s.ticks, s.seed) for s in on_disk(game).scores()] == [
         ("ZED", run.tick, 2027)
     ]
@@ -308,9 +329,9 @@ def test_old_scores_have_a_table_of_their_own(launch, tmp_path):
     (tmp_path / "home" / "progress.json").write_text(json.dumps({"format": 1, "scores": [old]}))
     game = launch(SMALL)
     game.click("Endless")
-    assert not game.shows("4321")
+    assert not game.shows("4,321")
     game.click("From 1.0")
-    assert game.shows("OLD") and game.shows("4321") and not game.app.ui.shortened
+    assert game.shows("OLD") and game.shows("4,321") and not game.app.ui.shortened
 
 
 def test_the_scores_and_the_saved_run_of_2_0_are_kept_apart(launch, tmp_path):
@@ -320,9 +341,9 @@ def test_the_scores_and_the_saved_run_of_2_0_are_kept_apart(launch, tmp_path):
     game.click("Endless")
     assert game.shows("you left at 2:10") and game.shows("27,985 points")
     game.press(pygame.K_ESCAPE)
-    assert all(map(game.shows, ("ABC", "108494", "27985", "XYZ", "6298")))
+    assert all(map(game.shows, ("ABC", "108,494", "27,985", "XYZ", "6,298")))
     game.click("High scores")
-    assert not game.shows("108494") and not game.shows("Go on")
+    assert not game.shows("108,494") and not game.shows("Go on")
     game.click("Start")
     skip(game, lambda: game.app.scene.run.points > 100)
     game.close()

@@ -8,7 +8,7 @@ import pygame
 
 from qgame.endless.changes import TICKS_A_SECOND, WAVE
 from qgame.endless.economy import BATTERY, FIRST_CHARGE
-from qgame.endless.ledger import Loss
+from qgame.endless.verdicts import Verdict, verdicts_on
 from qgame.scenes.endless.maze_view import MazeView
 from qgame.scenes.shared.scene import Scene
 from qgame.scenes.shared.services import Services
@@ -43,13 +43,13 @@ class GameOver(Scene):
         self._saved = SavedRun.of(name, view.run)
         initials = services.profile.preferences.initials
         self._initials = [c if c in LETTERS else "A" for c in initials.ljust(3)[:3]]
-        self._again, self._losses = again, view.run.ledger.biggest()
-        if self._losses:
-            self._shown = self._losses[0]
+        self._again, self._verdicts = again, verdicts_on(view.run)
+        self._shown = max(self._verdicts, key=lambda verdict: verdict.fatal, default=None)
         self._before = file.recap(self._run.rules)
-        told = Counter(self._before.told if self._before else {})
-        self._tips = {x.fault: words.tip(x, told[x.fault.name]) for x in self._losses}
-        told.update(fault.name for fault in self._tips)
+        told, self._tips = Counter(self._before.told if self._before else {}), {}
+        for verdict in self._verdicts:
+            self._tips[verdict] = words.tip(verdict.loss, told[verdict.loss.fault.name])
+            told[verdict.loss.fault.name] += 1
         self._recap = Recap.of(view.run, dict(told))
         if view.run.points:
             file.keep_recap(self._recap, self._run.rules)
@@ -68,45 +68,45 @@ class GameOver(Scene):
         body = ui.screen.inset(theme.MARGIN)
         self._draw_score(ui, ui.panel(body.cut_right(min(310, body.w * 0.34), theme.MARGIN)))
         if self._run.over:
-            end = words.downfall(self._run)
+            end = words.downfall(self._run, any(verdict.fatal for verdict in self._verdicts))
             ui.paragraph(
                 end, body.cut_top(ui.paragraph_height(end, body.w, theme.STRONG)), theme.STRONG
             )
-        if not self._losses:
+        if not self._shown:
             ui.text(words.NOTHING_LOST, body.cut_bottom(40), theme.STRONG, align="centre")
             self._view.frame(ui, body)
             self._view.draw(ui, moving=False)
             return
-        ui.text("IN YOUR NEXT RUN", body.cut_top(16, 6), theme.CAPTION, theme.MUTED)
-        width = body.w / len(self._losses) - 30
-        advice = self._tips.values()
-        height = 78 + max(ui.paragraph_height(text, width, ADVICE) for text in advice)
-        boxes = body.cut_top(height).columns(*[1] * len(self._losses))
-        for loss, box in zip(self._losses, boxes, strict=True):
-            self._draw_loss(ui, box, loss)
-        shown = words.worst_of(self._shown)
+        width = body.w / len(self._verdicts) - 30
+        height = 98 + max(ui.paragraph_height(tip, width, ADVICE) for tip in self._tips.values())
+        boxes = body.cut_top(height).columns(*[1] * len(self._verdicts))
+        for verdict, box in zip(self._verdicts, boxes, strict=True):
+            self._draw_verdict(ui, box, verdict)
+        shown = words.worst_of(self._shown.loss)
         caption = body.cut_bottom(ui.paragraph_height(shown, body.w, theme.STRONG), 4)
         ui.paragraph(shown, caption, theme.STRONG, align="centre")
         self._view.frame(ui, body)
-        self._view.draw_loss(ui, self._shown)
+        self._view.draw_loss(ui, self._shown.loss)
 
-    def _draw_loss(self, ui: Ui, box: Box, loss: Loss) -> None:
-        title, advice = words.lesson_of(loss).title, self._tips[loss.fault]
-        widget = ui.interact(title, box, takes_enter=False)
+    def _draw_verdict(self, ui: Ui, box: Box, verdict: Verdict) -> None:
+        ui.text(words.heading(verdict), box.cut_top(16, 4), theme.CAPTION, theme.MUTED)
+        title = words.lesson_of(verdict.loss).title
+        widget = ui.interact(
+            words.heading(verdict) if verdict.fatal else title, box, takes_enter=False
+        )
         if widget.hovered or widget.focused:
-            self._shown = loss
-        ink = ui.plate(widget, theme.PANEL, chosen=loss == self._shown)
+            self._shown = verdict
+        ink = ui.plate(widget, theme.PANEL, chosen=verdict == self._shown)
         inside = box.inset(12, 8)
         ui.text(title, inside.cut_top(20, 0), theme.STRONG, ink)
-        line = inside.cut_top(22, 2)
-        line.cut_left(ui.text(words.cost(loss), line, theme.BIG_FIGURE, theme.RED))
-        if self._before:
-            before = words.cost_before(self._before.losses.get(loss.fault.name, 0))
+        line, (cost, others) = inside.cut_top(22, 2), words.costs(verdict, self._run)
+        line.cut_left(ui.text(cost, line, theme.BIG_FIGURE, theme.RED))
+        if self._before and not verdict.fatal:
+            before = words.cost_before(self._before.losses.get(verdict.loss.fault.name, 0))
             if ui.measure(before, theme.SMALL) <= line.w:
                 ui.text(before, line, theme.SMALL, theme.MUTED, "right")
-        others = words.other_costs(loss, self._run.ledger.forgone[loss.fault])
         ui.text(others, inside.cut_top(16, 2), theme.SMALL, theme.AMBER)
-        ui.paragraph(advice, inside, ADVICE, ink)
+        ui.paragraph(self._tips[verdict], inside, ADVICE, ink)
 
     def _draw_battery(self, ui: Ui, box: Box) -> None:
         ui.text("THE BATTERY, WAVE BY WAVE", box.cut_top(14, 6), theme.CAPTION, theme.MUTED)
@@ -121,8 +121,8 @@ class GameOver(Scene):
         for second in range(0, len(shares), WAVE // TICKS_A_SECOND):
             ui.fill(Box(box.x + second * pitch, box.y, 1, box.h), theme.FAINT, 0)
         pygame.draw.aalines(ui.surface, theme.MINT, False, line[:1] + line)
-        if self._losses:
-            second = min(len(shares) - 1, self._shown.moment.tick // TICKS_A_SECOND)
+        if self._shown:
+            second = min(len(shares) - 1, self._shown.loss.moment.tick // TICKS_A_SECOND)
             ui.dot((box.x + second * pitch, box.bottom - shares[second] * box.h), 4, theme.TEXT)
 
     def _draw_score(self, ui: Ui, box: Box) -> None:

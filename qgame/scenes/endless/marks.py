@@ -56,7 +56,7 @@ class Marks:
         self._walls = [wall.cell for wall in run.walls]
         left = max(0, GUIDED_SPARES - run.ledger.saves - run.ledger.cuts)
         self.ways = [
-            run.way_in(spare)
+            run.trails.way_in(spare)
             for spare, knowers in list(self.spares.items())[:left]
             if knowers < LEARNED
         ]

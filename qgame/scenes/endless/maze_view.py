@@ -25,6 +25,7 @@ from qgame.scenes.endless import art
 from qgame.scenes.endless.art import Ground, skin_of
 from qgame.scenes.endless.marks import Marks
 from qgame.scenes.endless.robots import Robots
+from qgame.scenes.shared.chrome import start_flag
 from qgame.ui import theme
 from qgame.ui.layout import Box
 from qgame.ui.theme import Colour
@@ -54,7 +55,7 @@ class MazeView:
         self._ground = Ground()
         self._rush: tuple[tuple[int, ...], float] = ((), RUSH_SECONDS)  # A new route, and its age.
         self._clock = self._next_cheer = 0.0
-        self._risky: set[int] = set()
+        self._risky = frozenset[int]()
         self.see(News())
 
     def see(self, news: News) -> bool:
@@ -123,7 +124,7 @@ class MazeView:
         pieces.draw_pieces(surface, camera, sparks, pads, clock)
         self.robots.draw(surface, camera, ui.ahead * moving)
         self.marks.draw(surface, now)
-        self._draw_flag(ui)
+        start_flag(ui, self._box_of(ui, run.maze.index(START)))
         self.effects.draw(surface, camera, ui.ahead)
 
     def draw_loss(self, ui: Ui, loss: Loss) -> None:
@@ -151,6 +152,7 @@ class MazeView:
         if moment.spare:
             self.marks.put(surface, art.pips(size, moment.spare[1]), moment.spare[0])
         self.marks.draw_worths(surface, moment.maze)
+        start_flag(ui, self._box_of(ui, moment.maze.index(START)))
         centre = self.camera.rect_of(moment.cell).center
         for ink, reach, pen in ((glyphs.GROUT, 0.84, 0.18), (theme.TEXT, 0.8, 0.1)):
             pygame.draw.aacircle(surface, ink, centre, reach * size, max(1, round(pen * size)))
@@ -189,12 +191,6 @@ class MazeView:
         ui.fill(tag.inset(-2), glyphs.GROUT, 10)
         ui.fill(tag, colour)
         ui.text(words, tag, theme.STRONG, theme.GROUND, "centre")
-
-    def _draw_flag(self, ui: Ui) -> None:
-        start = self._box_of(ui, self.run.maze.index(START))
-        corner = (start.x + 0.1 * start.w, start.y + 0.1 * start.h)
-        ui.dot(corner, 0.26 * start.w, theme.TEXT)
-        ui.icon("flag", corner, 0.34 * start.w, theme.GROUND)
 
     def _box_of(self, ui: Ui, cell: int) -> Box:
         return LiveBoard.units(ui, self.camera.rect_of(cell))

@@ -39,6 +39,7 @@ TOOLS = {
     Act.DIG: pygame.K_d,
 }
 ONE_CLICK = (Act.SPARK, Act.DIG)  # After which the lantern is back in hand.
+TUTORIAL = 2 * WAVE  # Labels point things out, until a run has lasted so long.
 ROOM_FOR_STAKES = 560  # Beside a hint of two lines.
 ALARMS = (Remark.TRAP_IN_LIGHT, Remark.EMPTY_LIGHT, Remark.STRAY_SPARKS)
 # Untrue the moment that the thing has come, or is known.
@@ -54,9 +55,9 @@ class EndlessPlay(Scene):
         super().__init__(services)
         self.run, self._file, self._name, self._again = run, file, name, again
         self.view, self._pointer = MazeView(run), Pointer()
-        self._meters = Meters(
-            run, max((score.points for score in file.scores(run.rules)), default=0)
-        )
+        scores = file.scores(run.rules)
+        self._meters = Meters(run, max((score.points for score in scores), default=0))
+        self._tutored = not any(score.ticks >= TUTORIAL for score in scores)
         self._beaten, self._breath = self._meters.beaten, BREATH
         self._lamp = self._tool = Act.LIGHT
         self._space_held = False
@@ -213,7 +214,17 @@ class EndlessPlay(Scene):
         self.services.audio.play("door" if tool == Act.DIG else "place")
         if tool == Act.DIG:
             self.view.show_dig(cell)
-            self._said = Situation(Remark.EXPLORING)
+            self._light_the_dig(cell)
+
+    def _light_the_dig(self, door: int) -> None:
+        """The player did not aim this light, so it must cause no fall."""
+        centre = outlook.safe_light_on(self.run, door)
+        self._said = Situation(Remark.QUIET if centre is None else Remark.EXPLORING)
+        if centre is None:
+            self.run.do(Act.DARK)
+            self._show(Headline("warning", door, words.NO_SAFE_LIGHT, theme.RED), REFUSAL)
+        elif centre != door:
+            self.run.do(self._lamp, centre)
 
     def _choose(self, tool: Act) -> None:
         self._tool, self.memory.focus = tool, "Board"
@@ -284,8 +295,8 @@ class EndlessPlay(Scene):
                 view.draw_light(ui, spark, 0, lit=False)
         elif cursor is not None and cursor != run.lantern and self._can_aim_at(cursor):
             view.draw_light(ui, cursor, 1 + (self._lamp == Act.WIDE_LIGHT), lit=False)
-        remark, cell = self._said
-        hint = words.REMARKS[remark][1] * (remark in ALWAYS_LABELLED or run.tick < 2 * WAVE)
+        (remark, cell), tutored = self._said, self._tutored and run.tick < TUTORIAL
+        hint = words.REMARKS[remark][1] * (remark in ALWAYS_LABELLED or tutored)
         if remark == Remark.WELCOME:
             hint, cell = hint * (run.tick < 2 * WARNING), run.route[len(run.route) // 3]
         headline = self._headline if run.tick < self._headline_until else None

@@ -19,6 +19,7 @@ from qgame.scenes.shared.scene import Scene
 from qgame.scenes.shared.services import Services
 from qgame.storage.endless_file import PLAYABLE, SCORES_KEPT, EndlessFile, HighScore, SavedRun
 from qgame.text import endless as words
+from qgame.text.basics import whole
 from qgame.text.settings import HOLD_OPTION
 from qgame.ui import theme
 from qgame.ui.layout import Box
@@ -142,7 +143,7 @@ class EndlessStart(Scene):
         tables = {
             **{rules.name: _rows_of(self._file.scores(rules)) for rules in PLAYABLE},
             "2.0": _rows_of(self._file.scores_of_2_0),
-            "1.0": [(score.initials, score.points, score.worlds, score.seed) for score in old],
+            "1.0": [(s.initials, whole(s.points), s.worlds, s.seed) for s in old],
         }
         tabs = {table: title for table, title in TABLES.items() if table == TODAY or tables[table]}
         self._table = self._table if self._table in tabs else TODAY
@@ -157,11 +158,11 @@ class EndlessStart(Scene):
 
 
 def _rows_of(scores: Sequence[HighScore]) -> Sequence[Sequence[object]]:
-    return [(s.initials, s.points, words.clock(s.ticks), s.seed) for s in scores]
+    return [(s.initials, whole(s.points), words.clock(s.ticks), s.seed) for s in scores]
 
 
 def _draw_table(ui: Ui, box: Box, length: str, rows: Sequence[Sequence[object]]) -> None:
-    weights, titles = (0.5, 0.9, 1.7, 1.1, 1.8), ("", "NAME", "POINTS", length, "SEED")
+    weights, titles = (0.45, 0.8, 2.05, 1.0, 1.75), ("", "NAME", "POINTS", length, "SEED")
     for title, place in zip(titles, box.cut_top(20).columns(*weights), strict=True):
         ui.text(title, place, theme.CAPTION, theme.MUTED, "right")
     for rank, row in enumerate(box.rows(max(SCORES_KEPT, len(rows)), 0)):

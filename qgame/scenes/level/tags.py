@@ -13,6 +13,7 @@ from qgame.board.live_board import LiveBoard
 from qgame.board.pieces import piece_art
 from qgame.levels.arrivals import guarded
 from qgame.levels.stays import Stay
+from qgame.scenes.shared.chrome import start_flag
 from qgame.solving.routes import Route
 from qgame.ui import theme
 from qgame.ui.canvas import Point
@@ -112,12 +113,7 @@ class Tags:
             self._tag(self._spot(cell, side), f"wait {steps}", theme.AMBER, theme.GROUND)
 
     def start(self) -> None:
-        box = self._box(self._world.start)
-        corner = (box.x + 0.14 * box.w, box.y + 0.14 * box.h)
-        radius = min(11, box.w * 0.28)
-        self._ui.dot(corner, radius + 1.5, theme.GROUND)
-        self._ui.dot(corner, radius, theme.TEXT)
-        self._ui.icon("flag", corner, radius * 1.3, theme.GROUND)
+        start_flag(self._ui, self._box(self._world.start))
 
     def note(self, cell: int, words: str) -> None:
         self._tag(self._spot(cell), words, theme.LINE, theme.TEXT)

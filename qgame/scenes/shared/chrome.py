@@ -1,4 +1,4 @@
-"""The frame that every screen shares: a header, a side panel, and cards for worlds."""
+"""The frame that every screen shares: a header, a side panel, cards and the start's flag."""
 
 import pygame
 
@@ -97,3 +97,11 @@ class Thumbnails:
             ui.icon("warning", inside.centre, 30, theme.RED)
         else:
             self.draw(ui, inside, world, not widget.enabled, skin)
+
+
+def start_flag(ui: Ui, cell: Box) -> None:
+    corner = (cell.x + 0.14 * cell.w, cell.y + 0.14 * cell.h)
+    radius = min(11, cell.w * 0.28)
+    ui.dot(corner, radius + 1.5, theme.GROUND)
+    ui.dot(corner, radius, theme.TEXT)
+    ui.icon("flag", corner, radius * 1.3, theme.GROUND)
