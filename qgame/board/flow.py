@@ -42,6 +42,8 @@ EASING = 7.0
 SETTLED = 0.01  # Of the full width: no pixel would change.
 CURRENT = 1.4  # Cells a second.
 MOST_LINKS = 700
+SHADES = 40  # Of a colour, so that few pictures serve every stream.
+CLEAR = (0xFF, 0x00, 0xFF)
 
 Lanes = Sequence[dict[Link, float]]  # A flow's onward moves, by set of keys.
 
@@ -53,8 +55,8 @@ class Stream(NamedTuple):
 
 
 class Laid(NamedTuple):
-    milling: list[Stream]
-    walks: list[Stream]
+    stamps: list[tuple[pygame.Surface, Point]]  # All that lies on the floor, from the bottom up.
+    arrowheads: list[tuple[pygame.Surface, float, float, float, float]]  # And where each drifts.
     leaps: list[Stream]
 
 
@@ -99,20 +101,21 @@ class FlowView:
 
     def draw(self, surface: pygame.Surface, camera: Camera, still: bool = False) -> None:
         """What lies on the floor."""
-        milling, streams, _ = self._lay(camera)
-        for ends, pixels, tint in milling:
-            _band(surface, ends, pixels, tint)
-        _pour(surface, streams, self._reddened)
+        stamps, arrowheads, _ = self._lay(camera)
+        surface.fblits(stamps)
         drift = 0.5 if still else self._clock * CURRENT % 1
-        for (start, end), pixels, _ in streams:
-            if pixels >= 5:
-                place = pygame.Vector2(start).lerp(end, drift)
-                chevron(surface, place, _way(start, end), pixels * 0.34, BANK)
+        surface.fblits(
+            [
+                (art, (round(x + dx * drift), round(y + dy * drift)))
+                for art, x, y, dx, dy in arrowheads
+            ]
+        )
 
     def draw_leaps(self, surface: pygame.Surface, camera: Camera) -> None:
         """What passes over the tiles: an arc, with a ring where it lands."""
         streams = self._lay(camera).leaps
-        _pour(surface, streams, self._reddened)
+        for layer in _layers(streams, self._reddened):
+            _arc(surface, *layer)
         for points, pixels, tint in streams:
             middle = len(points) // 2
             way = _way(points[middle - 1], points[middle + 1])
@@ -129,13 +132,22 @@ class FlowView:
     def _lay(self, camera: Camera) -> Laid:
         view = (camera.origin, camera.size, pen(camera))
         if not self._laid or self._laid[0] != view:
-            self._laid = view, Laid(self._milling(camera), *self._streams(camera))
+            walks, leaps = self._streams(camera)
+            stamps = [
+                _stamp(*one) for one in (*self._milling(camera), *_layers(walks, self._reddened))
+            ]
+            heads = [_arrowhead(points, pixels) for points, pixels, _ in walks if pixels >= 5]
+            self._laid = view, Laid(stamps, heads, leaps)
         return self._laid[1]
 
     def _milling(self, camera: Camera) -> list[Stream]:
         widest = WIDEST_MILLING * pen(camera)
         return [
-            Stream(_ends(camera, link, 0), widest * width, theme.mix(MURK, theme.VIOLET, width))
+            Stream(
+                _ends(camera, link, 0),
+                widest * width,
+                _shade(MURK, theme.VIOLET, round(width * SHADES)),
+            )
             for (link, _), width in self._shown[1].items()
             if ride_of(self._world, link) == Ride.WALK
         ]
@@ -148,7 +160,7 @@ class FlowView:
         for (link, keys), width in sorted(self._shown[0].items(), key=itemgetter(1)):
             ride, shift = ride_of(self._world, link), LANE_SHIFTS[keys.bit_count()] * laned
             colour = theme.RED if link[1] in self._traps else colours[keys]
-            tint = theme.mix(BANK, colour, 0.6 + 0.4 * width)
+            tint = _shade(BANK, colour, round((0.6 + 0.4 * width) * SHADES))
             if ride == Ride.WALK:
                 walks.append(Stream(_ends(camera, link, shift), max(1.0, widest * width), tint))
             elif width >= FAINTEST_LEAP:
@@ -234,14 +246,44 @@ def _widths(lanes: Lanes) -> dict[tuple[Link, int], float]:
     return {(link, keys): math.sqrt(min(1.0, share)) for share, link, keys in broadest}
 
 
-def _pour(surface: pygame.Surface, streams: list[Stream], out: float) -> None:
-    for points, pixels, _ in streams:
-        if pixels >= 4:  # Banks would drown a trickle.
-            _band(surface, points, pixels + 3, BANK)
-    for points, pixels, _ in streams if out else ():
-        _band(surface, points, pixels + 2 * (pixels >= 4), theme.RED)
-    for points, pixels, tint in streams if out < 1 else ():
-        _band(surface, points, pixels * (1 - out), tint)
+def _layers(streams: list[Stream], out: float) -> list[tuple[list[Point], float, Colour]]:
+    """Banks, which would drown a trickle; the red of the share that is `out`; and the rest."""
+    layers = [(points, pixels + 3, BANK) for points, pixels, _ in streams if pixels >= 4]
+    if out:
+        layers += [(points, pixels + 2 * (pixels >= 4), theme.RED) for points, pixels, _ in streams]
+    if out < 1:
+        layers += [(points, pixels * (1 - out), tint) for points, pixels, tint in streams]
+    return layers
+
+
+@lru_cache(maxsize=1024)
+def _shade(dark: Colour, light: Colour, step: int) -> Colour:
+    return theme.mix(dark, light, step / SHADES)
+
+
+def _arrowhead(
+    points: list[Point], pixels: float
+) -> tuple[pygame.Surface, float, float, float, float]:
+    (x, y), (to_x, to_y) = points
+    degrees = round(math.degrees(math.atan2(y - to_y, to_x - x)))
+    art = _chevron_art(degrees, round(pixels * 0.68) / 2, BANK)
+    return art, x - art.width / 2, y - art.height / 2, to_x - x, to_y - y
+
+
+def _stamp(points: list[Point], width: float, ink: Colour) -> tuple[pygame.Surface, Point]:
+    (x, y), (to_x, to_y) = sorted(points)
+    radius = max(1, round(width / 2))
+    return _step_art(int(to_x - x), int(to_y - y), radius, ink), (x - radius, y - radius)
+
+
+@kept(1024)
+def _step_art(across: int, down: int, radius: int, ink: Colour) -> pygame.Surface:
+    """A band with round ends, along a row or a column."""
+    art = pygame.Surface((across + 2 * radius, down + 2 * radius))
+    art.fill(CLEAR)
+    pygame.draw.rect(art, ink, art.get_rect(), border_radius=radius)
+    art.set_colorkey(CLEAR, pygame.RLEACCEL)
+    return art
 
 
 def _way(start: Point, end: Point) -> pygame.Vector2:
@@ -250,19 +292,15 @@ def _way(start: Point, end: Point) -> pygame.Vector2:
 
 def _ends(camera: Camera, link: Link, shift: float) -> list[Point]:
     """In whole pixels."""
-    (left, top), size = camera.to_pixels((shift, shift)), camera.size
-    return [(round(left + x * size), round(top + y * size)) for x, y in map(camera.centre_of, link)]
+    size, inset = camera.size, round((0.5 + shift) * camera.size)
+    left, top, columns = camera.origin[0] + inset, camera.origin[1] + inset, camera.columns
+    return [(left + cell % columns * size, top + cell // columns * size) for cell in link]
 
 
-def _band(surface: pygame.Surface, points: list[Point], width: float, ink: Colour) -> None:
+def _arc(surface: pygame.Surface, points: list[Point], width: float, ink: Colour) -> None:
     radius = max(1, round(width / 2))
     for start, end in pairwise(points):
-        if start[0] == end[0] or start[1] == end[1]:
-            band = pygame.Rect(start, (end[0] - start[0], end[1] - start[1]))
-            band.normalize()
-            pygame.draw.rect(
-                surface, ink, band.inflate(2 * radius * (not band.w), 2 * radius * (not band.h))
-            )
+        if start == end:
             continue
         side = _way(start, end).rotate(90) * (radius - 0.5)
         corners = [side + start, side + end, -side + end, -side + start]

@@ -66,7 +66,7 @@ def draw_lantern(
     pen = max(2, size // 28)
     with camera.clipping(surface):
         if not lit:
-            _dash(surface, square, max(6, size // 3), pen)
+            surface.blit(_dashed(side, max(6, size // 3), pen), square)
             return
         surface.blit(_pool(side), square)
         pygame.draw.rect(surface, WARM, square, pen, border_radius=size // 8)
@@ -75,16 +75,21 @@ def draw_lantern(
         surface.blit(lamp, lamp.get_rect(center=hook).clamp(camera.board))
 
 
-def _dash(surface: pygame.Surface, square: pygame.Rect, pitch: int, pen: int) -> None:
+@kept(2)
+def _dashed(side: int, pitch: int, pen: int) -> pygame.Surface:
+    surface = pygame.Surface((side, side), pygame.SRCALPHA)
+    square = surface.get_rect()
     count = max(1, round(square.w / pitch))
     pitch_exactly = square.w / count
     for n in range(count + 1):
         along, length = (n - 0.28) * pitch_exactly, 0.56 * pitch_exactly
         for edge in (0, square.w - pen):
             for dash in ((along, edge, length, pen), (edge, along, pen, length)):
-                rect = pygame.Rect(dash).move(square.topleft).clip(square)
-                pygame.draw.rect(surface, INK, rect.inflate(2, 2).clip(square))
+                rect = pygame.Rect(dash).clip(square)
+                pygame.draw.rect(surface, INK, rect.inflate(2, 2))
                 pygame.draw.rect(surface, WARM, rect)
+    surface.set_alpha(255, pygame.RLEACCEL)
+    return surface
 
 
 @kept(4)

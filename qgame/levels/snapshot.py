@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import groupby, pairwise
+from itertools import groupby
 
 import numpy as np
 
@@ -16,6 +16,7 @@ from qgame.levels.opinion import Opinion
 from qgame.levels.stages import Stage, outline
 from qgame.solving.routes import Route
 from qgame.world.flow import Flow, Link
+from qgame.world.tiles import Kind
 from qgame.world.world import World
 
 WALKED = 0.15  # Of the trips: a cell that fewer pass through is not part of the squad's way.
@@ -91,7 +92,8 @@ def lanes_of(world: World, routes: Sequence[Route]) -> list[dict[Link, float]]:
     """By set of keys, the share of these routes that make each move."""
     lanes: list[dict[Link, float]] = [{} for _ in range(world.key_sets)]
     for route, count in Counter(routes).items():
-        steps = zip(route.states, pairwise(route.cells), strict=False)
-        for keys, link in {(world.decode(state).keys, (a, b)) for state, (a, b) in steps if a != b}:
+        stood = (world.start if world.tile(one).kind == Kind.CLIFF else one for one in route.cells)
+        steps = zip(route.states, stood, route.cells[1:], strict=False)
+        for keys, link in {(world.decode(state).keys, (a, b)) for state, a, b in steps if a != b}:
             lanes[keys][link] = lanes[keys].get(link, 0.0) + count / len(routes)
     return lanes
