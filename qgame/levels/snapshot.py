@@ -13,7 +13,7 @@ from qgame.learning.settings import Settings
 from qgame.learning.views import Step
 from qgame.levels.bests import Mark
 from qgame.levels.opinion import Opinion
-from qgame.levels.stages import Stage, outline
+from qgame.levels.stages import Stage, commonest, outline
 from qgame.solving.routes import Route
 from qgame.world.flow import Flow, Link
 from qgame.world.tiles import Kind
@@ -48,7 +48,12 @@ class Snapshot:
         settled = (stage.route for stage in self.stages if stage.route)
         return tuple(next(alike) for _, alike in groupby(settled, outline))
 
-    @property
+    @cached_property
+    def searching(self) -> bool:
+        """Whether most have no way to a prize."""
+        return bool(self.learned) and not commonest(self.learned)
+
+    @cached_property
     def usual_keys(self) -> Ints:
         """By cell, the set of keys with which the squad has been there most."""
         keys: Ints = np.argmax([opinion.visits for opinion in self.opinions], axis=0)

@@ -13,7 +13,7 @@ from qgame.levels.judge import SQUAD_SIZE, STAR_SHARES
 from qgame.levels.placing import PLACEABLE, Placed
 from qgame.levels.run import Run
 from qgame.levels.snapshot import Snapshot
-from qgame.levels.stages import Stage, commonest
+from qgame.levels.stages import Stage
 from qgame.levels.stays import Stay
 from qgame.solving.routes import Route
 from qgame.text.basics import counted, listed
@@ -148,7 +148,7 @@ def running_words(run: Run, held: bool) -> str:
 def routes_words(now: Snapshot, best: Route | None) -> str:
     """Such as "44 → 30 → 20 steps". Only routes to the same prize are compared."""
     routes = now.routes
-    if not routes or (now.learned and not commonest(now.learned)):
+    if not routes or now.searching:
         return "searching" if routes else "none yet"
     last = routes[-1]
     if last.ending == Event.BAIT:

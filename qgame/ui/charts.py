@@ -161,11 +161,13 @@ class Plot:
             self.ui.dot(tuple(points[0] / self.ui.scale), 2, colour)
         elif len(points):
             # Smooth lines are one pixel wide, so a thick one is several side by side.
+            steps = np.diff(points, axis=0)
+            sideways = steps[:, ::-1] * (1, -1) / np.hypot(*steps.T).clip(1e-9)[:, None]
+            ends, sideways = points.repeat(2, axis=0)[1:-1], sideways.repeat(2, axis=0)
             thickness = max(1, self.ui.px(pen))
             for shift in np.arange(thickness) - (thickness - 1) / 2:
-                for slant in ((0.7, 0.7), (-0.7, 0.7))[: 1 + bool(shift)]:
-                    moved = (points + shift * np.array(slant)).tolist()
-                    pygame.draw.aalines(self.ui.surface, colour, False, moved)
+                moved = ends + 0.8 * shift * sideways if shift else points
+                pygame.draw.aalines(self.ui.surface, colour, False, moved.tolist())
 
     def band(self, xs: ArrayLike, low: ArrayLike, high: ArrayLike, colour: Colour) -> None:
         outline = np.concatenate([self._pixels(xs, low), self._pixels(xs, high)[::-1]])

@@ -12,9 +12,11 @@ from qgame.ui import theme
 from qgame.ui.canvas import CENTRE, ERASE, Canvas, Point
 from qgame.ui.icons import icon
 from qgame.ui.layout import Box
+from qgame.ui.picture_cache import kept
 from qgame.ui.theme import BODY, RADIUS, TEXT, Colour, Style
 
 Align = Literal["left", "centre", "right"]
+KEPT_PIXELS = 30_000  # A rounded box up to this size is quicker to copy than to draw.
 
 
 class Painter:
@@ -76,20 +78,21 @@ class Painter:
         rect = self.pixels(box)
         rect.size = max(1, rect.w), max(1, rect.h)
         corner = min(self.px(radius), rect.w // 2, rect.h // 2)
-        self._flat(colour, rect.inflate(0, -2 * corner))
-        if corner:
-            for top in (rect.top, rect.bottom - corner):
-                self._flat(colour, (rect.left + corner, top, rect.w - 2 * corner, corner))
-            self._corners(rect, _disc(corner, corner, colour))
+        if not corner:
+            _flat(self.surface, colour, rect)
+        elif rect.w * rect.h <= KEPT_PIXELS:
+            self.surface.blit(_plate(rect.size, corner, colour), rect)
+        else:
+            _rounded(self.surface, rect, corner, colour)
 
     def outline(self, box: Box, colour: Colour, radius: float = RADIUS, pen: float = 2) -> None:
         rect, thick = self.pixels(box), max(1, self.px(pen))
         corner = max(thick, min(self.px(radius), rect.w // 2, rect.h // 2))
         for top in (rect.top, rect.bottom - thick):
-            self._flat(colour, (rect.left + corner, top, rect.w - 2 * corner, thick))
+            _flat(self.surface, colour, (rect.left + corner, top, rect.w - 2 * corner, thick))
         for left in (rect.left, rect.right - thick):
-            self._flat(colour, (left, rect.top + corner, thick, rect.h - 2 * corner))
-        self._corners(rect, _disc(corner, thick, colour))
+            _flat(self.surface, colour, (left, rect.top + corner, thick, rect.h - 2 * corner))
+        _corners(self.surface, rect, _disc(corner, thick, colour))
 
     def dot(self, centre: Point, radius: float, colour: Colour) -> None:
         size = max(1, self.px(radius))
@@ -138,15 +141,32 @@ class Painter:
         self.surface.blit(image, (rect.x + spare, rect.y + (rect.h - image.height + 1) // 2))
         return image.width / self.scale
 
-    def _flat(self, colour: Colour, rect: pygame.typing.RectLike) -> None:
-        # Surface.fill moves a rectangle that starts off the surface, where it should crop it.
-        self.surface.fill(colour, self.surface.get_clip().clip(rect))
 
-    def _corners(self, rect: pygame.Rect, disc: pygame.Surface) -> None:
-        size = disc.width // 2
-        for x, left in ((0, rect.left), (size, rect.right - size)):
-            for y, top in ((0, rect.top), (size, rect.bottom - size)):
-                self.surface.blit(disc, (left, top), (x, y, size, size))
+def _flat(surface: pygame.Surface, colour: Colour, rect: pygame.typing.RectLike) -> None:
+    # Surface.fill moves a rectangle that starts off the surface, where it should crop it.
+    surface.fill(colour, surface.get_clip().clip(rect))
+
+
+def _rounded(surface: pygame.Surface, rect: pygame.Rect, corner: int, colour: Colour) -> None:
+    _flat(surface, colour, rect.inflate(0, -2 * corner))
+    for top in (rect.top, rect.bottom - corner):
+        _flat(surface, colour, (rect.left + corner, top, rect.w - 2 * corner, corner))
+    _corners(surface, rect, _disc(corner, corner, colour))
+
+
+def _corners(surface: pygame.Surface, rect: pygame.Rect, disc: pygame.Surface) -> None:
+    size = disc.width // 2
+    for x, left in ((0, rect.left), (size, rect.right - size)):
+        for y, top in ((0, rect.top), (size, rect.bottom - size)):
+            surface.blit(disc, (left, top), (x, y, size, size))
+
+
+@kept(128)
+def _plate(size: tuple[int, int], corner: int, colour: Colour) -> pygame.Surface:
+    plate = pygame.Surface(size, pygame.SRCALPHA)
+    _rounded(plate, plate.get_rect(), corner, colour)
+    plate.set_alpha(255, pygame.RLEACCEL)
+    return plate
 
 
 @lru_cache(maxsize=512)

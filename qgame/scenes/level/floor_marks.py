@@ -27,7 +27,8 @@ def draw_dotted(
     for a, b in {link for route in routes for link in pairwise(route.cells[:MOST_MARKS])}:
         start, end = (pygame.Vector2(camera.rect_of(cell).center) for cell in (a, b))
         for share in (1 / 4, 3 / 4) * (start.distance_to(end) < 1.2 * camera.size):
-            pygame.draw.aacircle(ui.surface, ink, start.lerp(end, share), weight * camera.size / 22)
+            x, y = start.lerp(end, share) / ui.scale
+            ui.dot((x, y), weight * camera.size / 22 / ui.scale, ink)
 
 
 def draw_arrow(ui: Ui, camera: Camera, cell: int, way: int, bold: bool) -> None:
