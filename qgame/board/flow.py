@@ -149,7 +149,7 @@ class FlowView:
                 _shade(MURK, theme.VIOLET, round(width * SHADES)),
             )
             for (link, _), width in self._shown[1].items()
-            if ride_of(self._world, link) == Ride.WALK
+            if ride_of(self._world, link) == Ride.WALK and _is_a_step(camera, link)
         ]
 
     def _streams(self, camera: Camera) -> tuple[list[Stream], list[Stream]]:
@@ -268,6 +268,11 @@ def _arrowhead(
     degrees = round(math.degrees(math.atan2(y - to_y, to_x - x)))
     art = _chevron_art(degrees, round(pixels * 0.68) / 2, BANK)
     return art, x - art.width / 2, y - art.height / 2, to_x - x, to_y - y
+
+
+def _is_a_step(camera: Camera, link: Link) -> bool:
+    """Milling has no direction, so its link may begin where a leap lands."""
+    return math.dist(*map(camera.centre_of, link)) == 1
 
 
 def _stamp(points: list[Point], width: float, ink: Colour) -> tuple[pygame.Surface, Point]:
