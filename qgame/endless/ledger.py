@@ -4,6 +4,7 @@ from collections import Counter, deque
 from collections.abc import Hashable
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
+from itertools import takewhile
 
 from qgame.endless.changes import TICKS_A_SECOND
 from qgame.endless.economy import AGENTS, FALL
@@ -92,6 +93,12 @@ class Ledger:
         """In the player's light or sparks, by single agents."""
         loss = self.losses.get(Fault.FALLS)
         return round(loss.charge * AGENTS / FALL) if loss else 0
+
+    @property
+    def closing_ticks(self) -> list[tuple[float, float, float]]:
+        """The `last_ticks` since the drain last rested, if they make a second."""
+        drained = list(takewhile(lambda tick: tick[1], reversed(self.last_ticks)))
+        return drained if len(drained) >= TICKS_A_SECOND else list(self.last_ticks)
 
     def biggest(self) -> list[Loss]:
         """The one that cost most points, and of the rest, the one that cost most charge."""

@@ -22,6 +22,7 @@ class Remark(Enum):
     EXPLORING = auto()
     EMPTY_LIGHT = auto()
     TRAP_IN_LIGHT = auto()
+    GUARDED = auto()
     LEARNED = auto()
     STALLED = auto()
     TEACHING_SPARE = auto()
@@ -109,6 +110,8 @@ def _of_the_light(run: Run) -> Remark:
     lessons = run.lessons_in(lit)
     if not lessons and any(change.role and change.cell in lit for change in run.coming):
         return Remark.TOO_SOON
+    if any(run.trails.to(lesson)[0] in run.pads for lesson in lessons):
+        return Remark.GUARDED
     if any(lesson.role == Role.SPARE for lesson in lessons):
         return Remark.TEACHING_SPARE
     stalled = run.tick - run.lit_since >= 2 * PATIENCE and not run.lost

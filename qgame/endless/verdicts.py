@@ -18,5 +18,6 @@ def verdicts_on(run: Run) -> list[Verdict]:
     dearest = [Verdict(loss) for loss in run.ledger.biggest()]
     straw = run.ledger.last_straw(run.tick)
     if run.over and straw and straw.charge >= WORTH_BLAMING:
-        return [dearest[0], Verdict(straw, fatal=True)]
+        other = [verdict for verdict in dearest if verdict.loss.fault != straw.fault]
+        return [*other[:1], Verdict(straw, fatal=True)]
     return dearest

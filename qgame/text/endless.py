@@ -44,6 +44,10 @@ REMARKS = {
         "Random moves beside a trap are falls. Shift the light off the red cells.",
         "They are falling!",
     ),
+    Remark.GUARDED: (
+        "A guard stands where the new way leaves theirs, and nobody explores from a guard.",
+        "A guard blocks the way in",
+    ),
     Remark.LEARNED: (
         "They have learned it. Right-click to put out the light, which slows them.",
         "Right-click to put it out",
@@ -186,8 +190,8 @@ def card(upgrade: Upgrade, run: Run) -> Card:
         ),
         Upgrade.PAD: Card(
             "Trap guards",
-            f"Up to {upgrades.PADS} red cells in your light are safe, so you need not aim "
-            "round traps.",
+            f"Up to {upgrades.PADS} red cells in your light are safe, because nobody "
+            "explores from them.",
             f"Your falls so far: {falls:,}",
             "Calm pads, where ε = 0",
         ),
@@ -317,7 +321,7 @@ def stakes(run: Run) -> tuple[str, str]:
     if rules.slip_loss:
         return (
             "New door, richer gem, spare: +1",
-            f"Trap or bait −{rules.slip_loss}, a miss up to −{rules.cut_loss}",
+            f"Trap or bait −{rules.slip_loss}, lost spare −{rules.cut_loss}",
         )
     return (
         f"Next spare: ×{run.streak.times + 1}"

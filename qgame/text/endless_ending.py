@@ -9,7 +9,7 @@ from qgame.endless.ledger import LAST_STRETCH, Fault, Loss
 from qgame.endless.maze import GEMS
 from qgame.endless.run import Act, Run
 from qgame.endless.verdicts import Verdict
-from qgame.text.basics import percent, whole
+from qgame.text.basics import counted, percent, whole
 from qgame.text.endless import clock, trip
 
 
@@ -102,16 +102,17 @@ SPARKS_ON_RED = Lesson(
 
 def downfall(run: Run, blamed: bool) -> str:
     """`blamed` is whether a slip near the end is named."""
-    last = run.ledger.last_ticks
+    last = run.ledger.closing_ticks
     seconds = len(last) / TICKS_A_SECOND
     income, drain, light = map(fmean, zip(*last, strict=True))
     digs = sum(act == Act.DIG for tick, act, _ in run.inputs if tick >= run.tick - len(last))
     own = light + digs * DIG / seconds
     yours = f", and your {'digs and ' * bool(digs)}light {own:.0f}" * (own >= 1)
     spent = len(run.walls) - len(run.cracks)
-    walls = f" You had used up {spent} of the {len(run.walls)} walls by the river." * bool(spent)
-    return "The drain outgrew the river. " * (not blamed) + (
-        f"In the last {seconds:.0f} seconds they earned {max(0, income):.0f} a second. "
+    walls = f" You had used up {counted(spent, 'wall')} by the river." * bool(spent)
+    lately = f"{seconds:.0f} seconds" if round(seconds) > 1 else "second"
+    return "The drain outgrew the river. " * (not blamed and drain > income) + (
+        f"In the last {lately} they earned {max(0, income):.0f} a second. "
         f"The drain took {drain:.0f}{yours}.{walls}"
     )
 

@@ -11,6 +11,7 @@ from qgame.endless.ledger import Fault
 from qgame.endless.outlook import risky_cells
 from qgame.endless.rules import RULES
 from qgame.endless.run import Act
+from qgame.endless.situation import Remark, situation_of
 from qgame.endless.streak import Cause
 from qgame.endless.upgrades import Upgrade
 from qgame.text.endless_ending import lesson_of
@@ -67,6 +68,7 @@ def test_the_cells_beside_a_trap_are_red_before_it_grows():
         assert set(run.dangers(mazes.beside(trap.cell))) & set(run.route) <= warned
 
 
+@pytest.mark.slow
 def test_lit_bait_is_a_slip_only_if_the_river_then_pays_less():
     slips = 0
     for seed in SEEDS:
@@ -116,3 +118,15 @@ def test_falls_are_blamed_on_the_tool_that_caused_them(act, blamed):
     run.do(act, cell)
     wait(run, SECOND)
     assert lesson_of(run.ledger.losses[Fault.FALLS]).title == f"Keep {blamed} off red"
+
+
+def test_a_guard_where_a_shortcut_begins_is_named_and_keeps_it_from_being_learned():
+    for seed in SEEDS:
+        run = fresh(seed, Upgrade.PAD)
+        door = next_chance(run, Role.SHORTCUT)
+        way_in = run.trails.to(door)[0]
+        wall = next(cell for cell in mazes.beside(way_in) if run.maze[cell] == mazes.WALL)
+        run.maze = mazes.changed(run.maze, {wall: mazes.TRAP})
+        run.do(Act.LIGHT, way_in)
+        wait(run, 2 * SECOND)
+        assert situation_of(run).remark == Remark.GUARDED and door not in run.taken

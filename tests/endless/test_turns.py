@@ -11,11 +11,13 @@ from qgame.endless.run import Act
 from qgame.endless.search import HOPELESS
 from qgame.endless.situation import Remark, situation_of
 from qgame.endless.upgrades import GAMMA, Upgrade
+from qgame.text.endless_ending import downfall
 
 FIRST_TURN = RULES.next_turn(0)
 
 
 @pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.slow
 def test_every_agent_unlearns_the_old_way_while_the_drain_rests(seed):
     kit = [(), (Upgrade.REPLAY,), (Upgrade.TRACES,), (Upgrade.ALPHA, Upgrade.ALPHA)][seed % 4]
     run = fresh(seed, *kit)
@@ -73,3 +75,10 @@ def test_a_squad_whose_values_have_sunk_as_far_as_they_can_does_not_rest_the_dra
     assert run.routes.found == AGENTS
     wait(run, RESPITE)
     assert run.drain
+
+
+def test_the_ending_does_not_average_the_drain_over_its_rest():
+    run = fresh(SEEDS[0])
+    run.ledger.last_ticks.extend([(0, 0, 0)] * 7 * SECOND)
+    run.ledger.last_ticks.extend([(158, 497, 0)] * 3 * SECOND)
+    assert "last 3 seconds they earned 158 a second. The drain took 497" in downfall(run, False)

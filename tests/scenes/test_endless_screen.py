@@ -163,6 +163,8 @@ def test_a_wall_is_dug_by_mouse_or_keys_and_a_miss_costs_nothing(game):
     game.drag(pixel(game, 0))
     assert game.shows("Only a cracked wall") and (run.charge, run.lantern) == (BATTERY / 2, None)
     first, *_, last = (site.cell for site in run.cracks)
+    assert not game.shows("Click a cracked wall")
+    game.press(pygame.K_d)
     game.drag(pixel(game, first))
     assert (run.charge, run.lantern) == (BATTERY / 2 - DIG, first)
     while not game.shows("Click a cracked wall"):

@@ -41,7 +41,7 @@ TOOLS = {
 ONE_CLICK = (Act.SPARK, Act.DIG)  # After which the lantern is back in hand.
 TUTORIAL = 2 * WAVE  # Labels point things out, until a run has lasted so long.
 ROOM_FOR_STAKES = 560  # Beside a hint of two lines.
-ALARMS = (Remark.TRAP_IN_LIGHT, Remark.EMPTY_LIGHT, Remark.STRAY_SPARKS)
+ALARMS = (Remark.TRAP_IN_LIGHT, Remark.GUARDED, Remark.EMPTY_LIGHT, Remark.STRAY_SPARKS)
 # Untrue the moment that the thing has come, or is known.
 PASSING = (Remark.SPARE_COMING, Remark.TOO_SOON, Remark.GATE_COMING, Remark.GEM_FADING)
 ALWAYS_LABELLED = (*ALARMS, Remark.TURNING)
@@ -62,6 +62,7 @@ class EndlessPlay(Scene):
         self._lamp = self._tool = Act.LIGHT
         self._space_held = False
         self._unspent = self._flat_for = 0.0  # Ticks, and seconds.
+        self._news: News | None = None
         self._headline: Headline | None = None
         self._headline_until = 0
         self._said = self._seen = situation_of(run)
@@ -116,9 +117,12 @@ class EndlessPlay(Scene):
         run = self.run
         self._breath -= seconds
         self._unspent += seconds * TICKS_A_SECOND * self._moving
+        if self._news:  # A frame after its tick, so that no frame has the work of both.
+            self._take_in(self._news)
         if self._unspent >= 1 - 1e-9:
-            self._unspent = max(0.0, self._unspent - 1)
-            self._take_in(run.advance())
+            self._unspent, self._news = max(0.0, self._unspent - 1), run.advance()
+            if not run.running:
+                self._take_in(self._news)
         self.view.update(seconds, self._moving)
         if self._meters.update(seconds, self._moving):
             self.services.audio.play("pulse" if self._meters.share > VERY_LOW else "alarm")
@@ -149,7 +153,7 @@ class EndlessPlay(Scene):
             self.push(Pause(self.services, run, choices))
 
     def _take_in(self, news: News) -> None:
-        run, play = self.run, self.services.audio.play
+        run, play, self._news = self.run, self.services.audio.play, None
         if self.view.see(news):
             play("fall")
         if any(run.maze[change.cell] != TRAP for change in news.warned):
@@ -207,7 +211,8 @@ class EndlessPlay(Scene):
         run = self.run
         if refusal := words.refusal(run, tool, cell):
             self._show(Headline("bump", None, refusal, theme.VIOLET), REFUSAL)
-            self._laid = not run.can(tool)  # No other click could work, so back to the lantern.
+            # Cracks come and go, and a pick that stayed in hand would swallow the next click.
+            self._laid = tool == Act.DIG or not run.can(tool)
             return
         run.do(tool, cell)
         self._laid, self._headline = True, None
