@@ -52,6 +52,7 @@ def history(seed):
 
 
 @pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.slow
 def test_every_change_is_announced_and_leaves_a_way_to_every_room_and_gem(seed):
     changed_on = {}
     for before, changes, maze in history(seed)[0]:
@@ -147,6 +148,7 @@ def places(cells):
     return zip(*(divmod(cell, mazes.WIDTH) for cell in cells), strict=True)
 
 
+@pytest.mark.slow
 def test_seeds_give_different_mazes_and_openings():
     directors = [Director(seed, RULES) for seed in range(12)]
     assert len({director.frame for director in directors}) == 12

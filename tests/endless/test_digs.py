@@ -30,6 +30,7 @@ def dig(run, site):
     run.do(Act.DARK)
 
 
+@pytest.mark.slow
 def test_a_dug_wall_is_paid_for_lit_learned_and_shut():
     for seed in SEEDS:
         run = in_wave_two(seed)
@@ -78,6 +79,7 @@ def takings_and_truth(run, site):
     return news.takings[0].profit + DIG, incomes
 
 
+@pytest.mark.slow
 def test_a_dig_is_said_to_bring_in_about_what_it_does_and_a_long_loop_more():
     said, true = {min: 0, max: 0}, {min: 0, max: 0}
     for seed in SEEDS:

@@ -31,6 +31,7 @@ def bots(players):
     return players["BOTS"]
 
 
+@pytest.mark.slow
 def test_each_cut_is_counted_down_and_only_the_first_spares_show_their_way(bots):
     guided = saves = 0
     for seed in (0, 3, 10, 11):
@@ -74,6 +75,7 @@ def ticks_to_teach(run, chance, card):
     return 40
 
 
+@pytest.mark.slow
 def test_the_cards_help_where_they_say(bots):
     cards, ticks = (None, Upgrade.ALPHA, Upgrade.TRACES, Upgrade.REPLAY), defaultdict(list)
     for seed in range(8):
@@ -92,6 +94,7 @@ def test_the_cards_help_where_they_say(bots):
     assert spare[Upgrade.TRACES] > 0.85 * spare[None]
 
 
+@pytest.mark.slow
 def test_the_ending_tells_one_who_never_digs_of_it(players):
     runs, better = (
         [players["LAPSES"][name](Run(seed)).play() for seed in range(3)]

@@ -70,6 +70,7 @@ def test_the_largest_finding_is_the_cause(request, name, change, cause, words, s
 
 
 @pytest.mark.parametrize("name", catalog.levels())
+@pytest.mark.slow
 def test_the_words_account_for_each_failed_agent_and_the_judge_agrees(name):
     level = catalog.built_in(name)
     for settings in (starting(level), held(level.solved, 1.0)):

@@ -90,6 +90,7 @@ def test_the_words_fit_the_screen(name):
 
 
 @pytest.mark.parametrize("name", LEVELS)
+@pytest.mark.slow
 def test_a_level_is_fair_with_room_to_spare(name):
     level = built_in(name)
     assert level.rules.pieces or report(name).faults == ()  # `.ci/run` checks the slow ones.

@@ -52,6 +52,7 @@ def made(name, knobs):
 
 
 @every_case
+@pytest.mark.slow
 def test_a_made_level_is_fair_keeps_the_map_and_survives_a_file(name, knobs):
     level, world = made(name, knobs).level, study(name).world
     assert fairness.check(level, Work(1)).faults == ()
@@ -93,6 +94,7 @@ def test_no_fixed_epsilon_wins_a_made_decay_level():
 
 @pytest.mark.parametrize("knob", ["gamma", "alpha", "initial_q"])
 @pytest.mark.parametrize("name", ["bait", "pilot", "gamma-far-prize", "alpha-ice"])
+@pytest.mark.slow
 def test_no_pass_mark_decides_a_level_about_learning(name, knob):
     result = made(name, (knob,))
     if level := result.level:

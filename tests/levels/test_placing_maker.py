@@ -44,6 +44,7 @@ def made(name, piece):
 
 
 @every_case
+@pytest.mark.slow
 def test_a_made_level_wins_on_another_seed_and_survives_a_file(name, piece):
     level, world = made(name, piece).level, world_of(name).world
     assert Try(level).wins and Try(level, **vars(level.settings)).loses
@@ -54,6 +55,7 @@ def test_a_made_level_wins_on_another_seed_and_survives_a_file(name, piece):
 
 
 @every_case
+@pytest.mark.slow
 def test_its_words_give_the_rules_and_what_the_judge_says(name, piece):
     level = made(name, piece).level
     rules = level.rules
@@ -91,6 +93,7 @@ def test_it_says_why_there_is_no_level(rows, words):
     assert result.level is None and words in result.advice
 
 
+@pytest.mark.slow
 def test_it_says_that_one_shortcut_is_too_few_for_the_lantern():
     result = made("spare-key", "lantern")
     assert result.level is None and "parked lantern" in result.advice

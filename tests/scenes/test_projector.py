@@ -79,6 +79,7 @@ def test_a_size_stored_by_version_1_means_what_it_did(launch, tmp_path, size, st
 
 
 @pytest.mark.parametrize("pack", ["campaign", "drills"])
+@pytest.mark.slow
 def test_every_level_fits(hall, pack):
     course = Course.built_in(pack)
     hall.resize((1280, 720))
