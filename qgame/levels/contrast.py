@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -24,13 +25,25 @@ HARDLY = 0.2  # Visits a trip.
 SELDOM = 0.1  # The same.
 STRAYING = 20  # Steps, for each robot.
 MUCH_MORE = 1.3  # Times.
+CLEAR_LEAD = 0.1  # Of one value over another. A smaller one reads as noise.
+A_ROAD = 4  # Cells, at least.
 
 
 class Danger(NamedTuple):
     cell: int
     falls: float  # From it, for each robot.
     visits: float  # In each trip, of late.
-    leap: Fork | None  # If they fall there by choice.
+    choice: Fork | None = None  # Between the fall and walking on, if either squad chooses to fall.
+
+    @property
+    def leap(self) -> Fork | None:
+        return self.choice if self.choice and not self.choice.taken.on_course else None
+
+
+class StaleRoad(NamedTuple):
+    cells: tuple[int, ...]
+    left: int  # The episode.
+    worst: int  # The cell that they underrate most.
 
 
 @dataclass(frozen=True)
@@ -64,13 +77,30 @@ class Side:
         lit = (s for s in stays if self.danger and world.place(self.danger.cell) in s.lit)
         return next((self.route_at(stay.first) for stay in lit), None)
 
+    @property
+    def busiest_way(self) -> tuple[int, ...]:
+        """What most trips walk of late, which random moves can make other than their route."""
+        cells, onward = [self.result.level.world.start], self.result.last.flow.onward
+        while ahead := [b for (a, b), share in onward.items() if a == cells[-1] and share > MOST]:
+            if ahead[0] in cells:
+                break
+            cells.append(ahead[0])
+        return tuple(cells)
+
+    @property
+    def key_given_up(self) -> int:
+        """The episode from which most no longer fetched a key, or 0."""
+        world, stages = self.result.level.world, [s for s in self.result.last.stages if s.route]
+        fetching = [n for n, s in enumerate(stages) if s.route and s.route.takes_a_key(world)]
+        return next((stage.first for stage in stages[fetching[-1] + 1 :]), 0) if fetching else 0
+
     def fork_after(self, episode: int) -> Fork | None:
         return self.forks.get(max((at for at in self.forks if at <= episode), default=0))
 
 
 @dataclass(frozen=True)
 class Contrast:
-    part: Part | None  # None if the other try is an earlier one of the player's.
+    part: Part | None  # None if the other try is a whole plan of its own.
     won: Side
     other: Side
     lessons: tuple[Lesson, ...] = ()  # What only the winners learned, in order of time.
@@ -78,6 +108,7 @@ class Contrast:
     missed: tuple[Stay, ...] = ()  # Of the lantern: light that only the winners walked through.
     spared: tuple[int, ...] = ()  # Traps that only the others met, if no one place cost them most.
     scared: tuple[int, ...] = ()  # Cells of the part that only the winners came to fear.
+    tempting: bool = False  # That plan is not the player's, but the one that the board suggests.
 
     @property
     def route(self) -> Route:
@@ -153,12 +184,60 @@ class Contrast:
         return bool(ours and theirs and danger and danger.cell in {*theirs.cells} - {*ours.cells})
 
     @property
+    def pad_pointing_back(self) -> int | None:
+        """Of the others, at their fork or one step on: it sends them back along the `route`."""
+        last, world, cells = self.other.result.last, self.won.result.level.world, self.route.cells
+        if not (fork := self.other.fork_after(last.episode)):
+            return None
+        if fork.taken.back and world.place(fork.cell) in last.settings.calm:
+            return fork.cell
+        ahead = next((b for a, b in pairwise(cells) if a == fork.cell), fork.cell)
+        returns = last.opinion.arrows[ahead] == (fork.other.way + 2) % 4 and fork.other.on_course
+        return ahead if returns and world.place(ahead) in last.settings.calm else None
+
+    @cached_property
+    def bypass(self) -> tuple[int, ...]:
+        """The way by which most of the winners' trips go round a danger on their own route."""
+        ours, theirs, way = self.won.danger, self.other.danger, self.won.busiest_way
+        if not (ours and theirs) or ours.cell not in self.route.cells:
+            return ()
+        goes_round = way[-1] == self.route.cells[-1] and ours.cell not in way
+        return way if goes_round and theirs.visits > MUCH_MORE * ours.visits else ()
+
+    @cached_property
+    def stale_road(self) -> StaleRoad | None:
+        """Of the winners' route: what the others left before a shortcut beyond it opened."""
+        world, cells = self.won.result.level.world, self.route.cells
+        stages = self.other.result.last.stages
+        kept = stages[-1].route.cells if stages and stages[-1].route else ()
+        if world.pairs or cells[-1] not in kept:
+            return None
+        ours, theirs = (side.result.last.opinion.values for side in (self.won, self.other))
+        underrated = [c for c in cells if c not in kept and ours[c] - theirs[c] > CLEAR_LEAD]
+        for stage, following in reversed(list(pairwise(stages))):
+            road = tuple(cell for cell in underrated if stage.route and cell in stage.route.cells)
+            if len(road) >= A_ROAD:
+                beyond = set(cells[cells.index(road[-1]) :]) & set(kept)
+                news = any(world.tile(cell).opens_at >= following.first for cell in beyond)
+                worst = max(road, key=lambda cell: ours[cell] - theirs[cell])
+                return StaleRoad(road, following.first, worst) if news else None
+        return None
+
+    @property
+    def was_too_warm(self) -> bool:
+        """Whether the others' road beat an untried move when the cold made the winners search."""
+        search, floor = self.search, self.won.result.settings.initial_q
+        fork = self.other.fork_after(search.episode) if search and search.cold else None
+        same_hope = floor == self.other.result.settings.initial_q
+        return bool(fork and same_hope and not fork.taken.on_course and fork.taken.value > floor)
+
+    @property
     def has_more_chances(self) -> bool:
         """Where there is an ε everywhere, each visit to a fork is a chance to explore from it."""
         won, other = self.won.result, self.other.result
         same = won.last.epsilons == other.last.epsilons and won.level.rules.pieces
         oftener = self.won.visits >= MUCH_MORE * self.other.visits >= SELDOM
-        return bool(same and won.settings.epsilon) and oftener
+        return bool(same and won.settings.epsilon) and oftener and not self.scared
 
     @property
     def raised_the_wrong_move(self) -> bool:
@@ -207,6 +286,16 @@ class Contrast:
         world, last = self.won.result.level.world, self.route.cells
         aside = set(self.detour.route.cells) - set(last)
         return len(aside) > 2 and not self.part.covered.isdisjoint(map(world.place, aside))
+
+    @property
+    def detour_taught(self) -> bool:
+        """Whether steps that only the winners learned lie on the detour, and date from it."""
+        if not (self.detour and self.detour.route):
+            return False
+        stages, cells = self.won.result.last.stages, set(self.detour.route.cells)
+        until = stages[stages.index(self.detour) + 1].first
+        learned = (*self.lessons, *[self.search] * bool(self.search))
+        return any(one and one.episode < until and set(one.cells) <= cells for one in learned)
 
     @property
     def is_key_passed_by(self) -> bool:

@@ -11,8 +11,8 @@ from qgame.levels.tips import Advice, Tip
 from qgame.levels.trial import Trial
 from qgame.solving.routes import Route, optimal_route
 from qgame.world.flow import flow_of
-from qgame.world.states import space_of
-from qgame.world.tiles import Event
+from qgame.world.states import per_cell, space_of
+from qgame.world.tiles import Kind
 from qgame.world.world import World
 
 
@@ -22,8 +22,9 @@ def on_danger(trial: Trial, routes: Sequence[Route], too_bold: bool) -> Advice:
     cell = int(flow_of(world, trial.squad.traffic).falls_from.argmax())
     if _met_traps_with_needless_keys(trial, cell):
         return Advice(Tip.MANY_KEYS)
-    if _jump_on_purpose(trial, cell):
-        return Advice(Tip.JUMPING, "", cell)
+    for kind, tip in ((Kind.CLIFF, Tip.JUMPING), (Kind.TRAP, Tip.GIVING_UP)):
+        if _jump_on_purpose(trial, cell, kind):
+            return Advice(tip, "", cell)
     place, knobs = world.place(cell), level.rules.knobs
     if world.patrols and settings.sparks and not by_a_trap(world, place):
         return Advice(Tip.OUT_OF_STEP, "", cell)
@@ -46,13 +47,14 @@ def on_danger(trial: Trial, routes: Sequence[Route], too_bold: bool) -> Advice:
     return Advice(Tip.OLD_ROAD_COSTS if on_the_road else Tip.STRAYED_INTO_DANGER, "", cell)
 
 
-def _jump_on_purpose(trial: Trial, cell: int) -> bool:
+def _jump_on_purpose(trial: Trial, cell: int, onto: Kind) -> bool:
     """Whether, in some state of that cell, most robots' best move is a fall that they have made."""
     world, squad = trial.level.world, trial.squad
     states = np.arange(cell, world.states, world.size)
     moves = space_of(world, squad.episode - 1).outcomes[states, squad.policies[:, states]]
     known = squad.q[:, states].max(axis=2) != trial.settings.initial_q
-    return bool(((moves["event"] == Event.FALL) & ~moves["ends"] & known).mean(axis=0).max() > 0.5)
+    deadly = per_cell(world, lambda tile: tile.kind == onto).ravel()[moves["entered"] % world.size]
+    return bool((deadly & known).mean(axis=0).max() > 0.5)
 
 
 def _key_sets(world: World, states: Iterable[int]) -> set[int]:

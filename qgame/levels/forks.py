@@ -135,21 +135,20 @@ def fork_at(
     return Fork(state, cell, *sorted(map(move, ways), key=lambda one: -one.value))
 
 
-def leap_at(world: World, opinion: Opinion, cell: int) -> Fork | None:
-    """Where they prefer a cliff to every other move, beside the best of those that are no fall."""
+def fall_or_walk(world: World, opinion: Opinion, cell: int) -> Fork | None:
+    """The best of the falls that they have made from a cell, and the best way to walk on."""
     ways = sorted(range(4), key=lambda way: -opinion.moves[cell, way])
-    kinds = [_beside(world, cell, way).kind for way in range(4)]
-    walks = [way for way in ways if kinds[way] not in (Kind.CLIFF, Kind.TRAP, Kind.WALL)]
-    if not walks or opinion.arrows[cell] == NO_ARROW or kinds[ways[0]] != Kind.CLIFF:
+    kinds, deadly = [_beside(world, cell, way).kind for way in range(4)], (Kind.CLIFF, Kind.TRAP)
+    falls = [way for way in ways if kinds[way] in deadly and not opinion.untried[cell, way]]
+    walks = [way for way in ways if kinds[way] not in (*deadly, Kind.WALL)]
+    if not (falls and walks and ways[0] in falls + walks) or opinion.arrows[cell] == NO_ARROW:
         return None
 
     def move(way: int) -> Move:
         value, untried = float(opinion.moves[cell, way]), bool(opinion.untried[cell, way])
         return Move(way, value, untried, kinds[way], way in walks, False, False, False)
 
-    return (
-        None if opinion.untried[cell, ways[0]] else Fork(cell, cell, move(ways[0]), move(walks[0]))
-    )
+    return Fork(cell, cell, *map(move, sorted((falls[0], walks[0]), key=ways.index)))
 
 
 class Astray:

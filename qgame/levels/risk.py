@@ -9,8 +9,8 @@ from qgame.base.arrays import Bools, Floats, Ints
 from qgame.base.cancellable import Work
 from qgame.learning.settings import Settings
 from qgame.solving.routes import follow
-from qgame.world.states import space_of
-from qgame.world.tiles import Event
+from qgame.world.states import per_cell, space_of
+from qgame.world.tiles import Event, Kind
 from qgame.world.world import World
 
 HASTE = 1 - 1e-7  # A discount, so that of two equally safe ways the shorter is taken.
@@ -22,7 +22,8 @@ class Brink(NamedTuple):
     """Cells beside traps, for a robot that knows its way along them."""
 
     slips: tuple[tuple[int, int], ...]  # Each cell and way in which a random move can fall.
-    risk: float  # Of a fall, in one trip.
+    risk: float  # Of such a move, in one trip.
+    blown: bool = False  # The fall is not at once: the wind takes them to a spark beside a trap.
 
 
 class Crossing(NamedTuple):
@@ -36,9 +37,16 @@ class Crossing(NamedTuple):
 
 def brink_of(world: World, settings: Settings, epsilon: float, cells: list[int]) -> Brink:
     bare = [cell for cell in cells if world.place(cell) not in settings.calm]
-    deadly = space_of(world).outcomes["event"][bare] == Event.FALL
+    outcomes = space_of(world).outcomes[: world.size]
+    falls, entered = outcomes["event"] == Event.FALL, outcomes["entered"] % world.size
+    sparks = [world.cell(place) for place in settings.sparks if place not in settings.calm]
+    hazards = [cell for cell in sparks if falls[cell].any()]
+    windy = per_cell(world, lambda tile: tile.kind == Kind.WIND).ravel()
+    gusts = (windy & np.isin(entered, hazards).any(axis=1))[entered[bare]]
+    blown = bool(gusts.any() and not falls[bare].any())
+    deadly = gusts if blown else falls[bare]
     slips = tuple((bare[n], way) for n, way in np.argwhere(deadly).tolist())
-    return Brink(slips, float(1 - (1 - epsilon * deadly.mean(axis=1)).prod()))
+    return Brink(slips, float(1 - (1 - epsilon * deadly.mean(axis=1)).prod()), blown)
 
 
 def crossing_of(

@@ -42,6 +42,7 @@ class Tip(Enum):
     TOO_EARLY = auto()
     STILL_AFRAID = auto()
     JUMPING = auto()
+    GIVING_UP = auto()
     PAD_POINTS_BACK = auto()
     DODGED = auto()
     SLOW_TRAIL = auto()

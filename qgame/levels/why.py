@@ -1,5 +1,6 @@
 """Why a try won: the other tries that are worth holding against it."""
 
+from dataclasses import replace
 from itertools import count, islice
 
 import numpy as np
@@ -15,8 +16,13 @@ from qgame.levels.winner import Winner
 MOST_RETIMED = 2
 
 
-def contrasts(won: Debrief, lost: Settings | None, work: Work) -> list[Contrast]:
-    """The most telling, then the other parts by their effects, mistimed light and a `lost` try."""
+def contrasts(
+    won: Debrief, lost: Settings | None, work: Work, tempting: Settings | None = None
+) -> list[Contrast]:
+    """The most telling, then the other parts by their effects, mistimed light and a `lost` try.
+
+    With no such try, a `tempting` one comes first.
+    """
     if not won.course:
         raise ValueError("Only a try that passed can be taken apart.")
     level, parts = won.level, parts_of(won.level, won.settings)
@@ -64,6 +70,8 @@ def contrasts(won: Debrief, lost: Settings | None, work: Work) -> list[Contrast]
     ordered += map(leaving_out, islice(spoilers, MOST_RETIMED))
     is_new = all(lost != one.other.result.settings for one in ordered)
     ordered += [winner.against(lost, None)] if lost and is_new else []
+    if tempting and not lost:
+        return [replace(winner.against(tempting, None), tempting=True), *ordered]
     first = max(ordered, key=lambda one: _interest(one, lost), default=None)
     return sorted(ordered, key=lambda one: one is not first)
 
@@ -74,6 +82,10 @@ def _interest(one: Contrast, lost: Settings | None) -> tuple[bool, ...]:
     if other.passed:
         return ()
     plain = other.verdict.share < judge.ONE_STAR
+    habit = one.pad_pointing_back is not None or (one.other.danger and one.other.danger.leap)
+    blown = one.other.brink and one.other.brink.blown
+    if plain and (blown or one.bypass or one.stale_road or one.was_too_warm or habit):
+        return (True, True, True, not part)
     if not part:  # The player has seen it, so it goes before only the dullest.
         return (*[False] * 9, plain, False, True, True)
     fork = one.other.fork_after(other.last.episode)

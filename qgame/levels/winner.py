@@ -11,7 +11,7 @@ from qgame.learning.settings import Settings
 from qgame.levels import judge
 from qgame.levels.contrast import HARDLY, MOST, Contrast, Danger, Side
 from qgame.levels.debrief import Cause, Debrief, debrief
-from qgame.levels.forks import Course, breaking_step, fork_at, leap_at, rival_ways
+from qgame.levels.forks import Course, breaking_step, fall_or_walk, fork_at, rival_ways
 from qgame.levels.lessons import History, Recording
 from qgame.levels.marks import by_a_trap
 from qgame.levels.parts import Part
@@ -83,7 +83,10 @@ def _with_brinks(plain: Contrast) -> Contrast:
         replace(side, brink=brink_of(world, side.result.settings, epsilon, cells))
         for side in (plain.won, plain.other)
     )
-    return replace(plain, won=won, other=other) if other.brink and other.brink.risk else plain
+    if not (won.brink and other.brink and other.brink.risk):
+        return plain
+    won = replace(won, brink=won.brink._replace(blown=other.brink.blown))
+    return replace(plain, won=won, other=other)
 
 
 def _with_crossings(plain: Contrast, work: Work) -> Contrast:
@@ -135,23 +138,31 @@ def _with_dangers(plain: Contrast) -> Contrast:
 
     def danger(side: Side, falls: Floats) -> Danger:
         last, world = side.result.last, side.result.level.world
-        leap = leap_at(world, last.opinions[0], cell) if falls[cell] > 1 else None
-        return Danger(cell, float(falls[cell]), float(last.flow.departures[cell]), leap)
+        choice = fall_or_walk(world, last.opinions[0], cell)
+        return Danger(cell, float(falls[cell]), float(last.flow.departures[cell]), choice)
 
+    ours, theirs = danger(plain.won, won), danger(plain.other, other)
+    if not (theirs.leap and theirs.falls > 1):
+        ours, theirs = ours._replace(choice=None), theirs._replace(choice=None)
     return replace(
-        plain,
-        won=replace(plain.won, danger=danger(plain.won, won)),
-        other=replace(plain.other, danger=danger(plain.other, other)),
+        plain, won=replace(plain.won, danger=ours), other=replace(plain.other, danger=theirs)
     )
+
+
+def _alike_until(plain: Contrast) -> int:
+    """The episode at which their light first differs. It cannot have taught what came before."""
+    ours, theirs, part = plain.won.result.settings, plain.other.result.settings, plain.part
+    if part:
+        return part.stays[0].first if part.stays and not part.retimed else 0
+    only_light = replace(theirs, lantern=ours.lantern) == ours
+    return min((move[0] for move in {*ours.lantern} ^ {*theirs.lantern}), default=0) * only_light
 
 
 def _with_forks(
     plain: Contrast, loser: Trial, course: Course, winners: History, losers: History
 ) -> Contrast:
     astray, world = ~plain.other.result.verdict.optimal, loser.level.world
-    lessons, part = winners.lessons(~losers.knows), plain.part
-    # Both tries are the same until its light, so that cannot have taught what came before.
-    since = part.stays[0].first if part and part.stays and not part.retimed else 0
+    lessons, since = winners.lessons(~losers.knows), _alike_until(plain)
     taught = replace(plain, lessons=tuple(one for one in lessons if one.episode >= since))
     too_long = plain.other.result.findings[0].cause == Cause.WORSE_ROUTE
     same_light = bool(plain.part and plain.part.retimed)

@@ -24,6 +24,9 @@ class Route:
     def steps(self) -> int:
         return len(self.cells) - 1
 
+    def takes_a_key(self, world: World) -> bool:
+        return any(world.decode(state).keys for state in self.states)
+
     def up_to(self, steps: int) -> "Route":
         return Route(self.states[: steps + 1], self.cells[: steps + 1], Event.NONE)
 

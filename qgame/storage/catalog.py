@@ -10,6 +10,7 @@ from typing import Any
 
 from qgame.base.limits import InputError
 from qgame.learning.scenario import Scenario
+from qgame.learning.settings import Settings
 from qgame.storage.paths import bundled
 from qgame.storage.reader import read
 
@@ -36,9 +37,9 @@ class Chapter:
 
 
 @cache
-def _contents() -> dict[str, Any]:
+def _asset(name: str) -> dict[str, Any]:
     """Kept in `assets`, so that every file under `levels` is a level."""
-    return tomllib.loads((bundled("assets") / "chapters.toml").read_text(encoding="utf-8"))
+    return tomllib.loads((bundled("assets") / f"{name}.toml").read_text(encoding="utf-8"))
 
 
 @cache
@@ -48,7 +49,7 @@ def chapters(pack: str = "campaign") -> tuple[Chapter, ...]:
         Chapter(
             levels=tuple(map(_name, sorted(bundled("levels").glob(f"{pack}/{n}?-*.toml")))), **entry
         )
-        for n, entry in enumerate(_contents()[pack], 1)
+        for n, entry in enumerate(_asset("chapters")[pack], 1)
     )
     return tuple(chapter for chapter in found if chapter.levels)
 
@@ -67,8 +68,14 @@ def levels() -> list[str]:
 
 def lineage(name: str) -> list[str]:
     """The level, and each older one whose stars also take a player past it."""
-    older = _contents()["replaces"].get(name)
+    older = _asset("chapters")["replaces"].get(name)
     return [name, *(lineage(older) if older else ())]
+
+
+def tempting(name: str) -> Settings | None:
+    """The losing try that a built-in level's board suggests, if it has one."""
+    knobs = _asset("tempting").get(name)
+    return built_in(name).changed(knobs).settings if knobs else None
 
 
 def _name(path: Path) -> str:

@@ -47,6 +47,9 @@ _TIPS = {
     Tip.SLOW_TRAIL: "This learner counts the time that sparks waste, so the ringed way looks slow.",
     Tip.CONTENT: "They stopped searching once the long way paid. Nothing on it puts them off.",
     Tip.JUMPING: "They jump from the ringed cell on purpose: a fall to the start looks best there.",
+    Tip.GIVING_UP: (
+        "They jump from the ringed cell on purpose: the trap looks cheaper than the walk."
+    ),
     Tip.PAD_POINTS_BACK: "On the ringed pad they learned the way back, and now try no other.",
     Tip.DODGED: "They cross the ringed spark at a safe moment, so it does not scare them.",
     Tip.TOO_EARLY: "They had settled on the long way before the ringed door opened.",
@@ -115,9 +118,16 @@ def finding_words(finding: Finding, result: Debrief) -> str:
     died = f", and {finding.out_of_lives} lost their lives on it" * bool(finding.out_of_lives)
     if level.world.slip or finding.steps <= best.steps:
         where = " on this slippery ground" * bool(level.world.slip)
+        where += ", without the key" * _leave_the_key(result)
         return f"{count} kept a route that earns less{where}{died}."
     length = counted(finding.steps, "step") + " or more" * (not finding.alike)
     return f"{count} kept a route of {length} where {best.steps} would do{died}."
+
+
+def _leave_the_key(result: Debrief) -> bool:
+    world, stages = result.level.world, result.last.stages
+    usual = stages[-1].route if stages else None
+    return bool(usual and result.best_route.takes_a_key(world) and not usual.takes_a_key(world))
 
 
 def advice_words(advice: Advice, result: Debrief) -> str:

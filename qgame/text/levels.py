@@ -3,12 +3,15 @@
 from collections.abc import Sequence
 from itertools import groupby
 
+import numpy as np
+
 from qgame.learning.challenge import Challenge
 from qgame.learning.learners import ALGORITHMS
 from qgame.learning.scenario import Scenario
 from qgame.learning.settings import Settings
 from qgame.learning.unused import in_training
 from qgame.levels.arrivals import guarded
+from qgame.levels.debrief import Debrief
 from qgame.levels.judge import SQUAD_SIZE, STAR_SHARES
 from qgame.levels.placing import PLACEABLE, Placed
 from qgame.levels.run import Run
@@ -148,6 +151,8 @@ def running_words(run: Run, held: bool) -> str:
 def routes_words(now: Snapshot, best: Route | None) -> str:
     """Such as "44 → 30 → 20 steps". Only routes to the same prize are compared."""
     routes = now.routes
+    if routes and not (now.learned or now.stages[-1].route):  # They were lost, and now are out.
+        return "no route"
     if not routes or now.searching:
         return "searching" if routes else "none yet"
     last = routes[-1]
@@ -160,6 +165,23 @@ def routes_words(now: Snapshot, best: Route | None) -> str:
     if len(names) > ROUTES_SHOWN:
         names = [names[0], "…", *names[2 - ROUTES_SHOWN :]]
     return " → ".join(names)
+
+
+def outcome_words(result: Debrief) -> str:
+    """Where a try ended up. Steps are given only if they can be held against the best route's."""
+    stage, best = result.last.stages[-1], result.best_route
+    if stage.route and stage.route.ending == Event.GOAL:
+        if stage.route.cells[-1] != best.cells[-1]:
+            return "other gem"
+        if stage.route.steps < best.steps:
+            return "earns less"
+    return stage_words(result.level.world, stage)
+
+
+def ran_dry_words(result: Debrief) -> list[str]:
+    lit, rules = np.flatnonzero(result.last.lit), result.level.rules
+    is_spent = 0 < rules.light <= len(lit) and lit[-1] + 1 < rules.episodes
+    return [f"Your light ran out at episode {lit[-1] + 1}."] if is_spent else []
 
 
 def stage_words(world: World, stage: Stage, short: bool = False) -> str:
@@ -213,7 +235,9 @@ def heart_words(falls: float) -> str:
 
 
 def stay_words(stay: Stay) -> str:
-    return f"Stop {stay.number} of the lantern: episodes {stay.first:,} to {stay.until:,}."
+    return (
+        f"Stop {stay.number} of the lantern: lit at episode {stay.first:,}, until {stay.until:,}."
+    )
 
 
 def _untried(settings: Settings) -> str:

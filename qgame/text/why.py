@@ -33,6 +33,7 @@ _ONTO = {
     Kind.LOCK: "the lock",
     Kind.PORTAL: "the portal",
     Kind.WALL: "a bump",
+    Kind.TRAP: "the trap",
     Kind.CLIFF: "the cliff, to the start",
 }
 
@@ -74,7 +75,7 @@ def light_numbers(part: Part) -> str:
 def _part_name(contrast: Contrast, found: Sequence[Contrast]) -> str:
     part, tried = contrast.part, contrast.won.result.settings
     if not part:
-        return "Failed try"
+        return "Tempting plan" if contrast.tempting else "Failed try"
     if part.stays:
         change = "left on" if is_left_on(contrast) else "sooner" if part.is_sooner else "longer"
         return f"Light {light_numbers(part)}" + f" {change}" * bool(part.retimed)
@@ -99,7 +100,9 @@ def is_left_on(contrast: Contrast) -> bool:
 def other_title(contrast: Contrast) -> str:
     part, left = contrast.part, contrast.other.result.settings
     if part is None:
-        return "Your last failed try"
+        return (
+            "A plan that the board tempts you to" if contrast.tempting else "Your last failed try"
+        )
     if span := part.retimed:
         stay = part.stays[0]
         if is_left_on(contrast):
@@ -139,4 +142,6 @@ def tab_words(contrast: Contrast, found: Sequence[Contrast], brief: bool) -> tup
     )
     if pay := other_gem_pay(worst, other):
         outcome = f"{pay} gem"
+    if worst.cause == Cause.WORSE_ROUTE and contrast.other.key_given_up:
+        outcome = "no key"
     return name, "without → " * bool(part and not (part.retimed or part.added or brief)) + outcome

@@ -5,7 +5,7 @@ from enum import Enum, auto
 from itertools import islice
 
 from qgame.learning.exploration import is_ever_random, is_greedy
-from qgame.levels.contrast import MOST, MUCH_MORE, Contrast, Danger, Side
+from qgame.levels.contrast import CLEAR_LEAD, MOST, MUCH_MORE, Contrast, Danger, Side
 from qgame.levels.debrief import Cause
 from qgame.levels.forks import Fork, Move
 from qgame.levels.risk import Brink, Crossing
@@ -14,11 +14,11 @@ from qgame.text.basics import counted, whole
 from qgame.text.debrief import findings_words
 from qgame.text.tiles import keys_words
 from qgame.text.why import is_left_on
-from qgame.world.tiles import Event
+from qgame.world.tiles import Event, Kind
 
 MOST_LINES = 3  # Under a board.
-CLEAR_LEAD = 0.1  # Of one value over another. A smaller one reads as noise.
 SAFE = 0.005  # A smaller risk shows as 0 in 100.
+FEW_FALLS = 5
 NEXT_TO_NONE = 0.1  # Of the robots.
 HELD_TITLE = "Of 100, still on the sparks after each step"
 
@@ -39,6 +39,7 @@ class Key(Enum):
     SENTRY = auto()
     LEAP = auto()
     MORE_FEAR = auto()
+    STALE = auto()
 
 
 Line = tuple[Key | None, str]
@@ -67,6 +68,15 @@ def _won_lines(contrast: Contrast) -> Iterator[Line]:
         yield None, f"They were at the sweet when a door shut, at {shut}, and never met it."
         yield Key.RING, "So their old road kept its value, and they came back to it."
         return
+    if contrast.stale_road:
+        yield (
+            Key.STALE,
+            "They walked this road once they knew the shortcut beyond: its values rose.",
+        )
+    if contrast.other.key_given_up and not won.key_given_up:
+        yield None, "They knew a short way on with the key, so fetching it stayed worth the walk."
+    if contrast.bypass:
+        yield Key.DETOUR, "They know the best route, but random moves send most trips this way."
     if is_left_on(contrast):
         yield Key.PART, "The light went out, and the random moves here stopped."
     if part and part.added:
@@ -77,18 +87,23 @@ def _won_lines(contrast: Contrast) -> Iterator[Line]:
         yield Key.TRAPS, f"They seldom fell into these {len(contrast.spared)} traps."
     if contrast.had_left_the_danger:
         yield Key.DETOUR, "When the ring was lit, they were on this route, which does not cross it."
+    if won.danger and won.danger.choice and not won.danger.leap:
+        yield Key.RING, "To them, walking on from here looks better than jumping."
     if won.danger:
         yield from _epsilon_words(won, contrast.other)
         if won.result.level.world.place(won.danger.cell) in won.result.settings.calm:
             yield None, "A pad stops random moves, though not first tries."
         yield Key.RING, _danger_words(won.danger, contrast.other.danger)
+        yield from _margin_words(contrast)
     if won.crossing and part and len(part.whole.places) > 1:
         yield Key.SENTRY, "The sparks toss a robot to and fro until the sentry comes."
     elif won.crossing:
         yield Key.SENTRY, "No moment is safe to cross this spark."
     if contrast.scared:
         yield Key.FEAR, "A random move here can be fatal, so they have come to fear this way."
-    if won.brink:
+    if won.brink and won.brink.blown:
+        yield Key.PART, "No random move steps from a pad into the wind, so this way looks safer."
+    elif won.brink:
         yield Key.PART, "No random move can fall from a pad, so this way looks safer."
     if contrast.leads_to_the_light:
         yield Key.PART, "Robots that were thrown off their route here went on, into the light."
@@ -115,10 +130,17 @@ def _other_lines(contrast: Contrast) -> Iterator[Line]:
     won, other, last = contrast.won, contrast.other, contrast.other.result.last
     yield None, findings_words(other.result)[0]
     fork = other.fork_after(last.episode)
-    if fork and fork.taken.back and other.result.level.world.place(fork.cell) in last.settings.calm:
-        yield Key.RING, "On this pad the way back looks best, so they try no other."
+    if fork and (pad := contrast.pad_pointing_back) is not None:
+        which = "this pad" if pad == fork.cell else "the pad past the ring"
+        yield Key.RING, f"On {which} the way back looks best, so they try no other."
     if shut := contrast.door_unmet:
         yield Key.RING, f"They met the door that shut at {shut}, and their old road lost its value."
+    if stale := contrast.stale_road:
+        yield Key.STALE, f"They left this road at episode {stale.left}, so its values went stale."
+    if other.key_given_up and not won.key_given_up:
+        yield None, f"From episode {other.key_given_up}, going on without the key looked better."
+    if contrast.was_too_warm:
+        yield Key.RING, "Their road was by then worth more than an untried move, so none searched."
     if contrast.raised_the_wrong_move:
         yield (
             Key.RING,
@@ -139,7 +161,10 @@ def _other_lines(contrast: Contrast) -> Iterator[Line]:
         yield Key.SENTRY, "With no random move here, they can time their way past the sentry."
     elif (advice := other.result.advice) and advice.tip == Tip.DODGED:
         yield None, "They cross a spark at a moment when it is safe, and are not scared."
-    if other.brink:
+    if other.brink and other.brink.blown:
+        yield Key.SLIP, "A random move here meets a gust that blows onto a deadly spark."
+        yield None, "This learner counts that risk, and goes round."
+    elif other.brink:
         yield Key.SLIP, "A random move can fall here, and this learner counts that risk."
     if contrast.spared and contrast.strange_keys is not None:
         yield Key.TRAPS, f"They walked here {holding(contrast)}, so every trap was new again."
@@ -149,11 +174,13 @@ def _other_lines(contrast: Contrast) -> Iterator[Line]:
         yield Key.TRAPS, f"{how} fell into these too."
     if contrast.had_left_the_danger:
         yield None, "When the ring was lit, their route still crossed it."
-    if other.danger and other.danger.leap:
+    if (leap := other.danger and other.danger.leap) and leap.taken.onto == Kind.CLIFF:
         yield (
             Key.LEAP,
             "They jump by choice: a cliff puts them back on the start, which they value.",
         )
+    elif leap:
+        yield Key.RING, "They jump by choice: the way on that they know costs more than the trap."
     if other.danger:
         yield from _epsilon_words(other, won)
         yield Key.RING, _danger_words(other.danger, won.danger)
@@ -221,11 +248,12 @@ def _underrating_words(contrast: Contrast, fork: Fork) -> Iterator[Line]:
 
 
 def brink_words(brink: Brink) -> str:
-    return f"{100 * brink.risk:.2g} % of trips would fall here"
+    fate = "meet the wind" if brink.blown else "fall"
+    return f"{100 * brink.risk:.2g} % of trips would {fate} here"
 
 
-def visits_words(side: Side) -> str:
-    return f"{100 * side.visits:.0f} visits in 100 trips"
+def visits_words(a_trip: float) -> str:
+    return f"{100 * a_trip:.0f} visits in 100 trips"
 
 
 def crossing_words(crossing: Crossing) -> str:
@@ -241,8 +269,8 @@ def _wall_words(doors: list[int]) -> Iterator[Line]:
 
 
 def holding(contrast: Contrast) -> str:
-    keys = contrast.strange_keys or 0
-    return f"with {'only ' * bool(keys)}{keys_words(contrast.won.result.level.world, keys)}"
+    keys, world = contrast.strange_keys or 0, contrast.won.result.level.world
+    return f"with {'only ' * bool(keys and len(world.pairs) > 1)}{keys_words(world, keys)}"
 
 
 def _epsilon_words(side: Side, other: Side) -> list[Line]:
@@ -268,6 +296,18 @@ def _danger_words(danger: Danger, other: Danger | None) -> str:
     return f"On average, a robot {often} from here{busy}."
 
 
+def _margin_words(contrast: Contrast) -> Iterator[Line]:
+    """Why a few more falls were enough to lose."""
+    theirs, lives = contrast.other.danger, contrast.won.result.level.rules.lives
+    if theirs and lives and theirs.falls < FEW_FALLS:
+        lost = round(contrast.won.falls_from.sum())
+        yield (
+            None,
+            f"In all it lost {lost} of its {lives} lives."
+            + " Few were to spare." * (lives - lost < FEW_FALLS),
+        )
+
+
 def _search_words(contrast: Contrast) -> Iterator[Line]:
     if not (search := contrast.search):
         return
@@ -290,6 +330,8 @@ def _detour_words(contrast: Contrast) -> Iterator[Line]:
     to = "to a sweet" if sweet else f"of {counted(stage.route.steps, 'step')}"
     if shut:
         yield Key.DETOUR, f"A door shut at {shut}, and they fell back on this route, {to}."
+    elif contrast.detour_taught:
+        yield Key.DETOUR, f"First they took this route, {to}. It taught them part of the best one."
     elif contrast.lessons:
         yield Key.DETOUR, f"Their route from episode {stage.first}, {to}."
 

@@ -2,6 +2,7 @@
 
 import json
 import re
+from dataclasses import replace
 from pathlib import Path
 from statistics import median
 
@@ -13,6 +14,7 @@ from qgame.learning.settings import KNOBS
 from qgame.levels import bests, fairness
 from qgame.levels.breaches import breaches
 from qgame.levels.campaign_rules import check_campaign
+from qgame.levels.judge import attempt
 from qgame.storage import catalog
 from qgame.text.fairness import fault_words
 from qgame.world.tiles import Kind
@@ -62,7 +64,7 @@ def test_the_words_fit_the_screen(name):
     rules = LEVELS[name].rules
     assert 0 < len(LEVELS[name].name) <= 20
     assert 0 < len(rules.brief) <= 170 and 0 < len(rules.lesson) <= 230
-    assert len(rules.hints) == 2 and all(0 < len(hint) <= 130 for hint in rules.hints)
+    assert len(rules.hints) in (2, 3) and all(0 < len(hint) <= 130 for hint in rules.hints)
 
 
 @pytest.mark.parametrize("name", list(LEVELS)[1:])  # The first keeps the numbers of 1.0.0.
@@ -90,11 +92,13 @@ def test_no_brief_or_hint_quotes_the_solution(name):
 
 
 @pytest.mark.parametrize("name", list(LEVELS)[::6])
+@pytest.mark.slow
 def test_a_level_is_fair(name):
     """`.ci/run` checks them all, which takes a minute."""
     assert [fault_words(fault) for fault in fairness.check(LEVELS[name], Work(1)).faults] == []
 
 
+@pytest.mark.slow
 def test_the_campaign_is_fair_as_a_whole():
     drills = {name: catalog.built_in(name) for name in catalog.drills()}
     whole = check_campaign(LEVELS, drills, Work())
@@ -102,6 +106,7 @@ def test_the_campaign_is_fair_as_a_whole():
     assert (whole.epsilon_levels, whole.slider_levels[0]) == (16, catalog.campaign()[0])
 
 
+@pytest.mark.slow
 def test_every_par_is_reached_by_a_try_within_the_rules():
     witnesses = json.loads(WITNESSES.read_text(encoding="utf-8"))
     with_par = {*LEVELS, *(name for name in catalog.drills() if catalog.built_in(name).rules.par)}
@@ -115,3 +120,11 @@ def test_every_par_is_reached_by_a_try_within_the_rules():
             measure: measured[tries[measure]].get(measure)
             for measure in next(iter(measured.values())) or ["falls"]
         }, name
+
+
+@pytest.mark.parametrize("name", [name for name in LEVELS if catalog.tempting(name)])
+def test_a_tempting_plan_keeps_to_the_rules_and_earns_no_star_on_any_seed(name):
+    level, plan = LEVELS[name], catalog.tempting(name)
+    assert not breaches(level, replace(level, settings=plan))
+    for seed in range(5):
+        assert attempt(replace(level, challenge=replace(level.rules, seed=seed)), plan).stars == 0

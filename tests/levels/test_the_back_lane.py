@@ -8,7 +8,7 @@ from levels.tries import Try, play, stops
 from qgame.storage.reader import parse
 
 NAME = "the-back-lane"
-FILE = next((Path(__file__).parents[2] / "levels" / "campaign").glob(f"*-{NAME}.toml"))
+FILE = next((Path(__file__).parents[2] / "levels" / "drills").glob(f"*-{NAME}.toml"))
 FORK, DOOR, DOORSTEP, SIDE_TURNING = (4, 2), (2, 13), (1, 13), (7, 15)
 
 

@@ -27,7 +27,7 @@ from qgame.world.states import space_of
 from qgame.world.tiles import PRIZES, Event, Kind, Tile
 from qgame.world.world import World
 
-SEEDS = (11, 12, 13)
+SEEDS = (11, *(pytest.param(seed, marks=pytest.mark.slow) for seed in (12, 13)))
 
 
 def won_words(contrast):
@@ -130,7 +130,7 @@ def test_a_pad_is_credited_with_the_falls_from_its_own_cell(seed):
 def test_pieces_that_stand_in_for_each_other_are_left_out_together():
     (pads,) = (one for one in why("the-cliff-path", 11) if one.part.knob == "calm")
     assert len(pads.part.places) == 5 and not pads.other.result.passed
-    assert why("the-cliff-path", 11)[0] is pads and pads.won.brink == ((), 0)
+    assert why("the-cliff-path", 11)[0] is pads and pads.won.brink == ((), 0, False)
     assert pads.other.brink.risk == pytest.approx(1 - (1 - 0.05 / 4) ** 5)
     world = pads.won.result.level.world
     assert set(pads.other.brink.slips) == {(world.cell(place), 2) for place in pads.part.places}
@@ -481,3 +481,88 @@ def test_only_a_move_that_is_underrated_is_said_to_be(name, underrated):
     one = why(name, built_in(name).rules.seed)[0]
     assert one.other.fork_after(one.other.result.last.episode).other.on_course
     assert ("green move" in other_words(one)) == underrated
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_the_underpass_shows_that_only_the_others_value_the_trap_above_the_walk(seed):
+    first = why("the-underpass", seed)[0]
+    assert "costs more than the trap" in other_words(first)
+    assert "better than jumping" in won_words(first)
+    for side, jumps in ((first.other, True), (first.won, False)):
+        squad, choice = squad_of(side, side.result.last.episode), side.danger.choice
+        fall = next(move for move in (choice.taken, choice.other) if move.onto == Kind.TRAP)
+        assert ((squad.policies[:, choice.cell] == fall.way).mean() > 0.5) == jumps
+    assert first.other.result.advice.tip == Tip.GIVING_UP
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_the_lagoon_opens_on_the_way_that_most_trips_really_walk(seed):
+    first = why("the-lagoon", seed)[0]
+    assert "send most trips this way" in won_words(first)
+    episodes = first.won.result.last.episode
+    squad = squad_of(first.won, episodes - 20, log=1)
+    before = squad.visits.sum(axis=0)
+    a_trip = (squad.run(episodes).visits.sum(axis=0) - before) / (20 * squad.size)
+    assert a_trip[list(first.bypass[1:-1])].min() > 0.5 > a_trip[first.won.danger.cell]
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_the_old_town_opens_on_the_street_that_nobody_walked_while_the_news_was_fresh(seed):
+    first = why("the-old-town", seed)[0]
+    road, last_door = first.stale_road, max(first.won.result.level.world.door_changes)
+    assert f"left this road at episode {road.left}" in other_words(first)
+    for side, walked in ((first.other, False), (first.won, True)):
+        squad = squad_of(side, road.left + 30, log=1)
+        visits, value = squad.visits[:, road.worst].sum(), squad.q[:, road.worst].max(axis=1).mean()
+        squad.run(last_door)
+        assert (squad.visits[:, road.worst].sum() - visits > 10 * squad.size) == walked
+        assert (squad.q[:, road.worst].max(axis=1).mean() > value + 0.3) == walked
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_the_palace_says_when_the_others_gave_up_the_key(seed):
+    first = why("the-palace", seed)[0]
+    since, world = first.other.key_given_up, first.won.result.level.world
+    assert f"From episode {since}, going on without the key" in other_words(first)
+    assert "earns less, without the key" in other_words(first)
+    for side, fetch in ((first.other, False), (first.won, True)):
+        routes = follow_each(space_of(world), squad_of(side, since + 10).policies)
+        assert (np.mean([route.takes_a_key(world) for route in routes]) > 0.5) == fetch
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_the_ironworks_blames_a_failed_try_on_the_thaw(seed):
+    level = seeded("the-ironworks", seed)
+    past_the_sweet = ((6, 5), (8, 20), (8, 21), (8, 22), (8, 23), (9, 23), (10, 23))
+    lost = replace(level.solved, sparks=past_the_sweet)
+    first = contrasts(at_once(level, level.solved, Work(1)), lost, Work(1))[0]
+    assert first.part is None and "worth more than an untried move" in other_words(first)
+    door, fork = min(level.world.door_changes), level.world.cell((6, 5))
+    theirs, ours = (
+        squad_of(side, door).q[:, fork].max(axis=1) for side in (first.other, first.won)
+    )
+    assert np.median(theirs) > 0 > ours.max()
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_the_locksmith_s_first_route_taught_part_of_the_best_one(seed):
+    first = why("the-locksmith", seed)[0]
+    assert "It taught them part of the best one" in won_words(first)
+    world, fork = first.won.result.level.world, first.won.fork_after(10**6)
+    before_the_last_door = max(world.door_changes)
+    ours, theirs = (
+        (squad_of(side, before_the_last_door).policies[:, fork.state] == fork.taken.way).mean()
+        for side in (first.won, first.other)
+    )
+    assert ours > 0.8 and theirs < 0.3
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_the_coves_show_that_a_pad_keeps_random_moves_out_of_the_wind(seed):
+    one = about("the-coves", seed, (7, 16))
+    world = one.won.result.level.world
+    assert "into the wind" in won_words(one) and "meets a gust" in other_words(one)
+    assert one.other.brink == (((world.cell((7, 16)), 2),), pytest.approx(0.2 / 4), True)
+    entering = world.cell((7, 17)), 3
+    ours, theirs = (squad_of(side, 230).policies[:, entering[0]] for side in (one.won, one.other))
+    assert (ours == entering[1]).mean() > 0.9 and (theirs == entering[1]).mean() < 0.5

@@ -3,7 +3,9 @@
 import json
 import shutil
 from dataclasses import replace
+from itertools import compress
 from pathlib import Path
+from types import SimpleNamespace
 
 import pygame
 import pytest
@@ -12,6 +14,7 @@ from pygame.event import Event
 
 from qgame import cli
 from qgame.levels.judge import attempt, best_after
+from qgame.scenes.level.course import Course
 from qgame.scripted.scene_paths import cell_pixel
 from qgame.solving.routes import optimal_route
 from qgame.storage import catalog
@@ -36,6 +39,7 @@ def placed(scene):
 
 
 @pytest.mark.parametrize("pack", ["Campaign", "Drills"])
+@pytest.mark.slow
 def test_every_level_is_won_from_an_empty_profile_to_the_end(launch, pack):
     game, names = (
         launch((1024, 640)),
@@ -95,6 +99,22 @@ def test_stars_on_levels_that_moved_to_the_drills_still_open_the_campaign(launch
     assert len(moved) > 5 and all(game.widget(name).enabled for name in catalog.campaign())
     game.click("Drills")
     assert game.shows(f"{3 * len(moved)} of ")
+
+
+def test_whatever_an_earlier_campaign_had_opened_is_still_open():
+    released = json.loads((Path(__file__).parents[1] / "fixtures/campaign-2.4.json").read_text())
+    before = Course((), tuple(released), (), is_campaign=True)
+    now = Course.built_in("campaign")
+    for skipped in range(1, len(released)):
+        stars = {}
+        profile = SimpleNamespace(
+            record=lambda key, stars=stars: SimpleNamespace(stars=stars.get(key, 0)),
+            preferences=SimpleNamespace(unlock_all=False),
+        )
+        for name in released[:skipped] + released[skipped + 1 :]:
+            stars[name] = 3
+            was_open = set(compress(released, before.are_open(profile))) & set(now.keys)
+            assert was_open <= set(compress(now.keys, now.are_open(profile))), (skipped, name)
 
 
 def test_the_board_opens_on_what_the_squad_does_unaided(game):
@@ -270,6 +290,7 @@ def test_losing_the_window_pauses_a_live_run(game):
 
 @pytest.mark.parametrize("device", ["keyboard", "gamepad"])
 @pytest.mark.parametrize("name", ["first-steps", "old-road", "lamplighter", "throttle", "daydream"])
+@pytest.mark.slow
 def test_keys_or_a_gamepad_alone_play_each_kind_of_level(game, device, name):
     buttons = {key: button for button, key in PAD_KEYS.items()}
     scene = open_level(game, name)
@@ -387,7 +408,7 @@ def test_settings_are_kept(launch):
     assert preferences.text_size == 1.2
 
 
-@pytest.mark.parametrize(("name", "withheld"), [("foot-in-the-door", False), ("the-foundry", True)])
+@pytest.mark.parametrize(("name", "withheld"), [("the-roundabout", False), ("the-locksmith", True)])
 def test_after_the_first_levels_only_a_second_miss_is_told_where_to_look(game, name, withheld):
     scene = open_level(game, name)
     first, second = scene.level.solved.sparks[:2]
@@ -397,3 +418,24 @@ def test_after_the_first_levels_only_a_second_miss_is_told_where_to_look(game, n
         assert game.shows("try another plan") == withheld != game.shows(advice[:20])
     play(game, [("sparks", [first, second])])
     assert game.shows(advice_words(scene.result.advice, scene.result)[:20])
+
+
+def test_the_brief_can_be_read_again_without_a_hint(game):
+    scene = open_level(game, "first-spark")
+    play(game, [("sparks", scene.level.solved.sparks[:1])])
+    assert not game.shows(scene.rules.brief)
+    game.click("Brief")
+    assert game.shows(scene.rules.brief) and not game.shows(scene.rules.hints[0])
+
+
+def test_a_miss_says_when_the_light_ran_out_and_that_no_route_was_left(game):
+    open_level(game, "the-underpass")
+    result = play(game, [("lantern", ((120, 2, 2),))])
+    assert not result.stars and game.shows("Your light ran out at episode 220")
+    assert "77 steps" in game.app.ui.written and game.app.ui.written.count("no route") >= 3
+
+
+def test_a_try_s_card_gives_no_steps_for_a_short_route_that_earns_less(game):
+    open_level(game, "the-palace")
+    play(game, [("lantern", catalog.tempting("the-palace").lantern)])
+    assert "earns less" in game.app.ui.written

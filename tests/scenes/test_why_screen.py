@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import pygame
 from playing import aim, at_episode, play
+from test_campaign_screen import open_level
 from test_level_board import HAIRPIN, LIT, level_text, opened, point_at
 
 from qgame.levels.stages import Stage
@@ -191,3 +192,11 @@ def test_a_door_shows_its_time_only_when_it_is_pointed_at(game):
     door = why.panes[0].level.world.letters.index("D")
     game.hover(why.panes[0].board.live_board.camera.rect_of(door).center)
     assert "150" in game.app.ui.written
+
+
+def test_a_win_at_the_first_try_is_held_against_the_plan_that_the_board_suggests(game):
+    scene = open_level(game, "the-meander")
+    assert play(game, scene.rules.solution).stars == 3
+    asked(game)
+    assert game.shows("Tempting plan") and game.shows("On the pad past the ring the way back")
+    assert not game.app.ui.shortened

@@ -83,5 +83,6 @@ def draw_resting(ui: Ui, box: Box, sitting: Sitting, last: bool) -> Wish | None:
         key=pygame.K_RETURN if just_won else None,
         style=theme.STRONG if just_won else SMALL,
     )
-    sitting.messages.draw_hint_button(ui, box, sum(one.stars < PASS for one in record.tries))
+    failures = sum(one.stars < PASS for one in record.tries)
+    sitting.messages.draw_card_buttons(ui, box, CORNER, failures)
     return Wish.NEXT if onward else Wish.WHY if why else None

@@ -1,7 +1,7 @@
 """The small marks on a level's floor: dotted roads, arrows, echoes and signs of fear."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
 import pygame
@@ -9,7 +9,6 @@ import pygame
 from qgame.board import belief_art
 from qgame.board.camera import Camera
 from qgame.board.flow import chevron, lane_colours, pen
-from qgame.solving.routes import Route
 from qgame.ui import theme
 from qgame.ui.theme import Colour
 from qgame.ui.widgets import Ui
@@ -22,9 +21,13 @@ ARROW = (0xC9, 0xCD, 0xDE)
 
 
 def draw_dotted(
-    ui: Ui, camera: Camera, routes: Iterable[Route], ink: Colour = OLD_ROAD, weight: float = 1.0
+    ui: Ui,
+    camera: Camera,
+    ways: Iterable[Sequence[int]],
+    ink: Colour = OLD_ROAD,
+    weight: float = 1.0,
 ) -> None:
-    for a, b in {link for route in routes for link in pairwise(route.cells[:MOST_MARKS])}:
+    for a, b in {link for cells in ways for link in pairwise(cells[:MOST_MARKS])}:
         start, end = (pygame.Vector2(camera.rect_of(cell).center) for cell in (a, b))
         for share in (1 / 4, 3 / 4) * (start.distance_to(end) < 1.2 * camera.size):
             x, y = start.lerp(end, share) / ui.scale

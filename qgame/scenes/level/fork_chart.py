@@ -18,6 +18,7 @@ HEIGHT = 62
 KNEE = 0.5  # Larger values are squeezed, so that a contest between small ones still shows.
 WORDS, FIGURES = theme.SMALL.sized(11.5), theme.FIGURE.sized(12)
 TITLE, TITLE_ROOM, FIGURE_ROOM = "The two values at the ring", 150, 44
+SQUEEZED, SQUEEZED_ROOM = ", squeezed", 60
 
 
 def span_of(sides: Sequence[Side]) -> tuple[float, float] | None:
@@ -39,7 +40,7 @@ class ForkChart:
             return (math.asinh(value / KNEE) - low) / (high - low)
 
         moves = [(at, m) for at, f in side.forks.items() if f for m in (f.taken, f.other)]
-        self._zero = share(0)
+        self._zero, self._squeezed = share(0), max(-span[0], span[1]) > 4 * KNEE
         self._marked = (marked / episodes, side.fork_after(marked)) if marked else (0.0, None)
         self._shares = [
             [(at / episodes, share(move.value)) for at, move in moves if move.on_course == right]
@@ -53,10 +54,9 @@ class ForkChart:
         fork = fork if fork and fork.taken.value - fork.other.value >= 0.01 else None
         if fork:
             self._draw_moment(ui, box, box.x + share * box.w, fork)
-        if not fork or share * box.w > TITLE_ROOM:
-            ui.text(TITLE, title, WORDS, theme.MUTED)
-        else:
-            ui.text(TITLE, title, WORDS, theme.MUTED, "right")
+        on_the_left = not fork or share * box.w > TITLE_ROOM + SQUEEZED_ROOM * self._squeezed
+        words = TITLE + SQUEEZED * self._squeezed
+        ui.text(words, title, WORDS, theme.MUTED, "left" if on_the_left else "right")
         area = ui.pixels(Box(box.x, box.y + 19, box.w, box.h - 23))
         if area != self._area:
             self._area, self._lines = area, []

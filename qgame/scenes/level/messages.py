@@ -9,7 +9,14 @@ from qgame.levels.run import Run
 from qgame.scenes.shared.dialogs import Dialog
 from qgame.scenes.shared.scene import Scene
 from qgame.text.debrief import advice_words, findings_words
-from qgame.text.levels import FIRST_MISS, conditions, how_to_play, own_learner_words, running_words
+from qgame.text.levels import (
+    FIRST_MISS,
+    conditions,
+    how_to_play,
+    own_learner_words,
+    ran_dry_words,
+    running_words,
+)
 from qgame.ui import theme
 from qgame.ui.layout import Box
 from qgame.ui.widgets import Ui
@@ -19,6 +26,8 @@ LATE_SECONDS = 2.0  # For so long after a run, a click where Skip was is meant f
 NO_BRIEF = "Tune the knobs so that the squad learns the best route."
 WORDS = theme.Style(theme.BODY.file, 14.5, 1.3)
 ASIDE = theme.Style(theme.BODY.file, 13, 1.3)
+
+BUTTON = theme.LABEL.sized(13)
 
 
 class Messages:
@@ -73,29 +82,33 @@ class Messages:
         if result.passed:
             ui.label(self._level.rules.lesson, WORDS, gap=2)
             return
-        ui.label(" ".join(findings_words(result)), WORDS, gap=1)
+        ui.label(" ".join(findings_words(result) + ran_dry_words(result)), WORDS, gap=1)
         if result.advice:
             ui.label(advice_words(result.advice, result), WORDS, theme.AMBER, gap=2)
 
-    def draw_hint_button(self, ui: Ui, box: Box, failures: int) -> None:
+    def draw_card_buttons(self, ui: Ui, box: Box, hint_width: float, failures: int) -> None:
         """Each failed try earns a hint. The card repeats the brief, which the debrief hides."""
-        rules = self._level.rules
-        earned = min(len(rules.hints), failures)
-        label = "Hint" if earned else "Brief"
+        earned = min(len(self._level.rules.hints), failures)
+        if earned and box.w > 2 * hint_width:
+            place = box.cut_left(box.w - hint_width - 4, 4)
+            if ui.button("Brief", place, style=BUTTON, tip="Read it again, with no new hint"):
+                self._show_card(earned)
         self._late *= box.holds(ui.input.mouse)  # A pointer that leaves and comes back means this.
         if ui.button(
-            label,
+            "Hint" if earned else "Brief",
             box,
             icon="help",
             name="Hint",
             key=pygame.K_h,
-            style=theme.LABEL.sized(13),
+            style=BUTTON,
             enabled=not self._late,
         ) or ui.key(pygame.K_h):
             self._hints_shown = min(earned, self._hints_shown + 1)
-            hints = (
-                f"Hint {n}: {hint}" for n, hint in enumerate(rules.hints[: self._hints_shown], 1)
-            )
-            more = ["A failed try earns a hint."] * (earned < len(rules.hints))
-            text = "\n\n".join([rules.brief or NO_BRIEF, how_to_play(rules), *hints, *more])
-            self._scene.push(Dialog(self._scene.services, self._level.name, text))
+            self._show_card(earned)
+
+    def _show_card(self, earned: int) -> None:
+        rules = self._level.rules
+        hints = (f"Hint {n}: {hint}" for n, hint in enumerate(rules.hints[: self._hints_shown], 1))
+        more = ["A failed try earns a hint."] * (earned < len(rules.hints))
+        text = "\n\n".join([rules.brief or NO_BRIEF, how_to_play(rules), *hints, *more])
+        self._scene.push(Dialog(self._scene.services, self._level.name, text))

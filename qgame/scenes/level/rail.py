@@ -6,7 +6,7 @@ from qgame.levels.judge import SQUAD_SIZE
 from qgame.scenes.level.legend import draw_legend
 from qgame.scenes.level.sitting import Sitting
 from qgame.scenes.level.tray import STAR_COLOURS
-from qgame.text.levels import stage_words
+from qgame.text.levels import outcome_words
 from qgame.ui import theme
 from qgame.ui.layout import Box
 from qgame.ui.widgets import Ui
@@ -44,13 +44,7 @@ def _draw_tries(ui: Ui, box: Box, sitting: Sitting) -> None:
         ui.text(str(number), top.cut_left(20, 0), SMALL, theme.MUTED)
         ui.text(f"{succeeded}%", top, theme.LABEL.sized(13), STAR_COLOURS[one.stars], "right")
         if result and result.last.stages:
-            ui.text(
-                stage_words(sitting.level.world, result.last.stages[-1]),
-                bottom,
-                SMALL,
-                theme.TEXT,
-                "right",
-            )
+            ui.text(outcome_words(result), bottom, SMALL, theme.TEXT, "right")
     if ui.key(pygame.K_t):
         picked = tries[0 if shown is None else (shown + 1) % len(tries)]
     if picked:

@@ -23,6 +23,7 @@ from qgame.scenes.shared import chrome
 from qgame.scenes.shared.cursor import Pointer, Stroke, aimed, outline_cell
 from qgame.scenes.shared.scene import Scene
 from qgame.scenes.shared.services import Services
+from qgame.storage import catalog
 from qgame.storage.level_records import LevelRecord
 from qgame.text.levels import REFUSALS, values_words
 from qgame.text.settings import HOLD_OPTION
@@ -147,7 +148,8 @@ class LevelScene(Scene):
         elif (wish := buttons.draw_resting(ui, corner, sitting, last)) == buttons.Wish.NEXT:
             self._go_on(last)
         elif wish == buttons.Wish.WHY and self.result:
-            self.push(Why(self.services, self.result, sitting.last_failure, self._skin))
+            lost, tempting = sitting.last_failure, catalog.tempting(self.course.keys[self.number])
+            self.push(Why(self.services, self.result, lost, self._skin, tempting))
         with ui.column(dock, "messages"):
             if not self._own.draw_news(ui, sitting.job):
                 note, held = self._tray.note, sitting.waits_for_a_key

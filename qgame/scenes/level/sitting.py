@@ -20,6 +20,7 @@ from qgame.scenes.shared.scene import Scene
 from qgame.storage.level_records import LevelRecord, Try
 
 TRIES_SHOWN = 6
+NEAR_MISS = 2  # Stars, with which the plan was right and needs only a nudge.
 
 
 class Sitting:
@@ -55,7 +56,9 @@ class Sitting:
     @property
     def withholds(self) -> bool:
         """Whether the try on the board is the player's only one, and theirs to puzzle over."""
-        missed = self.result and self.result.advice and self.result.advice.cell is not None
+        result = self.result
+        missed = result and result.advice and result.advice.cell is not None
+        missed = missed and result and result.verdict.stars < NEAR_MISS
         return bool(self._stern and missed and self.record.stars < PASS and len(self.tries) == 1)
 
     @property

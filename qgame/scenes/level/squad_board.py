@@ -210,7 +210,8 @@ class SquadBoard:
                         ui.surface.blit(belief_art.stripes(camera.size), camera.rect_of(cell))
 
         def old_roads() -> None:
-            floor_marks.draw_dotted(ui, camera, self.snapshot.routes[:-1] if self.snapshot else ())
+            old = self.snapshot.routes[:-1] if self.snapshot else ()
+            floor_marks.draw_dotted(ui, camera, [route.cells for route in old])
 
         def on_floor() -> None:
             if lantern:

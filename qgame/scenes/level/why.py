@@ -44,10 +44,17 @@ class Why(Scene):
         ("Z", "Zoom in on where they differ"),
     )
 
-    def __init__(self, services: Services, won: Debrief, lost: Settings | None, skin: str) -> None:
+    def __init__(
+        self,
+        services: Services,
+        won: Debrief,
+        lost: Settings | None,
+        skin: str,
+        tempting: Settings | None = None,
+    ) -> None:
         super().__init__(services)
         self._won, self._skin, self._episodes = won, skin, won.level.rules.episodes
-        self._job = services.jobs.start(partial(contrasts, won, lost))
+        self._job = services.jobs.start(partial(contrasts, won, lost, tempting=tempting))
         self.chosen, self.zoomed = 0, False
         self._tabs: list[list[tuple[str, str]]] = []  # The words of each, in full and in brief.
         self.panes: list[Pane] = []

@@ -43,6 +43,8 @@ ZOOM = 2.0
 NUMBER = theme.LABEL.sized(11.5)
 TAUGHT = theme.mix(theme.MINT, theme.GROUND, 0.15)
 SEARCHED = (0x5C, 0xA8, 0xFF)
+STALE = (0xC8, 0x8C, 0x5A)
+STRETCHES = {Key.LESSON: TAUGHT, Key.SEARCH: SEARCHED, Key.STALE: STALE}
 LEFT_OUT, DETOUR = theme.PINK, theme.CYAN
 
 
@@ -65,7 +67,9 @@ class Pane:
         )
         self._strange = contrast.strange_ground if Key.TRAPS in self._keys and not won else []
         self._feared = contrast.feared_by_the_others if Key.MORE_FEAR in self._keys else []
-        self._safe_route = side.route_in_danger if won and contrast.had_left_the_danger else None
+        safe = side.route_in_danger if contrast.had_left_the_danger else None
+        self._safe_way = (contrast.bypass or (safe.cells if safe else ())) if won else ()
+        self._stale = contrast.stale_road if Key.STALE in self._keys else None
         self._rim = theme.mix(SKINS[skin].accent, theme.GROUND, 0.55)
         self._outlined = contrast.part.covered if contrast.part else set()
         self.missed = contrast.missed[: Key.MISSED in self._keys]
@@ -176,10 +180,12 @@ class Pane:
         search, detour = contrast.search, contrast.detour
         if Key.SEARCH in keys and search and search.episode <= self.episode:
             _draw_stretch(ui, camera, search.cells, SEARCHED)
-        if self._safe_route:
-            draw_dotted(ui, camera, [self._safe_route], DETOUR, 1.8)
+        if self._stale and not self.run:
+            _draw_stretch(ui, camera, self._stale.cells, STALE)
+        if self._safe_way:
+            draw_dotted(ui, camera, [self._safe_way], DETOUR, 1.8)
         elif Key.DETOUR in keys and detour and detour.route and detour.first <= self.episode:
-            draw_dotted(ui, camera, [detour.route], DETOUR, 1.8)
+            draw_dotted(ui, camera, [detour.route.cells], DETOUR, 1.8)
 
     def _draw_cards(self, ui: Ui, callouts: Callouts) -> None:
         side, part = self.side, self._contrast.part
@@ -188,18 +194,23 @@ class Pane:
         elif fork := side.fork_after(self.episode):
             callouts.fork(fork, fork_title(side.result, fork))
             if self._contrast.has_more_chances:
-                callouts.note(fork.cell, words.visits_words(side), theme.VIOLET)
+                callouts.note(fork.cell, words.visits_words(side.visits), theme.VIOLET)
         if self._strange and not self.run:
             cell = self._strange[len(self._strange) // 2]
             callouts.note(cell, words.holding(self._contrast).capitalize(), theme.TEXT)
-        if side.danger and side.danger.leap and not self.run:
-            camera, world = self.board.live_board.camera, self.level.world
-            _draw_leap(ui, camera, side.danger.leap, world.start)
-            callouts.fork(side.danger.leap, "Their values")
+        if self._stale and not self.run:
+            worth = theme.figure(float(side.result.last.opinion.values[self._stale.worst]))
+            callouts.note(self._stale.worst, f"Worth {worth} here", theme.TEXT)
         if side.danger and not self.run:
-            if not side.danger.leap:
+            if (leap := side.danger.leap) and leap.taken.onto == Kind.CLIFF:
+                _draw_leap(ui, self.board.live_board.camera, leap, self.level.world.start)
+            if side.danger.choice:
+                callouts.fork(side.danger.choice, "Their values")
+            else:
                 callouts.ring(side.danger.cell)
-            callouts.note(side.danger.cell, counted(round(side.danger.falls), "fall"), theme.RED)
+            visits = words.visits_words(side.danger.visits)
+            falls = counted(round(side.danger.falls), "fall")
+            callouts.note(side.danger.cell, visits if self._contrast.bypass else falls, theme.RED)
         if side.brink and part:
             cell = self.level.world.cell(part.places[len(part.places) // 2])
             ink = theme.RED if side.brink.risk else theme.MINT
@@ -281,8 +292,8 @@ def _outline(ui: Ui, camera: Camera, places: set[Place], colour: Colour) -> None
 def draw_key(ui: Ui, box: Box, key: Key) -> None:
     """A small sample of that mark."""
     match key:
-        case Key.LESSON | Key.SEARCH:
-            ui.fill(box.middle(height=10), TAUGHT if key == Key.LESSON else SEARCHED, 4)
+        case Key.LESSON | Key.SEARCH | Key.STALE:
+            ui.fill(box.middle(height=10), STRETCHES[key], 4)
         case Key.PART | Key.TRAPS:
             ui.outline(box.middle(14, 14), LEFT_OUT if key == Key.PART else theme.RED, 2)
         case Key.FEAR:
