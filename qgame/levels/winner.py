@@ -9,13 +9,14 @@ from qgame.base.cancellable import Work
 from qgame.learning.exploration import is_greedy
 from qgame.learning.settings import Settings
 from qgame.levels import judge
-from qgame.levels.contrast import HARDLY, MOST, Contrast, Danger, Side
+from qgame.levels.contrast import HARDLY, Contrast
 from qgame.levels.debrief import Cause, Debrief, debrief
 from qgame.levels.forks import Course, breaking_step, fall_or_walk, fork_at, rival_ways
 from qgame.levels.lessons import History, Recording
 from qgame.levels.marks import by_a_trap
 from qgame.levels.parts import Part
 from qgame.levels.risk import brink_of, crossing_of
+from qgame.levels.side import MOST, Danger, Side
 from qgame.levels.snapshot import Snapshot
 from qgame.levels.stays import Stay, stays_of
 from qgame.levels.trial import Trial

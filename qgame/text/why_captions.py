@@ -5,10 +5,11 @@ from enum import Enum, auto
 from itertools import islice
 
 from qgame.learning.exploration import is_ever_random, is_greedy
-from qgame.levels.contrast import CLEAR_LEAD, MOST, MUCH_MORE, Contrast, Danger, Side
+from qgame.levels.contrast import CLEAR_LEAD, MUCH_MORE, Contrast
 from qgame.levels.debrief import Cause
 from qgame.levels.forks import Fork, Move
 from qgame.levels.risk import Brink, Crossing
+from qgame.levels.side import MOST, Danger, Side
 from qgame.levels.tips import Tip
 from qgame.text.basics import counted, whole
 from qgame.text.debrief import findings_words

@@ -11,11 +11,11 @@ from qgame.learning.challenge import Challenge
 from qgame.learning.scenario import Scenario
 from qgame.learning.settings import Settings
 from qgame.levels.beliefs import false_walls
-from qgame.levels.contrast import Danger
 from qgame.levels.forks import course_of, fork_at
 from qgame.levels.opinion import opinion_at
 from qgame.levels.parts import Part, lengthened, parts_of, retimings
 from qgame.levels.run import at_once
+from qgame.levels.side import Danger
 from qgame.levels.tips import Tip
 from qgame.levels.trial import Trial
 from qgame.levels.why import contrasts

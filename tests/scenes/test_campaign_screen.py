@@ -408,7 +408,7 @@ def test_settings_are_kept(launch):
     assert preferences.text_size == 1.2
 
 
-@pytest.mark.parametrize(("name", "withheld"), [("the-roundabout", False), ("the-locksmith", True)])
+@pytest.mark.parametrize(("name", "withheld"), [("the-roundabout", False), ("the-treasury", True)])
 def test_after_the_first_levels_only_a_second_miss_is_told_where_to_look(game, name, withheld):
     scene = open_level(game, name)
     first, second = scene.level.solved.sparks[:2]

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 import pygame
 
-from qgame.levels.contrast import Side
 from qgame.levels.forks import Fork
+from qgame.levels.side import Side
 from qgame.scenes.level.callouts import RIGHT, WRONG, move_colour
 from qgame.ui import theme
 from qgame.ui.canvas import Point

@@ -13,11 +13,12 @@ from qgame.board.camera import Camera
 from qgame.board.flow import chevron, lane_colours, pen
 from qgame.board.patrols import creature
 from qgame.board.skins import SKINS
-from qgame.levels.contrast import Contrast, Side
+from qgame.levels.contrast import Contrast
 from qgame.levels.forks import Fork
 from qgame.levels.marks import Marked
 from qgame.levels.parts import Part
 from qgame.levels.run import Run, Stretch
+from qgame.levels.side import Side
 from qgame.levels.stays import stays_of
 from qgame.scenes.level import timeline
 from qgame.scenes.level.callouts import Callouts
