@@ -27,7 +27,7 @@ def record(player: Player) -> list[Image.Image]:
 
     player.services.profile.set_preferences(seen_intro=True, unlock_all=True)
     level = catalog.built_in("lamplighter")
-    for label in ("Campaign", level.name, "Run"):
+    for label in ("Campaign", "Drills", level.name, "Run"):
         player.click(label)
     scene: Any = player.app.scene
     pace = level.rules.episodes_per_second

@@ -220,8 +220,12 @@ def chevron(
     surface: pygame.Surface, centre: pygame.Vector2, way: pygame.Vector2, reach: float, ink: Colour
 ) -> None:
     """An arrowhead that points along `way`, which has length 1."""
-    art = _chevron_art(round(way.angle_to((1, 0))), round(2 * reach) / 2, ink)
+    art = _chevron_along(way, reach, ink)
     surface.blit(art, (round(centre.x - art.width / 2), round(centre.y - art.height / 2)))
+
+
+def _chevron_along(way: pygame.Vector2, reach: float, ink: Colour) -> pygame.Surface:
+    return _chevron_art(round(way.angle_to((1, 0))), round(2 * reach) / 2, ink)
 
 
 @kept(256)
@@ -265,8 +269,7 @@ def _arrowhead(
     points: list[Point], pixels: float
 ) -> tuple[pygame.Surface, float, float, float, float]:
     (x, y), (to_x, to_y) = points
-    degrees = round(math.degrees(math.atan2(y - to_y, to_x - x)))
-    art = _chevron_art(degrees, round(pixels * 0.68) / 2, BANK)
+    art = _chevron_along(pygame.Vector2(to_x - x, to_y - y), pixels * 0.34, BANK)
     return art, x - art.width / 2, y - art.height / 2, to_x - x, to_y - y
 
 

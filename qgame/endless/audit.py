@@ -53,7 +53,7 @@ class Audit:
         run, pay = self._run, self._run.pay_of(self._run.route)
         if run.lit_since != self._lit_since or run.over:
             for loss in self._idle_losses:
-                run.ledger.lose(loss, self._lit_since)
+                run.ledger.lose(loss, self._lit_since, run.tick)
             self._lit_since, self._idle_losses = run.lit_since, []
         if pay > self._pay:
             self._idle_ticks, self._idle_losses = 0, []
@@ -85,7 +85,7 @@ class Audit:
         for fault, forgone in ledger.forgone.items():
             lower = min(forgone, run.rules.top_streak - run.streak.times)
             moment = self._latest[fault]
-            ledger.lose(Loss(fault, moment, 0, earned * lower), moment.tick)
+            ledger.lose(Loss(fault, moment, 0, earned * lower), moment.tick, self._run.tick)
 
     def note_passed(self, chance: Change) -> None:
         """It has gone untaken. That costs the streak only if it was ever the best to be had."""
@@ -120,7 +120,8 @@ class Audit:
                 self._lose(Fault.BAIT, bait, gain, self._moment(bait.cell, before))
 
     def _lose(self, fault: Fault, cause: Hashable, charge: float, moment: Moment) -> None:
-        self._run.ledger.lose(Loss(fault, moment, charge, charge * self._run.streak.times), cause)
+        run = self._run
+        run.ledger.lose(Loss(fault, moment, charge, charge * run.streak.times), cause, run.tick)
 
     def _moment(self, cell: int, better: Route = ()) -> Moment:
         run = self._run

@@ -97,7 +97,8 @@ class DigAudit:
         return _Account(moment, -DIG, -DIG * run.streak.times)
 
     def _lose(self, fault: Fault, moment: Moment, charge: float, points: float) -> None:
-        self._run.ledger.lose(Loss(fault, moment, max(0.0, charge), points), moment.tick)
+        loss = Loss(fault, moment, max(0.0, charge), points)
+        self._run.ledger.lose(loss, cause=moment.tick, tick=moment.tick)
 
 
 def promising(run: "Run", walls: list[Site]) -> Site | None:

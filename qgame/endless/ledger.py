@@ -68,16 +68,19 @@ class Ledger:
     last_ticks: deque[tuple[float, float, float]] = field(
         default_factory=lambda: deque(maxlen=LAST_TICKS)
     )
-    _latest: deque[Loss] = field(default_factory=lambda: deque(maxlen=len(Fault) * LAST_STRETCH))
+    _latest: deque[tuple[int, Loss]] = field(
+        default_factory=lambda: deque(maxlen=len(Fault) * LAST_STRETCH)
+    )
     _worst: dict[Fault, float] = field(default_factory=dict)
     _spells: dict[Hashable, Loss] = field(default_factory=dict)
 
-    def lose(self, loss: Loss, cause: Hashable) -> None:
+    def lose(self, loss: Loss, cause: Hashable, tick: int) -> None:
         """Losses with one cause add up to one spell, which keeps its first moment."""
         fault = loss.fault
         if loss.points <= 0:
             return
-        self._latest.append(loss)
+        if loss.charge:
+            self._latest.append((tick, loss))
         nothing = Loss(fault, loss.moment)
         spell = self._spells.pop((fault, cause), nothing).plus(loss.charge, loss.points)
         self._spells[fault, cause] = spell
@@ -108,8 +111,8 @@ class Ledger:
     def last_straw(self, now: int) -> Loss | None:
         """The kind that cost most charge in the last stretch, with its worst moment there."""
         kinds: dict[Fault, Loss] = {}
-        for loss in sorted(self._latest, key=lambda loss: -loss.charge):
-            if loss.moment.tick >= now - LAST_STRETCH:
+        for tick, loss in sorted(self._latest, key=lambda entry: -entry[1].charge):
+            if tick >= now - LAST_STRETCH:
                 so_far = kinds.get(loss.fault, Loss(loss.fault, loss.moment))
                 kinds[loss.fault] = so_far.plus(loss.charge, loss.points)
         return max(kinds.values(), key=lambda loss: loss.charge, default=None)

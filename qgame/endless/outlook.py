@@ -6,6 +6,7 @@ from qgame.endless import maze as mazes
 from qgame.endless.changes import TICKS_A_SECOND, Change, Threat
 from qgame.endless.maze import GEMS, TRAP
 from qgame.endless.run import Run
+from qgame.learning import exploration
 
 REACH = 5  # Steps from the river. No light covers a longer way.
 LAST_SECONDS = 6 * TICKS_A_SECOND  # Of a gem. A spare for it has been dealt by then, or never is.
@@ -57,10 +58,10 @@ def risky_cells(run: Run) -> frozenset[int]:
 
 
 def safe_light_on(run: Run, door: int) -> int | None:
-    """A centre from which the lantern covers a door and its two sides, and no red cell."""
+    """A centre from which the small lantern covers a door and its two sides, and no red cell."""
     needed = {door, *mazes.SLOTS[door]}
-    for centre in (door, *mazes.square(door, run.squad.lantern_reach)):
-        lit = mazes.square(centre, run.squad.lantern_reach)
+    for centre in (door, *mazes.square(door, exploration.REACH)):
+        lit = mazes.square(centre, exploration.REACH)
         if needed <= set(lit) and risky_cells(run).intersection(lit) <= set(run.pads_for(lit)):
             return centre
     return None

@@ -43,6 +43,7 @@ class Contrast:
     missed: tuple[Stay, ...] = ()  # Of the lantern: light that only the winners walked through.
     spared: tuple[int, ...] = ()  # Traps that only the others met, if no one place cost them most.
     scared: tuple[int, ...] = ()  # Cells of the part that only the winners came to fear.
+    kept_away: int = 0  # When a door shut that the part's light then kept most trips from.
     tempting: bool = False  # That plan is not the player's, but the one that the board suggests.
 
     @property

@@ -12,7 +12,7 @@ from qgame.levels.trial import Trial
 from qgame.solving.routes import Route, optimal_route
 from qgame.world.flow import flow_of
 from qgame.world.states import per_cell, space_of
-from qgame.world.tiles import Kind
+from qgame.world.tiles import Event, Kind
 from qgame.world.world import World
 
 
@@ -51,10 +51,12 @@ def _jump_on_purpose(trial: Trial, cell: int, onto: Kind) -> bool:
     """Whether, in some state of that cell, most robots' best move is a fall that they have made."""
     world, squad = trial.level.world, trial.squad
     states = np.arange(cell, world.states, world.size)
-    moves = space_of(world, squad.episode - 1).outcomes[states, squad.policies[:, states]]
+    outcomes = space_of(world, squad.episode - 1).outcomes
+    moves = outcomes[states, squad.policies[:, states]]
+    has_a_choice = (outcomes["event"][states] != Event.FALL).any(axis=1)
     known = squad.q[:, states].max(axis=2) != trial.settings.initial_q
     deadly = per_cell(world, lambda tile: tile.kind == onto).ravel()[moves["entered"] % world.size]
-    return bool((deadly & known).mean(axis=0).max() > 0.5)
+    return bool((deadly & known & has_a_choice).mean(axis=0).max() > 0.5)
 
 
 def _key_sets(world: World, states: Iterable[int]) -> set[int]:

@@ -22,6 +22,7 @@ from qgame.levels.stays import Stay, stays_of
 from qgame.levels.trial import Trial
 from qgame.world.flow import flow_of
 
+SOON = 20  # Episodes.
 ONE_PLACE = 0.25  # Of the extra falls. If no cell has so many, they are spread over the board.
 
 
@@ -52,6 +53,7 @@ class Winner:
             return _with_dangers(plain)
         missed = _missed(plain, self._recording, recording)
         plain = replace(plain, scared=_scared(plain, self._feared), missed=missed)
+        plain = replace(plain, kept_away=_kept_away(plain, self._recording, recording))
         plain = _with_crossings(_with_brinks(plain), self._work)
         if not astray.any():
             return plain
@@ -124,6 +126,22 @@ def _missed(plain: Contrast, winners: Recording, losers: Recording) -> tuple[Sta
         return ours > MOST > theirs and theirs < max(HARDLY, ours / 20)
 
     return tuple(filter(is_missed, shared))
+
+
+def _kept_away(plain: Contrast, winners: Recording, losers: Recording) -> int:
+    """It is measured on the first cell of their road beyond the light."""
+    world = plain.won.result.level.world
+    for stay in plain.part.stays if plain.part and not plain.part.retimed else ():
+        route = plain.won.route_at(stay.first - 1)
+        cells = route.cells if route else ()
+        lit = [n for n, cell in enumerate(cells) if world.place(cell) in stay.lit]
+        beyond = cells[lit[-1] + 1 :] if lit else ()
+        for shut in (world.tile(cell).closes_at for cell in beyond):
+            if shut and shut <= stay.until - SOON and stay.first < shut + SOON // 2:
+                span = [beyond[0]], shut, shut + SOON
+                if winners.visits_to(*span) < MOST * min(1, losers.visits_to(*span)):
+                    return shut
+    return 0
 
 
 def _with_dangers(plain: Contrast) -> Contrast:

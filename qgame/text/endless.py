@@ -321,7 +321,7 @@ def stakes(run: Run) -> tuple[str, str]:
     if rules.slip_loss:
         return (
             "New door, richer gem, spare: +1",
-            f"Trap or bait −{rules.slip_loss}, lost spare −{rules.cut_loss}",
+            f"Trap, bait −{rules.slip_loss}; spare up to −{rules.cut_loss}",
         )
     return (
         f"Next spare: ×{run.streak.times + 1}"

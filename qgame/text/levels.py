@@ -13,6 +13,7 @@ from qgame.learning.unused import in_training
 from qgame.levels.arrivals import guarded
 from qgame.levels.debrief import Debrief
 from qgame.levels.judge import SQUAD_SIZE, STAR_SHARES
+from qgame.levels.marks import MOSTLY
 from qgame.levels.placing import PLACEABLE, Placed
 from qgame.levels.run import Run
 from qgame.levels.snapshot import Snapshot
@@ -37,7 +38,7 @@ BEST_TIPS = {
     "falls": "A robot's falls, on average, counting any after it was out.",
     "learned": "The episode from which nine in ten held the best route.",
 }
-FIRST_MISS = "Look at where they went, and try another plan. Hint gives a nudge."
+FIRST_MISS = "Look at where they went, and try another plan. A hint is ready."
 PAR_NOTE = "For a flag, match par, the best known:"
 # For the legend: a name, a tooltip and a note.
 _HEART = ("A heart counts a robot's falls on that cell, on average.", "At that trap, on average.")
@@ -170,7 +171,7 @@ def routes_words(now: Snapshot, best: Route | None) -> str:
 def outcome_words(result: Debrief) -> str:
     """Where a try ended up. Steps are given only if they can be held against the best route's."""
     stage, best = result.last.stages[-1], result.best_route
-    if stage.route and stage.route.ending == Event.GOAL:
+    if stage.route and stage.route.ending == Event.GOAL and result.verdict.optimal.mean() < MOSTLY:
         if stage.route.cells[-1] != best.cells[-1]:
             return "other gem"
         if stage.route.steps < best.steps:

@@ -142,6 +142,10 @@ def tab_words(contrast: Contrast, found: Sequence[Contrast], brief: bool) -> tup
     )
     if pay := other_gem_pay(worst, other):
         outcome = f"{pay} gem"
-    if worst.cause == Cause.WORSE_ROUTE and contrast.other.key_given_up:
+    if (
+        worst.cause == Cause.WORSE_ROUTE
+        and contrast.other.key_given_up
+        and worst.steps < contrast.route.steps
+    ):
         outcome = "no key"
     return name, "without → " * bool(part and not (part.retimed or part.added or brief)) + outcome

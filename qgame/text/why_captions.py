@@ -69,12 +69,15 @@ def _won_lines(contrast: Contrast) -> Iterator[Line]:
         yield None, f"They were at the sweet when a door shut, at {shut}, and never met it."
         yield Key.RING, "So their old road kept its value, and they came back to it."
         return
+    if shut := contrast.kept_away:
+        yield Key.PART, f"This light kept most trips from the door that shut at {shut}."
+        yield None, "Bad news travels only on foot, so it came back more slowly."
     if contrast.stale_road:
         yield (
             Key.STALE,
             "They walked this road once they knew the shortcut beyond: its values rose.",
         )
-    if contrast.other.key_given_up and not won.key_given_up:
+    if contrast.other.key_given_up and contrast.route.takes_a_key(won.result.level.world):
         yield None, "They knew a short way on with the key, so fetching it stayed worth the walk."
     if contrast.bypass:
         yield Key.DETOUR, "They know the best route, but random moves send most trips this way."
@@ -136,9 +139,14 @@ def _other_lines(contrast: Contrast) -> Iterator[Line]:
         yield Key.RING, f"On {which} the way back looks best, so they try no other."
     if shut := contrast.door_unmet:
         yield Key.RING, f"They met the door that shut at {shut}, and their old road lost its value."
+    if shut := contrast.kept_away:
+        yield (
+            Key.RING,
+            f"They kept meeting the door that shut at {shut}, and their road lost value.",
+        )
     if stale := contrast.stale_road:
         yield Key.STALE, f"They left this road at episode {stale.left}, so its values went stale."
-    if other.key_given_up and not won.key_given_up:
+    if other.key_given_up and contrast.route.takes_a_key(won.result.level.world):
         yield None, f"From episode {other.key_given_up}, going on without the key looked better."
     if contrast.was_too_warm:
         yield Key.RING, "Their road was by then worth more than an untried move, so none searched."

@@ -86,7 +86,7 @@ def wrap(text: str, file: str, pixels: int, room: int) -> tuple[str, ...]:
     for rest in text.split("\n"):
         while (end := max(1, _longest(rest, file, pixels, room))) < len(rest):
             space = rest.rfind(" ", 1, end + 1)
-            if rest.startswith("%", space + 1):  # It stays with its number.
+            if space > 0 and rest.startswith("%", space + 1):  # It stays with its number.
                 space = rest.rfind(" ", 1, space)
             end = space if space > 0 else end
             lines.append(rest[:end])

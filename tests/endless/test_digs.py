@@ -142,6 +142,18 @@ def test_the_light_for_a_door_is_shifted_off_a_red_cell():
 def test_a_poor_dig_is_blamed_for_the_end_only_if_it_was_near_the_end():
     for since, blamed in ((LAST_STRETCH, True), (LAST_STRETCH + 1, False)):
         run = fresh(SEEDS[0])
-        run.ledger.lose(Loss(Fault.POOR_DIG, Moment(0, 0, run.maze, run.route), DIG, DIG), 0)
+        run.ledger.lose(Loss(Fault.POOR_DIG, Moment(0, 0, run.maze, run.route), DIG, DIG), 0, 0)
         run.tick, run.charge = since, 0
         assert any(verdict.fatal for verdict in verdicts_on(run)) == blamed
+
+
+def test_a_light_that_was_left_on_long_ago_is_still_what_ended_the_run():
+    for seed in (1, 2, 3):
+        run = fresh(seed)
+        while not run.over:
+            if run.offer:
+                run.do(Act.PICK)
+            if run.tick == 20:
+                run.do(Act.LIGHT, 0)
+            run.advance()
+        assert verdicts_on(run)[-1].loss.fault == Fault.IDLE_LIGHT and verdicts_on(run)[-1].fatal

@@ -112,6 +112,7 @@ def test_a_slider_can_give_the_solution(name):
 def test_no_brief_or_hint_gives_the_answer(name):
     level = built_in(name)
     words = " ".join((level.rules.brief, *level.rules.hints))
+    words = words.replace("3 × 3", "")  # The lantern's size.
     rules_of_the_game = {0, 1, *level.world.door_changes}
     for knob, value in level.rules.solution:
         if knob == "algorithm":

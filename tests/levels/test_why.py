@@ -566,3 +566,17 @@ def test_the_coves_show_that_a_pad_keeps_random_moves_out_of_the_wind(seed):
     entering = world.cell((7, 17)), 3
     ours, theirs = (squad_of(side, 230).policies[:, entering[0]] for side in (one.won, one.other))
     assert (ours == entering[1]).mean() > 0.9 and (theirs == entering[1]).mean() < 0.5
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_light_that_keeps_trips_from_a_shut_gate_is_said_to_slow_the_bad_news(seed):
+    level = seeded("curfew", seed)
+    lantern = ((90, 2, 7), (175,), (280, 4, 8), (340, 4, 10), (376, 4, 8), (415,))
+    won = at_once(level, replace(level.solved, lantern=lantern), Work(1))
+    (one,) = [
+        one for one in contrasts(won, None, Work(1)) if one.kept_away and not one.part.retimed
+    ]
+    assert "kept most trips from the door that shut at 280" in won_words(one)
+    road = level.world.cell((5, 8))
+    ours, theirs = (squad_of(s, 320).q[:, road].max(axis=1).mean() for s in (one.won, one.other))
+    assert ours > 1.5 * theirs

@@ -190,8 +190,9 @@ def test_hints_come_after_failed_tries_and_the_success_curve_after_a_pass(game):
     for epsilon, earned in ((0, False), (1, True)):
         play(game, [("epsilon", epsilon)])
         assert not game.shows("Success curve")
-        game.hover((0, 0))
-        game.click("Hint")
+        game.press(pygame.K_h)
+        game.click("Show a hint")
+        assert "Show a hint" not in game.app.ui.widgets
         assert game.shows(first) and game.shows(second) == earned
         game.click("OK")
     play(game, [("epsilon", 0.55)])
@@ -420,7 +421,7 @@ def test_after_the_first_levels_only_a_second_miss_is_told_where_to_look(game, n
     assert game.shows(advice_words(scene.result.advice, scene.result)[:20])
 
 
-def test_the_brief_can_be_read_again_without_a_hint(game):
+def test_a_late_click_on_skip_opens_the_brief_and_no_hint(game):
     scene = open_level(game, "first-spark")
     play(game, [("sparks", scene.level.solved.sparks[:1])])
     assert not game.shows(scene.rules.brief)

@@ -14,6 +14,7 @@ from qgame.endless.economy import BATTERY, DIG
 from qgame.endless.ledger import Fault
 from qgame.endless.maze import FLOOR, SLOTS, TRAP, WIDTH, changed
 from qgame.endless.rules import RULES
+from qgame.endless.run import Act
 from qgame.endless.situation import Remark, Situation
 from qgame.endless.upgrades import Kit, Upgrade, offer
 from qgame.scenes.endless.game_over import GameOver
@@ -430,3 +431,15 @@ def test_the_pick_says_how_long_a_door_would_stay_open_before_a_turn(game):
             run.offer, run.charge = (), BATTERY / 2
         game.press(pygame.K_d)
         assert game.shows(said) and not game.app.ui.shortened
+
+
+def test_a_dug_wall_gets_the_small_lantern_even_with_the_wide_one_in_hand(game):
+    run = start(game)
+    skip(game, lambda: run.offer)
+    game.press(pygame.K_1)
+    run.charge, run.kit[Upgrade.WIDE] = BATTERY / 2, 1
+    run.do(Act.WIDE_LIGHT, 0)
+    for key in (pygame.K_3, pygame.K_d):
+        game.press(key)
+    game.drag(pixel(game, run.cracks[0].cell))
+    assert run.dug and len(run.lit) <= 9 and not run.dangers(run.lit)

@@ -138,23 +138,7 @@ def test_a_second_click_on_skip_starts_nothing(game):
         game.click("Run")
         skip = game.widget("Skip").box
         assert finish(game).stars == stars
-        assert game.widget("Hint").box.within(skip) == skip
-
-
-@pytest.mark.parametrize("by_key", [True, False])
-def test_a_late_click_on_skip_opens_no_brief_but_the_key_and_a_later_click_do(game, by_key):
-    scene = opened(game, level_text(HAIRPIN))
-    game.click("Run")
-    game.click("Skip")
-    game.wait_until(lambda: not scene.run, pace=0.05)
-    game.click("Hint")
-    assert game.app.stack[-1] is scene
-    if by_key:
-        game.press(pygame.K_h)
-    else:
-        game.wait(2.2, pace=0.1)
-        game.click("Hint")
-    assert game.app.stack[-1] is not scene
+        assert game.widget("Brief").box.within(skip) == skip
 
 
 def test_earlier_tries_come_back_with_their_pieces_and_results_another_day(game, launch):
@@ -216,7 +200,7 @@ def test_a_long_brief_fits_the_smallest_window(launch):
     game, brief = launch((1024, 560)), "The squad has a long way to go. " * 10
     opened(game, level_text(HAIRPIN, rules=f'brief = "{brief}"'))
     words = game.app.scene.memory.scrolls["messages"]
-    assert 84 < words.height <= game.widget("Hint").box.bottom - game.widget("Spark").box.y
+    assert 84 < words.height <= game.widget("Brief").box.bottom - game.widget("Spark").box.y
 
 
 def test_the_pixel_fonts_eight_is_the_same_both_ways_up():

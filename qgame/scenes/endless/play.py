@@ -228,8 +228,8 @@ class EndlessPlay(Scene):
         if centre is None:
             self.run.do(Act.DARK)
             self._show(Headline("warning", door, words.NO_SAFE_LIGHT, theme.RED), REFUSAL)
-        elif centre != door:
-            self.run.do(self._lamp, centre)
+        elif centre != door or self.run.squad.lantern_reach > 1:
+            self.run.do(Act.LIGHT, centre)
 
     def _choose(self, tool: Act) -> None:
         self._tool, self.memory.focus = tool, "Board"

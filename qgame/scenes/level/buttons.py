@@ -12,7 +12,7 @@ from qgame.ui.layout import Box
 from qgame.ui.widgets import Ui
 
 WIDTH, HEIGHT, MAIN_HEIGHT = 196, 84, 46
-CORNER = 80  # Skip's place. Only Hint takes it over, and ignores a late click.
+CORNER = 80  # Skip's place. Only Brief takes it over, on which a late click does no harm.
 WHY = 70
 WHY_TIP = "See what each of your pieces did"
 SMALL = theme.LABEL.sized(13)
@@ -84,5 +84,5 @@ def draw_resting(ui: Ui, box: Box, sitting: Sitting, last: bool) -> Wish | None:
         style=theme.STRONG if just_won else SMALL,
     )
     failures = sum(one.stars < PASS for one in record.tries)
-    sitting.messages.draw_card_buttons(ui, box, CORNER, failures)
+    sitting.messages.draw_brief_button(ui, box, failures)
     return Wish.NEXT if onward else Wish.WHY if why else None

@@ -1,12 +1,14 @@
 """What a level says: its brief, what to do during a run, the debrief, and hints."""
 
+from functools import partial
+
 import pygame
 
 from qgame.learning.scenario import Scenario
 from qgame.levels.debrief import Debrief
 from qgame.levels.judge import SQUAD_SIZE, stars_for
 from qgame.levels.run import Run
-from qgame.scenes.shared.dialogs import Dialog
+from qgame.scenes.shared.dialogs import Action, Dialog
 from qgame.scenes.shared.scene import Scene
 from qgame.text.debrief import advice_words, findings_words
 from qgame.text.levels import (
@@ -22,7 +24,6 @@ from qgame.ui.layout import Box
 from qgame.ui.widgets import Ui
 
 TALLY_SECONDS = 0.9
-LATE_SECONDS = 2.0  # For so long after a run, a click where Skip was is meant for Skip.
 NO_BRIEF = "Tune the knobs so that the squad learns the best route."
 WORDS = theme.Style(theme.BODY.file, 14.5, 1.3)
 ASIDE = theme.Style(theme.BODY.file, 13, 1.3)
@@ -34,23 +35,17 @@ class Messages:
     def __init__(self, scene: Scene, level: Scenario) -> None:
         self._scene, self._level = scene, level
         self._tally, self._share = 1.0, 0.0
-        self._hints_shown, self._late = 0, 0.0
+        self._hints_shown = 0
 
     @property
     def counting(self) -> bool:
         return self._tally < 1
 
-    @property
-    def busy(self) -> bool:
-        return self.counting or self._late > 0
-
     def begin_count(self, result: Debrief, at_once: bool = False) -> None:
         self._share, self._tally = result.verdict.share, float(at_once or not result.verdict.stars)
-        self._late = LATE_SECONDS * (not at_once)
 
     def count(self, seconds: float) -> int:
         """The number of a star that has just lit, or 0."""
-        self._late = max(0.0, self._late - seconds)
         before = stars_for(self._share * self._tally)
         self._tally = min(1.0, self._tally + seconds / TALLY_SECONDS)
         now = stars_for(self._share * self._tally)
@@ -86,29 +81,21 @@ class Messages:
         if result.advice:
             ui.label(advice_words(result.advice, result), WORDS, theme.AMBER, gap=2)
 
-    def draw_card_buttons(self, ui: Ui, box: Box, hint_width: float, failures: int) -> None:
-        """Each failed try earns a hint. The card repeats the brief, which the debrief hides."""
+    def draw_brief_button(self, ui: Ui, box: Box, failures: int) -> None:
+        """Each failed try earns a hint. It takes a second click, since this is Skip's place."""
         earned = min(len(self._level.rules.hints), failures)
-        if earned and box.w > 2 * hint_width:
-            place = box.cut_left(box.w - hint_width - 4, 4)
-            if ui.button("Brief", place, style=BUTTON, tip="Read it again, with no new hint"):
-                self._show_card(earned)
-        self._late *= box.holds(ui.input.mouse)  # A pointer that leaves and comes back means this.
-        if ui.button(
-            "Hint" if earned else "Brief",
-            box,
-            icon="help",
-            name="Hint",
-            key=pygame.K_h,
-            style=BUTTON,
-            enabled=not self._late,
-        ) or ui.key(pygame.K_h):
-            self._hints_shown = min(earned, self._hints_shown + 1)
+        label = "Hints" if earned else "Brief"
+        if ui.button(label, box, icon="help", name="Brief", key=pygame.K_h, style=BUTTON):
             self._show_card(earned)
 
-    def _show_card(self, earned: int) -> None:
+    def _show_card(self, earned: int, another: bool = False) -> None:
+        """It repeats the brief, which the debrief hides."""
         rules = self._level.rules
+        self._hints_shown += another
         hints = (f"Hint {n}: {hint}" for n, hint in enumerate(rules.hints[: self._hints_shown], 1))
-        more = ["A failed try earns a hint."] * (earned < len(rules.hints))
+        more = ["A failed try earns a hint."] * (self._hints_shown == earned < len(rules.hints))
         text = "\n\n".join([rules.brief or NO_BRIEF, how_to_play(rules), *hints, *more])
-        self._scene.push(Dialog(self._scene.services, self._level.name, text))
+        choices: dict[str, Action | None] = {"OK": None}
+        if self._hints_shown < earned:
+            choices["Show a hint"] = partial(self._show_card, earned, another=True)
+        self._scene.push(Dialog(self._scene.services, self._level.name, text, choices))

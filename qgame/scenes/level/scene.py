@@ -93,7 +93,7 @@ class LevelScene(Scene):
     def busy(self) -> bool:
         still = self.services.profile.preferences.reduced_motion and not self.run
         moving = self.board.live_board.busy or (self.board.frost.busy and not self.paused)
-        return self._messages.busy or moving or not (still or self.paused)
+        return self._messages.counting or moving or not (still or self.paused)
 
     def suspend(self) -> None:
         self.sitting.paused = self.run is not None
