@@ -23,7 +23,7 @@ from qgame.solving.routes import Route
 from qgame.text.basics import counted, listed
 from qgame.text.settings import PIECE_NAMES, describe, unused_words
 from qgame.text.tiles import TILE_WORDS, keys_words
-from qgame.world.tiles import Event, Kind
+from qgame.world.tiles import Event, Kind, Tile
 from qgame.world.world import World
 
 BEST_NAMES = {
@@ -69,7 +69,7 @@ FEAR_ENTRY = (
     "Feared: random moves from here ended in falls, so most robots think little of stepping here.",
     "Random moves here were fatal.",
 )
-RIDE_NOTES = {Kind.WIND: "Adds a push to any move.", Kind.PORTAL: "Any move leaps to its exit."}
+RIDE_NOTES = {Kind.WIND: "Pushes {} after any move.", Kind.PORTAL: "Any move leaps to its exit."}
 STAYS_ENTRY = (
     "Lantern",
     "Where the lantern stood. Point at one to see what it lit, and when.",
@@ -233,6 +233,11 @@ def cell_words(world: World, cell: int) -> str:
 
 def heart_words(falls: float) -> str:
     return f"A robot fell here {falls:.1f} times, on average."
+
+
+def ride_words(kind: Kind, tiles: list[Tile]) -> str:
+    strength, *others = {tile.strength for tile in tiles}
+    return RIDE_NOTES[kind].format("on" if others else counted(strength, "cell"))
 
 
 def stay_words(stay: Stay) -> str:

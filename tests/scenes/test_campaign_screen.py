@@ -440,3 +440,12 @@ def test_a_try_s_card_gives_no_steps_for_a_short_route_that_earns_less(game):
     open_level(game, "the-palace")
     play(game, [("lantern", catalog.tempting("the-palace").lantern)])
     assert "earns less" in game.app.ui.written
+
+
+def test_a_win_still_shows_the_way_that_most_trips_are_thrown_down(game):
+    scene = open_level(game, "the-lagoon")
+    assert play(game, scene.rules.solution).stars == 3
+    game.wait(1, pace=0.1)
+    ends = [pygame.Vector2(cell_pixel(game, (11, column))) for column in (3, 4)]
+    red, green, blue, _ = game.surface.get_at(ends[0].lerp(ends[1], 0.45))
+    assert blue > red > green  # Violet, on a brown floor.

@@ -112,9 +112,10 @@ def _entries(ui: Ui, board: SquadBoard, level: Scenario) -> Iterator[Entry]:
             title = f"{said.name} {legend.span(pays)}" if len(pays) == 1 else said.name
             note = "" if kind.value.ends else f"{said.tip}."
             yield Entry(picture(tile_art(name, size)), title, f"{said.tip}.", note)
-    for kind, note in words.RIDE_NOTES.items():
+    for kind in words.RIDE_NOTES:
         if cells := cells_of(world, kind):
-            art = face_art(face_of(world, world.tile(cells[0])), size)
+            tiles = [world.tile(cell) for cell in cells]
+            art, note = face_art(face_of(world, tiles[0]), size), words.ride_words(kind, tiles)
             yield Entry(picture(art), TILE_WORDS[kind].name, f"{TILE_WORDS[kind].tip}.", note)
     if board.lanes and plain and not world.pairs:
         yield Entry(partial(stream, RIVER), *words.ROUTE_ENTRY)

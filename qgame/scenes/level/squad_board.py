@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection
 from dataclasses import replace
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -51,6 +52,7 @@ STROLL, DASH = 6.0, 13.0  # Cells a second.
 LEAP = 30  # Episodes, between two snapshots.
 PIONEER_SECONDS = 1.6
 SMALLEST_MARKED = 14  # Pixels a cell.
+BUSY = 0.5  # Of the trips. A way that so many are thrown down still shows on a win.
 FADED = 0.2  # What is left of the milling on a win, so that thin streams show.
 STILL_WALKED = 0.05  # Of the trips.
 MOST_TIMED = 4000  # Cells times sets of keys. Finding more arrivals would hold up a frame.
@@ -141,7 +143,10 @@ class SquadBoard:
             routes = tuple(r for r in routes if outline(r) == outline(best)) or routes
             paths = [steps_along(world, route.states) for route in routes[:ROBOTS]]
             milling = {link: min(1.0, share) * FADED for link, share in flow.to_and_fro.items()}
-            flow = replace(flow, to_and_fro=milling)
+            on_a_route = {link for route in routes for link in pairwise(route.cells)}
+            busy = {link for link, share in last.flow.onward.items() if share > BUSY}
+            bypass = dict.fromkeys(busy - on_a_route, BUSY)
+            flow = replace(flow, to_and_fro=milling | bypass)
         self.out = 0.0 if result.passed else 1 - last.marks[-1].alive
         self._show(last, flow, lanes_of(world, routes) if routes else None)
         self.walls *= self._episode == last.episode - 1
