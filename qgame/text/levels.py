@@ -38,7 +38,6 @@ BEST_TIPS = {
     "falls": "A robot's falls, on average, counting any after it was out.",
     "learned": "The episode from which nine in ten held the best route.",
 }
-FIRST_MISS = "Look at where they went, and try another plan. A hint is ready."
 PAR_NOTE = "For a flag, match par, the best known:"
 # For the legend: a name, a tooltip and a note.
 _HEART = ("A heart counts a robot's falls on that cell, on average.", "At that trap, on average.")

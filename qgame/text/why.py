@@ -148,4 +148,5 @@ def tab_words(contrast: Contrast, found: Sequence[Contrast], brief: bool) -> tup
         and worst.steps < contrast.route.steps
     ):
         outcome = "no key"
-    return name, "without → " * bool(part and not (part.retimed or part.added or brief)) + outcome
+    left_out = bool(part and not (part.retimed or part.added))
+    return name, ("else " if brief else "without → ") * left_out + outcome

@@ -267,7 +267,7 @@ def visits_words(a_trip: float) -> str:
 
 def crossing_words(crossing: Crossing) -> str:
     caught = "at least " * (crossing.risk >= SAFE) + f"{100 * crossing.risk:.0f} in 100"
-    return f"With retries, {caught} get caught"
+    return f"Timed well, {caught} get caught"
 
 
 def _wall_words(doors: list[int]) -> Iterator[Line]:

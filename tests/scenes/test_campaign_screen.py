@@ -409,16 +409,10 @@ def test_settings_are_kept(launch):
     assert preferences.text_size == 1.2
 
 
-@pytest.mark.parametrize(("name", "withheld"), [("the-roundabout", False), ("the-treasury", True)])
-def test_after_the_first_levels_only_a_second_miss_is_told_where_to_look(game, name, withheld):
-    scene = open_level(game, name)
-    first, second = scene.level.solved.sparks[:2]
-    for _ in range(2):  # The same try again is no new miss.
-        play(game, [] if scene.result else [("sparks", [first])])
-        advice = advice_words(scene.result.advice, scene.result)
-        assert game.shows("try another plan") == withheld != game.shows(advice[:20])
-    play(game, [("sparks", [first, second])])
-    assert game.shows(advice_words(scene.result.advice, scene.result)[:20])
+def test_even_a_first_miss_late_in_the_campaign_is_told_its_cause(game):
+    open_level(game, "the-underpass")
+    result = play(game, [("lantern", ((120, 2, 2),))])
+    assert game.shows(advice_words(result.advice, result)) and game.shows("on purpose")
 
 
 def test_a_late_click_on_skip_opens_the_brief_and_no_hint(game):

@@ -12,7 +12,6 @@ from qgame.scenes.shared.dialogs import Action, Dialog
 from qgame.scenes.shared.scene import Scene
 from qgame.text.debrief import advice_words, findings_words
 from qgame.text.levels import (
-    FIRST_MISS,
     conditions,
     how_to_play,
     own_learner_words,
@@ -51,16 +50,12 @@ class Messages:
         now = stars_for(self._share * self._tally)
         return now * (now > before)
 
-    def draw(
-        self, ui: Ui, run: Run | None, result: Debrief | None, held: bool, note: str, withheld: bool
-    ) -> None:
+    def draw(self, ui: Ui, run: Run | None, result: Debrief | None, held: bool, note: str) -> None:
         level = self._level
         if run:
             ui.label(running_words(run, held), WORDS, gap=4)
         elif result:
             self._draw_result(ui, result)
-            if withheld:
-                ui.label(FIRST_MISS, WORDS, theme.AMBER, gap=2)
         else:
             how = own_learner_words(level) if level.learner else how_to_play(level.rules)
             ui.label(level.rules.brief or NO_BRIEF, WORDS, gap=4)

@@ -31,7 +31,6 @@ from qgame.ui import theme
 from qgame.ui.layout import Box
 from qgame.ui.widgets import Ui
 
-TUTORED = 7  # Levels of the campaign in which even a first miss gets advice.
 DOCK_HEIGHT = 104
 TALLEST_DOCK = 0.26  # Of the screen. Words that need more scroll.
 ROOMY = 1100  # Units across, from which the legend has room for its notes.
@@ -58,13 +57,7 @@ class LevelScene(Scene):
         self.course, self.number, self._skin = course, number, course.skins[number]
         self.level = replace(course.levels[number], learner=services.own.learner)
         self._scored = course.scored_for(self.level.learner)
-        self.sitting = Sitting(
-            self,
-            self.level,
-            self._scored.keys[number],
-            self._skin,
-            self._scored.is_campaign and number >= TUTORED,
-        )
+        self.sitting = Sitting(self, self.level, self._scored.keys[number], self._skin)
         self.rules, self.plan, self.board = self.level.rules, self.sitting.plan, self.sitting.board
         self._own, self._messages = self.sitting.own, self.sitting.messages
         self._tray, self._pointer = Tray(self.rules, self.plan, self._own.knobs), Pointer()
@@ -153,7 +146,7 @@ class LevelScene(Scene):
         with ui.column(dock, "messages"):
             if not self._own.draw_news(ui, sitting.job):
                 note, held = self._tray.note, sitting.waits_for_a_key
-                self._messages.draw(ui, self.run, sitting.told, held, note, sitting.withholds)
+                self._messages.draw(ui, self.run, self.result, held, note)
         if self.run and self.run.live and not self.paused:
             ui.drop_tip()  # It would cover what the player is aiming at.
 

@@ -20,13 +20,11 @@ from qgame.scenes.shared.scene import Scene
 from qgame.storage.level_records import LevelRecord, Try
 
 TRIES_SHOWN = 6
-NEAR_MISS = 2  # Stars, with which the plan was right and needs only a nudge.
 
 
 class Sitting:
-    def __init__(self, scene: Scene, level: Scenario, key: str, skin: str, stern: bool) -> None:
-        """The level's progress is stored under `key`. If `stern`, a first miss gets no advice."""
-        self._stern = stern
+    def __init__(self, scene: Scene, level: Scenario, key: str, skin: str) -> None:
+        """The level's progress is stored under `key`."""
         self._scene, self._services, self.level, self._key = scene, scene.services, level, key
         tries = self.record.tries
         self.plan = RecallingPlan(level, tries[-1].settings if tries else {})
@@ -52,21 +50,6 @@ class Sitting:
         for age, one in enumerate(reversed(record.tries)):
             latest.setdefault(_name(one), (max(record.count, len(record.tries)) - age, one))
         return dict(list(latest.values())[:TRIES_SHOWN])
-
-    @property
-    def withholds(self) -> bool:
-        """Whether the try on the board is the player's only one, and theirs to puzzle over."""
-        result = self.result
-        missed = result and result.advice and result.advice.cell is not None
-        missed = missed and result and result.verdict.stars < NEAR_MISS
-        return bool(self._stern and missed and self.record.stars < PASS and len(self.tries) == 1)
-
-    @property
-    def told(self) -> Debrief | None:
-        """As much of the result as the player is shown."""
-        if self.result and self.withholds:
-            return replace(self.result, advice=None, fork=None)
-        return self.result
 
     @property
     def waits_for_a_key(self) -> bool:
@@ -165,7 +148,7 @@ class Sitting:
             self._abandoned.append(self._services.jobs.start(partial(at_once, self.level, played)))
 
     def _show_last(self) -> None:
-        if shown := self.told or self.unaided:
+        if shown := self.result or self.unaided:
             self.board.conclude(shown, unaided=not self.result)
 
     def _judge_the_past(self) -> None:
