@@ -410,9 +410,9 @@ def test_settings_are_kept(launch):
 
 
 def test_even_a_first_miss_late_in_the_campaign_is_told_its_cause(game):
-    open_level(game, "the-underpass")
-    result = play(game, [("lantern", ((120, 2, 2),))])
-    assert game.shows(advice_words(result.advice, result)) and game.shows("on purpose")
+    scene = open_level(game, "the-underpass")
+    play(game, [("lantern", ((120, 2, 2),))])
+    assert game.shows(advice_words(scene.result.advice, scene.result)) and game.shows("on purpose")
 
 
 def test_a_late_click_on_skip_opens_the_brief_and_no_hint(game):

@@ -68,7 +68,7 @@ class Meters:
         """`price` is that of the tool in hand."""
         run = self._run
         self._draw_points(ui, bar.cut_left(150, 10).inset(0, -4))
-        self._draw_streak(ui, bar.cut_left(72, 12).inset(0, -5))
+        streak = bar.cut_left(72, 12).inset(0, -5)
         wave = bar.cut_right(104, 12)
         ui.bar(wave.cut_bottom(6, 2), (run.tick - (run.wave - 1) * WAVE) / WAVE, theme.CYAN)
         ui.text(f"Wave {run.wave}", wave, theme.LABEL)
@@ -90,6 +90,7 @@ class Meters:
             "centre",
         )
         self._draw_battery(ui, bar, price)
+        self._draw_streak(ui, streak)  # Over the jackpot's stars.
         for box, tip in ((bar, words.JACKPOT_TIP), (meter, words.RATE_TIP)):
             if box.holds(ui.input.mouse):
                 ui.tip_at(tip, box)
@@ -119,6 +120,7 @@ class Meters:
             caption = f"streak {theme.signed(self._swing, 0)}"
             ui.text(caption, line.inset(-2, 0), theme.SMALL, theme.GROUND, "centre")
         else:
+            ui.fill(line.middle(46), theme.PANEL, 0)
             ui.text("streak", line, theme.SMALL, theme.MUTED, "centre")
         sign = f"×{times}"
         ui.text(sign, box, theme.TITLE.sized(min(20, box.w // len(sign))), ink, "centre")
