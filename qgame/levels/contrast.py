@@ -12,12 +12,13 @@ from qgame.levels.beliefs import false_walls
 from qgame.levels.forks import Fork, Move
 from qgame.levels.judge import SQUAD_SIZE
 from qgame.levels.lessons import TOGETHER, Lesson, Search
+from qgame.levels.opinion import NO_ARROW
 from qgame.levels.parts import Part
 from qgame.levels.side import Side
 from qgame.levels.stages import Stage, outline
 from qgame.levels.stays import Stay
 from qgame.solving.routes import Route
-from qgame.world.tiles import Event, Kind
+from qgame.world.tiles import OFFSETS, Event, Kind
 
 HARDLY = 0.2  # Visits a trip.
 SELDOM = 0.1  # The same.
@@ -157,6 +158,26 @@ class Contrast:
                 news = any(world.tile(cell).opens_at >= following.first for cell in beyond)
                 worst = max(road, key=lambda cell: ours[cell] - theirs[cell])
                 return StaleRoad(road, following.first, worst) if news else None
+        return None
+
+    @cached_property
+    def wrong_turn(self) -> int | None:
+        """Past a trap that the others jump into: where their arrow first leaves the `route`."""
+        danger, world, cells = self.other.danger, self.won.result.level.world, self.route.cells
+        if not (danger and danger.leap and danger.cell in cells) or world.pairs:
+            return None
+        if danger.leap.taken.onto != Kind.TRAP:
+            return None
+        ours, theirs = (side.result.last.opinion for side in (self.won, self.other))
+        beyond = cells[cells.index(danger.cell) + 1 : -1]
+        for cell in beyond:
+            row, column = np.add(world.place(cell), OFFSETS[theirs.arrows[cell] % 4]).tolist()
+            if theirs.arrows[cell] == NO_ARROW or not world.holds((row, column)):
+                continue
+            ahead = world.cell((row, column))
+            leaves = ahead not in cells and world.tile(ahead).kind == Kind.FLOOR
+            if leaves and ours.values[cell] - theirs.values[cell] > CLEAR_LEAD:
+                return cell
         return None
 
     @property

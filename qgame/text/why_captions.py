@@ -93,6 +93,8 @@ def _won_lines(contrast: Contrast) -> Iterator[Line]:
         yield Key.DETOUR, "When the ring was lit, they were on this route, which does not cross it."
     if won.danger and won.danger.choice and not won.danger.leap:
         yield Key.RING, "To them, walking on from here looks better than jumping."
+    if contrast.wrong_turn is not None:
+        yield Key.STALE, "This cell has learned the short way on, and passed its value back."
     if won.danger:
         yield from _epsilon_words(won, contrast.other)
         if won.result.level.world.place(won.danger.cell) in won.result.settings.calm:
@@ -190,6 +192,8 @@ def _other_lines(contrast: Contrast) -> Iterator[Line]:
         )
     elif leap:
         yield Key.RING, "They jump by choice: the way on that they know costs more than the trap."
+    if contrast.wrong_turn is not None:
+        yield Key.STALE, "This cell still points the long way, so the whole walk looks too dear."
     if other.danger:
         yield from _epsilon_words(other, won)
         yield Key.RING, _danger_words(other.danger, won.danger)
@@ -246,7 +250,7 @@ def _underrating_words(contrast: Contrast, fork: Fork) -> Iterator[Line]:
     elif not random and fork.taken.value < settings.initial_q:
         yield (
             Key.RING,
-            "It is cold here, but no move is left untried, and the green one looked worse.",
+            "Cold draws them only to untried moves, and they have tried the green one.",
         )
     elif not random:
         yield Key.RING, "The green move looked worse when last tried, and nothing makes them retry."

@@ -420,7 +420,7 @@ def test_a_move_that_nothing_makes_them_retry_was_tried_and_is_now_never_made(na
     episodes = one.other.result.level.rules.episodes
     fork, squad = one.other.fork_after(episodes), squad_of(one.other, episodes - 30, log=1)
     cold = fork.taken.value < 0
-    assert ("no move is left untried" if cold else "nothing makes them retry") in other_words(one)
+    assert ("only to untried moves" if cold else "nothing makes them retry") in other_words(one)
     assert not cold or (squad.q[:, fork.state] != 0).all(axis=1).mean() > 0.9
     assert squad.traffic[:, fork.state, fork.other.way].sum() >= 50
     squad.traffic.fill(0)
@@ -493,6 +493,11 @@ def test_the_underpass_shows_that_only_the_others_value_the_trap_above_the_walk(
         fall = next(move for move in (choice.taken, choice.other) if move.onto == Kind.TRAP)
         assert ((squad.policies[:, choice.cell] == fall.way).mean() > 0.5) == jumps
     assert first.other.result.advice.tip == Tip.GIVING_UP
+    turn = first.wrong_turn
+    assert first.won.result.level.world.place(turn) == (7, 10)
+    assert "still points the long way" in other_words(first)
+    for side, way in ((first.other, 3), (first.won, 2)):
+        assert (squad_of(side, side.result.last.episode).policies[:, turn] == way).mean() > 0.9
 
 
 @pytest.mark.parametrize("seed", SEEDS)

@@ -18,7 +18,7 @@ HEIGHT = 62
 KNEE = 0.5  # Larger values are squeezed, so that a contest between small ones still shows.
 WORDS, FIGURES = theme.SMALL.sized(11.5), theme.FIGURE.sized(12)
 TITLE, TITLE_ROOM, FIGURE_ROOM = "The two values at the ring", 150, 44
-SQUEEZED, SQUEEZED_ROOM = ", squeezed", 60
+SQUEEZED, SQUEEZED_ROOM = ", log scale", 60
 
 
 def span_of(sides: Sequence[Side]) -> tuple[float, float] | None:

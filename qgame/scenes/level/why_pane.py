@@ -13,9 +13,10 @@ from qgame.board.camera import Camera
 from qgame.board.flow import chevron, lane_colours, pen
 from qgame.board.patrols import creature
 from qgame.board.skins import SKINS
-from qgame.levels.contrast import Contrast
+from qgame.levels.contrast import Contrast, StaleRoad
 from qgame.levels.forks import Fork
 from qgame.levels.marks import Marked
+from qgame.levels.opinion import NO_ARROW
 from qgame.levels.parts import Part
 from qgame.levels.run import Run, Stretch
 from qgame.levels.side import Side
@@ -23,7 +24,7 @@ from qgame.levels.stays import stays_of
 from qgame.scenes.level import timeline
 from qgame.scenes.level.callouts import Callouts
 from qgame.scenes.level.crossing_card import draw_crossing
-from qgame.scenes.level.floor_marks import draw_dotted
+from qgame.scenes.level.floor_marks import draw_arrow, draw_dotted
 from qgame.scenes.level.fork_chart import ForkChart, span_of
 from qgame.scenes.level.squad_board import Focus, SquadBoard
 from qgame.scenes.level.tags import cells_of
@@ -70,7 +71,9 @@ class Pane:
         self._feared = contrast.feared_by_the_others if Key.MORE_FEAR in self._keys else []
         safe = side.route_in_danger if contrast.had_left_the_danger else None
         self._safe_way = (contrast.bypass or (safe.cells if safe else ())) if won else ()
-        self._stale = contrast.stale_road if Key.STALE in self._keys else None
+        turn = contrast.wrong_turn
+        stale = contrast.stale_road if turn is None else StaleRoad((turn, turn), 0, turn)
+        self._stale = stale if Key.STALE in self._keys else None
         self._rim = theme.mix(SKINS[skin].accent, theme.GROUND, 0.55)
         self._outlined = contrast.part.covered if contrast.part else set()
         self.missed = contrast.missed[: Key.MISSED in self._keys]
@@ -200,8 +203,10 @@ class Pane:
             cell = self._strange[len(self._strange) // 2]
             callouts.note(cell, words.holding(self._contrast).capitalize(), theme.TEXT)
         if self._stale and not self.run:
-            worth = theme.figure(float(side.result.last.opinion.values[self._stale.worst]))
-            callouts.note(self._stale.worst, f"Worth {worth} here", theme.TEXT)
+            cell, opinion = self._stale.worst, side.result.last.opinion
+            if opinion.arrows[cell] != NO_ARROW:
+                draw_arrow(ui, self.board.live_board.camera, cell, opinion.arrows[cell], True)
+            callouts.note(cell, f"Worth {theme.figure(opinion.values[cell])} here", theme.TEXT)
         if side.danger and not self.run:
             if (leap := side.danger.leap) and leap.taken.onto == Kind.CLIFF:
                 _draw_leap(ui, self.board.live_board.camera, leap, self.level.world.start)
