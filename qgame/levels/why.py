@@ -21,7 +21,7 @@ def contrasts(
 ) -> list[Contrast]:
     """The most telling, then the other parts by their effects, mistimed light and a `lost` try.
 
-    With no such try, a `tempting` one comes first.
+    A `tempting` try comes before them all, unless the `lost` one failed in the same way.
     """
     if not won.course:
         raise ValueError("Only a try that passed can be taken apart.")
@@ -70,10 +70,18 @@ def contrasts(
     ordered += map(leaving_out, islice(spoilers, MOST_RETIMED))
     is_new = all(lost != one.other.result.settings for one in ordered)
     ordered += [winner.against(lost, None)] if lost and is_new else []
-    if tempting and not lost:
-        return [replace(winner.against(tempting, None), tempting=True), *ordered]
     first = max(ordered, key=lambda one: _interest(one, lost), default=None)
-    return sorted(ordered, key=lambda one: one is not first)
+    ordered.sort(key=lambda one: one is not first)
+    if not tempting or tempting == lost:
+        return ordered
+    twist = replace(winner.against(tempting, None), tempting=True)
+    seen = (one for one in ordered if one.other.result.settings == lost)
+    return ordered if any(_fails_alike(one, twist) for one in seen) else [twist, *ordered]
+
+
+def _fails_alike(one: Contrast, other: Contrast) -> bool:
+    causes = ([found.cause for found in each.other.result.findings[:1]] for each in (one, other))
+    return next(causes) == next(causes) and one.crux == other.crux
 
 
 def _interest(one: Contrast, lost: Settings | None) -> tuple[bool, ...]:

@@ -20,7 +20,7 @@ from qgame.levels.stages import Stage, stages_of
 from qgame.levels.tips import Tip
 from qgame.levels.why import contrasts
 from qgame.solving.routes import Route, follow, follow_each, prizes_from
-from qgame.storage.catalog import built_in
+from qgame.storage.catalog import built_in, tempting
 from qgame.text import why as tabs
 from qgame.text import why_captions as text
 from qgame.world.states import space_of
@@ -585,3 +585,11 @@ def test_light_that_keeps_trips_from_a_shut_gate_is_said_to_slow_the_bad_news(se
     road = level.world.cell((5, 8))
     ours, theirs = (squad_of(s, 320).q[:, road].max(axis=1).mean() for s in (one.won, one.other))
     assert ours > 1.5 * theirs
+
+
+def test_the_tempting_plan_is_shown_unless_the_player_s_own_miss_showed_the_twist():
+    level, plan = built_in("the-balconies"), tempting("the-balconies")
+    won = at_once(level, level.solved, Work(1))
+    for sparks, shown in ((plan.sparks[:2], True), (plan.sparks[:-1], False), (plan.sparks, False)):
+        found = contrasts(won, replace(plan, sparks=sparks), Work(1), plan)
+        assert found[0].tempting == shown and "jump by choice" in other_words(found[0])
