@@ -80,8 +80,8 @@ def contrasts(
 
 
 def _fails_alike(one: Contrast, other: Contrast) -> bool:
-    causes = ([found.cause for found in each.other.result.findings[:1]] for each in (one, other))
-    return next(causes) == next(causes) and one.crux == other.crux
+    ours, theirs = ([found.cause for found in c.other.result.findings[:1]] for c in (one, other))
+    return ours == theirs and one.crux == other.crux
 
 
 def _interest(one: Contrast, lost: Settings | None) -> tuple[bool, ...]:
