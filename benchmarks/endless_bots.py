@@ -52,6 +52,7 @@ def outcomes_of_offers(seed: int) -> list[dict[Upgrade, int]]:
 
 def _points_after(bot: Planner, pick: int) -> int:
     twin = copy.deepcopy(bot)
+    twin.choose_wave()
     twin.run.do(Act.PICK, pick)
     return twin.play().points
 

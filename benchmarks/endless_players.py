@@ -1,5 +1,6 @@
 """Ways to play Endless. Each bot sees only what the screen shows, and has one slow hand."""
 
+import math
 from dataclasses import dataclass
 from itertools import pairwise
 from random import Random
@@ -11,9 +12,13 @@ from qgame.endless.maze import GEMS, MOVES, WIDTH, Route
 from qgame.endless.run import Act, Run
 from qgame.endless.situation import Remark, situation_of
 from qgame.endless.upgrades import GAMMA, PADS, Upgrade
+from qgame.endless.waves import Theme
 
 REACTION = 5  # Ticks from seeing to doing. Nothing else is decided meanwhile.
-FAVOURITES = ("wide", "replay", "spark", "pad", "alpha", "traces", "recharge")
+FAVOURITES = ("wide", "replay", "spark", "cracks", "props", "pad", "alpha", "traces", "recharge")
+# The streak first, and then what it multiplies. A second round may never be finished.
+FIRST_ROUND = (Theme.GATES, Theme.OPEN_DOORS, Theme.GEM_RUSH, Theme.FOOLS_GOLD, Theme.TRAPS)
+LATER_ROUNDS = (*FIRST_ROUND[2:], *FIRST_ROUND[:2])
 
 Move = tuple[Act, int]
 DARK: Move = (Act.DARK, 0)
@@ -34,7 +39,9 @@ class Layout:
 
 
 class Bot:
-    """It does nothing but pick upgrades, which the game insists on."""
+    """It does nothing but choose waves and upgrades."""
+
+    orders_waves = True
 
     def __init__(self, run: Run) -> None:
         self.run = run
@@ -45,12 +52,19 @@ class Bot:
 
     def pick(self) -> int:
         """Charge if the battery is low, and else by taste, with what is new to it first."""
-        run, needy = self.run, self.run.charge < 0.3 * BATTERY
+        run, needy = self.run, self.run.stored < 0.3 * BATTERY
         ranks = [
             (not (needy and card == Upgrade.RECHARGE), run.kit[card] > 0, FAVOURITES.index(card))
             for card in run.offer
         ]
         return ranks.index(min(ranks))
+
+    def choose_wave(self) -> None:
+        run, waves = self.run, self.run.rules.later_waves
+        first_round = run.wave < len(run.rules.first_waves) + len(waves)
+        taste = FIRST_ROUND if first_round else LATER_ROUNDS
+        if self.orders_waves and (choices := run.targets(Act.WAVE)):
+            run.do(Act.WAVE, min(choices, key=lambda n: taste.index(waves[n].theme)))
 
     def play(self, until: float = float("inf")) -> Run:
         """To the end, or to a tick."""
@@ -63,6 +77,7 @@ class Bot:
         """What the hand does before the next tick."""
         run = self.run
         if run.offer:
+            self.choose_wave()
             run.do(Act.PICK, self.pick())
         if self._hand and self._hand[0] == run.tick:
             move, self._hand = self._hand[1], None
@@ -156,13 +171,13 @@ class Planner(Bot):
     """It teaches each spare in time, and else the chance that adds most, if any repays the light.
 
     It keeps the light off traps and off bait. With nothing to teach, it digs the wall that saves
-    most, if that will repay its price. Early on it digs only when the battery is low.
+    most, if that will repay its price.
     """
 
     patience, rest, least_gain = 20, 20, 0.6
     enough, fear = LEARNED - 3, 1.0  # The rest learn while its hand moves.
-    foresees = wary = choosy = digs = picks_walls = saves_walls = True
-    thrifty_until, needy = 185, 0.7 * BATTERY  # Seconds; and the charge at which it digs anyway.
+    foresees = wary = choosy = digs = picks_walls = True
+    needy = math.inf  # It digs only with less charge than this in store.
     least_profit, reserve = 1.3, 0.1 * BATTERY  # Times the price; and charge that it keeps.
     lingers = 0  # Ticks for which it leaves the light on afterwards.
 
@@ -195,18 +210,17 @@ class Planner(Bot):
     def _wall_to_dig(self) -> int | None:
         run = self.run
         unlearned = any(c.role == Role.DUG and run.tick < c.due + 30 for c in run.chances)
-        if not (self.digs and run.cracks) or run.lost or unlearned:
+        if not (self.digs and run.digs.cracks) or run.lost or unlearned:
             return None
-        saving = self.saves_walls and run.seconds < self.thrifty_until and run.charge > self.needy
-        if saving or run.charge < DIG + self.reserve:
+        if not DIG + self.reserve <= run.stored < self.needy:
             return None
         if not self.picks_walls:
-            return Random(run.tick).choice(run.cracks).cell
-        now, seconds = run.pay_of(run.route), run.dig_life / TICKS_A_SECOND - 2
+            return Random(run.tick).choice(run.digs.cracks).cell
+        now, seconds = run.pay_of(run.route), run.digs.life / TICKS_A_SECOND - 2
         gains = {
             cell: now * ((len(run.route) - 1) / steps - 1) * seconds
             - now * self.wary * len(risks(run, Layout((Act.LIGHT, cell))))
-            for cell, _, steps in run.cracks
+            for cell, _, steps in run.digs.cracks
         }
         best = max(gains, key=gains.__getitem__)
         return best if gains[best] > self.least_profit * DIG else None
@@ -310,7 +324,7 @@ def layout_for(run: Run, chance: Change, wary: bool) -> Layout | None:
 
 
 BOTS: dict[str, type[Bot]] = {"idle": Bot, "blind": Blind, "chaser": Chaser, "planner": Planner}
-_LACKS: dict[str, dict[str, int]] = {
+_LACKS: dict[str, dict[str, float]] = {
     "the planner": {},
     "lights a spare only after the cut": {"foresees": False},
     "lights bait": {"choosy": False},
@@ -318,7 +332,8 @@ _LACKS: dict[str, dict[str, int]] = {
     "leaves the light on a second longer": {"lingers": TICKS_A_SECOND},
 }
 _LACKS["all four"] = {key: value for lack in _LACKS.values() for key, value in lack.items()}
-_LACKS["uses up its walls from the start"] = {"saves_walls": False}
+_LACKS["takes the waves as they come"] = {"orders_waves": False}
+_LACKS["digs only when it has no backup"] = {"needy": 0.7 * BATTERY}
 _LACKS["never digs"] = {"digs": False}
-_LACKS["digs any cracked wall that it can afford"] = {"picks_walls": False, "saves_walls": False}
+_LACKS["digs any cracked wall that it can afford"] = {"picks_walls": False}
 LAPSES = {name: type("Lapse", (Planner,), lack) for name, lack in _LACKS.items()}

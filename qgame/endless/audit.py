@@ -64,7 +64,7 @@ class Audit:
             wasted = run.light_cost / TICKS_A_SECOND + slowed
             moment = self._idle_losses[0].moment if self._idle_losses else self._moment(run.lantern)
             self._idle_losses.append(
-                Loss(Fault.IDLE_LIGHT, moment, wasted, wasted * run.streak.times)
+                Loss(Fault.IDLE_LIGHT, moment, wasted, wasted * run.multiplier)
             )
 
     def _note_swing(self, swing: Swing) -> None:
@@ -72,7 +72,9 @@ class Audit:
         if not (fault := FAULTS.get(swing.cause)):
             return
         # A cut also forgoes what its spare would have added.
-        run.ledger.forgone[fault] += swing.before - swing.after + (fault == Fault.CUT)
+        run.ledger.forgone[fault] += (
+            swing.before - swing.after + run.perk.spares * (fault == Fault.CUT)
+        )
         if fault == Fault.FALLS:
             risky = run.dangers(run.exploring.intersection(mazes.beside(swing.cell)))
             self._latest[fault] = self._moment(risky[0])
@@ -85,13 +87,19 @@ class Audit:
         for fault, forgone in ledger.forgone.items():
             lower = min(forgone, run.rules.top_streak - run.streak.times)
             moment = self._latest[fault]
-            ledger.lose(Loss(fault, moment, 0, earned * lower), moment.tick, self._run.tick)
+            ledger.lose(
+                Loss(fault, moment, 0, earned * lower * run.perk.points),
+                moment.tick,
+                self._run.tick,
+            )
 
     def note_passed(self, chance: Change) -> None:
         """It has gone untaken. That costs the streak only if it was ever the best to be had."""
         if (moment := self._missed.pop(chance, None)) and chance.role in EARNING:
             self._latest[Fault.MISSED] = moment
-            self._run.ledger.forgone[Fault.MISSED] += self._run.rules.find_gain
+            self._run.ledger.forgone[Fault.MISSED] += (
+                self._run.rules.find_gain * self._run.perk.finds
+            )
 
     def _note_missed(self) -> None:
         """Only the best of those that are open counts, since they may shut each other out."""
@@ -121,7 +129,7 @@ class Audit:
 
     def _lose(self, fault: Fault, cause: Hashable, charge: float, moment: Moment) -> None:
         run = self._run
-        run.ledger.lose(Loss(fault, moment, charge, charge * run.streak.times), cause, run.tick)
+        run.ledger.lose(Loss(fault, moment, charge, charge * run.multiplier), cause, run.tick)
 
     def _moment(self, cell: int, better: Route = ()) -> Moment:
         run = self._run

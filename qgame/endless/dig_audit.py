@@ -35,9 +35,9 @@ class _Account:
     charge: float
     points: float
 
-    def add(self, charge: float, streak: int) -> None:
+    def add(self, charge: float, multiplier: int) -> None:
         self.charge += charge
-        self.points += charge * streak
+        self.points += charge * multiplier
 
 
 class DigAudit:
@@ -53,9 +53,7 @@ class DigAudit:
         run, shut = self._run, []
         for door, account in list(self._open.items()):
             if door in run.chances:
-                account.add(
-                    earned * _share_owed_to(door.cell, run.maze, run.route), run.streak.times
-                )
+                account.add(earned * _share_owed_to(door.cell, run.maze, run.route), run.multiplier)
             else:
                 shut.append(self._close(self._open.pop(door)))
         self._suppose(earned)
@@ -68,7 +66,7 @@ class DigAudit:
         claimed = Counter[int]()
         for dig in sorted(self._unused, key=lambda dig: -dig.points):
             claimed[cell := dig.moment.cell] += 1
-            if claimed[cell] <= self._run.digs_left(cell):
+            if claimed[cell] <= self._run.digs.left(cell):
                 self._lose(Fault.UNDUG, dig.moment, dig.charge, dig.points)
         self._unused = []
 
@@ -76,7 +74,7 @@ class DigAudit:
         ledger = self._run.ledger
         ledger.good_digs += dig.charge > 0
         ledger.poor_digs += dig.charge <= 0
-        self._lose(Fault.POOR_DIG, dig.moment, -dig.charge, -dig.charge * self._run.streak.times)
+        self._lose(Fault.POOR_DIG, dig.moment, -dig.charge, -dig.charge * self._run.multiplier)
         return Takings(dig.moment.cell, dig.charge)
 
     def _suppose(self, earned: float) -> None:
@@ -84,17 +82,19 @@ class DigAudit:
         age = run.tick - digs[-1].moment.tick if digs else DIG_LIFE
         if TIME_TO_TEACH <= age < DIG_LIFE and run.tick < run.rules.next_turn(run.tick - age):
             saved = mazes.savings(run.maze, run.route).get(digs[-1].moment.cell, 0)
-            digs[-1].add(earned * saved / (len(run.route) - 1 - saved), run.streak.times)
+            digs[-1].add(earned * saved / (len(run.route) - 1 - saved), run.multiplier)
         elif age >= DIG_LIFE and run.tick % TICKS_A_SECOND == 0 and run.charge > DIG:
             lately = {dig.moment.cell for dig in digs if dig.moment.tick + TURN > run.tick}
-            if best := promising(run, [wall for wall in run.cracks if wall.cell not in lately]):
+            if best := promising(
+                run, [wall for wall in run.digs.cracks if wall.cell not in lately]
+            ):
                 digs.append(self._account(best.cell, best.trail))
 
     def _account(self, cell: int, trail: Route) -> _Account:
         run = self._run
         maze = mazes.changed(run.maze, {cell: mazes.FLOOR})
         moment = Moment(run.tick, cell, maze, run.route, mazes.by_door(run.route, trail))
-        return _Account(moment, -DIG, -DIG * run.streak.times)
+        return _Account(moment, -DIG, -DIG * run.multiplier)
 
     def _lose(self, fault: Fault, moment: Moment, charge: float, points: float) -> None:
         loss = Loss(fault, moment, max(0.0, charge), points)
@@ -108,7 +108,7 @@ def promising(run: "Run", walls: list[Site]) -> Site | None:
     gain = run.pay_of(run.route) * ((len(run.route) - 1) / best.steps - 1)
     return (
         best
-        if gain * (run.dig_life - TIME_TO_TEACH) / TICKS_A_SECOND > CLEAR_PROFIT * DIG
+        if gain * (run.digs.life - TIME_TO_TEACH) / TICKS_A_SECOND > CLEAR_PROFIT * DIG
         else None
     )
 

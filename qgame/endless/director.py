@@ -8,6 +8,7 @@ from qgame.endless import maze as mazes
 from qgame.endless import sites
 from qgame.endless.changes import NOTICE, TICKS_A_SECOND, WARNING, WAVE, Change, Role, Threat
 from qgame.endless.maze import FLOOR, GEM_GROUND, GEMS, HOME_GEM, START, TRAP, WALL, Route
+from qgame.endless.rota import Rota
 from qgame.endless.rules import Rules
 from qgame.endless.sites import Site
 from qgame.endless.upgrades import GAMMA
@@ -38,8 +39,8 @@ class Director:
     A gate shuts a passage of the frame only after a way round has opened, so there is always a way.
     """
 
-    def __init__(self, seed: int, rules: Rules) -> None:
-        self._luck, self._rules = Random(f"maze {seed}"), rules
+    def __init__(self, seed: int, rules: Rules, rota: Rota) -> None:
+        self._luck, self._rules, self._rota = Random(f"maze {seed}"), rules, rota
         self.frame = mazes.first_maze(self._luck, rules.winding)
         self.threats: list[Threat] = []  # The latest few.
         self.deals_far_gems = False
@@ -93,7 +94,7 @@ class Director:
 
     @property
     def _wave(self) -> Wave:
-        return self._rules.wave_at(self._tick)
+        return self._rota.at(self._tick)
 
     @property
     def _due(self) -> int:
@@ -233,7 +234,7 @@ class Director:
         near = [s for s in sites.gems(self._maze, river, 3) if s.steps >= len(river) - 3]
         near, short = self._shuffled(near), self._shortfalls()
         near.sort(key=lambda site: (short[site.cell], abs(site.steps - len(river)) // 2))
-        life = gem.until - self._due + GEM_LIFE - WARNING
+        life = gem.until - self._due + self._rules.spare_life
         news = self._first_fit([(site, poorer[-1]) for site in near], Role.SPARE, life)
         if news:
             self._threaten(Threat(gem.cell, gem.until, news[0]))

@@ -11,6 +11,7 @@ DEEP_HASTE = 250  # When much of what they know is wrong.
 RESPITE = 8 * TICKS_A_SECOND  # From the drain, once they have found the gem again.
 BATTERY = 4500.0
 FIRST_CHARGE = 0.75 * BATTERY
+TOP_UP_BELOW = 0.2 * BATTERY  # From a backup.
 LIGHT = 60.0  # A second.
 FALL = 60  # If the whole squad fell once.
 SPILL = AGENTS  # Falls at one trap, in the player's light, that make a slip.

@@ -59,9 +59,10 @@ class Ledger:
     passed: int = 0  # The same, gone without being taken.
     saves: int = 0
     cuts: int = 0
+    jackpots: int = 0
     good_digs: int = 0
     poor_digs: int = 0
-    charges: list[float] = field(default_factory=list)  # The battery's share, second by second.
+    charges: list[float] = field(default_factory=list)  # In batteries, second by second.
     losses: dict[Fault, Loss] = field(default_factory=dict)  # In all, with the worst moment.
     forgone: Counter[Fault] = field(default_factory=Counter)  # Of the streak.
     # Income, drain and light, each for a second.
@@ -103,9 +104,17 @@ class Ledger:
         drained = list(takewhile(lambda tick: tick[1], reversed(self.last_ticks)))
         return drained if len(drained) >= TICKS_A_SECOND else list(self.last_ticks)
 
+    @property
+    def most_charge(self) -> Loss | None:
+        return max(self.losses.values(), key=lambda loss: loss.charge, default=None)
+
+    @property
+    def by_points(self) -> list[Loss]:
+        return sorted(self.losses.values(), key=lambda loss: -loss.points)
+
     def biggest(self) -> list[Loss]:
         """The one that cost most points, and of the rest, the one that cost most charge."""
-        losses = sorted(self.losses.values(), key=lambda loss: -loss.points)
+        losses = self.by_points
         return losses[:1] + sorted(losses[1:], key=lambda loss: -loss.charge)[:1]
 
     def last_straw(self, now: int) -> Loss | None:

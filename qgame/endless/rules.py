@@ -9,7 +9,8 @@ from qgame.endless import waves
 from qgame.endless.changes import TICKS_A_SECOND, WAVE
 from qgame.endless.economy import BATTERY
 from qgame.endless.maze import Winding
-from qgame.endless.waves import Wave
+from qgame.endless.upgrades import Deck, Upgrade
+from qgame.endless.waves import Perk, Wave
 
 
 @dataclass(frozen=True)
@@ -17,9 +18,12 @@ class Rules:
     name: str  # Under which its scores and its run are stored.
     winding: Winding
     first_waves: tuple[Wave, ...]
-    later_waves: tuple[Wave, ...]  # Over and over.
+    later_waves: tuple[Wave, ...]  # Round after round.
+    chooses_waves: bool  # The player says in what order each round comes.
+    deck: Deck
     drains: tuple[tuple[int, int], ...]  # At these seconds, so much a second.
     cashed: float  # The charge that a full battery turns into points.
+    backs_up: bool  # That charge is also kept, for when the battery is low.
     top_streak: int
     find_gain: int  # To the streak, as are the losses.
     cut_loss: int
@@ -30,6 +34,7 @@ class Rules:
     sparks_return: int  # Ticks after they are laid.
     spark_reach: int  # Cells, by which they follow the river if it has moved.
     sure_sparks: bool  # They wait for what they lead to, and enter a door from upstream.
+    spare_life: int  # Ticks for which a spare gem outlasts the one that it replaces.
     gate_rest: int  # Ticks for which a spare way round is the last choice for a gate.
     nearest_gem: int  # Steps with every door shut. Else each would come nearer than the last.
     poor_share: float  # Of a rich gem. A river that has less is soon offered one.
@@ -42,12 +47,6 @@ class Rules:
         period = self.turn_every * WAVE
         return max(1, math.ceil((tick - 1) / period)) * period + 1 if period else sys.maxsize
 
-    def wave_at(self, tick: int) -> Wave:
-        later = tick // WAVE - len(self.first_waves)
-        if later < 0:
-            return self.first_waves[tick // WAVE]
-        return self.later_waves[later % len(self.later_waves)]
-
     def drain_at(self, tick: int) -> float:
         """Straight from one figure to the next, and on for ever at the last slope."""
         spans, seconds = list(pairwise(self.drains)), tick / TICKS_A_SECOND
@@ -56,14 +55,33 @@ class Rules:
 
 
 RULES = Rules(
-    name="slips",
+    name="backups",
     winding=Winding(
         doors=8, saving=range(8, 25), most_saved=24, columns=13, clearance=14, both_ways=True
     ),
     first_waves=(waves.FIRST_WAVE, waves.CRACKS),
-    later_waves=(waves.FOOLS_GOLD, waves.GATES, waves.GEM_RUSH, waves.TRAPS, waves.OPEN_DOORS),
-    drains=((0, 80), (40, 135), (100, 215), (160, 290), (240, 345), (300, 390), (360, 600)),
-    cashed=0.15 * BATTERY,
+    later_waves=(
+        waves.FOOLS_GOLD._replace(perk=Perk(drain=0.75)),
+        waves.GATES._replace(perk=Perk(spares=2)),
+        waves.GEM_RUSH,
+        waves.TRAPS._replace(perk=Perk(points=2)),
+        waves.OPEN_DOORS._replace(perk=Perk(finds=2)),
+    ),
+    chooses_waves=True,
+    deck={
+        Upgrade.SPARK: 2,
+        Upgrade.PAD: 1,
+        Upgrade.WIDE: 1,
+        Upgrade.TRACES: 1,
+        Upgrade.REPLAY: math.inf,
+        Upgrade.ALPHA: 2,
+        Upgrade.RECHARGE: math.inf,
+        Upgrade.PROPS: math.inf,
+        Upgrade.CRACKS: 2,
+    },
+    drains=((0, 80), (40, 135), (100, 220), (160, 330), (240, 470), (400, 690)),
+    cashed=0.3 * BATTERY,
+    backs_up=True,
     top_streak=sys.maxsize,
     find_gain=1,
     cut_loss=5,
@@ -74,10 +92,11 @@ RULES = Rules(
     sparks_return=15 * TICKS_A_SECOND,
     spark_reach=7,
     sure_sparks=True,
+    spare_life=17 * TICKS_A_SECOND,
     gate_rest=30 * TICKS_A_SECOND,
     nearest_gem=44,
     poor_share=0.9,
     digs=True,
     shallow_search=3 * TICKS_A_SECOND // 2,
-    turn_every=2,
+    turn_every=3,
 )

@@ -1,6 +1,5 @@
 """A run: the squad in its maze, the battery, and the player's inputs, from which it replays."""
 
-from collections import Counter
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
@@ -11,28 +10,28 @@ import numpy as np
 from qgame.base.cancellable import Work
 from qgame.base.limits import InputError
 from qgame.endless import maze as mazes
-from qgame.endless import sites, upgrades
+from qgame.endless import upgrades
 from qgame.endless.audit import Audit
 from qgame.endless.changes import TICKS_A_SECOND, WAVE, WORTHWHILE, Change, Threat
 from qgame.endless.dig_audit import DigAudit, Takings
+from qgame.endless.digs import Digs
 from qgame.endless.director import Director
 from qgame.endless.economy import (
     AGENTS,
     BATTERY,
     DIG,
-    DIG_LIFE,
-    DIGS_A_WALL,
     FALL,
     FIRST_CHARGE,
     HASTE,
     LEARNED,
     LIGHT,
     PACE,
-    SHORTEST_DIG,
     STEPS_A_TICK,
+    TOP_UP_BELOW,
 )
 from qgame.endless.ledger import Ledger
 from qgame.endless.maze import SIZE, WIDTH, Route
+from qgame.endless.rota import Rota
 from qgame.endless.routes import routes_of
 from qgame.endless.rules import RULES, Rules
 from qgame.endless.search import Search
@@ -42,6 +41,7 @@ from qgame.endless.sparks import BURNS, LaidSparks
 from qgame.endless.streak import Streak, Swing
 from qgame.endless.trails import Trails
 from qgame.endless.upgrades import Kit, Upgrade
+from qgame.endless.waves import Perk
 from qgame.learning.squad import Squad
 from qgame.levels.opinion import votes
 from qgame.world.states import space_of
@@ -58,12 +58,13 @@ class Act(StrEnum):
     SPARK = "spark"
     DIG = "dig"  # And light the door.
     PICK = "pick"
+    WAVE = "wave"  # Choose the next one, before a pick.
 
 
 class Input(NamedTuple):
     tick: int
     act: Act
-    at: int = 0  # A cell, or a place in the offer.
+    at: int = 0  # A cell, or a place in the offer or among the rules' later waves.
 
 
 @dataclass(frozen=True)
@@ -86,13 +87,15 @@ class News:
     swings: list[Swing] = field(default_factory=list)
     takings: list[Takings] = field(default_factory=list)
     cashed: int = 0  # Points.
+    topped_up: bool = False  # By a backup.
 
 
 class Run:
     def __init__(self, seed: int, rules: Rules = RULES) -> None:
         self.seed, self.rules, self.tick = seed, rules, 0
         self.inputs: list[Input] = []
-        self._director = Director(seed, rules)
+        self.rota = Rota(rules)
+        self._director = Director(seed, rules, self.rota)
         self.maze = self._director.frame
         self.coming: list[Change] = []
         self.chances: list[Change] = []  # The doors and gems that are there, and will pass.
@@ -109,8 +112,8 @@ class Run:
         self.sparks: list[int] = []
         self.pads: list[int] = []
         self._laid = LaidSparks(rules.sparks_return)
-        self.dug = Counter[int]()  # By wall.
-        self.charge, self.streak = FIRST_CHARGE, Streak(self)
+        self.digs = Digs(self, self._director.is_idle)
+        self.charge, self.backups, self.streak = FIRST_CHARGE, 0, Streak(self)
         self.ledger, self._audit, self._dig_audit = Ledger(), Audit(self), DigAudit(self)
         self._learner = upgrades.learner_of(self.kit)
         world = mazes.world_of(self.maze)
@@ -159,17 +162,31 @@ class Run:
         return (self.tick - bool(self.offer)) // WAVE + 1
 
     @property
+    def perk(self) -> Perk:
+        return self.rota.at(max(0, self.tick - 1)).perk
+
+    @property
+    def multiplier(self) -> int:
+        """Points for each unit of charge."""
+        return self.streak.times * self.perk.points
+
+    @property
     def points(self) -> int:
         return int(self.ledger.points)
 
     @property
     def drain(self) -> float:
         """A second, without the lantern."""
-        return 0.0 if self.search.respite else self.rules.drain_at(self.tick)
+        return 0.0 if self.search.respite else self.rules.drain_at(self.tick) * self.perk.drain
 
     @property
     def light_cost(self) -> float:
         return LIGHT * (self.lantern is not None)
+
+    @property
+    def stored(self) -> float:
+        """The charge in the battery and its backups."""
+        return self.charge + self.backups * self.rules.cashed
 
     @property
     def over(self) -> bool:
@@ -203,27 +220,6 @@ class Run:
         return Trails(self.maze, self.route, self.rules)
 
     @property
-    def dig_life(self) -> int:
-        """Ticks for which a door that is dug now stays open."""
-        return min(DIG_LIFE, self.rules.next_turn(self.tick) - self.tick)
-
-    @property
-    def can_crack(self) -> bool:
-        return self.has(Act.DIG) and self.dig_life >= SHORTEST_DIG and not self.search.turning
-
-    @property
-    def walls(self) -> list[Site]:
-        """Those that would shorten the river, once the player has the pick."""
-        walls = sites.doors(self.maze, self.route) if self.can_crack else []
-        return [
-            w for w in walls if w.steps < len(self.route) - 1 and self._director.is_idle(w.cell)
-        ]
-
-    @property
-    def cracks(self) -> list[Site]:
-        return [wall for wall in self.walls if self.digs_left(wall.cell)]
-
-    @property
     def sparks_in_hand(self) -> int:
         return self.kit[Upgrade.SPARK] - len(self._laid)
 
@@ -231,9 +227,6 @@ class Run:
     def sparks_wait(self) -> int:
         """Ticks until sparks can be laid again."""
         return 0 if self.can(Act.SPARK) else self._laid.wait(self.tick)
-
-    def digs_left(self, wall: int) -> int:
-        return DIGS_A_WALL - self.dug[wall]
 
     def pay_of(self, route: Route) -> float:
         """A second, if the whole squad kept to it."""
@@ -256,19 +249,22 @@ class Run:
         return {
             Act.SPARK: self.kit[Upgrade.SPARK] > 0,
             Act.WIDE_LIGHT: self.kit[Upgrade.WIDE] > 0,
-            Act.DIG: self.rules.digs and self.tick >= WAVE,
+            Act.DIG: self.digs.begun,
         }.get(tool, True)
 
     def can(self, act: Act) -> bool:
         return self.has(act) and {
             Act.PICK: bool(self.offer),
+            Act.WAVE: bool(self.offer),
             Act.SPARK: self.sparks_in_hand > 0,
             Act.DIG: self.charge > DIG,
         }.get(act, True)
 
     def targets(self, act: Act) -> Collection[int]:
         if act == Act.DIG:
-            return {site.cell for site in self.cracks}
+            return {site.cell for site in self.digs.cracks}
+        if act == Act.WAVE:
+            return [*map(self.rules.later_waves.index, self.rota.choices(self.tick))]
         return range(len(self.offer) if act == Act.PICK else SIZE)
 
     def do(self, act: Act, at: int = 0) -> None:
@@ -277,10 +273,12 @@ class Run:
         self.inputs.append(Input(self.tick, act, at))
         if act == Act.PICK:
             self._take(self.offer[at])
+        elif act == Act.WAVE:
+            self.rota.choose(self.tick, self.rules.later_waves[at])
         elif act == Act.SPARK:
             self._laid.lay(self.tick, at, self.sparks_for(at), self._sparks_end(at))
         elif act == Act.DIG:
-            self._dig(next(site for site in self.cracks if site.cell == at))
+            self._dig(next(site for site in self.digs.cracks if site.cell == at))
         else:
             self.lantern, self.lit_since = None if act == Act.DARK else at, self.tick
             self.squad.lantern_reach = 2 if act == Act.WIDE_LIGHT else 1
@@ -314,7 +312,7 @@ class Run:
         self.streak.note_tick(news.snaps)
         self._settle(news)
         if self.tick % WAVE == 0 and not self.over:
-            self.offer = upgrades.offer(self.seed, self.wave, self.kit)
+            self.offer = upgrades.offer(self.seed, self.wave, self.kit, self.rules.deck)
         if self.over:
             self.close_books()
         return news
@@ -353,9 +351,9 @@ class Run:
         self.charge += BATTERY * upgrades.RECHARGE * (upgrade == Upgrade.RECHARGE)
 
     def _dig(self, site: Site) -> None:
-        door = self._director.dig(site, self.dig_life)
+        door = self._director.dig(site, self.digs.life)
         self.charge -= DIG
-        self.dug[door.cell] += 1
+        self.digs.made[door.cell] += 1
         self.lantern, self.lit_since = door.cell, self.tick
         self._dig_audit.note_dig(door)
         self._pay_before[door] = self.pay_of(self.route)
@@ -445,14 +443,19 @@ class Run:
         self.income = (paid / 1000 - fallen * FALL) / AGENTS * TICKS_A_SECOND
         gain = (self.income - self.drain - self.light_cost) / TICKS_A_SECOND
         self.charge = max(0.0, self.charge + gain)
+        if self.backups and self.charge < TOP_UP_BELOW:
+            self.charge, self.backups = self.charge + self.rules.cashed, self.backups - 1
+            news.topped_up = True
         earned = gems / 1000 / AGENTS
-        ledger.points += earned * self.streak.times
+        ledger.points += earned * self.multiplier
         if self.charge >= BATTERY:
             self.charge -= self.rules.cashed
-            news.cashed = round(self.rules.cashed * self.streak.times)
+            news.cashed = round(self.rules.cashed * self.multiplier)
             ledger.points += news.cashed
+            self.backups += self.rules.backs_up
+            ledger.jackpots += 1
         self._audit.note_tick(earned, fallen * FALL / AGENTS)
         ledger.last_ticks.append((self.income, self.drain, self.light_cost))
         news.takings = self._dig_audit.note_tick(earned)
         if self.tick % TICKS_A_SECOND == 0 or self.over:
-            ledger.charges.append(self.charge / BATTERY)
+            ledger.charges.append(self.stored / BATTERY)

@@ -84,7 +84,9 @@ def situation_of(run: Run) -> Situation:
     if baited:
         return Situation(Remark.BAITED)
     return Situation(
-        Remark.FIRST_CRACK if not run.dug and promising(run, run.cracks) else Remark.QUIET
+        Remark.FIRST_CRACK
+        if not run.digs.made and promising(run, run.digs.cracks)
+        else Remark.QUIET
     )
 
 

@@ -43,10 +43,10 @@ class Streak:
 
     def after(self, cause: Cause, pips: int = 0) -> int:
         """`pips` are those of a cut's spare."""
-        rules = self._run.rules
+        rules, perk = self._run.rules, self._run.perk
         step = {
-            Cause.SPARE: 1,
-            Cause.FIND: rules.find_gain,
+            Cause.SPARE: perk.spares,
+            Cause.FIND: rules.find_gain * perk.finds,
             Cause.CUT: -math.ceil(rules.cut_loss * (LEARNED - pips * rules.counts_pips) / LEARNED),
             Cause.BAIT: -rules.slip_loss,
             Cause.TRAP: -rules.slip_loss,

@@ -1,9 +1,11 @@
 """What the player picks between waves, and the learner that the picks add up to."""
 
 from collections import Counter
+from collections.abc import Mapping
 from enum import StrEnum
 from random import Random
 
+from qgame.endless.changes import TICKS_A_SECOND
 from qgame.learning.settings import Settings
 
 GAMMA = 0.92
@@ -12,6 +14,7 @@ TRACE_DECAYS = (0.0, 0.7)
 REPLAYS = 2  # For each pick.
 PADS = 4
 RECHARGE = 0.3  # Of the battery.
+PROPPED = 5 * TICKS_A_SECOND  # Longer, for a dug door.
 OFFERED = 3
 
 
@@ -23,22 +26,19 @@ class Upgrade(StrEnum):
     REPLAY = "replay"
     ALPHA = "alpha"
     RECHARGE = "recharge"
+    PROPS = "props"
+    CRACKS = "cracks"
 
 
 Kit = Counter[Upgrade]
-MOST = {
-    Upgrade.WIDE: 1,
-    Upgrade.PAD: 1,
-    Upgrade.TRACES: len(TRACE_DECAYS) - 1,
-    Upgrade.ALPHA: len(ALPHAS) - 1,
-}
+Deck = Mapping[Upgrade, float]  # How often each card can be picked.
 
 
-def offer(seed: int, wave: int, kit: Kit) -> tuple[Upgrade, ...]:
-    barred = {upgrade for upgrade, most in MOST.items() if kit[upgrade] >= most}
+def offer(seed: int, wave: int, kit: Kit, deck: Deck) -> tuple[Upgrade, ...]:
+    barred = {upgrade for upgrade, most in deck.items() if kit[upgrade] >= most}
     barred |= {Upgrade.TRACES} if kit[Upgrade.REPLAY] else set()  # A squad has one rule.
-    deck = Random(f"offer {seed} {wave}").sample(list(Upgrade), len(Upgrade))
-    return tuple(upgrade for upgrade in deck if upgrade not in barred)[:OFFERED]
+    cards = Random(f"offer {seed} {wave}").sample(list(deck), len(deck))
+    return tuple(upgrade for upgrade in cards if upgrade not in barred)[:OFFERED]
 
 
 def learner_of(kit: Kit) -> Settings:

@@ -11,13 +11,14 @@ WORTH_BLAMING = 0.1 * BATTERY
 
 class Verdict(NamedTuple):
     loss: Loss
-    fatal: bool = False  # It is then of the last stretch alone.
+    fatal: bool = False
 
 
 def verdicts_on(run: Run) -> list[Verdict]:
-    dearest = [Verdict(loss) for loss in run.ledger.biggest()]
-    straw = run.ledger.last_straw(run.tick)
+    ledger = run.ledger
+    # With backups no charge overflows, so an early loss shortens a run as a late one does.
+    straw = ledger.most_charge if run.rules.backs_up else ledger.last_straw(run.tick)
     if run.over and straw and straw.charge >= WORTH_BLAMING:
-        other = [verdict for verdict in dearest if verdict.loss.fault != straw.fault]
-        return [*other[:1], Verdict(straw, fatal=True)]
-    return dearest
+        others = [Verdict(loss) for loss in ledger.by_points if loss.fault != straw.fault]
+        return [*others[:1], Verdict(straw, fatal=True)]
+    return [Verdict(loss) for loss in ledger.biggest()]

@@ -26,6 +26,15 @@ class Theme(Enum):
 Beats = tuple[tuple[Deal, ...], ...]
 
 
+class Perk(NamedTuple):
+    """What a wave multiplies while it lasts."""
+
+    spares: int = 1  # Their gain to the streak, as is the next.
+    finds: int = 1
+    points: int = 1
+    drain: float = 1.0
+
+
 class Wave(NamedTuple):
     theme: Theme
     beats: Beats  # What each brings. The first wave has one of `OPENINGS` before them.
@@ -33,6 +42,7 @@ class Wave(NamedTuple):
     trap_odds: float  # For each door or gem.
     tight_odds: float  # That no light avoids the trap.
     spare_doors: bool = False  # Whether a shortcut comes for a gem or a gate that has no site.
+    perk: Perk = Perk()
 
 
 DOOR, GEM, FAR_GEM, GATE, BAIT, DUD = Deal

@@ -11,14 +11,14 @@ from typing import TypeVar
 import msgspec
 from msgspec import Struct
 
-from qgame.endless.earlier_rules import RULES_OF_2_1, RULES_OF_2_3
+from qgame.endless.earlier_rules import RULES_OF_2_1, RULES_OF_2_3, RULES_OF_2_4
 from qgame.endless.rules import RULES, Rules
 from qgame.endless.run import Act, Run
 from qgame.storage.document import Document, Table
 from qgame.storage.level_records import Count
 
 SCORES_KEPT = 10
-PLAYABLE = (RULES, RULES_OF_2_3, RULES_OF_2_1)
+PLAYABLE = (RULES, RULES_OF_2_4, RULES_OF_2_3, RULES_OF_2_1)
 
 T = TypeVar("T")
 
@@ -66,6 +66,7 @@ class Recap(Struct, frozen=True):
     good_digs: Count = 0
     poor_digs: Count = 0
     streak: Count = 0  # The highest.
+    jackpots: Count = 0
 
     @classmethod
     def of(cls, run: Run, told: dict[str, int]) -> "Recap":
@@ -73,7 +74,8 @@ class Recap(Struct, frozen=True):
         losses = {fault.name: round(loss.points) for fault, loss in ledger.losses.items()}
         counts = (ledger.saves, ledger.cuts, ledger.taken, ledger.passed, ledger.falls)
         digs = (ledger.good_digs, ledger.poor_digs)
-        return cls(run.points, run.tick, *counts, losses, told, *digs, run.streak.highest)
+        feats = (run.streak.highest, ledger.jackpots)
+        return cls(run.points, run.tick, *counts, losses, told, *digs, *feats)
 
 
 class _Records(Struct):
@@ -83,11 +85,12 @@ class _Records(Struct):
 
 class _Content(_Records):
     today: _Records = msgspec.field(default_factory=_Records, name=RULES.name)
+    of_2_4: _Records = msgspec.field(default_factory=_Records, name=RULES_OF_2_4.name)
     of_2_3: _Records = msgspec.field(default_factory=_Records, name=RULES_OF_2_3.name)
     of_2_1: _Records = msgspec.field(default_factory=_Records, name=RULES_OF_2_1.name)
 
     def under(self, rules: Rules) -> _Records:
-        return (self.today, self.of_2_3, self.of_2_1)[PLAYABLE.index(rules)]
+        return (self.today, self.of_2_4, self.of_2_3, self.of_2_1)[PLAYABLE.index(rules)]
 
 
 class EndlessFile:

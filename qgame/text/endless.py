@@ -7,14 +7,14 @@ from typing import NamedTuple
 from qgame.endless import upgrades
 from qgame.endless.changes import TICKS_A_SECOND, WAVE
 from qgame.endless.dig_audit import Takings
-from qgame.endless.economy import BATTERY, DIG, DIG_LIFE, DIGS_A_WALL, LEARNED, SPILL
+from qgame.endless.economy import BATTERY, DIG, DIG_LIFE, DIGS_A_WALL, LEARNED, SPILL, TOP_UP_BELOW
 from qgame.endless.maze import GEMS, Route, open_part
 from qgame.endless.run import Act, Run, Snap
 from qgame.endless.situation import Remark
 from qgame.endless.streak import GAINS, Cause, Swing
 from qgame.endless.upgrades import Upgrade
-from qgame.endless.waves import Theme
-from qgame.text.basics import percent
+from qgame.endless.waves import Theme, Wave
+from qgame.text.basics import counted, percent
 
 DARK_RULE = "The squad tries nothing new, except in the lantern's light."
 DIG_PRICE = f"costs {percent(DIG / BATTERY)} of the battery"
@@ -30,7 +30,10 @@ REMARKS = {
     ),
     Remark.FIRST_DOOR: (DARK_RULE, "A shortcut. Click to light it"),
     Remark.FIRST_GEM: (DARK_RULE, "A richer gem. Click beside it to light the way in"),
-    Remark.FIRST_CRACK: (f"A dug wall {DIG_TERMS}.", "To dig: press D, and click a cracked wall"),
+    Remark.FIRST_CRACK: (
+        f"A dug wall is a shortcut of your own, and {DIG_PRICE}.",
+        "To dig: press D, and click a cracked wall",
+    ),
     Remark.FIRST_TRAP: (
         "On their route they never fall. In your light they may.",
         "Keep your light off red cells",
@@ -82,7 +85,10 @@ REMARKS = {
         "Off the river",
     ),
     Remark.CUT: ("Too few knew the spare. Fill its pips before the red count runs out.", ""),
-    Remark.TURN_COMING: ("The river turns round after this wave. Every door will shut.", ""),
+    Remark.TURN_COMING: (
+        "The river turns round after this wave. Doors will shut, so no wall cracks until then.",
+        "",
+    ),
     Remark.TURNING: (
         "All that they know points the wrong way. They search until they have unlearned it.",
         "The river has turned round",
@@ -99,7 +105,7 @@ TOOLS = {
     Act.LIGHT: ("Lantern", "Random moves on 3 × 3 cells"),
     Act.WIDE_LIGHT: ("Wide lantern", "Random moves on 5 × 5 cells"),
     Act.SPARK: ("Sparks", "Click a door, a gem or a spare, to lay sparks along the way in to it"),
-    Act.DIG: ("Dig", f"Click a cracked wall. It {DIG_TERMS}"),
+    Act.DIG: ("Dig", f"Click a cracked wall, to open it for a while. It {DIG_PRICE}"),
 }
 THEMES = {
     Theme.PLAIN: ("", ""),
@@ -110,10 +116,7 @@ THEMES = {
     ),
     Theme.FOOLS_GOLD: ("Fool's gold", "Many gems are bait, which pays less than the river's own."),
     Theme.GEM_RUSH: ("Gem rush", "Gems are at their richest."),
-    Theme.GATES: (
-        "Gates",
-        "Gates come wherever there is room. Each spare that you teach adds to the streak.",
-    ),
+    Theme.GATES: ("Gates", "Gates shut across the river, each with a spare way round."),
     Theme.TRAPS: ("Traps", "Traps grow beside most new things, and many doors lead nowhere."),
     Theme.OPEN_DOORS: ("Open doors", "Shortcuts open by themselves."),
 }
@@ -129,9 +132,17 @@ UNREADABLE_RUN = (
     "A new run puts its points in the table."
 )
 JACKPOT_TIP = "When the battery is full, its gold end is paid out as points."
+BACKUP_TIP = (
+    "Each jackpot also stores the battery's gold end as a backup. "
+    f"One goes back in whenever the battery falls below {percent(TOP_UP_BELOW / BATTERY)}."
+)
+FIRST_BACKUP = "Jackpot! You have won a backup, for when the battery is low"
+TOPPED_UP = "BACKUP IN"
+LAST_BACKUP = "That was your last backup"
 RATE_TIP = (
     "The charge that the battery gains each second: their earnings, less the drain and your light."
 )
+CHOOSE_A_WAVE = "Choose the next wave (W). Each must be played once before any comes again."
 HOLD_TO_RUN = "Hold Space to let time run."
 NEW_BEST = "You have passed your best!"
 
@@ -179,7 +190,7 @@ def card(upgrade: Upgrade, run: Run) -> Card:
     """What picking it now would do."""
     kit = run.kit + upgrades.Kit([upgrade])
     now, then = upgrades.learner_of(run.kit), upgrades.learner_of(kit)
-    falls, again = run.ledger.falls, run.kit[upgrade] > 0
+    falls, again, life = run.ledger.falls, run.kit[upgrade] > 0, run.digs.longest_life
     return {
         Upgrade.SPARK: Card(
             "More sparks" if again else "Sparks",
@@ -224,6 +235,19 @@ def card(upgrade: Upgrade, run: Run) -> Card:
             f"Learning rate α, {now.alpha:g} → {then.alpha:g}",
         ),
         Upgrade.RECHARGE: _recharge(run),
+        Upgrade.PROPS: Card(
+            "Pit props",
+            f"A wall that you dig stays open for {seconds_left(life + upgrades.PROPPED)} s, "
+            f"not {seconds_left(life)}, at the same price.",
+            "For more from each dig",
+            "",
+        ),
+        Upgrade.CRACKS: Card(
+            "Deeper cracks",
+            "Every wall can be dug once more, even those that you have used up.",
+            f"Your digs so far: {run.digs.made.total()}",
+            "",
+        ),
     }[upgrade]
 
 
@@ -236,16 +260,38 @@ def _recharge(run: Run) -> Card:
     cashed = run.rules.cashed * (1 + (charged - BATTERY) // run.rules.cashed)
     left = charged - cashed
     effect = (
-        f"The battery overflows, once, into a jackpot of {cashed * run.streak.times:,.0f} points. "
+        f"The battery overflows, once, into a jackpot{' and a backup' * run.rules.backs_up}. "
         f"It is then at {percent(left / BATTERY)}."
     )
-    return Card("Recharge", effect, "For points now", "")
+    return Card("Recharge", effect, "For a longer run" if run.rules.backs_up else "For points", "")
+
+
+def perk_of(wave: Wave) -> str:
+    """What it offers, in a few words."""
+    perk = wave.perk
+    offers = {
+        f"Spares: streak +{perk.spares}": perk.spares > 1,
+        f"Finds: streak +{perk.finds}": perk.finds > 1,
+        f"Points ×{perk.points}": perk.points > 1,
+        f"Drain −{percent(1 - perk.drain)}": perk.drain < 1,
+        "The richest gems": wave.theme == Theme.GEM_RUSH,
+    }
+    return next((offer for offer, holds in offers.items() if holds), "")
+
+
+def in_store(run: Run) -> str:
+    backups = f", with {counted(run.backups, 'backup')}" * bool(run.backups)
+    return f"The battery is at {percent(run.charge / BATTERY)}{backups}."
 
 
 def next_wave(run: Run) -> tuple[str, str]:
     """The name of the wave that starts now, and what it brings."""
-    name, brings = THEMES[run.rules.wave_at(run.tick).theme]
-    low, high = (run.rules.drain_at(tick) for tick in (run.tick, run.tick + WAVE))
+    wave = run.rota.at(run.tick)
+    name, brings = THEMES[wave.theme]
+    brings += f" Each shortcut or richer gem adds {wave.perk.finds} to the streak." * (
+        wave.perk.finds > 1
+    )
+    low, high = (run.rules.drain_at(t) * wave.perk.drain for t in (run.tick, run.tick + WAVE))
     if run.rules.next_turn(run.tick) == run.tick + 1:
         name += ", and the river turns round"
         brings = f"The start and the home gem change sides. {brings}"
@@ -259,9 +305,9 @@ def refusal(run: Run, tool: Act, cell: int) -> str:
     """Why a click with the sparks or the pick does nothing, if it does not."""
     if not run.can(tool):
         return "No sparks yet" if tool == Act.SPARK else "Too little charge to dig"
-    if tool == Act.DIG and not run.can_crack:
+    if tool == Act.DIG and not run.digs.can_crack:
         return NO_CRACKS
-    if tool == Act.DIG and not run.digs_left(cell):
+    if tool == Act.DIG and not run.digs.left(cell):
         return "That wall is used up"
     if tool == Act.DIG:
         return "Only a cracked wall, with the river on both sides" * (cell not in run.targets(tool))
@@ -273,9 +319,11 @@ def in_hand(run: Run, tool: Act) -> str:
     """What a click with the sparks or the pick would do now."""
     if tool == Act.SPARK:
         return sparks_away(run.sparks_wait) if run.sparks_wait else TOOLS[tool][1]
-    if not run.can_crack:
+    if not run.digs.can_crack:
         return f"{NO_CRACKS}. Press 1 for the lantern."
-    return f"Click a cracked wall. It opens for {run.dig_life // TICKS_A_SECOND} s, and {DIG_PRICE}"
+    return (
+        f"Click a cracked wall. It opens for {run.digs.life // TICKS_A_SECOND} s, and {DIG_PRICE}"
+    )
 
 
 def takings(dig: Takings) -> str:
@@ -320,7 +368,7 @@ def stakes(run: Run) -> tuple[str, str]:
     rules, after = run.rules, run.streak.after(Cause.CUT)
     if rules.slip_loss:
         return (
-            "New door, richer gem, spare: +1",
+            f"New door, richer gem +{run.perk.finds}; spare +{run.perk.spares}",
             f"Trap, bait −{rules.slip_loss}; spare up to −{rules.cut_loss}",
         )
     return (

@@ -68,8 +68,8 @@ LESSONS = {
         (
             "Find the crack that skips the longest loop of the river. On a rich gem, it repays its "
             "price several times over.",
-            "A dig that you never use is worth nothing. Spend them while you can still pay.",
             "Two doors in different loops pay more together than apart.",
+            "A dig that you never use is worth nothing. Spend them while you can still pay.",
         ),
     ),
     Fault.POOR_DIG: Lesson(
@@ -101,14 +101,14 @@ SPARKS_ON_RED = Lesson(
 
 
 def downfall(run: Run, blamed: bool) -> str:
-    """`blamed` is whether a slip near the end is named."""
+    """`blamed` is whether a loss is named as the cause."""
     last = run.ledger.closing_ticks
     seconds = len(last) / TICKS_A_SECOND
     income, drain, light = map(fmean, zip(*last, strict=True))
     digs = sum(act == Act.DIG for tick, act, _ in run.inputs if tick >= run.tick - len(last))
     own = light + digs * DIG / seconds
     yours = f", and your {'digs and ' * bool(digs)}light {own:.0f}" * (own >= 1)
-    spent = len(run.walls) - len(run.cracks)
+    spent = len(run.digs.walls) - len(run.digs.cracks)
     walls = f" You had used up {counted(spent, 'wall')} by the river." * bool(spent)
     lately = f"{seconds:.0f} seconds" if round(seconds) > 1 else "second"
     return "The drain outgrew the river. " * (not blamed and drain > income) + (
@@ -117,8 +117,10 @@ def downfall(run: Run, blamed: bool) -> str:
     )
 
 
-def heading(verdict: Verdict) -> str:
-    return "WHAT ENDED THE RUN" if verdict.fatal else "FOR YOUR NEXT RUN"
+def heading(verdict: Verdict, run: Run) -> str:
+    if not verdict.fatal:
+        return "FOR YOUR NEXT RUN"
+    return "WHAT SHORTENED THE RUN" if run.rules.backs_up else "WHAT ENDED THE RUN"
 
 
 def lesson_of(loss: Loss) -> Lesson:
@@ -136,6 +138,8 @@ def costs(verdict: Verdict, run: Run) -> tuple[str, str]:
     loss = verdict.loss
     share = loss.charge / BATTERY
     charge = f"{share:.1f} full batteries" if share > 1.05 else f"{percent(share)} of a battery"
+    if verdict.fatal and run.rules.backs_up:
+        return charge, f"and {whole(loss.points)} points, over the whole run"
     if verdict.fatal:
         return charge, f"lost in the last {LAST_STRETCH // TICKS_A_SECOND} seconds"
     streak = run.ledger.forgone[loss.fault]

@@ -11,6 +11,7 @@ from qgame.endless import maze as mazes
 from qgame.endless.changes import NOTICE, WARNING, WAVE, Role
 from qgame.endless.director import REST, SHORTEST_LIFE, Director
 from qgame.endless.maze import FLOOR, GEMS, HOME_GEM, START, TRAP, WALL
+from qgame.endless.rota import Rota
 from qgame.endless.rules import RULES
 from qgame.endless.upgrades import GAMMA
 from qgame.endless.waves import Theme
@@ -31,7 +32,7 @@ def history(seed):
     Each tick on which the maze changes: the maze before, the changes, and the maze after. Then
     each thing dealt, with the maze and the river of the time. Then the threats.
     """
-    director, coming, steps, dealt, threats = Director(seed, RULES), [], [], [], {}
+    director, coming, steps, dealt, threats = Director(seed, RULES, Rota(RULES)), [], [], [], {}
     director.deals_far_gems = True
     maze, river, baits = director.frame, mazes.trunk_of(director.frame), {}
     for tick in range(1, 7 * WAVE):
@@ -113,7 +114,7 @@ def test_each_wave_brings_what_its_name_says():
     for seed in SEEDS:
         for _, changes, _ in history(seed)[0]:
             for change in changes:
-                theme = RULES.wave_at(change.due - WARNING).theme
+                theme = Rota(RULES).at(change.due - WARNING).theme
                 dealt[change.role, theme] += 1
                 traps[theme] += change.letter == TRAP
                 gates[theme] += (change.role, change.letter) == (Role.SPARE, FLOOR)
@@ -150,7 +151,7 @@ def places(cells):
 
 @pytest.mark.slow
 def test_seeds_give_different_mazes_and_openings():
-    directors = [Director(seed, RULES) for seed in range(12)]
+    directors = [Director(seed, RULES, Rota(RULES)) for seed in range(12)]
     assert len({director.frame for director in directors}) == 12
     openings = set()
     for director in directors:

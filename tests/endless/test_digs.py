@@ -8,19 +8,22 @@ from qgame.endless import maze as mazes
 from qgame.endless import outlook
 from qgame.endless.changes import WAVE, Role
 from qgame.endless.dig_audit import promising
+from qgame.endless.earlier_rules import RULES_OF_2_4
 from qgame.endless.economy import BATTERY, DIG, DIG_LIFE, DIGS_A_WALL, LEARNED
 from qgame.endless.ledger import LAST_STRETCH, Fault, Loss, Moment
 from qgame.endless.maze import FLOOR, WALL
+from qgame.endless.rules import RULES
 from qgame.endless.run import Act, Run
+from qgame.endless.upgrades import PROPPED, Upgrade
 from qgame.endless.verdicts import verdicts_on
 
 
 def in_wave_two(seed):
     run = fresh(seed)
-    assert not run.cracks and not run.can(Act.DIG)
+    assert not run.digs.cracks and not run.can(Act.DIG)
     wait(run, WAVE)
     run.offer = ()
-    until(run, lambda: run.cracks and not run.lost)
+    until(run, lambda: run.digs.cracks and not run.lost)
     return run
 
 
@@ -34,7 +37,11 @@ def dig(run, site):
 def test_a_dug_wall_is_paid_for_lit_learned_and_shut():
     for seed in SEEDS:
         run = in_wave_two(seed)
-        site, charge, dug_on = min(run.cracks, key=lambda site: site.steps), run.charge, run.tick
+        site, charge, dug_on = (
+            min(run.digs.cracks, key=lambda site: site.steps),
+            run.charge,
+            run.tick,
+        )
         run.do(Act.DIG, site.cell)
         assert (run.maze[site.cell], run.lantern, run.charge) == (FLOOR, site.cell, charge - DIG)
         until(run, lambda run=run, site=site: run.routes.through(site.cell) >= LEARNED)
@@ -46,11 +53,11 @@ def test_a_dug_wall_is_paid_for_lit_learned_and_shut():
 
 def test_a_wall_is_used_up_by_its_digs():
     run = in_wave_two(0)
-    wall = min(run.cracks, key=lambda site: site.steps)
+    wall = min(run.digs.cracks, key=lambda site: site.steps)
     for _ in range(DIGS_A_WALL):
         until(run, lambda: wall.cell in run.targets(Act.DIG))
         dig(run, wall)
-    until(run, lambda: wall.cell in {site.cell for site in run.walls})
+    until(run, lambda: wall.cell in {site.cell for site in run.digs.walls})
     with pytest.raises(InputError, match="is not possible"):
         run.do(Act.DIG, wall.cell)
 
@@ -61,7 +68,7 @@ def test_a_dig_needs_a_crack_and_leaves_some_charge():
         run.do(Act.DIG, 0)
     run.charge = DIG
     with pytest.raises(InputError, match="is not possible"):
-        run.do(Act.DIG, run.cracks[0].cell)
+        run.do(Act.DIG, run.digs.cracks[0].cell)
 
 
 def takings_and_truth(run, site):
@@ -86,7 +93,7 @@ def test_a_dig_is_said_to_bring_in_about_what_it_does_and_a_long_loop_more():
         run = in_wave_two(seed)
         for choose in said:
             takings, truth = takings_and_truth(
-                twin_of(run), choose(run.cracks, key=lambda s: s.steps)
+                twin_of(run), choose(run.digs.cracks, key=lambda s: s.steps)
             )
             said[choose] += takings
             true[choose] += truth
@@ -97,7 +104,7 @@ def test_a_dig_is_said_to_bring_in_about_what_it_does_and_a_long_loop_more():
 def test_a_short_loop_on_the_home_gem_is_named_as_a_poor_dig():
     for seed in range(4):
         run = in_wave_two(seed)
-        site = max(run.cracks, key=lambda site: site.steps)
+        site = max(run.digs.cracks, key=lambda site: site.steps)
         assert not promising(run, [site])
         dig(run, site)
         wait(run, DIG_LIFE)
@@ -110,8 +117,8 @@ def test_a_run_with_digs_replays_exactly():
         if run.offer:
             run.do(Act.PICK)
         rich = [c for c in run.chances if c.role == Role.RICH and c not in run.taken]
-        if run.tick % 30 == 0 and run.cracks and run.can(Act.DIG):
-            run.do(Act.DIG, run.cracks[0].cell)
+        if run.tick % 30 == 0 and run.digs.cracks and run.can(Act.DIG):
+            run.do(Act.DIG, run.digs.cracks[0].cell)
         elif run.tick % 30 == 0 and rich:
             light(run, rich[0])
         elif run.tick % 30 == 20:
@@ -124,11 +131,26 @@ def test_a_run_with_digs_replays_exactly():
 def test_a_player_who_digs_the_battery_flat_is_told_of_it():
     run = in_wave_two(0)
     while not run.over:
-        while run.cracks and run.can(Act.DIG):
-            run.do(Act.DIG, max(run.cracks, key=lambda site: site.steps).cell)
+        while run.digs.cracks and run.can(Act.DIG):
+            run.do(Act.DIG, max(run.digs.cracks, key=lambda site: site.steps).cell)
         run.advance()
-    assert run.ledger.poor_digs == run.dug.total() > 1
+    assert run.ledger.poor_digs == run.digs.made.total() > 1
     assert Fault.POOR_DIG in {loss.fault for loss in run.ledger.biggest()}
+
+
+def test_props_keep_a_door_open_and_deeper_cracks_give_a_used_wall_another_dig():
+    run = in_wave_two(SEEDS[0])
+    wall = run.digs.cracks[0].cell
+    run.digs.made[wall] = DIGS_A_WALL
+    assert wall not in run.targets(Act.DIG)
+    for card in (Upgrade.CRACKS, Upgrade.PROPS):
+        run.offer = (card,)
+        run.do(Act.PICK)
+    run.do(Act.DIG, wall)
+    wait(run, DIG_LIFE + PROPPED - 1)
+    assert run.maze[wall] == FLOOR and not run.digs.left(wall)
+    wait(run, 1)
+    assert run.maze[wall] == WALL
 
 
 def test_the_light_for_a_door_is_shifted_off_a_red_cell():
@@ -139,9 +161,13 @@ def test_the_light_for_a_door_is_shifted_off_a_red_cell():
     assert outlook.safe_light_on(run, door) == door - mazes.WIDTH
 
 
-def test_a_poor_dig_is_blamed_for_the_end_only_if_it_was_near_the_end():
-    for since, blamed in ((LAST_STRETCH, True), (LAST_STRETCH + 1, False)):
-        run = fresh(SEEDS[0])
+def test_an_early_loss_is_blamed_for_the_end_only_if_charge_could_have_been_kept():
+    for rules, since, blamed in (
+        (RULES_OF_2_4, LAST_STRETCH, True),
+        (RULES_OF_2_4, LAST_STRETCH + 1, False),
+        (RULES, 10 * LAST_STRETCH, True),
+    ):
+        run = Run(SEEDS[0], rules)
         run.ledger.lose(Loss(Fault.POOR_DIG, Moment(0, 0, run.maze, run.route), DIG, DIG), 0, 0)
         run.tick, run.charge = since, 0
         assert any(verdict.fatal for verdict in verdicts_on(run)) == blamed

@@ -274,7 +274,7 @@ def test_every_offer_has_three_upgrades_that_can_be_taken():
     for seed in range(20):
         kit, luck = Kit(), Random(seed)
         for wave in range(40):
-            offer = upgrades.offer(seed, wave, kit)
+            offer = upgrades.offer(seed, wave, kit, RULES.deck)
             assert len(set(offer)) == 3 and not (kit[Upgrade.REPLAY] and Upgrade.TRACES in offer)
             kit[luck.choice(offer)] += 1
             assert upgrades.learner_of(kit).epsilon == 0

@@ -25,9 +25,9 @@ def home(tmp_path):
 def test_it_replays_to_the_same_points(version, wave, tmp_path):
     shutil.copy(FIXTURES / f"endless-{version}" / "endless.json", tmp_path)
     saved, rules = EndlessFile(tmp_path, []).waiting
-    assert {act for _, act, _ in saved.inputs} == set(Act) - {Act.DIG}
+    assert {act for _, act, _ in saved.inputs} == set(Act) - {Act.DIG, Act.WAVE}
     run = Run.replayed(saved.seed, [Input(*one) for one in saved.inputs], saved.ticks, rules)
-    assert (run.wave, run.points) == (wave, saved.points) and not run.cracks
+    assert (run.wave, run.points) == (wave, saved.points) and not run.digs.cracks
 
 
 def test_a_run_of_2_4_replays_with_its_turns_and_slips(tmp_path):
@@ -35,6 +35,18 @@ def test_a_run_of_2_4_replays_with_its_turns_and_slips(tmp_path):
     saved, rules = EndlessFile(tmp_path, []).waiting
     run = Run.replayed(saved.seed, [Input(*one) for one in saved.inputs], saved.ticks, rules)
     assert run.points == saved.points and set(run.ledger.forgone) >= {Fault.BAIT, Fault.FALLS}
+
+
+def test_a_run_of_2_4_goes_on_with_no_backups_and_no_choice_of_wave(tmp_path, launch):
+    shutil.copytree(FIXTURES / "endless-2.4", tmp_path / "home")
+    game = launch((1024, 560))
+    game.click("Endless")
+    game.click("Go on")
+    run = game.app.scene.run
+    assert game.shows("streak") and not game.shows("backup") and not run.targets(Act.WAVE)
+    for label in ("Pause", "End the run", "Done"):
+        game.click(label)
+    assert game.shows("From 2.4, 2.5") and game.shows(f"{run.points:,}")
 
 
 def test_a_run_of_2_3_replays_with_its_digs_and_its_scores_keep_a_tab(tmp_path, launch):
@@ -45,7 +57,7 @@ def test_a_run_of_2_3_replays_with_its_digs_and_its_scores_keep_a_tab(tmp_path, 
     assert game.shows("35,591")
     game.click("Go on")
     run = game.app.scene.run
-    assert run.points == 485_522 and run.dug and game.shows("Next spare")
+    assert run.points == 485_522 and run.digs.made and game.shows("Next spare")
 
 
 def test_it_goes_on_in_the_window_and_ends_in_the_old_table(home, launch):

@@ -39,7 +39,7 @@ def test_a_find_adds_one_and_a_missed_one_is_named(role):
 
 def test_a_dug_door_adds_nothing():
     run = fresh(0)
-    site = min(until(run, lambda: not run.lost and run.cracks), key=lambda site: site.steps)
+    site = min(until(run, lambda: not run.lost and run.digs.cracks), key=lambda site: site.steps)
     run.do(Act.DIG, site.cell)
     assert not swings(run, 3 * SECOND, Cause.FIND) and site.cell in run.route
 

@@ -41,10 +41,10 @@ def test_every_agent_unlearns_the_old_way_while_the_drain_rests(seed):
 def test_a_dig_is_never_cut_to_less_than_half():
     run = fresh(0)
     wait(run, FIRST_TURN - SHORTEST_DIG)
-    wall = run.cracks[0].cell
+    wall = run.digs.cracks[0].cell
     run.do(Act.DIG, wall)
     wait(run, 1)
-    assert not run.cracks
+    assert not run.digs.cracks
     wait(run, SHORTEST_DIG - 2)
     assert run.maze[wall] == mazes.FLOOR
     wait(run, 1)

@@ -135,7 +135,9 @@ def test_time_can_wait_for_the_space_bar(game):
 
 
 def test_sparks_are_laid_once_and_a_click_while_they_are_away_only_says_so(game):
-    run = start(game, str(next(s for s in range(99) if Upgrade.SPARK in offer(s, 1, Kit()))))
+    run = start(
+        game, str(next(s for s in range(99) if Upgrade.SPARK in offer(s, 1, Kit(), RULES.deck)))
+    )
     skip(game, lambda: run.offer)
     assert run.tick == WAVE and game.shows("Wave 1 survived") and len(game.app.stack) == 4
     game.click("Sparks")
@@ -163,7 +165,7 @@ def test_a_wall_is_dug_by_mouse_or_keys_and_a_miss_costs_nothing(game):
     game.press(pygame.K_d)
     game.drag(pixel(game, 0))
     assert game.shows("Only a cracked wall") and (run.charge, run.lantern) == (BATTERY / 2, None)
-    first, *_, last = (site.cell for site in run.cracks)
+    first, *_, last = (site.cell for site in run.digs.cracks)
     assert not game.shows("Click a cracked wall")
     game.press(pygame.K_d)
     game.drag(pixel(game, first))
@@ -190,7 +192,7 @@ def test_the_light_on_a_dug_wall_keeps_off_red_cells(game):
     run = start(game)
     skip(game, lambda: run.offer)
     game.press(pygame.K_1)
-    run.charge, run.kit, door = BATTERY / 2, Kit(), run.cracks[0].cell
+    run.charge, run.kit, door = BATTERY / 2, Kit(), run.digs.cracks[0].cell
     along = 1 if abs(SLOTS[door][0] - door) == WIDTH else WIDTH
     run.maze = changed(run.maze, {door + along: TRAP})
     game.press(pygame.K_d)
@@ -247,7 +249,7 @@ def test_the_end_says_what_went_wrong_and_enters_the_score_once(game):
     game.wait_until(lambda: isinstance(game.app.scene, GameOver))
     game.send()
     assert game.shows("Take more of what opens") and game.shows("the dotted way was open")
-    assert game.shows("WHAT ENDED THE RUN") and game.shows("lost in the last 30 seconds")
+    assert game.shows("WHAT SHORTENED THE RUN") and game.shows("over the whole run")
     assert not game.shows("The drain outgrew") and not game.app.ui.shortened
     game.click("Letter 1")
     for letter in "zed":
@@ -377,15 +379,46 @@ def test_todays_seed_and_a_bad_one(game):
     assert game.shows("A seed is a whole number")
 
 
-def test_a_full_battery_is_a_jackpot_and_passing_the_best_is_announced(game):
+def test_the_next_wave_is_chosen_by_mouse_or_key_and_the_choice_is_saved(game):
+    run = start(game)
+    for _ in range(2):
+        run.tick, run.charge, run.offer = (run.tick // WAVE + 1) * WAVE - 1, BATTERY / 2, ()
+        skip(game, lambda: run.offer)
+        if run.wave == 1:
+            assert not game.shows("Choose the next wave")
+            game.press(pygame.K_1)
+    assert game.shows("Wave 3: Fool's gold")
+    game.press(pygame.K_w)
+    assert game.shows("Wave 3: Gates")
+    game.click("Traps")
+    assert game.shows("Wave 3: Traps") and not game.app.ui.shortened
+    game.press(pygame.K_1)
+    game.wait(1.5, pace=0.1)
+    assert game.shows("Points ×2") and (2 * WAVE, Act.WAVE, 3) in on_disk(game).waiting[0].inputs
+    run.tick, run.charge = 3 * WAVE - 1, BATTERY / 2
+    skip(game, lambda: run.offer)
+    assert game.shows("Played") and not game.widget("Traps").enabled
+
+
+def test_passing_the_best_is_announced(game):
     file = on_disk(game)
     file.finish(HighScore("a", "AAA", 1000, 1, 1))
     file.save()
     run = start(game)
     assert game.shows("Best 1,000")
-    run.charge, run.ledger.points = BATTERY + 50, 400
-    skip(game, lambda: run.points > 1000, then=0)
-    assert game.shows("JACKPOT +675") and game.shows("passed your best")
+    run.ledger.points = 999
+    skip(game, lambda: run.points > 1000, then=0.1)
+    assert game.shows("passed your best")
+
+
+def test_a_full_battery_is_a_jackpot_and_a_backup_that_a_low_one_takes_back(game):
+    run = start(game)
+    run.charge = BATTERY + 50
+    skip(game, lambda: run.points > 1000, then=0.1)
+    assert game.shows("JACKPOT +1,350") and game.shows("won a backup") and run.backups == 1
+    run.charge = 500
+    game.wait_until(lambda: game.shows("BACKUP IN"))
+    assert game.shows("your last backup") and not game.shows("Flat in")
     run.charge = 500
     game.drag(pixel(game, 0))
     game.wait_until(lambda: game.shows("Flat in"))
@@ -441,5 +474,5 @@ def test_a_dug_wall_gets_the_small_lantern_even_with_the_wide_one_in_hand(game):
     run.do(Act.WIDE_LIGHT, 0)
     for key in (pygame.K_3, pygame.K_d):
         game.press(key)
-    game.drag(pixel(game, run.cracks[0].cell))
-    assert run.dug and len(run.lit) <= 9 and not run.dangers(run.lit)
+    game.drag(pixel(game, run.digs.cracks[0].cell))
+    assert run.digs.made and len(run.lit) <= 9 and not run.dangers(run.lit)

@@ -69,7 +69,7 @@ def test_a_saved_run_that_is_not_understood_costs_no_score(tmp_path):
     old = {"name": "old", "initials": "OLD", "points": 5, "ticks": 1, "seed": 0}
     odd = {"name": "odd", "points": 7, "ticks": 1, "seed": 0, "inputs": [[1, "bomb", 4]]}
     (tmp_path / "endless.json").write_text(
-        json.dumps({"format": 1, "slips": {"scores": [old], "run": odd}})
+        json.dumps({"format": 1, "backups": {"scores": [old], "run": odd}})
     )
     file = EndlessFile(tmp_path, notices := [])
     assert (file.waiting, len(file.scores()), notices) == (None, 1, [])

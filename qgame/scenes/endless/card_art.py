@@ -6,6 +6,7 @@ from qgame.endless import upgrades
 from qgame.endless.economy import BATTERY
 from qgame.endless.run import Run
 from qgame.endless.upgrades import Upgrade
+from qgame.scenes.endless import art
 from qgame.ui import theme
 from qgame.ui.layout import Box
 from qgame.ui.widgets import Ui
@@ -32,6 +33,16 @@ def draw_card_art(ui: Ui, box: Box, upgrade: Upgrade, run: Run) -> None:
     elif upgrade == Upgrade.WIDE:
         ui.outline(strip.inset(-2), theme.VIOLET, 6)
         ui.picture(piece_art("lantern", ui.px(34)), way[2].centre)
+    elif upgrade == Upgrade.PROPS:
+        for picture in (art.door(ui.px(CELL), True), art.ring(ui.px(28), art.RING_STEPS, False)):
+            ui.picture(picture, way[2].centre)
+        ui.picture(art.pick(ui.px(28)), way[1].centre)
+    elif upgrade == Upgrade.CRACKS:
+        for cell, digs_left in zip(way[1:], (0, None, 1), strict=True):
+            if digs_left is None:
+                ui.icon("next", cell.centre, 18, theme.TEXT)
+            else:
+                ui.picture(art.crack(ui.px(CELL), digs_left, False), cell.centre)
     elif upgrade == Upgrade.REPLAY:
         for cell in way:
             ui.icon("reset", cell.centre, 24, theme.CYAN)

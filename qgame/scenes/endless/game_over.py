@@ -21,7 +21,7 @@ from qgame.ui.widgets import Ui
 
 LETTERS = string.ascii_uppercase + string.digits
 FIGURE, COLUMN = theme.FIGURE.sized(14), 84
-DIGS = "Digs that paid"
+DIGS, BACKUPS = "Digs that paid", "Backups won"
 ADVICE = theme.BODY.sized(14)
 Again = Callable[[int | None], None]  # Starts a run on this seed, or on a new one.
 
@@ -89,11 +89,10 @@ class GameOver(Scene):
         self._view.draw_loss(ui, self._shown.loss)
 
     def _draw_verdict(self, ui: Ui, box: Box, verdict: Verdict) -> None:
-        ui.text(words.heading(verdict), box.cut_top(16, 4), theme.CAPTION, theme.MUTED)
+        heading = words.heading(verdict, self._run)
+        ui.text(heading, box.cut_top(16, 4), theme.CAPTION, theme.MUTED)
         title = words.lesson_of(verdict.loss).title
-        widget = ui.interact(
-            words.heading(verdict) if verdict.fatal else title, box, takes_enter=False
-        )
+        widget = ui.interact(heading if verdict.fatal else title, box, takes_enter=False)
         if widget.hovered or widget.focused:
             self._shown = verdict
         ink = ui.plate(widget, theme.PANEL, chosen=verdict == self._shown)
@@ -109,8 +108,10 @@ class GameOver(Scene):
         ui.paragraph(self._tips[verdict], inside, ADVICE, ink)
 
     def _draw_battery(self, ui: Ui, box: Box) -> None:
-        ui.text("THE BATTERY, WAVE BY WAVE", box.cut_top(14, 6), theme.CAPTION, theme.MUTED)
-        shares = [FIRST_CHARGE / BATTERY, *self._run.ledger.charges]
+        ui.text("CHARGE IN STORE, WAVE BY WAVE", box.cut_top(14, 6), theme.CAPTION, theme.MUTED)
+        stored = [FIRST_CHARGE / BATTERY, *self._run.ledger.charges]
+        most = max(1, *stored)
+        shares = [batteries / most for batteries in stored]
         pitch = box.w / max(1, len(shares) - 1)
         line = [
             (ui.px(box.x + n * pitch), ui.px(box.bottom - share * box.h))
@@ -149,14 +150,16 @@ class GameOver(Scene):
             lasted = f"{clock(run.tick)}, wave {run.wave}, seed {run.seed}"
             ui.label(lasted, theme.BODY, theme.MUTED, "centre")
             self._draw_recaps(ui)
-            if box.h > 331:
-                self._draw_battery(ui, ui.row(min(130, box.h - 271), 0).inset(0, 6))
+            if box.h > 352:
+                self._draw_battery(ui, ui.row(min(130, box.h - 292), 0).inset(0, 6))
 
     def _draw_recaps(self, ui: Ui) -> None:
         """This run beside the one before it. What is better is green."""
         now, before = _rows_of(self._recap), _rows_of(self._before) if self._before else {}
         if not self._run.rules.digs:
             del now[DIGS]
+        if not self._run.rules.backs_up:
+            del now[BACKUPS]
         if before:
             row = ui.row(16, 2)
             for title in ("LAST RUN", "THIS RUN"):
@@ -204,6 +207,7 @@ def _rows_of(recap: Recap) -> dict[str, tuple[str, float]]:
         "Points": (f"{recap.points:,}", recap.points),
         "Time": (clock(recap.ticks), recap.ticks),
         "Highest streak": (f"×{recap.streak}" if recap.streak else "", recap.streak),
+        BACKUPS: (str(recap.jackpots), recap.jackpots),
         "Spares kept": share(recap.saves, recap.cuts),
         "Doors and gems": share(recap.taken, recap.passed),
         DIGS: share(recap.good_digs, recap.poor_digs),

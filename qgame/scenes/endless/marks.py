@@ -53,7 +53,7 @@ class Marks:
         ]
         marked = {*self.counts, *(c.cell for c in (*self._rings, *self.spares))}
         self._dimmed = [c.cell for c in run.chances if c.letter in GEMS and c.cell not in marked]
-        self._walls = [wall.cell for wall in run.walls]
+        self._walls = [wall.cell for wall in run.digs.walls]
         left = max(0, GUIDED_SPARES - run.ledger.saves - run.ledger.cuts)
         self.ways = [
             run.trails.way_in(spare)
@@ -64,7 +64,7 @@ class Marks:
     def draw_under_river(self, surface: pygame.Surface, now: float, clock: float) -> None:
         run, size = self._run, self._camera.size
         for cell in self._walls:
-            self.put(surface, art.crack(size, run.digs_left(cell), self.pick_in_hand), cell)
+            self.put(surface, art.crack(size, run.digs.left(cell), self.pick_in_hand), cell)
         for door in (chance for chance in run.chances if chance.letter == FLOOR):
             self.put(surface, art.door(size, _is_sideways(door.cell)), door.cell)
         for change in run.coming:

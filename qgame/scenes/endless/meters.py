@@ -27,6 +27,7 @@ class Meters:
         self._since_beat = self._score_x = 0.0
         self._jackpot, self._since_jackpot = 0, JACKPOT_SECONDS
         self._swing, self._since_swing = 0, SWING_SECONDS
+        self._since_top_up = JACKPOT_SECONDS
 
     @property
     def beaten(self) -> bool:
@@ -37,12 +38,20 @@ class Meters:
         return self._charge / BATTERY
 
     @property
+    def safety(self) -> float:
+        """The same, with the backups."""
+        return (self._charge + self._run.stored - self._run.charge) / BATTERY
+
+    @property
     def throb(self) -> float:
         """1 on a beat, and soon 0."""
         return math.exp(-6 * self._since_beat)
 
     def pay_out(self, points: int) -> None:
         self._jackpot, self._since_jackpot = points, 0.0
+
+    def top_up(self) -> None:
+        self._since_top_up = 0.0
 
     def swing(self, by: int) -> None:
         """Of the streak. A gain does not hide a loss that is still on show."""
@@ -57,6 +66,7 @@ class Meters:
         self._gain += (_gain_of(run) - self._gain) * quick / 4 * moving
         self._since_beat += seconds
         self._since_jackpot += seconds
+        self._since_top_up += seconds
         self._since_swing += seconds * moving
         beats = moving and self._since_beat >= FASTEST_PULSE + self.share * (
             SLOWEST_PULSE - FASTEST_PULSE
@@ -69,10 +79,7 @@ class Meters:
         run = self._run
         self._draw_points(ui, bar.cut_left(150, 10).inset(0, -4))
         streak = bar.cut_left(72, 12).inset(0, -5)
-        wave = bar.cut_right(104, 12)
-        ui.bar(wave.cut_bottom(6, 2), (run.tick - (run.wave - 1) * WAVE) / WAVE, theme.CYAN)
-        ui.text(f"Wave {run.wave}", wave, theme.LABEL)
-        ui.text(words.clock(run.tick), wave, theme.FIGURE.sized(14), theme.MUTED, "right")
+        self._draw_wave(ui, bar.cut_right(116, 10).inset(0, -4))
         meter, tint = bar.cut_right(112, 8), theme.MINT if self._gain >= 0 else theme.RED
         rate = meter.inset(0, -5)
         ui.text(
@@ -89,11 +96,40 @@ class Meters:
             tint,
             "centre",
         )
+        if run.rules.backs_up:
+            self._draw_backups(ui, bar.cut_right(56, 8))
         self._draw_battery(ui, bar, price)
         self._draw_streak(ui, streak)  # Over the jackpot's stars.
         for box, tip in ((bar, words.JACKPOT_TIP), (meter, words.RATE_TIP)):
             if box.holds(ui.input.mouse):
                 ui.tip_at(tip, box)
+
+    def _draw_wave(self, ui: Ui, box: Box) -> None:
+        run = self._run
+        if perk := words.perk_of(run.rota.at(max(0, run.tick - 1))):
+            ui.text(perk, box.cut_bottom(16, 1).inset(-4, 0), theme.SMALL, theme.CYAN, "centre")
+        else:
+            box = box.inset(0, 4)
+        ui.bar(box.cut_bottom(4, 1), (run.tick - (run.wave - 1) * WAVE) / WAVE, theme.CYAN)
+        ui.text(f"Wave {run.wave}", box, theme.LABEL)
+        ui.text(words.clock(run.tick), box, theme.FIGURE.sized(14), theme.MUTED, "right")
+
+    def _draw_backups(self, ui: Ui, box: Box) -> None:
+        count = self._run.backups
+        if box.holds(ui.input.mouse):
+            ui.tip_at(words.BACKUP_TIP, box)
+        box = box.inset(0, -5)
+        caption = "backup" if count == 1 else "backups"
+        ui.text(caption, box.cut_bottom(16, 1).inset(-4, 0), theme.SMALL, theme.MUTED, "centre")
+        changed = min(self._since_jackpot, self._since_top_up) < JACKPOT_SECONDS
+        ink = theme.PAPER if changed else theme.AMBER if count else theme.FAINT
+        shell = box.middle(46, 22)
+        ui.fill(shell.cut_right(4, 1).middle(height=10), ink, 1)
+        if count:
+            ui.fill(shell, ink, 4)
+        else:
+            ui.outline(shell, ink, 4)
+        ui.text(str(count), shell, theme.BIG_FIGURE, theme.GROUND if count else ink, "centre")
 
     def _draw_points(self, ui: Ui, box: Box) -> None:
         beaten, self._score_x = self.beaten, box.right + 6
@@ -147,8 +183,12 @@ class Meters:
                 theme.RED,
                 0,
             )
-        running_out = share < LOW and self._gain < 0 and not self._run.over
-        if running_out and 0 < (left := self._charge / -self._gain) < SOON:
+        running_out = self.safety < LOW and self._gain < 0 and not self._run.over
+        if self._since_top_up < JACKPOT_SECONDS:
+            place = inside.middle(ui.measure(words.TOPPED_UP, theme.HEADING) + 16, inside.h - 4)
+            ui.fill(place, theme.GROUND, 4)
+            ui.text(words.TOPPED_UP, place, theme.HEADING, theme.AMBER, "centre")
+        elif running_out and 0 < (left := self.safety * BATTERY / -self._gain) < SOON:
             place = Box(inside.x + inside.w * LOW, inside.y, inside.w * (1 - LOW), inside.h)
             ui.fill(place, theme.GROUND, 0)
             ui.text(words.flat_in(left), place, theme.HEADING, tint, "centre")
@@ -172,7 +212,7 @@ class Meters:
                     ui.icon("star", (x, y), 18, theme.AMBER)
             return
         ui.outline(pot, theme.AMBER, 4, 1)
-        prize = words.jackpot(round(self._run.rules.cashed * self._run.streak.times))
+        prize = words.jackpot(round(self._run.rules.cashed * self._run.multiplier))
         prize = prize if ui.measure(prize, theme.CAPTION) < pot.w - 8 else prize.split()[0]
         prize *= ui.measure(prize, theme.CAPTION) < pot.w
         ui.text(prize, pot, theme.CAPTION, theme.AMBER, "centre")

@@ -125,7 +125,7 @@ class EndlessPlay(Scene):
                 self._take_in(self._news)
         self.view.update(seconds, self._moving)
         if self._meters.update(seconds, self._moving):
-            self.services.audio.play("pulse" if self._meters.share > VERY_LOW else "alarm")
+            self.services.audio.play("pulse" if self._meters.safety > VERY_LOW else "alarm")
         self._flat_for += seconds * run.over
         if self._flat_for >= LAST_LOOK and not self._finished:
             self._end()
@@ -176,6 +176,13 @@ class EndlessPlay(Scene):
         if news.cashed:
             self._meters.pay_out(news.cashed)
             self.services.audio.play("star3")
+            if self._tutored and self.run.backups == self.run.ledger.jackpots == 1:
+                headlines.insert(0, Headline("star3", None, words.FIRST_BACKUP, theme.AMBER))
+        if news.topped_up:
+            self._meters.top_up()
+            self.services.audio.play("throttle")
+            if not self.run.backups:
+                headlines.insert(0, Headline("alarm", None, words.LAST_BACKUP, theme.AMBER))
         if self._meters.beaten and not self._beaten:
             self._beaten = True
             headlines.insert(0, Headline("win", None, words.NEW_BEST, theme.MINT))
@@ -285,10 +292,10 @@ class EndlessPlay(Scene):
 
     def _draw_over_the_maze(self, ui: Ui, board: Box) -> None:
         run, view, cursor = self.run, self.view, self._pointer.cursor
-        if self._meters.share < LOW:
+        if self._meters.safety < LOW:
             glow = 0.6 if ui.calm else 0.3 + 0.7 * self._meters.throb
-            ink = theme.RED if self._meters.share < VERY_LOW else theme.AMBER
-            pen = 3 + round(5 * (1 - self._meters.share / LOW))
+            ink = theme.RED if self._meters.safety < VERY_LOW else theme.AMBER
+            pen = 3 + round(5 * (1 - self._meters.safety / LOW))
             ui.outline(board.inset(-pen), theme.mix(theme.GROUND, ink, glow), 6, pen)
         if run.over:
             sign = board.middle(470, 84)

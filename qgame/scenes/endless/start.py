@@ -7,7 +7,7 @@ from datetime import date
 import pygame
 
 from qgame.base.limits import InputError, checked
-from qgame.endless.earlier_rules import RULES_OF_2_1, RULES_OF_2_3
+from qgame.endless.earlier_rules import RULES_OF_2_1, RULES_OF_2_3, RULES_OF_2_4
 from qgame.endless.economy import AGENTS
 from qgame.endless.rules import RULES, Rules
 from qgame.endless.run import Input, Run
@@ -26,7 +26,12 @@ from qgame.ui.layout import Box
 from qgame.ui.widgets import Ui
 
 POINTERS = (
-    ("bolt", theme.MINT, f"Your {AGENTS} robots run to a gem. What they earn charges the battery."),
+    (
+        "bolt",
+        theme.MINT,
+        f"Your {AGENTS} robots run to a gem. What they earn charges the battery. "
+        "Fill it to win a backup.",
+    ),
     ("inspect", theme.VIOLET, "In your light they move at random. Show them better ways."),
     (
         "star",
@@ -44,6 +49,7 @@ POINTERS = (
 TODAY = RULES.name
 TABLES = {
     TODAY: "High scores",
+    RULES_OF_2_4.name: "From 2.4, 2.5",
     RULES_OF_2_3.name: "From 2.3",
     RULES_OF_2_1.name: "From 2.1, 2.2",
     "2.0": "From 2.0",
@@ -145,8 +151,11 @@ class EndlessStart(Scene):
             "2.0": _rows_of(self._file.scores_of_2_0),
             "1.0": [(s.initials, whole(s.points), s.worlds, s.seed) for s in old],
         }
-        tabs = {table: title for table, title in TABLES.items() if table == TODAY or tables[table]}
-        self._table = self._table if self._table in tabs else TODAY
+        tabs = {
+            table: title
+            for table, title in TABLES.items()
+            if table in (TODAY, self._table) or tables[table]
+        }
         if len(tabs) > 1:
             self._table = ui.tabs(
                 tabs, self._table, box.cut_top(38).middle(min(box.w, 112 * len(tabs) + 100))
