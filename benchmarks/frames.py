@@ -24,7 +24,7 @@ from common import SIDES, fresh_world, heading, resident_megabytes, row
 from endless_players import Planner
 
 from qgame.app import App
-from qgame.endless.run import Run
+from qgame.endless.run import Act, Run
 from qgame.learning.scenario import Scenario
 from qgame.scenes.endless.start import EndlessStart
 from qgame.scenes.menu import Menu
@@ -164,6 +164,8 @@ def time_endless(minutes: float) -> None:
         def play_back() -> None:
             scene = window.app.scene
             if scene.OVERLAY and not scene.busy:
+                if (choice := played.inputs[len(run.inputs)]).act == Act.WAVE:
+                    run.do(choice.act, choice.at)
                 key = pygame.K_1 + played.inputs[len(run.inputs)].at
                 for kind in (pygame.KEYDOWN, pygame.KEYUP):
                     pygame.event.post(pygame.event.Event(kind, key=key, mod=0))
