@@ -27,12 +27,7 @@ class Campaign(Scene):
         super().__init__(services)
         self.pack = pack
         self._courses = {name: Course.built_in(name) for name in PACKS}
-        self._thumbnails = chrome.Thumbnails()
         self._shown: tuple[str, int | None] | None = None
-
-    @property
-    def busy(self) -> bool:
-        return self._thumbnails.busy
 
     def draw(self, ui: Ui) -> None:
         bar, body = chrome.page(ui, self, "")
@@ -77,8 +72,14 @@ class Campaign(Scene):
         widget = ui.interact(
             level.name, place, name=key, enabled=is_open, tip=LOCKED * (not is_open)
         )
-        self._thumbnails.card(
-            ui, widget, level.world, record.stars, chosen=upcoming, skin=course.skins[number]
+        self.thumbnails.card(
+            ui,
+            widget,
+            level.world,
+            record.stars,
+            chosen=upcoming,
+            skin=course.skins[number],
+            secret=level.rules.warm_up == "fog" and not record.tries,
         )
         corner = Box(place.x + 7, place.bottom - 22, place.w - 14, 16)
         ui.text(str(number + 1), corner, theme.CAPTION, theme.FAINT)

@@ -5,7 +5,6 @@ from collections.abc import Callable
 import pygame
 
 from qgame.board.tile_art import tile_art
-from qgame.scenes.shared.chrome import Thumbnails
 from qgame.scenes.shared.dialogs import Card, explained
 from qgame.scenes.shared.services import Services
 from qgame.storage.maps import CHOICES, START, UnknownLetters
@@ -30,13 +29,8 @@ class LetterPicker(Card):
         # A standard letter may mean something else there: Pac-Man's G is a ghost.
         standard = {letter: kind for kind, letter in CHOICES.items() if letter in used}
         self._kinds = foreign.guesses | standard
-        self._preview = Thumbnails()
         self._shown: World | None = None  # The last choice that made a world.
         self._refresh()
-
-    @property
-    def busy(self) -> bool:
-        return self._preview.busy
 
     def draw(self, ui: Ui) -> None:
         height = max(LEAST_HEIGHT, 34 + len(self._kinds) * (ROW + 6))
@@ -79,7 +73,7 @@ class LetterPicker(Card):
         if shown := self._shown:
             inside, size = box.inset(14, 10), f"{shown.width} × {shown.height}"
             ui.text(size, inside.cut_bottom(18, 6), theme.SMALL, theme.MUTED, "centre")
-            self._preview.draw(ui, inside, shown, dim=self._world is None)
+            self.thumbnails.draw(ui, inside, shown, dim=self._world is None)
 
     def _refresh(self) -> None:
         self._world: World | None = None

@@ -32,10 +32,6 @@ class MyLevels(Scene):
         self._shelf = Shelf(self)
         self._take_stock()
 
-    @property
-    def busy(self) -> bool:
-        return self._shelf.thumbnails.busy
-
     def resume(self) -> None:
         self._shelf.refresh()
 

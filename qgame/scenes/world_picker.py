@@ -31,10 +31,6 @@ class WorldPicker(Scene):
         self._choose, self._drafts, self._resume = choose, drafts, resume
         self._shelf = Shelf(self, on_move)
 
-    @property
-    def busy(self) -> bool:
-        return self._shelf.thumbnails.busy
-
     def draw(self, ui: Ui) -> None:
         bar, body = chrome.page(ui, self, "Worlds")
         shelf = self._shelf
@@ -51,7 +47,7 @@ class WorldPicker(Scene):
                 for name, place in zip(names, card_places(ui, len(names), 132), strict=True):
                     scenario = catalog.built_in(name)
                     widget = ui.interact(scenario.name, place, name=name, tip=scenario.about)
-                    shelf.thumbnails.card(ui, widget, scenario.world, None)
+                    self.thumbnails.card(ui, widget, scenario.world, None)
                     if widget.clicked:
                         self._leave_with(scenario, None)
             if not shelf.entries:
@@ -63,7 +59,7 @@ class WorldPicker(Scene):
             ui.caption("Not saved yet")
         for draft, place in zip(self._drafts, card_places(ui, len(self._drafts), 132), strict=True):
             widget = ui.interact(f"• {draft.scenario.name}", place, name=str(draft.path))
-            self._shelf.thumbnails.card(ui, widget, draft.scenario.world, None)
+            self.thumbnails.card(ui, widget, draft.scenario.world, None)
             if widget.clicked:
                 self.pop()
                 self._resume(draft)

@@ -39,11 +39,6 @@ class PackMaker(Scene):
         self._name, self._answers = name[:MAX_NAME], False
         self._picked = {level_key(level): level for level in levels[:MAX_LEVELS]}
         self._saved = list(self._picked)
-        self._thumbnails = chrome.Thumbnails()
-
-    @property
-    def busy(self) -> bool:
-        return self._thumbnails.busy
 
     def draw(self, ui: Ui) -> None:
         _, body, leaving = chrome.header(ui, self, "Make a pack")
@@ -69,7 +64,7 @@ class PackMaker(Scene):
         places = card_places(ui, len(course.levels), 124)
         for n, (level, key) in enumerate(zip(course.levels, course.keys, strict=True)):
             widget = ui.interact(level.name, next(places), name=f"Offer {group}.{n}")
-            self._thumbnails.card(ui, widget, level.world, None, chosen=key in self._picked)
+            self.thumbnails.card(ui, widget, level.world, None, chosen=key in self._picked)
             if not widget.clicked:
                 continue
             if key in self._picked:

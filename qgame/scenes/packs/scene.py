@@ -46,11 +46,6 @@ class PackScene(Scene):
     def __init__(self, services: Services, source: Source) -> None:
         super().__init__(services)
         self.source = source
-        self._thumbnails = chrome.Thumbnails()
-
-    @property
-    def busy(self) -> bool:
-        return self._thumbnails.busy
 
     def resume(self) -> None:
         if self.source.path and self.source.path.is_dir():
@@ -75,14 +70,14 @@ class PackScene(Scene):
             places = card_places(ui, len(stars) + len(source.broken))
             for n, (level, place) in enumerate(zip(course.levels, places, strict=False)):
                 widget = ui.interact(level.name, place, name=f"Level {n + 1}")
-                self._thumbnails.card(ui, widget, level.world, stars[n], chosen=n == upcoming)
+                self.thumbnails.card(ui, widget, level.world, stars[n], chosen=n == upcoming)
                 corner = Box(place.x + 8, place.bottom - 22, 30, 16)
                 ui.text(str(n + 1), corner, theme.CAPTION, theme.MUTED)
                 if widget.clicked:
                     self.push(LevelScene(self.services, course, n))
             for entry, place in zip(source.broken, places, strict=True):
                 widget = ui.interact(entry.name, place, name=str(entry.path))
-                self._thumbnails.card(ui, widget, None, None)
+                self.thumbnails.card(ui, widget, None, None)
                 if widget.clicked:
                     self.push(
                         Dialog(self.services, "This file cannot be opened", entry.error or "")

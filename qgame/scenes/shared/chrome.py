@@ -1,15 +1,12 @@
-"""The frame that every screen shares: a header, a side panel, cards and the start's flag."""
+"""The frame that every screen shares: a header, a side panel and the start's flag."""
 
 import pygame
 
-from qgame.board.picture import thumbnail
 from qgame.scenes.shared.dialogs import Help
 from qgame.scenes.shared.scene import Scene
 from qgame.ui import theme
-from qgame.ui.context import Widget
 from qgame.ui.layout import Box
 from qgame.ui.widgets import Ui
-from qgame.world.world import World
 
 CHART_HEIGHT = 0.2  # Of the window.
 LOWEST_CHART = 100
@@ -49,54 +46,6 @@ def chart_panel(ui: Ui, body: Box) -> Box:
     box = body.cut_bottom(max(LOWEST_CHART, ui.screen.h * CHART_HEIGHT))
     ui.fill(box, theme.PANEL, 12)
     return box.inset(theme.PADDING, 8)
-
-
-class Thumbnails:
-    """Draws one new picture a frame, so that a screen full of them opens at once."""
-
-    def __init__(self) -> None:
-        self._ready: dict[tuple[World, bool, str], tuple[tuple[int, int], pygame.Surface]] = {}
-        self._last_made = -1.0
-        self._missing_at = -1.0
-        self.busy = False
-
-    def draw(self, ui: Ui, box: Box, world: World, dim: bool, skin: str = "plain") -> None:
-        rect = ui.pixels(box)
-        room = (max(8, ui.px(box.w)), max(8, ui.px(box.h)))
-        if not rect.colliderect(ui.surface.get_clip()):
-            return
-        key = (world, dim, skin)
-        if self._ready.get(key, (None,))[0] != room:
-            self._missing_at = ui.clock
-            if self._last_made != ui.clock:
-                self._ready[key], self._last_made = (room, thumbnail(world, room, skin)), ui.clock
-                self._ready[key][1].set_alpha(90 if dim else None)
-        self.busy = self._missing_at == ui.clock
-        if key in self._ready and self._ready[key][0] == room:
-            ui.picture(self._ready[key][1], box.centre)
-
-    def card(
-        self,
-        ui: Ui,
-        widget: Widget,
-        world: World | None,
-        stars: int | None,
-        *,
-        chosen: bool = False,
-        skin: str = "plain",
-    ) -> None:
-        """A button with a picture of a world. A disabled one is locked; no world is a bad file."""
-        ink = ui.plate(widget, theme.RAISED if widget.enabled else theme.PANEL, chosen)
-        inside = widget.box.inset(6)
-        if not widget.enabled:
-            ui.icon("lock", inside.cut_bottom(16, 1).centre, 15, theme.FAINT)
-        elif stars is not None:
-            ui.stars(inside.cut_bottom(16, 1), stars, 15)
-        ui.text(widget.label, inside.cut_bottom(18, 3), theme.LABEL.sized(13), ink, "centre")
-        if world is None:
-            ui.icon("warning", inside.centre, 30, theme.RED)
-        else:
-            self.draw(ui, inside, world, not widget.enabled, skin)
 
 
 def start_flag(ui: Ui, cell: Box) -> None:

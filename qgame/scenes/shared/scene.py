@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from qgame.scenes.shared.services import Services
+from qgame.scenes.shared.thumbnails import Thumbnails
 from qgame.ui import theme
 from qgame.ui.context import Memory
 from qgame.ui.widgets import Ui
@@ -26,7 +27,7 @@ class Scene:
 
     def __init__(self, services: Services) -> None:
         self.services = services
-        self.memory = Memory()
+        self.memory, self.thumbnails = Memory(), Thumbnails()
         self._transitions: list[Transition] = []
 
     @property
@@ -43,11 +44,12 @@ class Scene:
 
     def use_spare_time(self, deadline: float) -> None:
         """Called after drawing. It may compute until `time.perf_counter()` is `deadline`."""
+        self.thumbnails.make(deadline)
 
     @property
     def busy(self) -> bool:
         """Whether anything moves. If not, the window draws fewer frames."""
-        return False
+        return self.thumbnails.busy
 
     def suspend(self) -> None:
         """Called when another scene comes above it."""

@@ -4,7 +4,6 @@ import math
 from collections.abc import Callable, Iterator
 
 from qgame.base.limits import InputError
-from qgame.scenes.shared.chrome import Thumbnails
 from qgame.scenes.shared.dialogs import Dialog, Prompt, explained
 from qgame.scenes.shared.scene import Scene
 from qgame.storage.library import Deleted, Entry
@@ -30,7 +29,6 @@ class Shelf:
         self._scene, self._on_move = scene, on_move
         self._library = scene.services.library
         self._deleted: list[Deleted] = []
-        self.thumbnails = Thumbnails()
         self.entries = self._library.entries()
 
     def refresh(self) -> None:
@@ -56,7 +54,7 @@ class Shelf:
         for entry, place in zip(entries, places, strict=True):
             tools = place.cut_bottom(28, 4)
             widget = ui.interact(entry.name, place, name=str(entry.path))
-            self.thumbnails.card(
+            self._scene.thumbnails.card(
                 ui, widget, entry.scenario.world if entry.scenario else None, stars(entry)
             )
             if widget.clicked and entry.error:
