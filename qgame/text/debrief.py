@@ -8,18 +8,17 @@ from qgame.world.states import per_cell
 from qgame.world.tiles import Event
 
 MOST_FINDINGS = 2
+_WORST = "The ringed cell is the worst for falls"
 _TIPS = {
     Tip.MISTIMED: "Much of the exploring came at the wrong time.",
     Tip.OTHER_LEARNER: "Another learner would do better here.",
-    Tip.SPARK_BY_DANGER: "Most fell from the ringed spark: a random move there can be fatal.",
-    Tip.LIGHT_BY_DANGER: "Most fell from the ringed cell, which the lantern lit. Keep it dark.",
-    Tip.LIGHT_ON_TRAFFIC: "Most fell from the ringed cell, which was lit while many walked there.",
-    Tip.UNGUARDED: "Most fell from the ringed cell, where nothing keeps them calm.",
-    Tip.TOO_MUCH_RISK: "Most fell from the ringed cell. A lower ε would take that risk less often.",
-    Tip.STRAYED_INTO_DANGER: (
-        "Most fell from the ringed cell, which they were led or left to stray to."
-    ),
-    Tip.OLD_ROAD_COSTS: "Most fell from the ringed cell, on the route that they kept walking.",
+    Tip.SPARK_BY_DANGER: "The ringed spark is the worst for falls: a random move there is risky.",
+    Tip.LIGHT_BY_DANGER: f"{_WORST}, and the lantern lit it. Keep it dark.",
+    Tip.LIGHT_ON_TRAFFIC: f"{_WORST}. It was lit while many walked there.",
+    Tip.UNGUARDED: f"{_WORST}, and nothing keeps them calm there.",
+    Tip.TOO_MUCH_RISK: f"{_WORST}. A lower ε would take that risk less often.",
+    Tip.STRAYED_INTO_DANGER: f"{_WORST}. They were led there, or left to stray.",
+    Tip.OLD_ROAD_COSTS: f"{_WORST}. It is on the route that they kept walking.",
     Tip.IDLE_SPARKS: "Hardly anyone stepped on a spark. A spark works only underfoot.",
     Tip.EARLY_LIGHT: "Much of the light was spent too soon, while the doors stood as before.",
     Tip.LIT_TOO_SOON: "The ringed cell was lit too soon: something else had to happen first.",
@@ -32,7 +31,7 @@ _TIPS = {
     Tip.MORE_TO_FIND: "Their route has changed, but at the ring they still prefer a worse move.",
     Tip.NOT_LEARNED: "They set foot on the better way, but too seldom to its end to learn it.",
     Tip.NEW_BAIT: "They came to rest on a sweet: no way on that they knew was worth more.",
-    Tip.OUT_OF_STEP: "Most met a sentry by the ringed cell: random moves put them out of step.",
+    Tip.OUT_OF_STEP: "They met a sentry by the ringed cell: random moves put them out of step.",
     Tip.BAIT_ON_THE_WAY: (
         "They stopped at a sweet. A spark off the best route can teach them something first."
     ),

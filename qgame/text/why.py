@@ -72,6 +72,16 @@ def light_numbers(part: Part) -> str:
     return numbers + "…" * (len(part.stays) > MOST_LISTED)
 
 
+def lettered(found: Sequence[Contrast]) -> list[Part]:
+    """The sparks and pads that have tabs."""
+    parts = (one.part for one in found if one.part and one.part.places and not one.part.stays)
+    return list(dict.fromkeys(part.whole for part in parts))
+
+
+def letter_of(part: Part, found: Sequence[Contrast]) -> str:
+    return ascii_uppercase[lettered(found).index(part.whole) % len(ascii_uppercase)]
+
+
 def _part_name(contrast: Contrast, found: Sequence[Contrast]) -> str:
     part, tried = contrast.part, contrast.won.result.settings
     if not part:
@@ -80,9 +90,7 @@ def _part_name(contrast: Contrast, found: Sequence[Contrast]) -> str:
         change = "left on" if is_left_on(contrast) else "sooner" if part.is_sooner else "longer"
         return f"Light {light_numbers(part)}" + f" {change}" * bool(part.retimed)
     if part.places:
-        alike = (one.part.whole for one in found if one.part and one.part.knob == part.knob)
-        number = list(dict.fromkeys(alike)).index(part.whole)
-        letter = ascii_uppercase[number % len(ascii_uppercase)]
+        letter = letter_of(part, found)
         if part.added:
             return f"Sparks {letter} longer"
         if part.kept:

@@ -200,3 +200,10 @@ def test_a_win_at_the_first_try_is_held_against_the_plan_that_the_board_suggests
     asked(game)
     assert game.shows("Tempting plan") and game.shows("On the pad past the ring the way back")
     assert not game.app.ui.shortened
+
+
+def test_each_piece_has_the_letter_of_its_tab_on_the_board(game):
+    opened(game, WARM)
+    play(game, [("sparks", [(0, 0), (1, 0), (0, 9)])])
+    asked(game)
+    assert {"A", "B"} <= set(game.app.ui.written) and game.shows("Spark B")

@@ -18,7 +18,7 @@ from qgame.ui.widgets import Ui
 
 HEIGHT, TRACK = 36, 20
 SLICES = 160
-THIN = 0.35  # Of the track: what the most exploring of the try fills.
+THIN = 0.25  # Of the track: what the most exploring of the try fills.
 SUCCEEDING = theme.mix(theme.RAISED, theme.MINT, 0.42)
 SNAP = 6  # Units within which a click means the turning point beside it.
 NUDGE = 5  # Episodes.
@@ -102,7 +102,7 @@ class Timeline:
             names = [stage_words(self._level.world, stage, short) for short in (False, True)]
             ink = theme.TEXT if stage.route else theme.MUTED
             if fitting := [name for name in names if ui.measure(name, WORDS) <= right - left - 4]:
-                room = Box(left, track.y + 2, right - left, track.h - 2)
+                room = Box(left, track.y + 4, right - left, track.h - 4)
                 ui.text(fitting[0], room, WORDS, ink, "centre")
                 named = names[0]
             elif stage is now.stages[-1] and now.episode == self._episodes and names[0] != named:

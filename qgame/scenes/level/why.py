@@ -115,6 +115,7 @@ class Why(Scene):
                 pane.chart.draw(ui, box.cut_bottom(fork_chart.HEIGHT, 4).inset(4, 0))
             pane.draw(ui, box, self.zoomed, previewed)
         self._number_lights(ui)
+        self._letter_pieces(ui)
         if ui.input.pressed and (cell := self.panes[0].board.pointed) is not None:
             self._choose_at(world.place(cell))
 
@@ -126,6 +127,13 @@ class Why(Scene):
             won.number(ui, part.places[0], words.light_numbers(part))
         for stay in other.missed:
             other.number(ui, stay.place, str(stay.number))
+
+    def _letter_pieces(self, ui: Ui) -> None:
+        """As their tabs name them."""
+        found = self._job.result
+        pieces = words.lettered(found)
+        for part in pieces if len(pieces) > 1 else ():
+            self.panes[0].number(ui, part.places[0], words.letter_of(part, found))
 
     def _choose_at(self, place: Place) -> None:
         """The first tab of the piece that is there, unless the chosen one is about it."""

@@ -132,6 +132,7 @@ class Pane:
             area = board.draw(ui, box, side.result.settings, lantern, self._rim, under_stream)
         board.pointed = camera.cell_at((ui.px(ui.input.mouse[0]), ui.px(ui.input.mouse[1])))
         with ui.clipped(area.inset(-6)):
+            draw_dotted(ui, camera, [self._safe_way], DETOUR, 1.8)  # A band may run along it.
             _outline(ui, camera, self._outlined, LEFT_OUT)
             _outline(ui, camera, set(map(world.place, contrast.spared)), theme.RED)
             _outline(ui, camera, set(map(world.place, self._feared)), theme.ORANGE)
@@ -149,7 +150,7 @@ class Pane:
                 self._draw_cards(ui, Callouts(ui, board.live_board, world, box, self._in_view))
 
     def number(self, ui: Ui, place: Place, number: str) -> None:
-        """Of a stop of the lantern."""
+        """Of a stop of the lantern, or the letter of a piece."""
         board = self.board.live_board
         rect = board.camera.rect_of(self.level.world.cell(place))
         if board.camera.board.contains(rect):
@@ -186,9 +187,8 @@ class Pane:
             _draw_stretch(ui, camera, search.cells, SEARCHED)
         if self._stale and not self.run:
             _draw_stretch(ui, camera, self._stale.cells, STALE)
-        if self._safe_way:
-            draw_dotted(ui, camera, [self._safe_way], DETOUR, 1.8)
-        elif Key.DETOUR in keys and detour and detour.route and detour.first <= self.episode:
+        took_detour = detour and detour.first <= self.episode and not self._safe_way
+        if Key.DETOUR in keys and took_detour and detour and detour.route:
             draw_dotted(ui, camera, [detour.route.cells], DETOUR, 1.8)
 
     def _draw_cards(self, ui: Ui, callouts: Callouts) -> None:
