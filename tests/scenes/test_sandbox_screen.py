@@ -295,3 +295,17 @@ def test_scrolling_a_panel_moves_no_slider(launch):
     game.hover((x * game.app.ui.scale, y * game.app.ui.scale))
     game.send(Event(pygame.MOUSEWHEEL, y=-1))
     assert session(game).scenario == before and game.widget("Discount γ").box.centre[1] < y
+
+
+def test_the_chart_that_is_kept_between_frames_is_the_one_that_would_be_drawn(sandbox):
+    for step in ("+50", "Next chart", "+50", "Reset"):
+        sandbox.frame()
+        sandbox.click(step)
+        sandbox.wait_until(lambda: not sandbox.app.scene.session.hurried)
+        sandbox.wait(1, pace=0.1)
+        sandbox.hover((0, 0))
+        chart = (0, 570, 900, 150)
+        kept = pygame.surfarray.array3d(sandbox.surface.subsurface(chart)).astype(int)
+        sandbox.resize((1024, 560))
+        sandbox.resize((1280, 720))
+        assert abs(pygame.surfarray.array3d(sandbox.surface.subsurface(chart)) - kept).max() <= 2

@@ -1,5 +1,7 @@
 """How the run is going: the figures in the header, and its chart."""
 
+from functools import partial
+
 import numpy as np
 import pygame
 
@@ -11,12 +13,14 @@ from qgame.text.curves import CHARTS
 from qgame.text.routes import policy_words
 from qgame.ui import charts, theme
 from qgame.ui.layout import Box
+from qgame.ui.still import Still
 from qgame.ui.theme import short_count
 from qgame.ui.widgets import Ui
 from qgame.world.tiles import PRIZES, Event, Kind
 
 LEAST_EPISODES, LEAST_STEPS = 20, 100
 MOST_POINTS = 300
+OVERHANG = 7  # Of a chart's figures.
 WARNING = theme.LABEL
 BEST = {Chart.RETURN: "best possible, undiscounted", Chart.STEPS: "best route"}
 
@@ -54,9 +58,25 @@ def draw_header(ui: Ui, bar: Box, session: Session, truth: Truth, ready: bool) -
         )
 
 
-def draw_chart_panel(ui: Ui, box: Box, session: Session, truth: Truth, warning: str | None) -> None:
-    """With its switch, and any warning in place of its title."""
-    _draw_switch(ui, box.cut_right(24, 4).cut_top(20), session)
+class ChartPanel:
+    """The chart with its switch, and any warning in place of its title."""
+
+    def __init__(self, session: Session, truth: Truth) -> None:
+        self._session, self._truth, self._still = session, truth, Still()
+
+    def draw(self, ui: Ui, box: Box, warning: str | None, may_lag: bool) -> None:
+        session, truth, switch = self._session, self._truth, box.cut_right(24, 4).cut_top(20)
+        lines = (session.curve, session.curve.episodes, session.chart, session.has_epsilon)
+        marks = (_best(session, truth), truth.facts and truth.facts.lesser_return)
+        content = (lines, marks, session.settings.gamma, warning)
+        paint = partial(_draw_with_warning, ui, box, session, truth, warning)
+        self._still.draw(ui, box.inset(-OVERHANG), content, paint, may_lag)
+        _draw_switch(ui, switch, session)
+
+
+def _draw_with_warning(
+    ui: Ui, box: Box, session: Session, truth: Truth, warning: str | None
+) -> None:
     if not warning:
         draw_chart(ui, box, session, truth)
         return

@@ -81,6 +81,8 @@ class Sandbox(Scene):
         self.session = session = Session(first, seed)
         self.truth = Truth(services.jobs, session)
         self.view = View(session, self.truth, services.audio)
+        self._chart = readouts.ChartPanel(self.session, self.truth)
+        self._charts_turn = False  # In a hurry, the chart and the values take turns to be redrawn.
         self.filing = Filing(self, session, draft)
         self.editor = Editor(session.scenario, self._edit, services.say)
         self.keeps_table = False  # Through an edit.
@@ -146,6 +148,7 @@ class Sandbox(Scene):
 
     def draw(self, ui: Ui) -> None:
         session, truth = self.session, self.truth
+        self._charts_turn ^= True
         if not self._greeted:
             self._greet()
         if session.hurried and ui.key(pygame.K_ESCAPE):
@@ -263,7 +266,13 @@ class Sandbox(Scene):
     def _draw_board(self, ui: Ui, box: Box) -> None:
         if not self.session.running:
             self.truth.refresh()
-        board = self.view.draw(ui, box, self.knobs.arrows, self.tab == Tab.EDIT)
+        board = self.view.draw(
+            ui,
+            box,
+            self.knobs.arrows,
+            self.tab == Tab.EDIT,
+            may_lag=self.session.hurried and self._charts_turn,
+        )
         if self._painting:
             self.pointing.paint(ui, board, self.editor)
         else:
@@ -271,7 +280,7 @@ class Sandbox(Scene):
 
     def _draw_chart_panel(self, ui: Ui, box: Box) -> None:
         warning = warning_of(self.session, self.truth, learning=self.tab == Tab.LEARN)
-        readouts.draw_chart_panel(ui, box, self.session, self.truth, warning)
+        self._chart.draw(ui, box, warning, may_lag=self.session.hurried and not self._charts_turn)
 
     def _edit(self, scenario: Scenario) -> None:
         session = self.session

@@ -60,6 +60,7 @@ class View:
         self._session, self._truth = session, truth
         self.live_board = LiveBoard(session.state, audio)
         self.shows, self.picker = Shows.VALUES, StatePicker()
+        self._last_look: Look | None = None
         self._world = session.world
         self._seen = (session.resets, False)
         self._phase = 0
@@ -114,9 +115,12 @@ class View:
         look = shading.wedges(*scene) if wedged else shading.learned(*scene, arrows=arrows)
         return shading.routed(look, session.table.q, verdict.route) if verdict else look
 
-    def draw(self, ui: Ui, box: Box, arrows: bool, editing: bool) -> Box:
+    def draw(self, ui: Ui, box: Box, arrows: bool, editing: bool, may_lag: bool) -> Box:
         """The board, with its strips if there is room. Returns the room that the cells take."""
-        session, live_board, look = self._session, self.live_board, self.look(arrows)
+        session, live_board, last = self._session, self.live_board, self._last_look
+        look = self._last_look = (
+            last if may_lag and last and last.world is session.world else self.look(arrows)
+        )
         world, robot = session.world, live_board.hero.state % session.world.states
         if ui.key(pygame.K_v):
             self.shows = Shows(self.shows.value % len(Shows) + 1)
