@@ -261,6 +261,14 @@ def test_an_experiment_keeps_its_conclusion_and_shows_what_optimal_earns(sandbox
     assert sandbox.shows("58×") and not sandbox.shows("optimal at")
 
 
+def test_the_line_of_what_optimal_earns_names_the_gamma_on_the_slider(sandbox):
+    for label in ("Watch for", experiments()[2].title, "Play", "Learn"):
+        sandbox.click(label)
+    sandbox.app.scene.session.tune(gamma=0.5)
+    sandbox.settle()
+    assert sandbox.shows("optimal at γ = 0.5")
+
+
 def test_the_lessons_first_predictions_come_out_as_its_table_says(sandbox):
     for label in ("Watch for", experiments()[0].title, "α = 0.5"):
         sandbox.click(label)

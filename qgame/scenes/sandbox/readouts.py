@@ -67,8 +67,9 @@ class ChartPanel:
     def draw(self, ui: Ui, box: Box, warning: str | None, may_lag: bool) -> None:
         session, truth, switch = self._session, self._truth, box.cut_right(24, 4).cut_top(20)
         lines = (session.curve, session.curve.episodes, session.chart, session.has_epsilon)
-        marks = (_best(session, truth), truth.facts and truth.facts.lesser_return)
-        content = (lines, marks, session.settings.gamma, warning)
+        facts = truth.facts  # Their γ, since they can trail the slider's.
+        lesser = facts and (facts.lesser_return, facts.solution.problem.gamma)
+        content = (lines, _best(session, truth), lesser, warning)
         paint = partial(_draw_with_warning, ui, box, session, truth, warning)
         self._still.draw(ui, box.inset(-OVERHANG), content, paint, may_lag)
         _draw_switch(ui, switch, session)
