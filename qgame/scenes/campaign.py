@@ -9,6 +9,7 @@ from qgame.scenes.level.scene import LevelScene
 from qgame.scenes.shared import chrome, own_learner
 from qgame.scenes.shared.scene import Scene
 from qgame.scenes.shared.services import Services
+from qgame.scenes.shared.thumbnails import is_secret
 from qgame.storage import catalog
 from qgame.ui import theme
 from qgame.ui.layout import Box
@@ -79,7 +80,7 @@ class Campaign(Scene):
             record.stars,
             chosen=upcoming,
             skin=course.skins[number],
-            secret=level.rules.warm_up == "fog" and not record.tries,
+            secret=is_secret(level, record),
         )
         corner = Box(place.x + 7, place.bottom - 22, place.w - 14, 16)
         ui.text(str(number + 1), corner, theme.CAPTION, theme.FAINT)

@@ -158,7 +158,7 @@ SCENES: dict[str, tuple[Move, ...]] = {
     "open-pack": (_keep_a_pack, "My levels", "Open a pack"),
     "hand-in": (
         *(_keep_a_pack, "My levels", "Week 1", "Play level 1", 1.5, _solve_first_level),
-        *("Run", "Skip", 3.0, "Back", 0.5, "Hand in"),
+        *("Run", "Skip", 3.0, "Back", 0.5, Player.settle, "Hand in"),
     ),
     "settings": ("Settings",),
 }

@@ -358,3 +358,14 @@ def test_frames_go_on_while_the_lock_is_held_and_quitting_saves(game):
         assert game.services.profile.preferences.muted and not game.shows("another copy")
     game.close()
     assert Profile(game.services.folder).preferences.muted
+
+
+def test_a_world_that_is_listed_at_two_sizes_keeps_both_of_its_pictures(sandbox):
+    sandbox.services.library.save(catalog.built_in(catalog.DEFAULT_WORLD))
+    sandbox.click("World")
+    for _ in range(50):  # Each draws at least one more.
+        sandbox.frame()
+    before = pygame.image.tobytes(sandbox.surface, "RGB")
+    sandbox.frame()
+    still = pygame.image.tobytes(sandbox.surface, "RGB") == before
+    assert still and not sandbox.app.scene.busy

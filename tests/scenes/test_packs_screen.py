@@ -8,8 +8,10 @@ from playing import drop, play, rename_field
 
 from qgame import cli
 from qgame.commands import window
+from qgame.scenes.shared import thumbnails
 from qgame.storage import catalog, packs
 from qgame.storage.level_key import level_key
+from qgame.storage.level_records import Try
 
 
 @pytest.fixture
@@ -36,6 +38,8 @@ def test_a_pack_is_picked_ordered_and_saved_with_or_without_its_answers(game):
     game.type("Week é")
     game.click("Back")
     game.click("Stay")
+    game.click("Back")
+    game.press(pygame.K_RETURN)
     game.click("Save the pack")
     whole = packs.Pack("Week é", (WALK, second))
     assert packs.read(exported(game)) == whole.without_answers()
@@ -160,3 +164,15 @@ def test_a_live_try_is_marked_as_it_was_played(game, tmp_path, capsys, knob):
     assert cli.main(["mark", folder, "--pack", str(path), "--csv", out, "--json"]) == 0
     (row,) = json.loads(capsys.readouterr().out)["rows"]
     assert row["levels"] == [{"stars": 3, "share": verdict.share, "tries": 1}]
+
+
+def test_a_level_that_begins_in_fog_has_no_picture_until_it_is_tried(game, monkeypatch):
+    level, drawn = catalog.built_in("the-long-walk"), []
+    monkeypatch.setattr(thumbnails.Thumbnails, "draw", lambda *args: drawn.append(args))
+    game.services.library.keep_pack(packs.Pack("Fog", (level,)))
+    game.click("My levels")
+    game.click("Fog")
+    assert game.shows(level.name) and not drawn
+    game.services.profile.add_try(level_key(level), Try({"epsilon": 0.0}, 0.0, 0), {})
+    game.frame()
+    assert drawn

@@ -43,8 +43,8 @@ class PackMaker(Scene):
     def draw(self, ui: Ui) -> None:
         _, body, leaving = chrome.header(ui, self, "Make a pack")
         if leaving and self._picked and list(self._picked) != self._saved:
-            choices = {"Leave": self.pop, "Stay": None}
-            self.push(Dialog(self.services, "Leave this pack?", "It has not been saved.", choices))
+            choices = {"Stay": None, "Leave": self.pop}
+            self.push(Dialog(self.services, "Leave this pack?", "It is not saved.", choices))
         elif leaving:
             self.pop()
         panel = ui.panel(body.cut_right(PANEL_WIDTH, theme.MARGIN))

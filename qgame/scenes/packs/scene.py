@@ -16,6 +16,7 @@ from qgame.scenes.shared.dialogs import Dialog
 from qgame.scenes.shared.scene import Scene
 from qgame.scenes.shared.services import Services
 from qgame.scenes.shared.shelf import card_places
+from qgame.scenes.shared.thumbnails import is_secret
 from qgame.storage.packs import Pack
 from qgame.storage.profile import Profile
 from qgame.ui import theme
@@ -70,7 +71,10 @@ class PackScene(Scene):
             places = card_places(ui, len(stars) + len(source.broken))
             for n, (level, place) in enumerate(zip(course.levels, places, strict=False)):
                 widget = ui.interact(level.name, place, name=f"Level {n + 1}")
-                self.thumbnails.card(ui, widget, level.world, stars[n], chosen=n == upcoming)
+                secret = is_secret(level, profile.record(scored.keys[n]))
+                self.thumbnails.card(
+                    ui, widget, level.world, stars[n], chosen=n == upcoming, secret=secret
+                )
                 corner = Box(place.x + 8, place.bottom - 22, 30, 16)
                 ui.text(str(n + 1), corner, theme.CAPTION, theme.MUTED)
                 if widget.clicked:

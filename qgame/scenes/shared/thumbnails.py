@@ -5,6 +5,8 @@ import time
 import pygame
 
 from qgame.board.picture import thumbnail
+from qgame.learning.scenario import Scenario
+from qgame.storage.level_records import LevelRecord
 from qgame.ui import theme
 from qgame.ui.context import Widget
 from qgame.ui.layout import Box
@@ -13,34 +15,41 @@ from qgame.world.world import World
 
 USUAL_SECONDS = 0.005  # For one picture.
 
-Key = tuple[World, bool, str]  # Whether it is dim, and its skin.
-Room = tuple[int, int]
+Key = tuple[World, tuple[int, int], bool, str]  # Its room, whether it is dim, and its skin.
+
+
+def is_secret(level: Scenario, record: LevelRecord) -> bool:
+    """Its picture would give away the walk in fog that is still to come."""
+    return level.rules.warm_up == "fog" and not record.tries
 
 
 class Thumbnails:
     def __init__(self) -> None:
-        self._ready: dict[Key, tuple[Room, pygame.Surface]] = {}
-        self._wanted: dict[Key, Room] = {}
+        self._ready: dict[Key, pygame.Surface] = {}
+        self._wanted: list[Key] = []
+        self._screen: object = None  # That the pictures were made for.
         self.busy = False
 
     def make(self, deadline: float) -> None:
         """Those that the last frame lacked: at least one, and more if there is time."""
-        wanted, self._wanted, self.busy = self._wanted, {}, bool(self._wanted)
-        for (world, dim, skin), room in wanted.items():
+        wanted, self._wanted, self.busy = self._wanted, [], bool(self._wanted)
+        for world, room, dim, skin in dict.fromkeys(wanted):
             picture = thumbnail(world, room, skin)
             picture.set_alpha(90 if dim else None)
-            self._ready[world, dim, skin] = (room, picture)
+            self._ready[world, room, dim, skin] = picture
             if time.perf_counter() + USUAL_SECONDS > deadline:
                 break
 
     def draw(self, ui: Ui, box: Box, world: World, dim: bool, skin: str = "plain") -> None:
-        key, room = (world, dim, skin), (max(8, ui.px(box.w)), max(8, ui.px(box.h)))
+        if (screen := (ui.surface.size, ui.scale)) != self._screen:
+            self._screen, self._ready = screen, {}
+        key = (world, (max(8, ui.px(box.w)), max(8, ui.px(box.h))), dim, skin)
         if not ui.pixels(box).colliderect(ui.surface.get_clip()):
             return
-        if (ready := self._ready.get(key)) and ready[0] == room:
-            ui.picture(ready[1], box.centre)
+        if ready := self._ready.get(key):
+            ui.picture(ready, box.centre)
         else:
-            self._wanted[key] = room
+            self._wanted.append(key)
 
     def card(
         self,
