@@ -45,7 +45,7 @@ class SettingsScene(Scene):
             ui.row(6)
             ui.caption("Display")
             toggle("fullscreen", "Fullscreen")
-            toggle("reduced_motion", "Reduced motion", "No shaking, sparks or wipes.")
+            toggle("reduced_motion", "Reduced motion", "No shaking, bursts or wipes.")
             white_toggle(ui, self.services)
             ui.row(6)
             ui.caption("Play")

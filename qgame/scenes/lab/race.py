@@ -11,7 +11,7 @@ from qgame.learning.training import DEFAULT_EPISODES
 from qgame.scenes.lab import race_chart
 from qgame.scenes.lab.lane import AGENTS, Lane
 from qgame.scenes.shared import chrome, controls, state_picker
-from qgame.scenes.shared.exporting import export, export_chart
+from qgame.scenes.shared.exporting import export, export_chart, png_button
 from qgame.scenes.shared.own_learner import fault_words
 from qgame.scenes.shared.scene import Scene
 from qgame.scenes.shared.services import Services
@@ -140,7 +140,7 @@ class Race(Scene):
                 f"{side}_{k}": line for side, r in results.items() for k, line in r.curves.items()
             }
             export(self, subject, "race.csv", tables.curves(range(self.episodes), columns))
-        if ui.button("Chart PNG", bar.cut_right(104, 16), enabled=ready):
+        if png_button(ui, bar, "Chart", enabled=ready):
             export_chart(self, subject, "race.png", self._draw_for_print)
 
     def _draw_book(self, ui: Ui) -> None:

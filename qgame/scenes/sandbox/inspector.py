@@ -3,10 +3,10 @@
 import numpy as np
 
 from qgame.board import glyphs
+from qgame.board.tile_art import key_art
 from qgame.learning.settings import Settings
 from qgame.learning.views import Step
 from qgame.scenes.sandbox.session import Session
-from qgame.scenes.shared.state_picker import key_art
 from qgame.solving.solver import Solution
 from qgame.text.tiles import TILE_WORDS
 from qgame.text.updates import afterword, choice_formula, question_words

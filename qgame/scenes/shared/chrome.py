@@ -30,9 +30,9 @@ def header(ui: Ui, scene: Scene, title: str = "", back: str = "Back") -> tuple[B
     return bar, body.inset(margin), leaving
 
 
-def page(ui: Ui, scene: Scene, title: str, back: str = "Back") -> tuple[Box, Box]:
+def page(ui: Ui, scene: Scene, title: str) -> tuple[Box, Box]:
     """A header whose back button leaves the scene."""
-    bar, body, leaving = header(ui, scene, title, back)
+    bar, body, leaving = header(ui, scene, title)
     if leaving:
         scene.pop()
     return bar, body

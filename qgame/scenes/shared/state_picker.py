@@ -2,12 +2,11 @@
 
 import pygame
 
-from qgame.board.tile_art import face_art, face_of
+from qgame.board.tile_art import key_art
 from qgame.text.tiles import keys_words
 from qgame.ui import theme
 from qgame.ui.layout import Box
 from qgame.ui.widgets import Ui
-from qgame.world.tiles import Kind, Tile
 from qgame.world.world import State, World
 
 STRIP = 32
@@ -64,10 +63,6 @@ class StatePicker:
         ui.text(str(tick), reading, theme.FIGURE, align="centre")
         tick -= ui.button("Earlier tick", less, icon="minus", bare=True, key=pygame.K_COMMA)
         return tick + ui.button("Later tick", more, icon="plus", bare=True, key=pygame.K_PERIOD)
-
-
-def key_art(world: World, pair: str, size: int) -> pygame.Surface:
-    return face_art(face_of(world, Tile(Kind.KEY, pair=pair)), size)
 
 
 def _title(ui: Ui, row: Box, words: str) -> None:
