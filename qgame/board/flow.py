@@ -22,7 +22,7 @@ from qgame.ui.canvas import CENTRE, Canvas, Point
 from qgame.ui.picture_cache import kept
 from qgame.ui.theme import Colour
 from qgame.world.flow import Flow, Link
-from qgame.world.tiles import Kind, Tile
+from qgame.world.tiles import PRIZES, Kind, Tile
 from qgame.world.world import World
 
 BANK = (0x0D, 0x0F, 0x16)
@@ -78,6 +78,8 @@ class FlowView:
                 np.flatnonzero((flow.falls_at > 0) & (flow.departures == 0)).tolist()
             )
             self._traps -= set(np.flatnonzero(flow.departures).tolist())
+        if world := self._world:  # A sentry that crosses a gem does not make it a trap.
+            self._traps = {c for c in self._traps if world.tile(c).traits.event not in PRIZES}
         self._wanted = (
             (_widths(lanes or [flow.onward]), _widths([flow.to_and_fro])) if flow else ({}, {})
         )

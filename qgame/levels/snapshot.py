@@ -49,9 +49,14 @@ class Snapshot:
         return tuple(next(alike) for _, alike in groupby(settled, outline))
 
     @cached_property
+    def usual_route(self) -> Route | None:
+        """At this very episode, which the stages may not have reached."""
+        return commonest(self.learned)
+
+    @property
     def searching(self) -> bool:
         """Whether most have no way to a prize."""
-        return bool(self.learned) and not commonest(self.learned)
+        return bool(self.learned) and not self.usual_route
 
     @cached_property
     def usual_keys(self) -> Ints:

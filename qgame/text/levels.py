@@ -155,6 +155,8 @@ def routes_words(now: Snapshot, best: Route | None) -> str:
         return "no route"
     if not routes or now.searching:
         return "searching" if routes else "none yet"
+    if now.usual_route and now.usual_route.cells[-1] != routes[-1].cells[-1]:
+        routes = (*routes, now.usual_route)
     last = routes[-1]
     if last.ending == Event.BAIT:
         return "to a sweet"
@@ -175,6 +177,8 @@ def outcome_words(result: Debrief) -> str:
             return "other gem"
         if stage.route.steps < best.steps:
             return "earns less"
+        if stage.route.steps == best.steps and result.verdict.optimal.mean() < 0.5:
+            return "many ways"
     return stage_words(result.level.world, stage)
 
 

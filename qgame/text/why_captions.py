@@ -312,7 +312,8 @@ def _danger_words(danger: Danger, other: Danger | None) -> str:
 def _margin_words(contrast: Contrast) -> Iterator[Line]:
     """Why a few more falls were enough to lose."""
     theirs, lives = contrast.other.danger, contrast.won.result.level.rules.lives
-    if theirs and lives and theirs.falls < FEW_FALLS:
+    ours = contrast.won.danger.falls if contrast.won.danger else 0
+    if theirs and lives and theirs.falls < max(FEW_FALLS, MUCH_MORE * ours):
         lost = round(contrast.won.falls_from.sum())
         yield (
             None,

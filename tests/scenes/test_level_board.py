@@ -128,7 +128,7 @@ def test_door_stops_at_the_door_and_burns_no_light_until_the_player_acts(game):
     game.drag(cell_pixel(game, (0, 0)))
     assert finish(game).stars == 3
     assert scene.result.settings.lantern == ((150, 0, 0), (210,))
-    assert game.shows("of 60 episodes of light used")
+    assert game.shows("of 60 lit episodes used")
 
 
 def test_a_second_click_on_skip_starts_nothing(game):

@@ -103,7 +103,7 @@ class Tray:
             count, what = "∞" if left is None else str(left), f"{name}s left"
             spent = not is_tool and resting and light_used > 0
             if spent:
-                count, what = str(light_used), f"of {stock or '∞'} episodes of light used"
+                count, what = str(light_used), f"of {stock or '∞'} lit episodes used"
             elif not is_tool:
                 what = "Episodes of light" + " left" * (not resting)
             if len(offered) == 1:
