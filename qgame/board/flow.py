@@ -78,7 +78,7 @@ class FlowView:
                 np.flatnonzero((flow.falls_at > 0) & (flow.departures == 0)).tolist()
             )
             self._traps -= set(np.flatnonzero(flow.departures).tolist())
-        if world := self._world:  # A sentry that crosses a gem does not make it a trap.
+        if world := self._world:  # A patrol that crosses a gem does not make it a trap.
             self._traps = {c for c in self._traps if world.tile(c).traits.event not in PRIZES}
         self._wanted = (
             (_widths(lanes or [flow.onward]), _widths([flow.to_and_fro])) if flow else ({}, {})

@@ -35,7 +35,7 @@ class Side:
     forks: dict[int, Fork | None] = field(default_factory=dict)  # The deciding one, by episode.
     visits: float = 0.0  # To its cell, in each trip before the winners learned its move.
     brink: Brink | None = None  # Under the part's pads.
-    crossing: Crossing | None = None  # Of the part's sparks, where there are sentries.
+    crossing: Crossing | None = None  # Of the part's sparks, where there are patrols.
 
     @property
     def first_route(self) -> int:

@@ -93,7 +93,7 @@ def _with_brinks(plain: Contrast) -> Contrast:
 
 
 def _with_crossings(plain: Contrast, work: Work) -> Contrast:
-    """Where sparks and a sentry scared only the winners off the prize that the others took."""
+    """Where sparks and a patrol scared only the winners off the prize that the others took."""
     part, result = plain.part, plain.other.result
     world, route = result.level.world, result.last.stages[-1].route if result.last.stages else None
     only_sparks = is_greedy(result.settings, result.last.episode) and not result.settings.lantern
@@ -104,8 +104,8 @@ def _with_crossings(plain: Contrast, work: Work) -> Contrast:
         crossing_of(world, side.result.settings, cells, route.cells[-1], work)
         for side in (plain.won, plain.other)
     )
-    by_a_sentry = not any(by_a_trap(world, p) for p in part.whole.places)
-    if not (by_a_sentry and ours and theirs and any(ours.deadly) and ours.risk > theirs.risk):
+    by_a_patrol = not any(by_a_trap(world, p) for p in part.whole.places)
+    if not (by_a_patrol and ours and theirs and any(ours.deadly) and ours.risk > theirs.risk):
         return plain
     won, other = replace(plain.won, crossing=ours), replace(plain.other, crossing=theirs)
     return replace(plain, won=won, other=other)

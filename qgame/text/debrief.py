@@ -31,7 +31,7 @@ _TIPS = {
     Tip.MORE_TO_FIND: "Their route has changed, but at the ring they still prefer a worse move.",
     Tip.NOT_LEARNED: "They set foot on the better way, but too seldom to its end to learn it.",
     Tip.NEW_BAIT: "They came to rest on a sweet: no way on that they knew was worth more.",
-    Tip.OUT_OF_STEP: "They met a sentry by the ringed cell: random moves put them out of step.",
+    Tip.OUT_OF_STEP: "They met a patrol by the ringed cell: random moves put them out of step.",
     Tip.BAIT_ON_THE_WAY: (
         "They stopped at a sweet. A spark off the best route can teach them something first."
     ),

@@ -44,9 +44,9 @@ _HEART = ("A heart counts a robot's falls on that cell, on average.", "At that t
 LIVES_ENTRY, FALLS_ENTRY = ("Lives lost", *_HEART), ("Falls", *_HEART)
 PIPS_ENTRY = (
     "Timing",
-    "A dot for each turn of the sentry's round. The ringed one is now. On a red one, it is here. "
-    "Point at any cell to see where the sentries stand when the squad gets there.",
-    "Point at a sentry's path. Red: it is there on that turn.",
+    "A dot for each tick of the patrol's beat. The ringed one is now. On a red one, it is here. "
+    "Point at any cell to see where the patrols stand when the squad gets there.",
+    "Point at a patrol's beat. Red: it is there on that tick.",
 )
 ROUTE_ENTRY = (
     "Route",
@@ -75,7 +75,7 @@ STAYS_ENTRY = (
     "Where it stood, in order.",
 )
 OLD_ROAD_ENTRY = ("Old route", "A route that the squad once took, and has given up.")
-SENTRY_TIP = "It steps whenever a robot does. Meeting it is a fall."
+PATROL_TIP = "It steps whenever a robot does. Meeting it is a fall."
 REFUSALS = {
     Placed.NO_GROUND: "A piece works only where a robot can stand.",
     Placed.FIXED: "That pad is part of the level, and a spark would do nothing on it.",
@@ -117,7 +117,7 @@ def running_words(run: Run, held: bool) -> str:
     rules, now = run.level.rules, run.snapshot
     if run.standing and not held:
         act = "Aim the lantern" if "lantern" in rules.knobs else "Explore"
-        other = "or Pause to think" if run.countdown > 0 else "or press Resume"
+        other = "or Pause to think" if run.countdown > 0 else "or press Go on"
         how_long = " for a count of three" * (run.countdown > 0)
         return f"Time stands at episode {run.episode}{how_long}. {act} to go on, {other}."
     if run.hurrying:
@@ -308,12 +308,12 @@ def beat_words(world: World, cell: int) -> str:
     if not any(taken):
         return ""
     if all(taken):
-        return "A sentry always stands here."
+        return "A patrol always stands here."
     rare = sum(taken) <= len(taken) / 2
     steps = [step for step in range(1, 3 * len(taken) + 1) if taken[step % len(taken)] == rare]
     first = ", ".join(map(str, steps[:6]))
-    return f"A sentry {'stands here' if rare else 'is away'} only on steps {first}…"
+    return f"A patrol {'stands here' if rare else 'is away'} only on steps {first}…"
 
 
 def arrival_words(step: int) -> str:
-    return f"With no waiting, the squad is here on step {step}, and the sentries stand as shown."
+    return f"With no waiting, the squad is here on step {step}, and the patrols stand as shown."

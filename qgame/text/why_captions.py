@@ -37,7 +37,7 @@ class Key(Enum):
     TRAPS = auto()
     MISSED = auto()
     SLIP = auto()
-    SENTRY = auto()
+    PATROL = auto()
     LEAP = auto()
     MORE_FEAR = auto()
     STALE = auto()
@@ -102,9 +102,9 @@ def _won_lines(contrast: Contrast) -> Iterator[Line]:
         yield Key.RING, _danger_words(won.danger, contrast.other.danger)
         yield from _margin_words(contrast)
     if won.crossing and part and len(part.whole.places) > 1:
-        yield Key.SENTRY, "The sparks toss a robot to and fro until the sentry comes."
+        yield Key.PATROL, "The sparks toss a robot to and fro until the patrol comes."
     elif won.crossing:
-        yield Key.SENTRY, "No moment is safe to cross this spark."
+        yield Key.PATROL, "No moment is safe to cross this spark."
     if contrast.scared:
         yield Key.FEAR, "A random move here can be fatal, so they have come to fear this way."
     if won.brink and won.brink.blown:
@@ -165,11 +165,11 @@ def _other_lines(contrast: Contrast) -> Iterator[Line]:
         yield Key.PART, f"These sparks throw robots on, even {holding(contrast)}."
     if other.crossing and other.crossing.held and other.crossing.risk < SAFE:
         yield (
-            Key.SENTRY,
-            "They wait for the sentry to pass, and are off the spark before it is back.",
+            Key.PATROL,
+            "They wait for the patrol to pass, and are off the spark before it is back.",
         )
     elif other.crossing and other.crossing.risk < SAFE:
-        yield Key.SENTRY, "With no random move here, they can time their way past the sentry."
+        yield Key.PATROL, "With no random move here, they can time their way past the patrol."
     elif (advice := other.result.advice) and advice.tip == Tip.DODGED:
         yield None, "They cross a spark at a moment when it is safe, and are not scared."
     if other.brink and other.brink.blown:

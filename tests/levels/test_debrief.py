@@ -264,7 +264,7 @@ def test_advice_knows_that_expected_sarsa_shuns_its_own_exploring(name, changes,
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_a_spark_that_they_cross_between_a_sentrys_rounds_is_said_to_be_dodged(seed):
+def test_a_spark_that_they_cross_between_a_patrols_rounds_is_said_to_be_dodged(seed):
     level = catalog.built_in("hide-and-seek")
     level = replace(level, challenge=replace(level.rules, seed=seed))
     lone, pair = (((5, 3),), ((5, 3), (5, 4)))

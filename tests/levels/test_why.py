@@ -260,12 +260,12 @@ def walk_from(side, tick, robots=4000):
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-def test_hide_and_seek_opens_on_two_sparks_that_hold_a_robot_until_the_sentry_comes(seed):
+def test_hide_and_seek_opens_on_two_sparks_that_hold_a_robot_until_the_patrol_comes(seed):
     found = why("hide-and-seek", seed)
     names = [tabs.tab_words(one, found, True)[0] for one in found]
     assert names == ["One spark of A", "Sparks A", "Spark B"]
     one, ticks = found[0], range(8)
-    assert "until the sentry comes" in won_words(one) and "before it is back" in other_words(one)
+    assert "until the patrol comes" in won_words(one) and "before it is back" in other_words(one)
     for side, met in ((one.won, (0.05, 0.15)), (one.other, (0, 0.005))):
         held = np.array(side.crossing.held)
         assert min(np.abs(walk_from(side, tick) - held).max() for tick in ticks) < 0.025

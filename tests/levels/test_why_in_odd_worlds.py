@@ -59,7 +59,7 @@ def test_a_door_that_most_have_bumped_is_a_false_wall_where_steps_are_free():
     assert false_walls(level.world, at_once(level, explored, Work(1)).last) == [2]
 
 
-def test_waiting_for_a_sentry_is_a_bump_and_not_going_back():
+def test_waiting_for_a_patrol_is_a_bump_and_not_going_back():
     world = World(("S.G", "#.#"), patrols=[[(1, 1), (0, 1), (0, 1)]])
     waits = [name for state, to, name in named_moves(world) if state.cell == to.cell == 0]
     assert len(waits) > 3 and set(waits) == {"a bump"}

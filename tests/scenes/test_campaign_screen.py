@@ -209,7 +209,7 @@ def test_a_watched_run_can_be_paused_ends_by_itself_and_is_retried_with_one_key(
     episode = scene.run.episode
     game.wait(3, pace=0.1)
     assert 0 < scene.run.episode == episode
-    game.click("Resume")
+    game.click("Go on")
     game.wait(8, pace=0.1)
     expected = attempt(scene.level, replace(scene.level.settings, epsilon=0.2))
     assert not scene.run and scene.result.verdict.passed.tolist() == expected.passed.tolist()

@@ -111,7 +111,7 @@ def test_the_way_to_a_key_and_the_way_back_have_a_lane_and_values_each(game):
     assert scene.board.values_with is None
 
 
-def test_pointing_at_a_cell_holds_the_sentries_where_the_squad_would_meet_them(game):
+def test_pointing_at_a_cell_holds_the_patrols_where_the_squad_would_meet_them(game):
     patrol = "[[patrols]]\npath = [[2, 2], [2, 1], [2, 2], [2, 2]]"
     scene = opened(game, level_text("\nS....G\n##.###\n#..###\n", world=patrol, tiles=""))
     point_at(game, (2, 2))

@@ -133,4 +133,4 @@ def test_a_patrol_level_explains_its_pips(game):
     patrol = "[[patrols]]\npath = [[2, 2], [2, 1], [2, 2], [2, 2]]"
     opened(game, level_text("\nS....G\n##.###\n#..###\n", world=patrol, tiles=""))
     assert game.shows("it is there on that turn")
-    assert game.shows("Timing") and game.shows("Sentry −1")
+    assert game.shows("Timing") and game.shows("Patrol −1")

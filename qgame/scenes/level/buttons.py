@@ -33,7 +33,7 @@ def draw_running(ui: Ui, box: Box, sitting: Sitting, run: Run) -> None:
         ui.text("Hold Space to run", main, theme.LABEL, ui.plate(widget, theme.AMBER), "centre")
     else:
         still = sitting.paused or (run.standing and run.countdown <= 0)
-        label, icon = ("Resume", "play") if still else ("Pause", "pause")
+        label, icon = ("Go on", "play") if still else ("Pause", "pause")
         if ui.button(label, main, icon=icon, name="Pause", key=pygame.K_p, primary=still):
             sitting.paused = not still
             if still:

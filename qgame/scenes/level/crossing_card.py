@@ -1,4 +1,4 @@
-"""How long sparks hold a robot, beside the steps at which a sentry comes."""
+"""How long sparks hold a robot, beside the steps at which a patrol comes."""
 
 from qgame.board.patrols import creature
 from qgame.levels.risk import Crossing

@@ -99,8 +99,8 @@ def _entries(ui: Ui, board: SquadBoard, level: Scenario) -> Iterator[Entry]:
             yield Entry(
                 lambda box: draw_pips(ui, box.centre, 9, (False, True), None), *words.PIPS_ENTRY
             )
-        name = f"Sentry {legend.span([PATROL_REWARD])}"
-        yield Entry(picture(patrols.creature(size)), name, words.SENTRY_TIP)
+        name = f"Patrol {legend.span([PATROL_REWARD])}"
+        yield Entry(picture(patrols.creature(size)), name, words.PATROL_TIP)
     if board.stays:
         yield Entry(picture(piece_art("lantern", size)), *words.STAYS_ENTRY)
     if now and now.hearts.any():

@@ -6,6 +6,7 @@ from qgame.levels.judge import SQUAD_SIZE
 from qgame.scenes.level.legend import draw_legend
 from qgame.scenes.level.sitting import Sitting
 from qgame.scenes.level.tray import STAR_COLOURS
+from qgame.text.basics import percent
 from qgame.text.levels import outcome_words
 from qgame.ui import theme
 from qgame.ui.layout import Box
@@ -42,7 +43,7 @@ def _draw_tries(ui: Ui, box: Box, sitting: Sitting) -> None:
         ui.plate(widget, theme.PANEL, n == shown and not sitting.run)
         top, bottom = card.inset(7, 3).rows(2, 0)
         ui.text(str(number), top.cut_left(20, 0), SMALL, theme.MUTED)
-        ui.text(f"{succeeded}%", top, theme.LABEL.sized(13), STAR_COLOURS[one.stars], "right")
+        ui.text(percent(one.share), top, theme.LABEL.sized(13), STAR_COLOURS[one.stars], "right")
         if result and result.last.stages:
             ui.text(outcome_words(result), bottom, SMALL, theme.TEXT, "right")
     if ui.key(pygame.K_t):

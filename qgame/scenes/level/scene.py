@@ -245,7 +245,7 @@ class LevelScene(Scene):
         elif cursor is not None and not (run and run.live):
             outline_cell(ui, live_board, cursor, theme.TEXT if self._tray.tool else theme.MUTED)
             near = live_board.units(ui, live_board.camera.rect_of(cursor))
-            # Under the board, words cover no sentry.
+            # Under the board, words cover no patrol.
             ui.tip_at(self.board.words_for(cursor), board if world.patrols else near.inset(0, -14))
             self._place(ui, stroke, cursor)
         if not (run and run.live) or self.paused:  # They would cover what is being aimed at.

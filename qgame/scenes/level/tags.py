@@ -99,14 +99,14 @@ class Tags:
                 self._tag(self._spot(cell), theme.figure(values[cell], digits), theme.GROUND, ink)
 
     def beat(self, cell: int, tick: int) -> None:
-        """When a sentry stands there, if one ever does."""
+        """When a patrol stands there, if one ever does."""
         period, taken = self._world.period, guarded(self._world, cell)
         if any(taken) and period <= MOST_PIPS:
             x, y = self._spot(cell, TOP)
             draw_pips(self._ui, (x, y - 1), PIP_PITCH, taken, tick % period)
 
     def waits(self, route: Route) -> None:
-        """On each cell where it marks time for a sentry. Neighbours take opposite sides."""
+        """On each cell where it marks time for a patrol. Neighbours take opposite sides."""
         stood = Counter(a for a, b in pairwise(route.cells) if a == b)
         for cell, steps in stood.items():
             side = BOTTOM if cell % 2 and (cell - 1 in stood or cell + 1 in stood) else TOP

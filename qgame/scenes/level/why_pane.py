@@ -308,7 +308,7 @@ def draw_key(ui: Ui, box: Box, key: Key) -> None:
             ui.picture(belief_art.bricks(ui.px(18)), box.centre)
         case Key.RING:
             ui.outline(box.middle(16, 16), theme.TEXT, 8)
-        case Key.SENTRY:
+        case Key.PATROL:
             ui.picture(creature(ui.px(20)), box.centre)
         case Key.SLIP:
             _draw_slip(ui, ui.pixels(box.middle(16, 16)), 2)
