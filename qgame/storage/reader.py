@@ -71,6 +71,8 @@ def parse(text: str, source: str) -> Scenario:
     try:
         if "\0" in text:
             raise InputError("not UTF-8 text; save the file as UTF-8")
+        if text.lstrip().startswith("{") and (kind := _ENVELOPE.search(text)):
+            raise InputError(f"this is a {kind[1]}, not one world or level; {_USES[kind[1]]}")
         bare = _PYTHON_NAME.sub(r"\1", text, count=1)
         if _TOML_LINE.search(bare):
             return _from_toml(text)
@@ -89,6 +91,11 @@ def bare_letters(letters: str) -> set[str]:
     return STANDARD_TILES.keys() - {"P", "" if "K" in letters else "L"}
 
 
+_USES = {
+    "pack": "`qgame play` opens any pack whose name ends in .qpack",
+    "hand-in": "put it in a folder for `qgame mark`",
+}
+_ENVELOPE = re.compile(rf'"qgame"\s*:\s*"({"|".join(_USES)})"')
 _FENCE = re.compile(r"^[ \t]*```\w*[ \t]*$", re.MULTILINE)
 # What leads a map in Python: `desc = [`, `grid = np.array(` or, in a dict, `"4x4": [`.
 _PYTHON_NAME = re.compile(

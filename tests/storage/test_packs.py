@@ -131,3 +131,14 @@ def test_junk_for_any_knob_is_an_objection_or_a_setting():
         level = replace(WALK, challenge=replace(WALK.rules, knobs=(key,), solution=()))
         refused += sum(bool(objection(level, {key: junk})) for junk in JUNK)
     assert refused > 0.9 * len(AGENT_KEYS) * len(JUNK)
+
+
+def test_a_pack_or_a_hand_in_that_is_opened_as_a_world_says_what_it_is(tmp_path):
+    for data, message in (
+        (packs.encoded(PACK), "this is a pack, .*qgame play"),
+        (hand_ins.encoded("A", []), "this is a hand-in, .*qgame mark"),
+    ):
+        with pytest.raises(InputError, match=message):
+            catalog.load(saved(tmp_path, data))
+    about = 'about = \'{"qgame": "pack"}\'\nmap = "S.G"'
+    assert catalog.load(saved(tmp_path, about.encode())).world.rows == ("S.G",)
