@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from itertools import count, islice
+from typing import NamedTuple
 
 import numpy as np
 
@@ -84,34 +85,67 @@ def _fails_alike(one: Contrast, other: Contrast) -> bool:
     return ours == theirs and one.crux == other.crux
 
 
-def _interest(one: Contrast, lost: Settings | None) -> tuple[bool, ...]:
+class _Interest(NamedTuple):
+    """What makes a contrast telling. Each field outranks all those below it together."""
+
+    surprising: bool = False
+    missing_from_lost: bool = False
+    door_met_searching: bool = False
+    sparks_give_chances: bool = False
+    at_the_detour: bool = False
+    mistimed: bool = False
+    indirect: bool = False
+    only_scares: bool = False
+    scares_off_a_route: bool = False
+    clear: bool = False
+    acts_from_afar: bool = False
+    light_or_danger: bool = False
+    open_fork: bool = False
+    loses: bool = False
+
+
+# These are fixed places in that order. A striking contrast goes before any that lacks one of the
+# first three fields, and a little higher if it is with a whole try.
+_STRIKING = _Interest(surprising=True, missing_from_lost=True, door_met_searching=True)
+_STRIKING_TRY = _STRIKING._replace(sparks_give_chances=True)
+# The player has seen their own lost try, so it goes before only the dullest.
+_SEEN = _Interest(light_or_danger=True, open_fork=True, loses=True)
+
+
+def _interest(one: Contrast, lost: Settings | None) -> _Interest:
     """Highest for a plain difference that a player is least likely to have foreseen."""
     part, other = one.part, one.other.result
     if other.passed:
-        return ()
+        return _Interest()
     plain = other.verdict.share < judge.ONE_STAR
-    habit = one.pad_pointing_back is not None or (one.other.danger and one.other.danger.leap)
-    blown = one.other.brink and one.other.brink.blown
-    if plain and (blown or one.bypass or one.stale_road or one.was_too_warm or habit):
-        return (True, True, True, not part)
-    if not part:  # The player has seen it, so it goes before only the dullest.
-        return (*[False] * 9, plain, False, True, True)
+    if plain and _is_striking(one):
+        return _STRIKING if part else _STRIKING_TRY
+    if not part:
+        return _SEEN._replace(clear=plain)
     fork = one.other.fork_after(other.last.episode)
     afar = fork and part.places and other.level.world.place(fork.cell) not in part.covered
     slider = not (part.places or part.knob == "epsilon")
-    return (
-        bool(part.kept or part.added or (part.retimed and one.strange_keys and one.spared))
-        or bool(plain and (one.other.brink or one.leads_to_the_light)),
-        bool(lost and part.is_missing_from(lost)),
-        bool(lost and one.door_met_searching),
-        one.has_more_chances and part.knob == "sparks",
-        bool(one.fallback_from and one.is_at_the_detour),
-        bool(part.retimed and not other.settings.learner.on_policy),
-        bool(one.scared or one.spared or slider),
-        bool(one.scared and not one.missed),
-        bool(one.scared and other.findings[0].cause == Cause.WORSE_ROUTE),
-        plain or one.has_more_chances,
-        bool(one.search or afar),
-        bool(part.stays or one.other.danger),
-        bool(fork and not fork.other.barred),
+    varied = part.kept or part.added or (part.retimed and one.strange_keys and one.spared)
+    return _Interest(
+        surprising=bool(varied or (plain and (one.other.brink or one.leads_to_the_light))),
+        missing_from_lost=bool(lost and part.is_missing_from(lost)),
+        door_met_searching=bool(lost and one.door_met_searching),
+        sparks_give_chances=one.has_more_chances and part.knob == "sparks",
+        at_the_detour=bool(one.fallback_from and one.is_at_the_detour),
+        mistimed=bool(part.retimed and not other.settings.learner.on_policy),
+        indirect=bool(one.scared or one.spared or slider),
+        only_scares=bool(one.scared and not one.missed),
+        scares_off_a_route=bool(one.scared and other.findings[0].cause == Cause.WORSE_ROUTE),
+        clear=plain or one.has_more_chances,
+        acts_from_afar=bool(one.search or afar),
+        light_or_danger=bool(part.stays or one.other.danger),
+        open_fork=bool(fork and not fork.other.barred),
+        loses=True,
     )
+
+
+def _is_striking(one: Contrast) -> bool:
+    danger, brink = one.other.danger, one.other.brink
+    habit = one.pad_pointing_back is not None or (danger and danger.leap)
+    blown = brink and brink.blown
+    return bool(blown or one.bypass or one.stale_road or one.was_too_warm or habit)
