@@ -10,7 +10,6 @@ from qgame.learning.settings import KNOBS, Settings
 from qgame.learning.unused import in_training
 from qgame.levels import careless
 from qgame.levels.breaches import breaches
-from qgame.levels.careless import FIXED_EPSILONS as FIXED_EPSILONS
 from qgame.levels.careless import held
 from qgame.levels.faults import Fault, Rule
 from qgame.levels.judge import ONE_STAR, THREE_STARS, attempt

@@ -14,7 +14,7 @@ from qgame.learning.exploration import as_schedule
 from qgame.learning.learners import ALGORITHMS
 from qgame.learning.settings import KNOBS
 from qgame.learning.squad import Squad
-from qgame.levels import fairness
+from qgame.levels import careless, fairness
 from qgame.levels.judge import judge
 from qgame.solving.routes import follow
 from qgame.solving.solver import solve
@@ -123,7 +123,7 @@ def test_no_brief_or_hint_gives_the_answer(name):
 
 @pytest.mark.parametrize("name", FADING)
 def test_no_fixed_epsilon_wins_a_decay_drill_on_another_seed(name):
-    for epsilon in fairness.FIXED_EPSILONS:
+    for epsilon in careless.FIXED_EPSILONS:
         assert not play(name, epsilon=epsilon, decay=1.0).wins, epsilon
 
 
