@@ -132,5 +132,5 @@ def test_a_squad_spread_over_many_tying_routes_still_has_a_route(game):
 def test_a_patrol_level_explains_its_pips(game):
     patrol = "[[patrols]]\npath = [[2, 2], [2, 1], [2, 2], [2, 2]]"
     opened(game, level_text("\nS....G\n##.###\n#..###\n", world=patrol, tiles=""))
-    assert game.shows("it is there on that turn")
+    assert game.shows("it is there on that tick")
     assert game.shows("Timing") and game.shows("Patrol −1")
