@@ -10,6 +10,7 @@ from qgame.endless.changes import TICKS_A_SECOND, WARNING, Change, Role, Threat
 from qgame.endless.economy import AGENTS, BATTERY, DIG, LEARNED, PACE
 from qgame.endless.maze import GEMS, MOVES, WIDTH, Route
 from qgame.endless.run import Act, Run
+from qgame.endless.sites import Site
 from qgame.endless.situation import Remark, situation_of
 from qgame.endless.upgrades import GAMMA, PADS, Upgrade
 from qgame.endless.waves import Theme
@@ -170,13 +171,13 @@ class Chaser(Bot):
 class Planner(Bot):
     """It teaches each spare in time, and else the chance that adds most, if any repays the light.
 
-    It keeps the light off traps and off bait. With nothing to teach, it digs the wall that saves
-    most, if that will repay its price.
+    It keeps the light off traps and off bait. With nothing to teach, it digs the crack or the
+    two-wall tunnel that gains most, if that will repay its price.
     """
 
     patience, rest, least_gain = 20, 20, 0.6
     enough, fear = LEARNED - 3, 1.0  # The rest learn while its hand moves.
-    foresees = wary = choosy = digs = picks_walls = True
+    foresees = wary = choosy = digs = picks_walls = tunnels = True
     needy = math.inf  # It digs only with less charge than this in store.
     least_profit, reserve = 1.3, 0.1 * BATTERY  # Times the price; and charge that it keeps.
     lingers = 0  # Ticks for which it leaves the light on afterwards.
@@ -186,9 +187,12 @@ class Planner(Bot):
         self._not_before: dict[Change, int] = {}
         self._job: tuple[Change, Layout, int] | None = None
         self._last = (Layout(), 0)
+        self._mouth: int | None = None  # Of a tunnel whose far wall it has gone to dig.
 
     def wants(self) -> Layout:
-        run = self.run
+        run, mouth, self._mouth = self.run, self._mouth, None
+        if mouth and not self._job:
+            return Layout(dig=mouth)
         if self._job:
             chance, layout, since = self._job
             count, spare = learners_of(run, chance), threat_of(run, chance)
@@ -210,20 +214,27 @@ class Planner(Bot):
     def _wall_to_dig(self) -> int | None:
         run = self.run
         unlearned = any(c.role == Role.DUG and run.tick < c.due + 30 for c in run.chances)
-        if not (self.digs and run.digs.cracks) or run.lost or unlearned:
+        if not self.digs or run.lost or unlearned:
+            return None
+        if not (ways := run.digs.tunnels if self.tunnels else run.digs.cracks):
             return None
         if not DIG + self.reserve <= run.stored < self.needy:
             return None
         if not self.picks_walls:
             return Random(run.tick).choice(run.digs.cracks).cell
         now, seconds = run.pay_of(run.route), run.digs.life / TICKS_A_SECOND - 2
-        gains = {
-            cell: now * ((len(run.route) - 1) / steps - 1) * seconds
-            - now * self.wary * len(risks(run, Layout((Act.LIGHT, cell))))
-            for cell, _, steps in run.digs.cracks
-        }
-        best = max(gains, key=gains.__getitem__)
-        return best if gains[best] > self.least_profit * DIG else None
+
+        def profit(way: Site) -> float:
+            walls = run.digs.walls_of(way)
+            risk = sum(len(risks(run, Layout((Act.LIGHT, wall)))) for wall in walls) * self.wary
+            gain = now * (((len(run.route) - 1) / way.steps - 1) * seconds - risk)
+            return gain - self.least_profit * DIG * len(walls)
+
+        if profit(best := max(ways, key=profit)) <= 0:
+            return None
+        *mouth, far = run.digs.walls_of(best)
+        self._mouth = next(iter(mouth), None)
+        return far
 
     def _weigh(self, chance: Change) -> tuple[float, Change, Layout] | None:
         run, count = self.run, learners_of(self.run, chance)
@@ -242,6 +253,8 @@ class Planner(Bot):
             if count >= self.enough and run.lantern is not None:
                 return None
         layout = layout_for(run, chance, self.wary) if gain > self.least_gain * now else None
+        if not layout and chance.role == Role.DUG and len(chance.trail) > 3:
+            layout = Layout((Act.LIGHT, chance.trail[1]))
         if not layout:
             return None
         gain -= now * self.fear * self.wary * len(risks(run, layout))
@@ -334,6 +347,7 @@ _LACKS: dict[str, dict[str, float]] = {
 _LACKS["all four"] = {key: value for lack in _LACKS.values() for key, value in lack.items()}
 _LACKS["takes the waves as they come"] = {"orders_waves": False}
 _LACKS["digs only when it has no backup"] = {"needy": 0.7 * BATTERY}
+_LACKS["digs only cracks"] = {"tunnels": False}
 _LACKS["never digs"] = {"digs": False}
-_LACKS["digs any cracked wall that it can afford"] = {"picks_walls": False}
+_LACKS["digs any cracked wall that it can afford"] = {"picks_walls": False, "tunnels": False}
 LAPSES = {name: type("Lapse", (Planner,), lack) for name, lack in _LACKS.items()}

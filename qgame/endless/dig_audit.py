@@ -34,6 +34,7 @@ class _Account:
     moment: Moment
     charge: float
     points: float
+    trail: Route
 
     def add(self, charge: float, multiplier: int) -> None:
         self.charge += charge
@@ -44,10 +45,10 @@ class DigAudit:
     def __init__(self, run: "Run") -> None:
         self._run = run
         self._open: dict[Change, _Account] = {}
-        self._unused: list[_Account] = []  # Cracked walls, as if dug one after another.
+        self._unused: list[_Account] = []  # Cracks and tunnels, as if dug one after another.
 
     def note_dig(self, door: Change) -> None:
-        self._open[door] = self._account(door.cell, door.trail)
+        self._open[door] = self._account([door.cell], door.trail)
 
     def note_tick(self, earned: float) -> list[Takings]:
         run, shut = self._run, []
@@ -81,36 +82,36 @@ class DigAudit:
         run, digs = self._run, self._unused
         age = run.tick - digs[-1].moment.tick if digs else DIG_LIFE
         if TIME_TO_TEACH <= age < DIG_LIFE and run.tick < run.rules.next_turn(run.tick - age):
-            saved = mazes.savings(run.maze, run.route).get(digs[-1].moment.cell, 0)
-            digs[-1].add(earned * saved / (len(run.route) - 1 - saved), run.multiplier)
+            way = mazes.by_door(run.route, digs[-1].trail) or run.route
+            digs[-1].add(
+                earned * max(0, len(run.route) - len(way)) / (len(way) - 1), run.multiplier
+            )
         elif age >= DIG_LIFE and run.tick % TICKS_A_SECOND == 0 and run.charge > DIG:
             lately = {dig.moment.cell for dig in digs if dig.moment.tick + TURN > run.tick}
-            if best := promising(
-                run, [wall for wall in run.digs.cracks if wall.cell not in lately]
-            ):
-                digs.append(self._account(best.cell, best.trail))
+            if best := promising(run, [way for way in run.digs.tunnels if way.cell not in lately]):
+                digs.append(self._account(run.digs.walls_of(best), best.trail))
 
-    def _account(self, cell: int, trail: Route) -> _Account:
-        run = self._run
-        maze = mazes.changed(run.maze, {cell: mazes.FLOOR})
-        moment = Moment(run.tick, cell, maze, run.route, mazes.by_door(run.route, trail))
-        return _Account(moment, -DIG, -DIG * run.multiplier)
+    def _account(self, walls: list[int], trail: Route) -> _Account:
+        run, price = self._run, DIG * len(walls)
+        maze = mazes.changed(run.maze, dict.fromkeys(walls, mazes.FLOOR))
+        way = mazes.by_door(run.route, trail)
+        moment = Moment(run.tick, walls[0], maze, run.route, way, dug=tuple(walls))
+        return _Account(moment, -price, -price * run.multiplier, trail)
 
     def _lose(self, fault: Fault, moment: Moment, charge: float, points: float) -> None:
         loss = Loss(fault, moment, max(0.0, charge), points)
         self._run.ledger.lose(loss, cause=moment.tick, tick=moment.tick)
 
 
-def promising(run: "Run", walls: list[Site]) -> Site | None:
-    """The one that saves most, if it would clearly repay its price on today's gem."""
-    if not (best := min(walls, key=lambda site: site.steps, default=None)):
-        return None
-    gain = run.pay_of(run.route) * ((len(run.route) - 1) / best.steps - 1)
-    return (
-        best
-        if gain * (run.digs.life - TIME_TO_TEACH) / TICKS_A_SECOND > CLEAR_PROFIT * DIG
-        else None
-    )
+def promising(run: "Run", ways: list[Site]) -> Site | None:
+    """The one that would gain most, if it would clearly repay its price on today's gem."""
+    due = run.pay_of(run.route) * (run.digs.life - TIME_TO_TEACH) / TICKS_A_SECOND
+
+    def clear_gain(way: Site) -> float:
+        price = DIG * len(run.digs.walls_of(way))
+        return due * ((len(run.route) - 1) / way.steps - 1) - CLEAR_PROFIT * price
+
+    return max((way for way in ways if clear_gain(way) > 0), key=clear_gain, default=None)
 
 
 @lru_cache(maxsize=8)

@@ -4,14 +4,18 @@ from collections import Counter
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
+from qgame.endless import maze as mazes
 from qgame.endless import sites
 from qgame.endless.changes import WAVE
 from qgame.endless.economy import DIG_LIFE, DIGS_A_WALL, SHORTEST_DIG
+from qgame.endless.maze import SLOTS, WALL
 from qgame.endless.sites import Site
 from qgame.endless.upgrades import PROPPED, Upgrade
 
 if TYPE_CHECKING:
     from qgame.endless.run import Run
+
+DEEPEST = 3  # Rooms off the river, over which a dug door's way is traced.
 
 
 class Digs:
@@ -39,7 +43,7 @@ class Digs:
 
     @property
     def walls(self) -> list[Site]:
-        """Those that would shorten the river."""
+        """Those that have the river on both sides, and would shorten it."""
         run = self._run
         walls = sites.doors(run.maze, run.route) if self.can_crack else []
         return [w for w in walls if w.steps < len(run.route) - 1 and self._is_idle(w.cell)]
@@ -47,6 +51,34 @@ class Digs:
     @property
     def cracks(self) -> list[Site]:
         return [wall for wall in self.walls if self.left(wall.cell)]
+
+    @property
+    def allowed(self) -> set[int]:
+        """Every wall that can be dug now."""
+        maze = self._run.maze
+        if not (self._run.rules.digs_anywhere and self.can_crack):
+            return {crack.cell for crack in self.cracks}
+        return {s for s in SLOTS if maze[s] == WALL and self.left(s) and self._is_idle(s)}
+
+    @property
+    def tunnels(self) -> list[Site]:
+        """The cracks, and the shortcuts that can be dug through one room off the river."""
+        run, allowed = self._run, self.allowed
+        found = sites.tunnels(run.maze, run.route, 1) if allowed else []
+        return [tunnel for tunnel in found if allowed.issuperset(self.walls_of(tunnel))]
+
+    def walls_of(self, tunnel: Site) -> list[int]:
+        return [cell for cell in tunnel.trail if self._run.maze[cell] == WALL]
+
+    def site_at(self, wall: int) -> Site:
+        """With the best shortcut that digging it completes, or else just its two sides."""
+        run = self._run
+        ways = (*self.cracks, *sites.tunnels(run.maze, run.route, DEEPEST))
+        if complete := [way for way in ways if self.walls_of(way) == [wall]]:
+            return min(complete, key=lambda way: way.steps)
+        steps = mazes.distances(run.maze, run.route[:1])
+        near, far = sorted(SLOTS[wall], key=lambda room: steps.get(room, mazes.SIZE))
+        return Site(wall, (near, wall, far), len(run.route) - 1)
 
     def left(self, wall: int) -> int:
         return DIGS_A_WALL + self._run.kit[Upgrade.CRACKS] - self.made[wall]

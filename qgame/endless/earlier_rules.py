@@ -38,6 +38,7 @@ RULES_OF_2_4 = Rules(
     backs_up=False,
     top_streak=sys.maxsize,
     find_gain=1,
+    lucky_finds=False,
     cut_loss=5,
     counts_pips=True,
     slip_loss=3,
@@ -51,6 +52,7 @@ RULES_OF_2_4 = Rules(
     nearest_gem=44,
     poor_share=0.9,
     digs=True,
+    digs_anywhere=False,
     shallow_search=3 * TICKS_A_SECOND // 2,
     turn_every=2,
 )

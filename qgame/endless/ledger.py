@@ -23,7 +23,7 @@ class Fault(Enum):
     FALLS = auto()
     IDLE_LIGHT = auto()  # Lit, with nothing in it that was worth learning.
     POOR_DIG = auto()  # It brought in less than its price.
-    UNDUG = auto()  # A cracked wall that would have brought in more.
+    UNDUG = auto()  # A wall or a tunnel that would have brought in more.
 
 
 @dataclass(frozen=True)
@@ -37,6 +37,7 @@ class Moment:
     better: Route = ()
     lit: tuple[int, ...] = ()
     spare: tuple[int, int] | None = None  # Its cell, and how many knew it.
+    dug: tuple[int, ...] = ()  # Walls that were, or could have been.
 
 
 @dataclass(frozen=True)

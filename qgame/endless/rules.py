@@ -26,6 +26,7 @@ class Rules:
     backs_up: bool  # That charge is also kept, for when the battery is low.
     top_streak: int
     find_gain: int  # To the streak, as are the losses.
+    lucky_finds: bool  # A decoy is a find too, if the river has moved so that it pays more.
     cut_loss: int
     counts_pips: bool  # A cut then costs only the share of its spare's pips that are empty.
     slip_loss: int  # For lit bait, or a trap in the light.
@@ -39,6 +40,7 @@ class Rules:
     nearest_gem: int  # Steps with every door shut. Else each would come nearer than the last.
     poor_share: float  # Of a rich gem. A river that has less is soon offered one.
     digs: bool
+    digs_anywhere: bool  # Else only walls that have the river on both sides.
     shallow_search: int  # Ticks, before it turns deep.
     turn_every: int  # Waves, after which the start and the home gem change sides. 0 is never.
 
@@ -84,6 +86,7 @@ RULES = Rules(
     backs_up=True,
     top_streak=sys.maxsize,
     find_gain=1,
+    lucky_finds=True,
     cut_loss=5,
     counts_pips=True,
     slip_loss=3,
@@ -97,6 +100,7 @@ RULES = Rules(
     nearest_gem=44,
     poor_share=0.9,
     digs=True,
+    digs_anywhere=True,
     shallow_search=3 * TICKS_A_SECOND // 2,
     turn_every=3,
 )

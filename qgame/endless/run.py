@@ -262,7 +262,7 @@ class Run:
 
     def targets(self, act: Act) -> Collection[int]:
         if act == Act.DIG:
-            return {site.cell for site in self.digs.cracks}
+            return self.digs.allowed
         if act == Act.WAVE:
             return [*map(self.rules.later_waves.index, self.rota.choices(self.tick))]
         return range(len(self.offer) if act == Act.PICK else SIZE)
@@ -278,7 +278,7 @@ class Run:
         elif act == Act.SPARK:
             self._laid.lay(self.tick, at, self.sparks_for(at), self._sparks_end(at))
         elif act == Act.DIG:
-            self._dig(next(site for site in self.digs.cracks if site.cell == at))
+            self._dig(self.digs.site_at(at))
         else:
             self.lantern, self.lit_since = None if act == Act.DARK else at, self.tick
             self.squad.lantern_reach = 2 if act == Act.WIDE_LIGHT else 1

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from qgame.endless import maze as mazes
-from qgame.endless.maze import SLOTS, WALL, WIDTH, Route
+from qgame.endless.maze import FLOOR, ROOMS, SLOTS, WALL, WIDTH, Route
 
 RING = (-WIDTH - 1, -WIDTH, -WIDTH + 1, 1, WIDTH + 1, WIDTH, WIDTH - 1, -1)  # Round a pillar.
+_ROOMS = frozenset(ROOMS)
 
 
 class Site(NamedTuple):
@@ -22,6 +23,28 @@ def doors(maze: str, river: Route) -> list[Site]:
         near, far = sorted(SLOTS[slot], key=river.index)
         sites.append(Site(slot, (near, slot, far), len(river) - 1 - saved))
     return sites
+
+
+def tunnels(maze: str, river: Route, deepest: int) -> list[Site]:
+    """Ways that leave the river, cross at most `deepest` rooms off it, and rejoin it further on.
+
+    Each goes through walls, and its cell is the first of them.
+    """
+    order = {cell: n for n, cell in enumerate(river)}
+    trails: list[Route] = [(cell,) for cell in river[:-1] if cell in _ROOMS]
+    found = []
+    for trail in trails:
+        for slot in mazes.beside(trail[-1]):
+            ahead = 2 * slot - trail[-1]
+            if slot not in SLOTS or maze[slot] not in (WALL, FLOOR) or ahead in trail:
+                continue
+            longer = (*trail, slot, ahead)
+            if ahead not in order and len(trail) < 2 * deepest:
+                trails.append(longer)
+            elif (saved := order.get(ahead, 0) - order[trail[0]] - len(longer) + 1) > 0:
+                walls = [cell for cell in longer if maze[cell] == WALL]
+                found += [Site(cell, longer, len(river) - 1 - saved) for cell in walls[:1]]
+    return found
 
 
 def dead_ends(maze: str, river: Route) -> list[Site]:

@@ -25,6 +25,8 @@ class Remark(Enum):
     GUARDED = auto()
     LEARNED = auto()
     STALLED = auto()
+    HALF_DUG = auto()
+    TUNNEL = auto()
     TEACHING_SPARE = auto()
     TOO_SOON = auto()
     SPARE_COMING = auto()
@@ -116,5 +118,12 @@ def _of_the_light(run: Run) -> Remark:
         return Remark.GUARDED
     if any(lesson.role == Role.SPARE for lesson in lessons):
         return Remark.TEACHING_SPARE
+    if dug := [lesson for lesson in lessons if lesson.role == Role.DUG and not run.lost]:
+        if not any(
+            lesson.trail[0] in run.route and lesson.trail[-1] in run.route for lesson in dug
+        ):
+            return Remark.HALF_DUG
+        if any(not set(lesson.trail) <= set(lit) for lesson in dug):
+            return Remark.TUNNEL
     stalled = run.tick - run.lit_since >= 2 * PATIENCE and not run.lost
     return Remark.STALLED if stalled else Remark.EXPLORING

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from qgame.endless.run import Run, Snap
 
 EARNING = (Role.SHORTCUT, Role.RICH)  # Not a dug door, or the streak could be bought.
+DECOYS = (Role.DUD, Role.BAIT)
 
 
 class Cause(Enum):
@@ -69,7 +70,10 @@ class Streak:
             elif bait.trail[-2] in exploring:
                 self.lit_bait.setdefault(bait, ())
         for snap in snaps:
-            if snap.chance.role in EARNING and run.rules.find_gain:
+            lucky = snap.chance.role in DECOYS and snap.pay > snap.pay_before > 0
+            if (snap.chance.role in EARNING and run.rules.find_gain) or (
+                lucky and run.rules.lucky_finds
+            ):
                 self._swing(Cause.FIND, snap.chance.cell)
             elif snap.chance in self.lit_bait and snap.pay < snap.pay_before and slips:
                 self._swing(Cause.BAIT, snap.chance.cell)

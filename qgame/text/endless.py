@@ -8,7 +8,7 @@ from qgame.endless import upgrades
 from qgame.endless.changes import TICKS_A_SECOND, WAVE
 from qgame.endless.dig_audit import Takings
 from qgame.endless.economy import BATTERY, DIG, DIG_LIFE, DIGS_A_WALL, LEARNED, SPILL, TOP_UP_BELOW
-from qgame.endless.maze import GEMS, Route, open_part
+from qgame.endless.maze import GEMS, SLOTS, WALL, Route, open_part
 from qgame.endless.run import Act, Run, Snap
 from qgame.endless.situation import Remark
 from qgame.endless.streak import GAINS, Cause, Swing
@@ -20,7 +20,9 @@ DARK_RULE = "The squad tries nothing new, except in the lantern's light."
 DIG_PRICE = f"costs {percent(DIG / BATTERY)} of the battery"
 DIG_TERMS = f"opens for up to {DIG_LIFE // TICKS_A_SECOND} s, and {DIG_PRICE}"
 NO_CRACKS = "No digging until the river has turned round"
+ONLY_WALLS = "Only a wall between two passages"
 NO_SAFE_LIGHT = "Dug, but not lit: any light on it covers a red cell"
+ANY_WALL = "Cracks are only the easy ones: any wall between two passages can be dug, for a tunnel."
 SPARE_LABEL = "A spare. Teach it before the red count ends"
 # For the line under the board, and for a label that points at a cell.
 REMARKS = {
@@ -59,6 +61,11 @@ REMARKS = {
         "Either this way is no better, or some step of it is still dark.",
         "The river is not moving",
     ),
+    Remark.HALF_DUG: (
+        "A tunnel pays once it leaves the river and rejoins it, or ends at their gem.",
+        "",
+    ),
+    Remark.TUNNEL: ("Good news travels back. Light a tunnel's far end, and then its mouth.", ""),
     Remark.TEACHING_SPARE: (
         "The river need not move. If the pips do not fill, some step to the spare is dark.",
         "",
@@ -86,7 +93,7 @@ REMARKS = {
     ),
     Remark.CUT: ("Too few knew the spare. Fill its pips before the red count runs out.", ""),
     Remark.TURN_COMING: (
-        "The river turns round after this wave. Doors will shut, so no wall cracks until then.",
+        "The river turns round after this wave. Doors will shut, so nothing can be dug.",
         "",
     ),
     Remark.TURNING: (
@@ -105,13 +112,13 @@ TOOLS = {
     Act.LIGHT: ("Lantern", "Random moves on 3 × 3 cells"),
     Act.WIDE_LIGHT: ("Wide lantern", "Random moves on 5 × 5 cells"),
     Act.SPARK: ("Sparks", "Click a door, a gem or a spare, to lay sparks along the way in to it"),
-    Act.DIG: ("Dig", f"Click a cracked wall, to open it for a while. It {DIG_PRICE}"),
+    Act.DIG: ("Dig", f"Click a wall, to open it for a while. It {DIG_PRICE}"),
 }
 THEMES = {
     Theme.PLAIN: ("", ""),
     Theme.CRACKS: (
         "The walls crack",
-        f"Press D and click a cracked wall, to dig a shortcut of your own. It {DIG_TERMS}. "
+        f"Press D and click a cracked wall, to dig a shortcut and light it. It {DIG_TERMS}. "
         f"Each wall can be dug {DIGS_A_WALL} times in a run, and adds no streak.",
     ),
     Theme.FOOLS_GOLD: ("Fool's gold", "Many gems are bait, which pays less than the river's own."),
@@ -137,7 +144,7 @@ BACKUP_TIP = (
     f"One goes back in whenever the battery falls below {percent(TOP_UP_BELOW / BATTERY)}."
 )
 FIRST_BACKUP = "Jackpot! You have won a backup, for when the battery is low"
-TOPPED_UP = "BACKUP IN"
+TOPPED_UP = "BACKUP USED"
 LAST_BACKUP = "That was your last backup"
 RATE_TIP = (
     "The charge that the battery gains each second: their earnings, less the drain and your light."
@@ -168,7 +175,10 @@ class Mark(Enum):
 
 def key(run: Run) -> dict[Mark, str]:
     slip = f" {SPILL} at one trap lower the streak." * bool(run.rules.slip_loss)
-    crack = {Mark.CRACK: "A wall cracks while the river runs on both sides. Each dot is a dig."}
+    crack = {
+        Mark.CRACK: "A wall cracks while the river runs on both sides. Each dot is a dig."
+        + " Other walls can be dug too." * run.rules.digs_anywhere
+    }
     return {
         Mark.RIVER: "The river: the route that they have learned. Thin, if few agree.",
         Mark.MILLING: "Where they mill about, in your light or in a search.",
@@ -260,10 +270,11 @@ def _recharge(run: Run) -> Card:
     cashed = run.rules.cashed * (1 + (charged - BATTERY) // run.rules.cashed)
     left = charged - cashed
     effect = (
-        f"The battery overflows, once, into a jackpot{' and a backup' * run.rules.backs_up}. "
-        f"It is then at {percent(left / BATTERY)}."
+        f"The battery overflows, once, into a jackpot. It is then at {percent(left / BATTERY)}."
     )
-    return Card("Recharge", effect, "For a longer run" if run.rules.backs_up else "For points", "")
+    if run.rules.backs_up:
+        return Card("Recharge", "A jackpot and a backup, at once.", "For a longer run", "")
+    return Card("Recharge", effect, "For points now", "")
 
 
 def perk_of(wave: Wave) -> str:
@@ -291,6 +302,7 @@ def next_wave(run: Run) -> tuple[str, str]:
     brings += f" Each shortcut or richer gem adds {wave.perk.finds} to the streak." * (
         wave.perk.finds > 1
     )
+    brings += f" {ANY_WALL}" * (wave.theme == Theme.CRACKS and run.rules.digs_anywhere)
     low, high = (run.rules.drain_at(t) * wave.perk.drain for t in (run.tick, run.tick + WAVE))
     if run.rules.next_turn(run.tick) == run.tick + 1:
         name += ", and the river turns round"
@@ -309,6 +321,11 @@ def refusal(run: Run, tool: Act, cell: int) -> str:
         return NO_CRACKS
     if tool == Act.DIG and not run.digs.left(cell):
         return "That wall is used up"
+    if tool == Act.DIG and run.rules.digs_anywhere:
+        why = (
+            "Something is coming there" if cell in SLOTS and run.maze[cell] == WALL else ONLY_WALLS
+        )
+        return why * (cell not in run.targets(tool))
     if tool == Act.DIG:
         return "Only a cracked wall, with the river on both sides" * (cell not in run.targets(tool))
     way_in = open_part(run.maze, run.sparks_for(cell))
@@ -321,9 +338,7 @@ def in_hand(run: Run, tool: Act) -> str:
         return sparks_away(run.sparks_wait) if run.sparks_wait else TOOLS[tool][1]
     if not run.digs.can_crack:
         return f"{NO_CRACKS}. Press 1 for the lantern."
-    return (
-        f"Click a cracked wall. It opens for {run.digs.life // TICKS_A_SECOND} s, and {DIG_PRICE}"
-    )
+    return f"Click a dotted wall. It opens for {run.digs.life // TICKS_A_SECOND} s, and {DIG_PRICE}"
 
 
 def takings(dig: Takings) -> str:
@@ -369,7 +384,7 @@ def stakes(run: Run) -> tuple[str, str]:
     if rules.slip_loss:
         return (
             f"New door, richer gem +{run.perk.finds}; spare +{run.perk.spares}",
-            f"Trap, bait −{rules.slip_loss}; spare up to −{rules.cut_loss}",
+            f"Trap, bait −{rules.slip_loss}; a cut up to −{rules.cut_loss}",
         )
     return (
         f"Next spare: ×{run.streak.times + 1}"

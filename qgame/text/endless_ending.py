@@ -64,10 +64,10 @@ LESSONS = {
     ),
     Fault.UNDUG: Lesson(
         "Dig more",
-        "the ringed wall was cracked, and would have given the dotted way",
+        "digging the slabs would have given the dotted way",
         (
-            "Find the crack that skips the longest loop of the river. On a rich gem, it repays its "
-            "price several times over.",
+            "A short river pays most. Dig through its longest loop, cracked or not: on a rich gem "
+            "that repays its price several times over.",
             "Two doors in different loops pay more together than apart.",
             "A dig that you never use is worth nothing. Spend them while you can still pay.",
         ),
@@ -84,7 +84,7 @@ LESSONS = {
     ),
     Fault.IDLE_LIGHT: Lesson(
         "Put the light out sooner",
-        "this light stayed on with nothing more to teach",
+        "they had learned all that was in this light, and it stayed on",
         (
             "Right-click as soon as they have learned. Light costs charge, and slows every trip.",
             "A shortcut takes about a second. If the river has not moved in three, aim elsewhere.",
@@ -143,7 +143,7 @@ def costs(verdict: Verdict, run: Run) -> tuple[str, str]:
     if verdict.fatal:
         return charge, f"lost in the last {LAST_STRETCH // TICKS_A_SECOND} seconds"
     streak = run.ledger.forgone[loss.fault]
-    others = [f"streak down {streak}"] * bool(streak) + [charge] * (share >= 0.01)
+    others = [f"{streak} of the streak forgone"] * bool(streak) + [charge] * (share >= 0.01)
     return f"{whole(loss.points)} points lost", "; ".join(others)
 
 

@@ -157,21 +157,25 @@ def test_sparks_are_laid_once_and_a_click_while_they_are_away_only_says_so(game)
 def test_a_wall_is_dug_by_mouse_or_keys_and_a_miss_costs_nothing(game):
     run = start(game)
     game.press(pygame.K_d)
-    assert not game.shows("Click a cracked wall")
+    assert not game.shows("Click a dotted wall")
     skip(game, lambda: run.offer)
     assert game.shows("The walls crack") and not game.app.ui.shortened
     game.press(pygame.K_1)
     run.charge = BATTERY / 2
     game.press(pygame.K_d)
     game.drag(pixel(game, 0))
-    assert game.shows("Only a cracked wall") and (run.charge, run.lantern) == (BATTERY / 2, None)
+    assert game.shows("Only a wall between two passages") and (run.charge, run.lantern) == (
+        BATTERY / 2,
+        None,
+    )
     first, *_, last = (site.cell for site in run.digs.cracks)
-    assert not game.shows("Click a cracked wall")
+    assert not game.shows("Click a dotted wall")
     game.press(pygame.K_d)
     game.drag(pixel(game, first))
     assert (run.charge, run.lantern) == (BATTERY / 2 - DIG, first)
-    while not game.shows("Click a cracked wall"):
-        game.press(pygame.K_r)
+    for _ in range(3):
+        if not game.shows("Click a dotted wall"):
+            game.press(pygame.K_r)
     (row, column), (to_row, to_column) = divmod(first, WIDTH), divmod(last, WIDTH)
     for key, times in zip(
         ARROW_KEYS,
@@ -417,7 +421,7 @@ def test_a_full_battery_is_a_jackpot_and_a_backup_that_a_low_one_takes_back(game
     skip(game, lambda: run.points > 1000, then=0.1)
     assert game.shows("JACKPOT +1,350") and game.shows("won a backup") and run.backups == 1
     run.charge = 500
-    game.wait_until(lambda: game.shows("BACKUP IN"))
+    game.wait_until(lambda: game.shows("BACKUP USED"))
     assert game.shows("your last backup") and not game.shows("Flat in")
     run.charge = 500
     game.drag(pixel(game, 0))

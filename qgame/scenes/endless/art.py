@@ -117,11 +117,11 @@ def pips(size: int, knowers: int) -> pygame.Surface:
 
 
 @lru_cache(maxsize=10)
-def crack(size: int, digs_left: int, in_hand: bool) -> pygame.Surface:
+def crack(size: int, count: int, in_hand: bool) -> pygame.Surface:
     """A split slab with a dot for each dig, or a cross if it is used up."""
     canvas = Canvas(size, 2)
     canvas.rounded_rect(0.14, 0.14, 0.86, 0.86, 0.08, glyphs.GROUT)
-    if not digs_left:
+    if not count:
         for bar in (pairs(0.28, 0.28, 0.72, 0.72), pairs(0.72, 0.28, 0.28, 0.72)):
             canvas.line(bar, 0.09, SLAB)
         return canvas.finish()
@@ -129,10 +129,23 @@ def crack(size: int, digs_left: int, in_hand: bool) -> pygame.Surface:
     canvas.line(pairs(0.56, 0.18, 0.42, 0.38, 0.58, 0.54, 0.44, 0.82), 0.06, glyphs.GROUT)
     canvas.line(pairs(0.42, 0.38, 0.28, 0.44, 0.18, 0.4), 0.035, glyphs.GROUT)
     canvas.line(pairs(0.58, 0.54, 0.72, 0.58, 0.82, 0.7), 0.035, glyphs.GROUT)
-    for n in range(digs_left):
-        for radius, ink in ((0.12, glyphs.GROUT), (0.08, theme.PAPER)):
-            canvas.circle((0.5 + 0.22 * (n - (digs_left - 1) / 2), 0.84), radius, ink)
+    _draw_dots(canvas, count, 0.84)
     return canvas.finish()
+
+
+@lru_cache(maxsize=4)
+def digs_left(size: int, count: int) -> pygame.Surface:
+    """For a wall that is not cracked."""
+    canvas = Canvas(size, 2)
+    canvas.rounded_rect(0.1, 0.32, 0.9, 0.68, 0.12, SLAB)
+    _draw_dots(canvas, count, 0.5)
+    return canvas.finish()
+
+
+def _draw_dots(canvas: Canvas, count: int, y: float) -> None:
+    for n in range(count):
+        for radius, ink in ((0.12, glyphs.GROUT), (0.08, theme.PAPER)):
+            canvas.circle((0.5 + 0.2 * (n - (count - 1) / 2), y), radius, ink)
 
 
 @lru_cache(maxsize=2)

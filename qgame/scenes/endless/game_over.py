@@ -20,7 +20,7 @@ from qgame.ui.layout import Box
 from qgame.ui.widgets import Ui
 
 LETTERS = string.ascii_uppercase + string.digits
-FIGURE, COLUMN = theme.FIGURE.sized(14), 84
+FIGURE, COLUMN = theme.FIGURE.sized(14), 94
 DIGS, BACKUPS = "Digs that paid", "Backups won"
 ADVICE = theme.BODY.sized(14)
 Again = Callable[[int | None], None]  # Starts a run on this seed, or on a new one.

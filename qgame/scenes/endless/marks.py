@@ -65,6 +65,8 @@ class Marks:
         run, size = self._run, self._camera.size
         for cell in self._walls:
             self.put(surface, art.crack(size, run.digs.left(cell), self.pick_in_hand), cell)
+        for cell in run.digs.allowed.difference(self._walls) if self.pick_in_hand else ():
+            self.put(surface, art.digs_left(size, run.digs.left(cell)), cell)
         for door in (chance for chance in run.chances if chance.letter == FLOOR):
             self.put(surface, art.door(size, _is_sideways(door.cell)), door.cell)
         for change in run.coming:

@@ -132,8 +132,8 @@ class MazeView:
         moment = loss.moment
         surface, size = ui.surface, self.camera.size
         self._draw_ground(surface, moment.maze, moment.tick // WAVE + 1)
-        if loss.fault in (Fault.UNDUG, Fault.POOR_DIG):
-            self.marks.put(surface, art.crack(size, 1, True), moment.cell)
+        for wall in moment.dug:
+            self.marks.put(surface, art.crack(size, 1, True), wall)
         if moment.lit:
             first, *others = map(self.camera.rect_of, moment.lit)
             pygame.draw.rect(surface, pieces.WARM, first.unionall(others), max(2, size // 12), 6)

@@ -36,7 +36,7 @@ class Picking(Scene):
 
     def draw(self, ui: Ui) -> None:
         chooses = bool(self._run.targets(Act.WAVE))
-        inside = ui.panel(ui.screen.middle(860, 500 if chooses else 426)).inset(10, 4)
+        inside = ui.panel(ui.screen.middle(860, 510 if chooses else 450)).inset(10, 4)
         footer = inside.cut_bottom(theme.ROW, 8)
         corner = footer.cut_left(160)
         title = f"Wave {self._wave} survived"
@@ -45,7 +45,8 @@ class Picking(Scene):
             self._draw_waves(ui, inside.cut_top(68, 6))
         name, brings = words.next_wave(self._run)
         ui.text(name, inside.cut_top(22, 0), theme.HEADING, theme.CYAN, "centre")
-        ui.paragraph(brings, inside.cut_top(42, 4), theme.BODY, align="centre")
+        height = max(42, ui.paragraph_height(brings, inside.w, theme.BODY))
+        ui.paragraph(brings, inside.cut_top(height, 10), theme.BODY, align="centre")
         prompt = f"Pick a card to go on. {words.in_store(self._run)}"
         ui.text(prompt, footer, theme.BODY, theme.MUTED, "right")
         for number, box in enumerate(inside.columns(*[1] * len(self._cards), gap=14)):
