@@ -99,7 +99,7 @@ class Bot:
             return (Act.DIG, wanted.dig)
         if wanted.light != self._light:
             return wanted.light
-        if sparks and run.can(Act.SPARK) and run.sparks_for(sparks)[0] not in run.sparks:
+        if sparks and run.can(Act.SPARK) and run.stock.trail_to(sparks)[0] not in run.sparks:
             return (Act.SPARK, sparks)
         return None
 

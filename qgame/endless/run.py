@@ -37,7 +37,7 @@ from qgame.endless.rules import RULES, Rules
 from qgame.endless.search import Search
 from qgame.endless.sites import Site
 from qgame.endless.spares import Spares
-from qgame.endless.sparks import BURNS, LaidSparks
+from qgame.endless.sparks import SparkStock
 from qgame.endless.streak import Streak, Swing
 from qgame.endless.trails import Trails
 from qgame.endless.upgrades import Kit, Upgrade
@@ -111,7 +111,7 @@ class Run:
         self.lit_since = 0  # The tick on which the lantern last moved.
         self.sparks: list[int] = []
         self.pads: list[int] = []
-        self._laid = LaidSparks(rules.sparks_return)
+        self.stock = SparkStock(self)
         self.digs = Digs(self, self._director.is_idle)
         self.charge, self.backups, self.streak = FIRST_CHARGE, 0, Streak(self)
         self.ledger, self._audit, self._dig_audit = Ledger(), Audit(self), DigAudit(self)
@@ -219,15 +219,6 @@ class Run:
     def trails(self) -> Trails:
         return Trails(self.maze, self.route, self.rules)
 
-    @property
-    def sparks_in_hand(self) -> int:
-        return self.kit[Upgrade.SPARK] - len(self._laid)
-
-    @property
-    def sparks_wait(self) -> int:
-        """Ticks until sparks can be laid again."""
-        return 0 if self.can(Act.SPARK) else self._laid.wait(self.tick)
-
     def pay_of(self, route: Route) -> float:
         """A second, if the whole squad kept to it."""
         return mazes.pay_of(self.maze, route) * PACE
@@ -240,11 +231,6 @@ class Run:
     def pads_for(self, lit: Iterable[int]) -> list[int]:
         return self.dangers(lit)[: upgrades.PADS * self.kit[Upgrade.PAD]]
 
-    def sparks_for(self, cell: int) -> Route:
-        """The way in to a door or a gem that is on this cell, and else the cell alone."""
-        chance = self._chance_on(cell)
-        return self.trails.sparks_to(chance) if chance else (cell,)
-
     def has(self, tool: Act) -> bool:
         return {
             Act.SPARK: self.kit[Upgrade.SPARK] > 0,
@@ -256,7 +242,7 @@ class Run:
         return self.has(act) and {
             Act.PICK: bool(self.offer),
             Act.WAVE: bool(self.offer),
-            Act.SPARK: self.sparks_in_hand > 0,
+            Act.SPARK: self.stock.in_hand > 0,
             Act.DIG: self.charge > DIG,
         }.get(act, True)
 
@@ -276,7 +262,7 @@ class Run:
         elif act == Act.WAVE:
             self.rota.choose(self.tick, self.rules.later_waves[at])
         elif act == Act.SPARK:
-            self._laid.lay(self.tick, at, self.sparks_for(at), self._sparks_end(at))
+            self.stock.lay(at)
         elif act == Act.DIG:
             self._dig(self.digs.site_at(at))
         else:
@@ -300,7 +286,7 @@ class Run:
             self._change_maze(news.happened)
         if self.tick == self.rules.next_turn(self.tick):
             self._turn_round()
-        self._laid.take_back(self.tick)
+        self.stock.take_back()
         if self.sparks or news.happened:
             self._place_pieces()
         self._step()
@@ -359,23 +345,8 @@ class Run:
         self._pay_before[door] = self.pay_of(self.route)
         self._change_maze([door])
 
-    def _chance_on(self, cell: int) -> Change | None:
-        known = (*self.chances, *self.coming, *(threat.spare for threat in self.threats))
-        return next((chance for chance in known if chance.cell == cell and chance.trail), None)
-
-    def _sparks_end(self, cell: int) -> int:
-        """The last tick on which sparks that are laid to it now may burn."""
-        if not (self.rules.sure_sparks and (chance := self._chance_on(cell))):
-            return self.tick + BURNS
-        needed = (threat.due for threat in self.threats if threat.spare == chance)
-        return max(self.tick + BURNS, chance.due + BURNS, *needed)
-
-    def _knowers_of(self, cell: int) -> int:
-        spares = (int(self.spares.knowers(t).sum()) for t in self.threats if t.spare.cell == cell)
-        return max(spares, default=self.routes.through(cell))
-
     def _place_pieces(self) -> None:
-        self.sparks = self._laid.burning(self.tick, self._knowers_of)
+        self.sparks = self.stock.burning()
         self.pads = self.pads_for(self.lit)
         sparks, calm = (tuple(divmod(c, WIDTH) for c in kind) for kind in (self.sparks, self.pads))
         lantern = () if self.lantern is None else ((0, *divmod(self.lantern, WIDTH)),)

@@ -13,7 +13,7 @@ from qgame.endless.rules import RULES
 from qgame.endless.run import Act, Run
 from qgame.endless.streak import Cause
 from qgame.endless.waves import Theme
-from qgame.text.endless import perk_of
+from qgame.text.endless_cards import perk_of
 
 THEMES = [wave.theme for wave in RULES.later_waves]
 

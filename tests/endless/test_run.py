@@ -304,7 +304,7 @@ def test_sparks_reach_back_to_a_river_that_has_moved():
     gem = next_chance(run, Role.RICH)
     fork = run.route.index(gem.trail[0])
     river, run.route = run.route, run.route[: fork - 1]
-    assert run.sparks_for(gem.cell) == river[fork - 2 : fork] + gem.trail[:-1]
+    assert run.stock.trail_to(gem.cell) == river[fork - 2 : fork] + gem.trail[:-1]
 
 
 def test_a_squad_on_the_home_gem_is_hardly_ever_without_a_rich_one_to_learn():
@@ -333,7 +333,7 @@ def test_sparks_enter_a_door_from_upstream_however_it_was_dealt():
     run = fresh(0, Upgrade.SPARK)
     door = next_chance(run, Role.SHORTCUT)
     run.chances = [replace(door, trail=door.trail[::-1])]
-    assert run.sparks_for(door.cell) == door.trail[:-1]
+    assert run.stock.trail_to(door.cell) == door.trail[:-1]
 
 
 def test_a_spare_that_is_walled_in_costs_no_streak():

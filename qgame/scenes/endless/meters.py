@@ -6,6 +6,7 @@ from qgame.endless.changes import WAVE
 from qgame.endless.economy import BATTERY
 from qgame.endless.run import Run
 from qgame.text import endless as words
+from qgame.text.endless_cards import perk_of
 from qgame.ui import theme
 from qgame.ui.layout import Box
 from qgame.ui.widgets import Ui
@@ -106,7 +107,7 @@ class Meters:
 
     def _draw_wave(self, ui: Ui, box: Box) -> None:
         run = self._run
-        if perk := words.perk_of(run.rota.at(max(0, run.tick - 1))):
+        if perk := perk_of(run.rota.at(max(0, run.tick - 1))):
             ui.text(perk, box.cut_bottom(16, 1).inset(-4, 0), theme.SMALL, theme.CYAN, "centre")
         else:
             box = box.inset(0, 4)

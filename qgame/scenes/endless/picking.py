@@ -8,7 +8,7 @@ from qgame.endless.run import Act, Run
 from qgame.scenes.endless.card_art import draw_card_art
 from qgame.scenes.shared.scene import Scene
 from qgame.scenes.shared.services import Services
-from qgame.text import endless as words
+from qgame.text import endless_cards as words
 from qgame.ui import theme
 from qgame.ui.layout import Box
 from qgame.ui.widgets import Ui

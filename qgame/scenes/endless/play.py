@@ -265,9 +265,9 @@ class EndlessPlay(Scene):
                 picture = piece_art("sparks" if tool == Act.SPARK else "lantern", ui.px(size))
                 ui.picture(picture, place.centre)
             else:
-                left = f"{words.seconds_left(run.sparks_wait)} s"
+                left = f"{words.seconds_left(run.stock.wait)} s"
                 ui.text(left, place.inset(-2, 0), theme.CAPTION, theme.VIOLET, "centre")
-            for n in range(run.sparks_in_hand * (tool == Act.SPARK)):
+            for n in range(run.stock.in_hand * (tool == Act.SPARK)):
                 ui.dot((widget.box.x + 8 + 7 * n, widget.box.bottom - 5), 2.5, theme.VIOLET)
             ui.text(chr(key).upper(), inside, theme.LABEL, ink, "centre")
             if widget.clicked:
@@ -303,7 +303,7 @@ class EndlessPlay(Scene):
             ui.text("BATTERY FLAT", sign, theme.TITLE.sized(32), theme.RED, "centre")
             return
         if cursor is not None and run.running and self._tool == Act.SPARK:
-            for spark in run.sparks_for(cursor) if run.can(Act.SPARK) else ():
+            for spark in run.stock.trail_to(cursor) if run.can(Act.SPARK) else ():
                 view.draw_light(ui, spark, 0, lit=False)
         elif cursor is not None and cursor != run.lantern and self._can_aim_at(cursor):
             view.draw_light(ui, cursor, 1 + (self._lamp == Act.WIDE_LIGHT), lit=False)
