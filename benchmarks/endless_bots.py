@@ -75,6 +75,7 @@ def points_with_only(card: Upgrade | None, seed: int) -> int:
     bot = Planner(run := Run(seed))
     while not run.over:
         if run.offer:
+            bot.choose_wave()
             run.offer = (card,) if card and run.wave == 1 else ()
         bot.step()
         run.advance()

@@ -346,7 +346,7 @@ _LACKS: dict[str, dict[str, float]] = {
 }
 _LACKS["all four"] = {key: value for lack in _LACKS.values() for key, value in lack.items()}
 _LACKS["takes the waves as they come"] = {"orders_waves": False}
-_LACKS["digs only when it has no backup"] = {"needy": 0.7 * BATTERY}
+_LACKS["digs only when its store is low"] = {"needy": 0.7 * BATTERY}
 _LACKS["digs only cracks"] = {"tunnels": False}
 _LACKS["never digs"] = {"digs": False}
 _LACKS["digs any cracked wall that it can afford"] = {"picks_walls": False, "tunnels": False}

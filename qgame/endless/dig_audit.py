@@ -2,6 +2,7 @@
 
 import math
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
@@ -52,9 +53,10 @@ class DigAudit:
 
     def note_tick(self, earned: float) -> list[Takings]:
         run, shut = self._run, []
+        shares = _shares_of(tuple(door.cell for door in self._open), run.maze, run.route)
         for door, account in list(self._open.items()):
             if door in run.chances:
-                account.add(earned * _share_owed_to(door.cell, run.maze, run.route), run.multiplier)
+                account.add(earned * shares[door.cell], run.multiplier)
             else:
                 shut.append(self._close(self._open.pop(door)))
         self._suppose(earned)
@@ -66,8 +68,8 @@ class DigAudit:
             self._close(self._open.popitem()[1])
         claimed = Counter[int]()
         for dig in sorted(self._unused, key=lambda dig: -dig.points):
-            claimed[cell := dig.moment.cell] += 1
-            if claimed[cell] <= self._run.digs.left(cell):
+            claimed.update(walls := dig.moment.dug)
+            if all(claimed[wall] <= self._run.digs.left(wall) for wall in walls):
                 self._lose(Fault.UNDUG, dig.moment, dig.charge, dig.points)
         self._unused = []
 
@@ -79,14 +81,14 @@ class DigAudit:
         return Takings(dig.moment.cell, dig.charge)
 
     def _suppose(self, earned: float) -> None:
-        run, digs = self._run, self._unused
-        age = run.tick - digs[-1].moment.tick if digs else DIG_LIFE
-        if TIME_TO_TEACH <= age < DIG_LIFE and run.tick < run.rules.next_turn(run.tick - age):
+        run, digs, life = self._run, self._unused, self._run.digs.longest_life
+        age = run.tick - digs[-1].moment.tick if digs else life
+        if TIME_TO_TEACH <= age < life and run.tick < run.rules.next_turn(run.tick - age):
             way = mazes.by_door(run.route, digs[-1].trail) or run.route
             digs[-1].add(
                 earned * max(0, len(run.route) - len(way)) / (len(way) - 1), run.multiplier
             )
-        elif age >= DIG_LIFE and run.tick % TICKS_A_SECOND == 0 and run.charge > DIG:
+        elif age >= life and run.tick % TICKS_A_SECOND == 0 and run.charge > DIG:
             lately = {dig.moment.cell for dig in digs if dig.moment.tick + TURN > run.tick}
             if best := promising(run, [way for way in run.digs.tunnels if way.cell not in lately]):
                 digs.append(self._account(run.digs.walls_of(best), best.trail))
@@ -115,9 +117,16 @@ def promising(run: "Run", ways: list[Site]) -> Site | None:
 
 
 @lru_cache(maxsize=8)
-def _share_owed_to(door: int, maze: str, route: Route) -> float:
-    """Of what a route earns: what the best way to its gem would not, if the door were shut."""
-    if door not in route or maze[route[-1]] not in GEMS:
+def _shares_of(doors: tuple[int, ...], maze: str, route: Route) -> dict[int, float]:
+    """Of what a route earns. Each wall of a tunnel is owed all its saving, so they split it."""
+    alone = {door: _share_owed_to([door], maze, route) for door in doors}
+    scale = min(1.0, _share_owed_to(doors, maze, route) / (sum(alone.values()) or 1))
+    return {door: share * scale for door, share in alone.items()}
+
+
+def _share_owed_to(doors: Sequence[int], maze: str, route: Route) -> float:
+    """What the best way to a route's gem would not earn, if these doors were shut."""
+    if set(doors).isdisjoint(route) or maze[route[-1]] not in GEMS:
         return 0.0
-    steps = mazes.distances(mazes.changed(maze, {door: WALL}), route[:1])
+    steps = mazes.distances(mazes.changed(maze, dict.fromkeys(doors, WALL)), route[:1])
     return max(0.0, 1 - (len(route) - 1) / steps.get(route[-1], math.inf))

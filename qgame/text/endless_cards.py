@@ -106,13 +106,13 @@ def _recharge(run: Run) -> Card:
         ends = (percent(min(1, charge / BATTERY)) for charge in (run.charge, charged))
         effect = "The battery goes from {} to {}, once.".format(*ends)
         return Card("Recharge", effect, "For a battery that is low", "")
+    if run.rules.backs_up:
+        return Card("Recharge", "A jackpot and a backup, at once.", "For a longer run", "")
     cashed = run.rules.cashed * (1 + (charged - BATTERY) // run.rules.cashed)
     left = charged - cashed
     effect = (
         f"The battery overflows, once, into a jackpot. It is then at {percent(left / BATTERY)}."
     )
-    if run.rules.backs_up:
-        return Card("Recharge", "A jackpot and a backup, at once.", "For a longer run", "")
     return Card("Recharge", effect, "For points now", "")
 
 

@@ -7,6 +7,7 @@ from endless_runs import SECOND, fresh, twin_of, wait
 
 from qgame.endless import maze as mazes
 from qgame.endless.changes import WAVE
+from qgame.endless.dig_audit import _shares_of
 from qgame.endless.earlier_rules import RULES_OF_2_4
 from qgame.endless.maze import GEMS, ROOMS, SLOTS, START, WALL
 from qgame.endless.run import Act, Run
@@ -41,6 +42,14 @@ def test_a_tunnel_lit_from_its_far_end_is_learned_and_half_of_one_pays_nothing()
         learned.append({mouth, far} <= set(run.route) and len(run.route) - 1 <= tunnel.steps)
     assert len(learned) > 15 and sum(learned) >= 0.9 * len(learned)
     assert len(halves) > 5 and all(halves)
+
+
+def test_the_walls_of_a_tunnel_split_what_it_saves():
+    run, tunnel = next(two_wall_tunnels(range(4)))
+    walls, way = tuple(run.digs.walls_of(tunnel)), mazes.by_door(run.route, tunnel.trail)
+    maze = mazes.changed(run.maze, dict.fromkeys(walls, mazes.FLOOR))
+    saved = 1 - tunnel.steps / mazes.distances(run.maze, way[:1])[way[-1]]
+    assert saved > 0 and sum(_shares_of(walls, maze, way).values()) == pytest.approx(saved)
 
 
 def test_a_door_that_leads_off_the_river_is_said_to_be_half_a_tunnel():
