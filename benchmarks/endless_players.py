@@ -54,8 +54,14 @@ class Bot:
     def pick(self) -> int:
         """Charge if the battery is low, and else by taste, with what is new to it first."""
         run, needy = self.run, self.run.stored < 0.3 * BATTERY
+        useless = {Upgrade.CRACKS} if len(run.digs.used_up) < 4 else set()
         ranks = [
-            (not (needy and card == Upgrade.RECHARGE), run.kit[card] > 0, FAVOURITES.index(card))
+            (
+                not (needy and card == Upgrade.RECHARGE),
+                card in useless,
+                run.kit[card] > 0,
+                FAVOURITES.index(card),
+            )
             for card in run.offer
         ]
         return ranks.index(min(ranks))

@@ -14,7 +14,7 @@ from qgame.endless.streak import EARNING, Cause, Swing
 if TYPE_CHECKING:
     from qgame.endless.run import Run
 
-TIME_TO_PUT_OUT = TICKS_A_SECOND
+TIME_TO_PUT_OUT = 2 * TICKS_A_SECOND
 FAULTS = {Cause.CUT: Fault.CUT, Cause.BAIT: Fault.BAIT, Cause.TRAP: Fault.FALLS}
 
 

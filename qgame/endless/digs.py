@@ -21,7 +21,8 @@ DEEPEST = 3  # Rooms off the river, over which a dug door's way is traced.
 class Digs:
     def __init__(self, run: "Run", is_idle: Callable[[int], bool]) -> None:
         self._run, self._is_idle = run, is_idle
-        self.made = Counter[int]()  # By wall.
+        self.made = Counter[int]()  # By wall, as is the next.
+        self._mended = Counter[int]()
 
     @property
     def begun(self) -> bool:
@@ -67,6 +68,10 @@ class Digs:
         found = sites.tunnels(run.maze, run.route, 1) if allowed else []
         return [tunnel for tunnel in found if allowed.issuperset(self.walls_of(tunnel))]
 
+    @property
+    def used_up(self) -> list[int]:
+        return [wall for wall in self.made if not self.left(wall)]
+
     def walls_of(self, tunnel: Site) -> list[int]:
         return [cell for cell in tunnel.trail if self._run.maze[cell] == WALL]
 
@@ -81,4 +86,7 @@ class Digs:
         return Site(wall, (near, wall, far), len(run.route) - 1)
 
     def left(self, wall: int) -> int:
-        return DIGS_A_WALL + self._run.kit[Upgrade.CRACKS] - self.made[wall]
+        return DIGS_A_WALL + self._mended[wall] - self.made[wall]
+
+    def mend(self) -> None:
+        self._mended.update(self.used_up)

@@ -33,6 +33,7 @@ RULES_OF_2_4 = Rules(
         Upgrade.ALPHA: 2,
         Upgrade.RECHARGE: math.inf,
     },
+    recharge=0.3 * BATTERY,
     drains=((0, 80), (40, 135), (100, 215), (160, 290), (240, 345), (300, 390), (360, 600)),
     cashed=0.15 * BATTERY,
     backs_up=False,

@@ -21,6 +21,7 @@ class Rules:
     later_waves: tuple[Wave, ...]  # Round after round.
     chooses_waves: bool  # The player says in what order each round comes.
     deck: Deck
+    recharge: float  # What that card gives.
     drains: tuple[tuple[int, int], ...]  # At these seconds, so much a second.
     cashed: float  # The charge that a full battery turns into points.
     backs_up: bool  # That charge is also kept, for when the battery is low.
@@ -79,8 +80,9 @@ RULES = Rules(
         Upgrade.ALPHA: 2,
         Upgrade.RECHARGE: math.inf,
         Upgrade.PROPS: math.inf,
-        Upgrade.CRACKS: 2,
+        Upgrade.CRACKS: math.inf,
     },
+    recharge=0.6 * BATTERY,
     drains=((0, 80), (40, 135), (100, 220), (160, 330), (240, 470), (400, 690)),
     cashed=0.3 * BATTERY,
     backs_up=True,

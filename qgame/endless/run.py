@@ -334,7 +334,9 @@ class Run:
         self.kit[upgrade] += 1
         self.offer, self._learner = (), upgrades.learner_of(self.kit)
         self._director.deals_far_gems |= upgrade == Upgrade.WIDE
-        self.charge += BATTERY * upgrades.RECHARGE * (upgrade == Upgrade.RECHARGE)
+        self.charge += self.rules.recharge * (upgrade == Upgrade.RECHARGE)
+        if upgrade == Upgrade.CRACKS:
+            self.digs.mend()
 
     def _dig(self, site: Site) -> None:
         door = self._director.dig(site, self.digs.life)

@@ -13,7 +13,6 @@ ALPHAS = (0.5, 0.8, 1.0)  # By how often it has been picked, as is the next.
 TRACE_DECAYS = (0.0, 0.7)
 REPLAYS = 2  # For each pick.
 PADS = 4
-RECHARGE = 0.3  # Of the battery.
 PROPPED = 5 * TICKS_A_SECOND  # Longer, for a dug door.
 OFFERED = 3
 

@@ -16,7 +16,7 @@ DARK_RULE = "The squad tries nothing new, except in the lantern's light."
 DIG_PRICE = f"costs {percent(DIG / BATTERY)} of the battery"
 DIG_TERMS = f"opens for up to {DIG_LIFE // TICKS_A_SECOND} s, and {DIG_PRICE}"
 NO_CRACKS = "No digging until the river has turned round"
-ONLY_WALLS = "Only a wall between two passages"
+ONLY_WALLS = "Too solid. Only a wall with dots can be dug"
 NO_SAFE_LIGHT = "Dug, but not lit: any light on it covers a red cell"
 SPARE_LABEL = "A spare. Teach it before the red count ends"
 # For the line under the board, and for a label that points at a cell.
@@ -241,7 +241,7 @@ def stakes(run: Run) -> tuple[str, str]:
     if rules.slip_loss:
         return (
             f"New door, richer gem +{run.perk.finds}; spare +{run.perk.spares}",
-            f"Trap, bait −{rules.slip_loss}; a cut up to −{rules.cut_loss}",
+            f"Trap, bait −{rules.slip_loss}; no spare, up to −{rules.cut_loss}",
         )
     return (
         f"Next spare: ×{run.streak.times + 1}"

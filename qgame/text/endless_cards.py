@@ -11,7 +11,7 @@ from qgame.endless.waves import Theme, Wave
 from qgame.text.basics import counted, percent
 from qgame.text.endless import DIG_TERMS, seconds_left
 
-ANY_WALL = "Cracks are only the easy ones: any wall between two passages can be dug, for a tunnel."
+ANY_WALL = "Cracks are only the easy ones: the pick also shows dots on other walls, for tunnels."
 CHOOSE_A_WAVE = "Choose the next wave (W). Each must be played once before any comes again."
 THEMES = {
     Theme.PLAIN: ("", ""),
@@ -92,22 +92,25 @@ def card(upgrade: Upgrade, run: Run) -> Card:
             "",
         ),
         Upgrade.CRACKS: Card(
-            "Deeper cracks",
-            "Every wall can be dug once more, even those that you have used up.",
-            f"Your digs so far: {run.digs.made.total()}",
+            "Fresh cracks",
+            "Each wall that you have used up so far can be dug once more.",
+            f"Walls used up: {len(run.digs.used_up)}",
             "",
         ),
     }[upgrade]
 
 
 def _recharge(run: Run) -> Card:
-    charged = run.charge + upgrades.RECHARGE * BATTERY
+    charged = run.charge + run.rules.recharge
     if charged - run.drain / TICKS_A_SECOND < BATTERY:
         ends = (percent(min(1, charge / BATTERY)) for charge in (run.charge, charged))
         effect = "The battery goes from {} to {}, once.".format(*ends)
         return Card("Recharge", effect, "For a battery that is low", "")
     if run.rules.backs_up:
-        return Card("Recharge", "A jackpot and a backup, at once.", "For a longer run", "")
+        effect = (
+            f"{percent(run.rules.recharge / BATTERY)} of a battery. What overflows is a jackpot."
+        )
+        return Card("Recharge", effect, "For a longer run", "")
     cashed = run.rules.cashed * (1 + (charged - BATTERY) // run.rules.cashed)
     left = charged - cashed
     effect = (

@@ -138,7 +138,7 @@ def test_a_player_who_digs_the_battery_flat_is_told_of_it():
     assert Fault.POOR_DIG in {loss.fault for loss in run.ledger.biggest()}
 
 
-def test_props_keep_a_door_open_and_deeper_cracks_give_a_used_wall_another_dig():
+def test_props_keep_a_door_open_and_fresh_cracks_give_a_used_wall_another_dig():
     run = in_wave_two(SEEDS[0])
     wall = run.digs.cracks[0].cell
     run.digs.made[wall] = DIGS_A_WALL

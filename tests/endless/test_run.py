@@ -95,7 +95,7 @@ def test_a_full_battery_is_turned_into_points():
     run.charge, run.streak.times, run.offer = 0.9 * BATTERY, 2, (Upgrade.RECHARGE,)
     run.do(Act.PICK)
     assert run.advance().cashed == 2 * RULES.cashed <= run.points
-    assert run.charge == pytest.approx((0.9 + upgrades.RECHARGE) * BATTERY - RULES.cashed, abs=10)
+    assert run.charge == pytest.approx((0.9 + 0.6) * BATTERY - RULES.cashed, abs=10)
 
 
 def test_every_agent_takes_the_same_steps_and_haste_earns_nothing():
@@ -147,7 +147,7 @@ def test_light_that_nobody_walks_through_teaches_nothing_and_is_named_at_the_end
         run.do(Act.DARK)
         wait(run, 1)
         (loss,) = run.ledger.biggest()
-        assert loss.fault == Fault.IDLE_LIGHT and loss.charge == pytest.approx(2 * LIGHT, rel=0.15)
+        assert loss.fault == Fault.IDLE_LIGHT and loss.charge == pytest.approx(LIGHT, rel=0.15)
 
 
 def test_light_on_a_door_to_come_is_called_early_but_not_idle_if_it_then_teaches_it():

@@ -164,7 +164,7 @@ def test_a_wall_is_dug_by_mouse_or_keys_and_a_miss_costs_nothing(game):
     run.charge = BATTERY / 2
     game.press(pygame.K_d)
     game.drag(pixel(game, 0))
-    assert game.shows("Only a wall between two passages") and (run.charge, run.lantern) == (
+    assert game.shows("Only a wall with dots") and (run.charge, run.lantern) == (
         BATTERY / 2,
         None,
     )

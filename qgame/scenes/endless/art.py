@@ -8,7 +8,7 @@ import pygame
 
 from qgame.board import glyphs, skins
 from qgame.board.tile_art import Face, face_art, tile_art
-from qgame.endless.economy import LEARNED
+from qgame.endless.economy import DIGS_A_WALL, LEARNED
 from qgame.endless.maze import GEMS, HEIGHT, SIZE, START, TRAP, WALL, WIDTH
 from qgame.ui import text, theme
 from qgame.ui.canvas import CENTRE, Canvas, arc, faded, pairs, polar
@@ -116,7 +116,7 @@ def pips(size: int, knowers: int) -> pygame.Surface:
     return canvas.finish()
 
 
-@lru_cache(maxsize=10)
+@lru_cache(maxsize=2 * (DIGS_A_WALL + 1))
 def crack(size: int, count: int, in_hand: bool) -> pygame.Surface:
     """A split slab with a dot for each dig, or a cross if it is used up."""
     canvas = Canvas(size, 2)

@@ -17,7 +17,7 @@ CELLS, CELL = 5, 38
 def draw_card_art(ui: Ui, box: Box, upgrade: Upgrade, run: Run) -> None:
     strip = box.middle(CELLS * CELL, CELL)
     if upgrade == Upgrade.RECHARGE:
-        _draw_recharge(ui, strip, run.charge / BATTERY)
+        _draw_recharge(ui, strip, run.charge / BATTERY, run.rules.recharge / BATTERY)
         return
     *way, end = strip.columns(*[1] * CELLS, gap=0)
     for cell in (*way, end):
@@ -57,9 +57,9 @@ def draw_card_art(ui: Ui, box: Box, upgrade: Upgrade, run: Run) -> None:
         ui.icon("skip" if upgrade == Upgrade.ALPHA else "walk", way[0].centre, 18, theme.TEXT)
 
 
-def _draw_recharge(ui: Ui, box: Box, share: float) -> None:
+def _draw_recharge(ui: Ui, box: Box, share: float, added: float) -> None:
     ui.fill(box, theme.GROUND)
     ui.outline(box, theme.MUTED)
     inside = box.inset(5)
-    for level, ink in ((min(1, share + upgrades.RECHARGE), theme.MINT), (share, theme.FAINT)):
+    for level, ink in ((min(1, share + added), theme.MINT), (share, theme.FAINT)):
         ui.fill(Box(inside.x, inside.y, inside.w * level, inside.h), ink, 4)

@@ -172,7 +172,7 @@ class Meters:
         ui.outline(box, shell)
         inside = box.inset(5)
         if share > 0.002:
-            level = Box(inside.x, inside.y, inside.w * share, inside.h)
+            level = Box(inside.x, inside.y, inside.w * min(1, share), inside.h)
             ui.fill(level, theme.mix(tint, theme.TEXT, 0.6 * glow), 4)
         ink = theme.GROUND if inside.w * share > 24 else tint
         ui.icon("bolt", (inside.x + 14, inside.centre[1]), 18, ink)
@@ -187,8 +187,9 @@ class Meters:
         running_out = self.safety < LOW and self._gain < 0 and not self._run.over
         if self._since_top_up < JACKPOT_SECONDS:
             place = inside.middle(ui.measure(words.TOPPED_UP, theme.HEADING) + 16, inside.h - 4)
-            ui.fill(place, theme.GROUND, 4)
-            ui.text(words.TOPPED_UP, place, theme.HEADING, theme.AMBER, "centre")
+            ui.fill(place.inset(-2), theme.GROUND, 6)
+            ui.fill(place, theme.PAPER, 4)
+            ui.text(words.TOPPED_UP, place, theme.HEADING, theme.GROUND, "centre")
         elif running_out and 0 < (left := self.safety * BATTERY / -self._gain) < SOON:
             place = Box(inside.x + inside.w * LOW, inside.y, inside.w * (1 - LOW), inside.h)
             ui.fill(place, theme.GROUND, 0)

@@ -44,7 +44,7 @@ class Picking(Scene):
         if chooses:
             self._draw_waves(ui, inside.cut_top(68, 6))
         name, brings = words.next_wave(self._run)
-        ui.text(name, inside.cut_top(22, 0), theme.HEADING, theme.CYAN, "centre")
+        ui.text(name, inside.cut_top(22, 4), theme.HEADING, theme.CYAN, "centre")
         height = max(42, ui.paragraph_height(brings, inside.w, theme.BODY))
         ui.paragraph(brings, inside.cut_top(height, 10), theme.BODY, align="centre")
         prompt = f"Pick a card to go on. {words.in_store(self._run)}"

@@ -43,7 +43,13 @@ TUTORIAL = 2 * WAVE  # Labels point things out, until a run has lasted so long.
 ROOM_FOR_STAKES = 560  # Beside a hint of two lines.
 ALARMS = (Remark.TRAP_IN_LIGHT, Remark.GUARDED, Remark.EMPTY_LIGHT, Remark.STRAY_SPARKS)
 # Untrue the moment that the thing has come, or is known.
-PASSING = (Remark.SPARE_COMING, Remark.TOO_SOON, Remark.GATE_COMING, Remark.GEM_FADING)
+PASSING = (
+    Remark.SPARE_COMING,
+    Remark.TOO_SOON,
+    Remark.GATE_COMING,
+    Remark.GEM_FADING,
+    Remark.TURN_COMING,
+)
 ALWAYS_LABELLED = (*ALARMS, Remark.TURNING)
 IDLE = (Remark.WELCOME, Remark.QUIET)
 
@@ -296,7 +302,7 @@ class EndlessPlay(Scene):
             glow = 0.6 if ui.calm else 0.3 + 0.7 * self._meters.throb
             ink = theme.RED if self._meters.safety < VERY_LOW else theme.AMBER
             pen = 3 + round(5 * (1 - self._meters.safety / LOW))
-            ui.outline(board.inset(-pen), theme.mix(theme.GROUND, ink, glow), 6, pen)
+            ui.outline(board.inset(-2), theme.mix(theme.GROUND, ink, glow), 6, pen)
         if run.over:
             sign = board.middle(470, 84)
             ui.fill(sign, theme.GROUND, 12)
