@@ -37,6 +37,15 @@ def test_a_run_of_2_4_replays_with_its_turns_and_slips(tmp_path):
     assert run.points == saved.points and set(run.ledger.forgone) >= {Fault.BAIT, Fault.FALLS}
 
 
+@pytest.mark.slow
+def test_a_run_of_2_6_replays_with_its_backups_digs_and_waves(tmp_path):
+    shutil.copy(FIXTURES / "endless-2.6" / "endless.json", tmp_path)
+    saved, rules = EndlessFile(tmp_path, []).waiting
+    assert {Act.WAVE, Act.DIG} <= {act for _, act, _ in saved.inputs}
+    run = Run.replayed(saved.seed, [Input(*one) for one in saved.inputs], saved.ticks, rules)
+    assert (run.points, run.backups) == (6_150_045, 24)
+
+
 def test_a_run_of_2_4_goes_on_with_no_backups_and_no_choice_of_wave(tmp_path, launch):
     shutil.copytree(FIXTURES / "endless-2.4", tmp_path / "home")
     game = launch((1024, 560))
