@@ -148,7 +148,7 @@ def costs(verdict: Verdict, run: Run) -> tuple[str, str]:
 
 
 def cost_before(points: int) -> str:
-    return f"last run {points:,}"
+    return f"last run lost {points:,}"
 
 
 def worst_of(loss: Loss) -> str:

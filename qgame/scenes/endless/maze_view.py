@@ -185,9 +185,9 @@ class MazeView:
             away = min(abs(tag.centre[1] - y), reach * board.h / HEIGHT)
             tip = y + math.copysign(away, tag.centre[1] - y)
             ui.fill(Box(x - 1, min(tip, tag.centre[1]), 2, abs(tip - tag.centre[1])), colour, 0)
-            ui.outline(
-                self._box_of(ui, cell).inset((0.5 - reach) * board.h / HEIGHT - 1), colour, 6, 2
-            )
+            around = self._box_of(ui, cell).inset((0.5 - reach) * board.h / HEIGHT - 1)
+            with ui.clipped(board.inset(-2)):
+                ui.outline(around, colour, 6, 2)
         ui.fill(tag.inset(-2), glyphs.GROUT, 10)
         ui.fill(tag, colour)
         ui.text(words, tag, theme.STRONG, theme.GROUND, "centre")
