@@ -126,6 +126,11 @@ class Blind(Bot):
         self._empty: set[int] = set()
         self._at, self._since = 0, -self.dwell
 
+    def pick(self) -> int:
+        """Charge is the one card that pays without aim."""
+        offer = self.run.offer
+        return offer.index(Upgrade.RECHARGE) if Upgrade.RECHARGE in offer else super().pick()
+
     def wants(self) -> Layout:
         run = self.run
         pays = run.pay_of(run.route) >= self.enough * run.drain

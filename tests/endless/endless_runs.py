@@ -11,6 +11,7 @@ from qgame.endless.economy import (
 )
 from qgame.endless.maze import WIDTH
 from qgame.endless.run import Act, Run
+from qgame.endless.upgrades import Upgrade
 
 SEEDS = range(8)
 SECOND = TICKS_A_SECOND
@@ -29,6 +30,11 @@ def fresh(seed, *kit):
         run.offer = (upgrade,)
         run.do(Act.PICK)
     return run
+
+
+def pick_no_charge(run):
+    if run.offer:
+        run.do(Act.PICK, int(run.offer[0] == Upgrade.RECHARGE))
 
 
 def wait(run, ticks):

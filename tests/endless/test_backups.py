@@ -1,17 +1,15 @@
 """No charge is lost to a full battery, so what is saved early lengthens the run."""
 
 import pytest
-from endless_runs import SECOND, SEEDS, fresh
+from endless_runs import SECOND, SEEDS, fresh, pick_no_charge
 
 from qgame.endless.changes import TICKS_A_SECOND
 from qgame.endless.economy import BATTERY, TOP_UP_BELOW
-from qgame.endless.run import Act
 
 
 def to_the_end(run):
     while not run.over:
-        if run.offer:
-            run.do(Act.PICK)
+        pick_no_charge(run)
         yield run.advance()
 
 

@@ -12,6 +12,7 @@ from endless_runs import (
     light,
     next_chance,
     next_gate,
+    pick_no_charge,
     twin_of,
     until,
     wait,
@@ -42,8 +43,7 @@ from qgame.world.tiles import Event
 
 def to_the_end(run, luck=None):
     while not run.over:
-        if run.offer:
-            run.do(Act.PICK)
+        pick_no_charge(run)
         if luck and run.tick % 12 == 0:
             cell = luck.choice([c.cell for c in run.chances] or range(SIZE))
             acts = [act for act in Act if run.can(act) and cell in run.targets(act)]
