@@ -73,6 +73,10 @@ class Campaign(Scene):
         widget = ui.interact(
             level.name, place, name=key, enabled=is_open, tip=LOCKED * (not is_open)
         )
+        if widget.clicked:
+            self.push(LevelScene(self.services, self._courses[self.pack], number))
+        if widget.scrolled_away:
+            return
         self.thumbnails.card(
             ui,
             widget,
@@ -94,8 +98,6 @@ class Campaign(Scene):
                 theme.AMBER,
                 "right",
             )
-        if widget.clicked:
-            self.push(LevelScene(self.services, self._courses[self.pack], number))
 
     def _draw_chapter(self, ui: Ui, box: Box, count: int, chapter: catalog.Chapter) -> None:
         box, word = box.inset(6, 8), "CHAPTER" if self.pack == "campaign" else "SET"

@@ -38,6 +38,10 @@ class Widget:
     held: bool = False
     clicked: bool = False
 
+    @property
+    def scrolled_away(self) -> bool:
+        return self.visible.h <= 0
+
 
 @dataclass
 class Scroll:

@@ -63,6 +63,8 @@ class Thumbnails:
         secret: bool = False,
     ) -> None:
         """A button with a picture of a world. A disabled one is locked; no world is a bad file."""
+        if widget.scrolled_away:
+            return
         ink = ui.plate(widget, theme.RAISED if widget.enabled else theme.PANEL, chosen)
         inside = widget.box.inset(6)
         if not widget.enabled:
