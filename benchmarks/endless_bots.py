@@ -16,7 +16,8 @@ from statistics import fmean, median, pstdev
 from common import heading, row
 from endless_players import BOTS, LAPSES, Bot, Planner
 
-from qgame.endless.run import Act, Run
+from qgame.endless.inputs import Act
+from qgame.endless.run import Run
 from qgame.endless.upgrades import Upgrade
 
 

@@ -6,10 +6,12 @@ from itertools import pairwise
 from random import Random
 
 from qgame.endless import maze as mazes
+from qgame.endless import outlook
 from qgame.endless.changes import TICKS_A_SECOND, WARNING, Change, Role, Threat
 from qgame.endless.economy import AGENTS, BATTERY, DIG, LEARNED, PACE
+from qgame.endless.inputs import Act
 from qgame.endless.maze import GEMS, MOVES, WIDTH, Route
-from qgame.endless.run import Act, Run
+from qgame.endless.run import Run
 from qgame.endless.sites import Site
 from qgame.endless.situation import Remark, situation_of
 from qgame.endless.upgrades import GAMMA, PADS, Upgrade
@@ -326,7 +328,7 @@ def layout_for(run: Run, chance: Change, wary: bool) -> Layout | None:
     """The least disturbing one that makes the squad explore where its arrows leave the trail."""
     if run.can(Act.SPARK):
         return Layout(sparks=chance.cell)
-    arrows, trail = run.arrows(), run.trails.to(chance)
+    arrows, trail = outlook.arrows(run), run.trails.to(chance)
     astray = {a for a, b in pairwise(trail) if a not in arrows or a + MOVES[arrows[a]] != b}
     astray |= set(trail[:2]) - set(trail[-1:] * (chance.letter in GEMS))
     lights: list[Move] = []

@@ -24,7 +24,8 @@ from common import SIDES, fresh_world, heading, resident_megabytes, row
 from endless_players import Planner
 
 from qgame.app import App
-from qgame.endless.run import Act, Run
+from qgame.endless.inputs import Act
+from qgame.endless.run import Run
 from qgame.learning.scenario import Scenario
 from qgame.scenes.endless.start import EndlessStart
 from qgame.scenes.menu import Menu

@@ -2,11 +2,15 @@
 
 import math
 
+import numpy as np
+
 from qgame.endless import maze as mazes
 from qgame.endless.changes import TICKS_A_SECOND, Change, Threat
+from qgame.endless.economy import AGENTS
 from qgame.endless.maze import GEMS, TRAP
 from qgame.endless.run import Run
 from qgame.learning import exploration
+from qgame.levels.opinion import votes
 
 REACH = 5  # Steps from the river. No light covers a longer way.
 LAST_SECONDS = 6 * TICKS_A_SECOND  # Of a gem. A spare for it has been dealt by then, or never is.
@@ -74,3 +78,10 @@ def break_in_river(run: Run) -> int | None:
 
 def flows(run: Run) -> bool:
     return run.maze[run.route[-1]] in GEMS and not run.lost
+
+
+def arrows(run: Run) -> dict[int, int]:
+    """Where most agents think that a move leads to a gem, the move that most of them prefer."""
+    hopeful = run.squad.q.max(axis=2) > 0
+    preferred = votes(run.squad.policies, hopeful).argmax(axis=0).tolist()
+    return {c: preferred[c] for c in np.flatnonzero(hopeful.sum(axis=0) > AGENTS // 2).tolist()}

@@ -1,11 +1,7 @@
-"""A run: the squad in its maze, the battery, and the player's inputs, from which it replays."""
+"""A run: the squad in its maze, and the battery. It replays from the player's inputs."""
 
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass, field, replace
-from enum import StrEnum
-from typing import NamedTuple
-
-import numpy as np
+from dataclasses import replace
 
 from qgame.base.cancellable import Work
 from qgame.base.limits import InputError
@@ -13,9 +9,10 @@ from qgame.endless import maze as mazes
 from qgame.endless import upgrades
 from qgame.endless.audit import Audit
 from qgame.endless.changes import TICKS_A_SECOND, WAVE, WORTHWHILE, Change, Threat
-from qgame.endless.dig_audit import DigAudit, Takings
+from qgame.endless.dig_audit import DigAudit
 from qgame.endless.digs import Digs
 from qgame.endless.director import Director
+from qgame.endless.earnings import Earnings
 from qgame.endless.economy import (
     AGENTS,
     BATTERY,
@@ -29,8 +26,10 @@ from qgame.endless.economy import (
     STEPS_A_TICK,
     TOP_UP_BELOW,
 )
+from qgame.endless.inputs import Act, Input
 from qgame.endless.ledger import Ledger
 from qgame.endless.maze import SIZE, WIDTH, Route
+from qgame.endless.news import News, Snap
 from qgame.endless.rota import Rota
 from qgame.endless.routes import routes_of
 from qgame.endless.rules import RULES, Rules
@@ -38,56 +37,14 @@ from qgame.endless.search import Search
 from qgame.endless.sites import Site
 from qgame.endless.spares import Spares
 from qgame.endless.sparks import SparkStock
-from qgame.endless.streak import Streak, Swing
+from qgame.endless.streak import Streak
 from qgame.endless.trails import Trails
 from qgame.endless.upgrades import Kit, Upgrade
 from qgame.endless.waves import Perk
 from qgame.learning.squad import Squad
-from qgame.levels.opinion import votes
-from qgame.world.states import space_of
-from qgame.world.tiles import Event
 
 WARM_UP = 60_000  # Steps in the first maze, before the clock starts.
 LOOK_EVERY = 2  # Ticks between two readings of the agents' routes.
-
-
-class Act(StrEnum):
-    LIGHT = "light"
-    WIDE_LIGHT = "wide"
-    DARK = "dark"
-    SPARK = "spark"
-    DIG = "dig"  # And light the door.
-    PICK = "pick"
-    WAVE = "wave"  # Choose the next one, before a pick.
-
-
-class Input(NamedTuple):
-    tick: int
-    act: Act
-    at: int = 0  # A cell, or a place in the offer or among the rules' later waves.
-
-
-@dataclass(frozen=True)
-class Snap:
-    """The squad has taken up a door or a gem. Pay is for a second."""
-
-    chance: Change
-    route: Route
-    pay_before: float
-    pay: float
-
-
-@dataclass
-class News:
-    """Of one tick."""
-
-    warned: list[Change] = field(default_factory=list)
-    happened: list[Change] = field(default_factory=list)
-    snaps: list[Snap] = field(default_factory=list)
-    swings: list[Swing] = field(default_factory=list)
-    takings: list[Takings] = field(default_factory=list)
-    cashed: int = 0  # Points.
-    topped_up: bool = False  # By a backup.
 
 
 class Run:
@@ -124,7 +81,7 @@ class Run:
         self.route = mazes.trunk_of(self.maze)  # The last that most agents had: the river.
         self._pay_before: dict[Change, float] = {}  # Of the river, when it last ran without it.
         self.income = self.pay_of(self.route)  # A second.
-        self._read_rewards()
+        self._earnings = Earnings(self.squad.world)
 
     @classmethod
     def replayed(
@@ -307,16 +264,6 @@ class Run:
         """Enters the losses that only the end of a run can tell."""
         self._dig_audit.close_books()
 
-    def arrows(self) -> dict[int, int]:
-        """Where most agents think that a move leads to a gem, the move that most of them prefer."""
-        hopeful, policies = self.squad.q.max(axis=2) > 0, self.squad.policies
-        cells = np.flatnonzero(hopeful.sum(axis=0) > AGENTS // 2)
-        return dict(
-            zip(
-                cells.tolist(), votes(policies, hopeful).argmax(axis=0)[cells].tolist(), strict=True
-            )
-        )
-
     def lessons_in(self, lit: list[int]) -> list[Change]:
         """The doors and gems whose trails touch these cells, and are still to be learned."""
         new = [c for c in self.chances if c not in self.taken and c.role in WORTHWHILE]
@@ -379,7 +326,7 @@ class Run:
         self.chances += [change for change in changes if change.role and change.until]
         self.maze = mazes.changed(self.maze, {change.cell: change.letter for change in changes})
         self.squad.move_to(mazes.world_of(self.maze))
-        self._read_rewards()
+        self._earnings = Earnings(self.squad.world)
 
     def _turn_round(self) -> None:
         self.cut = self.lantern = None
@@ -387,14 +334,6 @@ class Run:
         self.route = mazes.trunk_of(self._director.frame)
         self.routes = routes_of(self.maze, self.squad.policies)
         self._place_pieces()
-
-    def _read_rewards(self) -> None:
-        """For each move: what it pays, what it pays in gems, and whether it is a fall."""
-        moves = space_of(self.squad.world).outcomes.ravel()
-        reward, event = moves["reward"], moves["event"]
-        # In whole thousandths, so that a sum is the same on every machine.
-        exact = np.round(1000 * reward).astype(np.int64)
-        self._tally = np.array([exact, exact * (event == Event.GOAL), event == Event.FALL])
 
     def _look(self, news: News) -> None:
         self.routes = routes_of(self.maze, self.squad.policies)
@@ -412,14 +351,14 @@ class Run:
 
     def _settle(self, news: News) -> None:
         ledger = self.ledger
-        paid, gems, fallen = (self._tally @ self.squad.traffic.ravel() / self.haste).tolist()
-        self.income = (paid / 1000 - fallen * FALL) / AGENTS * TICKS_A_SECOND
+        paid, gems, fallen = self._earnings.of(self.squad.traffic, self.haste)
+        self.income = (paid - fallen * FALL) / AGENTS * TICKS_A_SECOND
         gain = (self.income - self.drain - self.light_cost) / TICKS_A_SECOND
         self.charge = max(0.0, self.charge + gain)
         if self.backups and self.charge < TOP_UP_BELOW:
             self.charge, self.backups = self.charge + self.rules.cashed, self.backups - 1
             news.topped_up = True
-        earned = gems / 1000 / AGENTS
+        earned = gems / AGENTS
         ledger.points += earned * self.multiplier
         if self.charge >= BATTERY:
             self.charge -= self.rules.cashed

@@ -10,7 +10,8 @@ from qgame.endless.economy import LEARNED, SPILL
 from qgame.endless.maze import MOVES, TRAP, Route
 
 if TYPE_CHECKING:
-    from qgame.endless.run import Run, Snap
+    from qgame.endless.news import Snap
+    from qgame.endless.run import Run
 
 EARNING = (Role.SHORTCUT, Role.RICH)  # Not a dug door, or the streak could be bought.
 DECOYS = (Role.DUD, Role.BAIT)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pygame
 
-from qgame.endless.run import Act
+from qgame.endless.inputs import Act
 from qgame.scenes.ending import Ending
 from qgame.scenes.endless.play import EndlessPlay
 from qgame.scenes.endless.start import EndlessStart

@@ -12,8 +12,9 @@ import msgspec
 from msgspec import Struct
 
 from qgame.endless.earlier_rules import RULES_OF_2_1, RULES_OF_2_3, RULES_OF_2_4
+from qgame.endless.inputs import Act
 from qgame.endless.rules import RULES, Rules
-from qgame.endless.run import Act, Run
+from qgame.endless.run import Run
 from qgame.storage.document import Document, Table
 from qgame.storage.level_records import Count
 

@@ -6,8 +6,10 @@ from enum import Enum, auto
 from qgame.endless.changes import TICKS_A_SECOND
 from qgame.endless.dig_audit import Takings
 from qgame.endless.economy import BATTERY, DIG, DIG_LIFE, LEARNED, SPILL, TOP_UP_BELOW
+from qgame.endless.inputs import Act
 from qgame.endless.maze import GEMS, SLOTS, WALL, Route, open_part
-from qgame.endless.run import Act, Run, Snap
+from qgame.endless.news import Snap
+from qgame.endless.run import Run
 from qgame.endless.situation import Remark
 from qgame.endless.streak import GAINS, Cause, Swing
 from qgame.text.basics import percent

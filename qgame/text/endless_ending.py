@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 from qgame.endless.changes import TICKS_A_SECOND
 from qgame.endless.economy import BATTERY, DIG, LEARNED
+from qgame.endless.inputs import Act
 from qgame.endless.ledger import LAST_STRETCH, Fault, Loss
 from qgame.endless.maze import GEMS
-from qgame.endless.run import Act, Run
+from qgame.endless.run import Run
 from qgame.endless.verdicts import Verdict
 from qgame.text.basics import counted, percent, whole
 from qgame.text.endless import clock, trip

@@ -9,8 +9,9 @@ from qgame.endless.changes import TICKS_A_SECOND, WAVE
 from qgame.endless.economy import (
     BATTERY,
 )
+from qgame.endless.inputs import Act
 from qgame.endless.maze import WIDTH
-from qgame.endless.run import Act, Run
+from qgame.endless.run import Run
 from qgame.endless.upgrades import Upgrade
 
 SEEDS = range(8)

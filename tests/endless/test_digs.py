@@ -10,10 +10,11 @@ from qgame.endless.changes import WAVE, Role
 from qgame.endless.dig_audit import promising
 from qgame.endless.earlier_rules import RULES_OF_2_4
 from qgame.endless.economy import BATTERY, DIG, DIG_LIFE, DIGS_A_WALL, LEARNED
+from qgame.endless.inputs import Act
 from qgame.endless.ledger import LAST_STRETCH, Fault, Loss, Moment
 from qgame.endless.maze import FLOOR, WALL
 from qgame.endless.rules import RULES
-from qgame.endless.run import Act, Run
+from qgame.endless.run import Run
 from qgame.endless.upgrades import PROPPED, Upgrade
 from qgame.endless.verdicts import verdicts_on
 

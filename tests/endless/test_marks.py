@@ -10,10 +10,11 @@ import pytest
 
 from qgame.endless import maze as mazes
 from qgame.endless.changes import WAVE, Role
+from qgame.endless.inputs import Act
 from qgame.endless.ledger import Fault
 from qgame.endless.maze import GEMS, WALL
 from qgame.endless.outlook import break_in_river
-from qgame.endless.run import Act, Run
+from qgame.endless.run import Run
 from qgame.endless.situation import Remark, situation_of
 from qgame.endless.streak import Cause
 from qgame.endless.upgrades import Upgrade

@@ -8,9 +8,10 @@ from endless_runs import SEEDS, fresh, twin_of, wait
 from qgame.base.limits import InputError
 from qgame.endless.changes import WAVE
 from qgame.endless.economy import BATTERY
+from qgame.endless.inputs import Act
 from qgame.endless.rota import Rota
 from qgame.endless.rules import RULES
-from qgame.endless.run import Act, Run
+from qgame.endless.run import Run
 from qgame.endless.streak import Cause
 from qgame.endless.waves import Theme
 from qgame.text.endless_cards import perk_of

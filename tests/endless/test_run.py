@@ -29,10 +29,11 @@ from qgame.endless.economy import (
     LIGHT,
     STEPS_A_TICK,
 )
+from qgame.endless.inputs import Act, Input
 from qgame.endless.ledger import Fault
 from qgame.endless.maze import GEMS, HOME_GEM, SIZE
 from qgame.endless.rules import RULES
-from qgame.endless.run import Act, Input, Run
+from qgame.endless.run import Run
 from qgame.endless.situation import Remark, situation_of
 from qgame.endless.sparks import BURNS
 from qgame.endless.streak import Cause

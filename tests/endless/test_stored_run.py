@@ -7,8 +7,9 @@ from pathlib import Path
 import pytest
 
 from qgame.endless.earlier_rules import RULES_OF_2_1
+from qgame.endless.inputs import Act, Input
 from qgame.endless.ledger import Fault
-from qgame.endless.run import Act, Input, Run
+from qgame.endless.run import Run
 from qgame.storage.endless_file import EndlessFile
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"

@@ -7,10 +7,10 @@ from endless_runs import SECOND, SEEDS, fresh, light, next_chance, next_gate, tw
 from qgame.endless import maze as mazes
 from qgame.endless.changes import WAVE, Role
 from qgame.endless.economy import AGENTS, SPILL
+from qgame.endless.inputs import Act
 from qgame.endless.ledger import Fault
 from qgame.endless.outlook import risky_cells
 from qgame.endless.rules import RULES
-from qgame.endless.run import Act
 from qgame.endless.situation import Remark, situation_of
 from qgame.endless.streak import Cause
 from qgame.endless.upgrades import Upgrade

@@ -9,8 +9,9 @@ from qgame.endless import maze as mazes
 from qgame.endless.changes import WAVE
 from qgame.endless.dig_audit import _shares_of
 from qgame.endless.earlier_rules import RULES_OF_2_4
+from qgame.endless.inputs import Act
 from qgame.endless.maze import GEMS, ROOMS, SLOTS, START, WALL
-from qgame.endless.run import Act, Run
+from qgame.endless.run import Run
 from qgame.endless.situation import Remark, situation_of
 
 

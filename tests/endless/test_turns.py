@@ -6,8 +6,8 @@ from endless_runs import SECOND, SEEDS, fresh, until, wait
 
 from qgame.endless import maze as mazes
 from qgame.endless.economy import AGENTS, RESPITE, SHORTEST_DIG
+from qgame.endless.inputs import Act
 from qgame.endless.rules import RULES
-from qgame.endless.run import Act
 from qgame.endless.search import HOPELESS
 from qgame.endless.situation import Remark, situation_of
 from qgame.endless.upgrades import GAMMA, Upgrade

@@ -11,10 +11,10 @@ from pygame.event import Event
 
 from qgame.endless.changes import WAVE
 from qgame.endless.economy import BATTERY, DIG
+from qgame.endless.inputs import Act
 from qgame.endless.ledger import Fault
 from qgame.endless.maze import FLOOR, SLOTS, TRAP, WIDTH, changed
 from qgame.endless.rules import RULES
-from qgame.endless.run import Act
 from qgame.endless.situation import Remark, Situation
 from qgame.endless.upgrades import Kit, Upgrade, offer
 from qgame.scenes.endless.game_over import GameOver

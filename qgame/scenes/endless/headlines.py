@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from qgame.endless.changes import Role
-from qgame.endless.run import News
+from qgame.endless.news import News
 from qgame.endless.streak import GAINS, Cause, Swing
 from qgame.text import endless as words
 from qgame.ui import theme

@@ -19,7 +19,8 @@ from qgame.endless.changes import WAVE, Change, Role
 from qgame.endless.economy import AGENTS, FALL
 from qgame.endless.ledger import Fault, Loss
 from qgame.endless.maze import FLOOR, GEMS, HEIGHT, SIZE, START, TRAP, WALL, WIDTH, open_part
-from qgame.endless.run import News, Run, Snap
+from qgame.endless.news import News, Snap
+from qgame.endless.run import Run
 from qgame.endless.streak import GAINS, Cause
 from qgame.scenes.endless import art
 from qgame.scenes.endless.art import Ground, skin_of
@@ -74,7 +75,7 @@ class MazeView:
         self._traffic = np.floor(self._traffic * MEMORY) + 16 * squad.traffic // run.haste
         trips = max(self._traffic[0, run.route[0]].sum(), self._traffic.sum() / USUAL_TRIP)
         self._river.show(self._as_learned(flow_of(squad.world, self._traffic.astype(int), trips)))
-        self._arrows, self._risky = run.arrows(), outlook.risky_cells(run)
+        self._arrows, self._risky = outlook.arrows(run), outlook.risky_cells(run)
         self.marks.see()
         falls = np.flatnonzero(flow_of(squad.world, squad.traffic).falls_at).tolist()
         for trap in falls if run.tick % 3 == 0 else ():

@@ -4,7 +4,8 @@ from collections.abc import Callable
 
 import pygame
 
-from qgame.endless.run import Act, Run
+from qgame.endless.inputs import Act
+from qgame.endless.run import Run
 from qgame.scenes.endless.card_art import draw_card_art
 from qgame.scenes.shared.scene import Scene
 from qgame.scenes.shared.services import Services

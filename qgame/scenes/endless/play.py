@@ -7,8 +7,10 @@ from qgame.board.tile_art import tile_art
 from qgame.endless import outlook
 from qgame.endless.changes import TICKS_A_SECOND, WARNING, WAVE
 from qgame.endless.economy import DIG
+from qgame.endless.inputs import Act
 from qgame.endless.maze import GEMS, TRAP, WALL
-from qgame.endless.run import Act, News, Run
+from qgame.endless.news import News
+from qgame.endless.run import Run
 from qgame.endless.situation import Remark, Situation, situation_of
 from qgame.scenes.endless import art
 from qgame.scenes.endless.game_over import Again, GameOver

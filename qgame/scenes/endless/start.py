@@ -9,8 +9,9 @@ import pygame
 from qgame.base.limits import InputError, checked
 from qgame.endless.earlier_rules import RULES_OF_2_1, RULES_OF_2_3, RULES_OF_2_4
 from qgame.endless.economy import AGENTS
+from qgame.endless.inputs import Input
 from qgame.endless.rules import RULES, Rules
-from qgame.endless.run import Input, Run
+from qgame.endless.run import Run
 from qgame.scenes.endless.play import EndlessPlay
 from qgame.scenes.shared import chrome
 from qgame.scenes.shared.dialogs import Dialog, Prompt
