@@ -4,7 +4,7 @@ TYPE_CHECKING = False  # Importing `typing` would take longer than all the rest.
 if TYPE_CHECKING:
     from qgame.api import InputError, attempt, load, solve, sweep, train
 
-__version__ = "2.6.0"
+__version__ = "2.6.1"
 __all__ = ["InputError", "attempt", "load", "solve", "sweep", "train"]
 
 

@@ -64,6 +64,12 @@ class Snapshot:
         keys: Ints = np.argmax([opinion.visits for opinion in self.opinions], axis=0)
         return keys
 
+    def keys_at(self, world: World, cell: int) -> int:
+        """The last set with which their route passes the cell, or else the usual one."""
+        passes = map(world.decode, self.usual_route.states if self.usual_route else ())
+        held = {state.cell: state.keys for state in passes}
+        return held.get(cell, int(self.usual_keys[cell]))
+
     @cached_property
     def opinion(self) -> Opinion:
         """In each cell, with its usual keys."""

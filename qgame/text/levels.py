@@ -30,7 +30,7 @@ BEST_NAMES = {
     "pieces": "Pieces",
     "light": "Light",
     "falls": "Falls",
-    "learned": "Nine in ten by episode",
+    "learned": "Learned by episode",
 }
 BEST_TIPS = {
     "pieces": "The sparks and pads that you placed.",
@@ -38,7 +38,7 @@ BEST_TIPS = {
     "falls": "A robot's falls, on average, counting any after it was out.",
     "learned": "The episode from which nine in ten held the best route.",
 }
-PAR_NOTE = "For a flag, match par, the best known:"
+PAR_NOTE = "Match par to light a flag:"
 # For the legend: a name, a tooltip and a note.
 _HEART = ("A heart counts a robot's falls on that cell, on average.", "At that trap, on average.")
 LIVES_ENTRY, FALLS_ENTRY = ("Lives lost", *_HEART), ("Falls", *_HEART)
@@ -102,8 +102,18 @@ def _how_to_use(knobs: Sequence[str]) -> list[str]:
 
 def how_to_play(rules: Challenge) -> str:
     return " ".join(_how_to_use(rules.knobs)) or (
-        "The stream is the route that your 100 robots learn with no help. Only a few are drawn."
+        "The river is the route that your 100 robots learn with no help. Only a few are drawn."
     )
+
+
+def fine_print(level: Scenario) -> str:
+    """For a player who would rather work it out than try it."""
+    world, gamma = level.world, level.settings.gamma
+    facts = [f"a step pays {world.step_reward:g}".replace("-", "−")]
+    if gamma < 1 and "gamma" not in level.rules.knobs and not level.learner:
+        facts.append(f"to a robot, a reward loses {100 * (1 - gamma):.3g} % for each step to it")
+    facts.append(f"an episode ends after {counted(world.max_steps, 'step')} at most")
+    return f"The fine print: {'; '.join(facts)}."
 
 
 def own_learner_words(level: Scenario) -> str:
@@ -143,7 +153,7 @@ def running_words(run: Run, held: bool) -> str:
         first = f"By episode {now.pioneer[0]}, the first robot had learned the best route."
         return first + " Will the rest?" * (now.marks[-1].on_best < STAR_SHARES[-1])
     return (
-        "The stream is the route that they have learned so far, and violet is where they wander. "
+        "The river is the route that they have learned so far, and violet is where they wander. "
         "A heart counts a robot's falls there."
     )
 
@@ -279,7 +289,7 @@ def fear_words(world: World, now: Snapshot, cell: int) -> str:
 
 
 def out_entry(share: float) -> tuple[str, str, str]:
-    tip = "The stream is red by the share of the squad that ran out of lives."
+    tip = "The river is red by the share of the squad that ran out of lives."
     return f"{round(share * SQUAD_SIZE)} out", tip, "They ran out of lives."
 
 
@@ -291,7 +301,7 @@ def lane_name(world: World, keys: int) -> str:
 
 
 def lane_words(world: World, keys: int) -> str:
-    return f"The stream of robots that hold {keys_words(world, keys)}."
+    return f"The river of robots that hold {keys_words(world, keys)}."
 
 
 def values_words(world: World, keys: int | None) -> str:

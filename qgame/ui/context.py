@@ -129,7 +129,9 @@ class Context(Painter):
         key: int | None = None,
         tip: str = "",
         takes_enter: bool = True,
+        with_words: Box | None = None,
     ) -> Widget:
+        """`with_words` is the box and what is written round it, which its tip keeps clear of."""
         name = name or label
         while name in self.widgets:
             name += "′"
@@ -154,7 +156,7 @@ class Context(Painter):
             view, scroll = self._view
             scroll.offset += max(0, box.bottom + 30 - view.bottom) - max(0, view.y + 30 - box.y)
         if tip and self._held is None and (widget.focused if self.by_keys else over):
-            self._tip = (tip + (f"  ({key_name(key)})" if key else ""), box)
+            self._tip = (tip + (f"  ({key_name(key)})" if key else ""), with_words or box)
         return widget
 
     def tip_at(self, text: str, near: Box) -> None:

@@ -170,7 +170,13 @@ class Ui(Context):
             words.cut_right(90 if tall else 42 if symbol else 62, 0),
         )
         widget = self.interact(
-            scale.label, rest.inset(0), name=name, enabled=enabled, tip=scale.tip, takes_enter=False
+            scale.label,
+            rest.inset(0),
+            name=name,
+            enabled=enabled,
+            tip=scale.tip,
+            takes_enter=False,
+            with_words=whole,
         )
         track = rest.inset(HANDLE, 0).middle(height=5)
         value = self._slide(widget, scale, value, track)

@@ -1,5 +1,6 @@
 """What the lantern's levels tell the player is true."""
 
+import numpy as np
 from levels.tries import play, solved_until, stops, value_at
 
 from qgame.world.tiles import ACTIONS
@@ -65,6 +66,16 @@ def test_curfew_loses_the_squad_to_a_sweet_unless_it_knows_the_way_round():
         unready = play("curfew", lantern=(*passage, (180,), *instead, *last_door))
         assert unready.ending_on("B") > 0.9
     assert not play("curfew", lantern=(*passage, *stops(180, (2, 16)), *last_door)).wins
+
+
+def test_in_curfew_a_squad_that_is_held_back_hears_the_bad_news_too_late_to_give_up():
+    passage, last_door = stops(90, (4, 7), (2, 7)), stops(340, (4, 10), each=58)
+    held = (*passage, (280, 4, 7))  # Among the sweets, from when the gate shuts.
+    sweet = 1.0
+    for moves, hopeful in ((passage, False), (held, True)):
+        road = value_at(solved_until("curfew", 339, lantern=moves), (5, 7))
+        assert (np.median(road) > sweet) == hopeful
+    assert play("curfew", lantern=(*held, *last_door)).wins
 
 
 def test_the_high_road_s_sweet_puts_off_the_bad_news_until_the_last_door_is_open():

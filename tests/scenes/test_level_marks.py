@@ -85,3 +85,19 @@ def test_a_running_stream_is_the_learned_route_however_much_they_wander():
     wandering, (stream,) = apart(now.flow, lanes_of(level.world, now.learned))
     assert stream == pytest.approx({(cell, cell + 1): 1 for cell in range(5)})
     assert wandering.to_and_fro[13, 14] > 0.5
+
+
+def test_the_values_at_the_pointer_say_which_keys_they_are_for(game):
+    opened(game, level_text("\n#K###\nS..LG\n", tiles=""))
+    for place, label in (((1, 0), "No key"), ((1, 1), "With key"), ((1, 2), "With key")):
+        game.hover((0, 0))
+        in_the_legend = game.app.ui.written.count(label)
+        point_at(game, place)
+        assert game.app.ui.written.count(label) == in_the_legend + 1
+
+
+def test_the_brief_gives_the_figures_that_the_robots_reckon_with(game):
+    opened(game, level_text(RING, world="step_reward = -0.25", tiles="", agent="gamma = 0.9"))
+    game.click("Brief")
+    assert game.shows("a step pays −0.25; to a robot, a reward loses 10 % for each step")
+    assert game.shows("ends after 300 steps")

@@ -96,9 +96,13 @@ class Callouts:
         card = self.card(cell, self._ui.measure(words, WORDS) + 2 * PADDING + 2, ROW + 2, ink)
         self._ui.text(words, card, WORDS, ink, "centre")
 
-    def petals(self, cell: int, opinion: Opinion) -> None:
+    def petals(self, cell: int, opinion: Opinion, whose: str) -> None:
         """On each side of a cell, what the move that way is worth to them."""
         ui, (x, y) = self._ui, self._centre(cell)
+        if whose:
+            tag = around((x, y + 0.36 * self._side + 26), ui.measure(whose, PETAL) + 10, 16)
+            ui.fill(tag, theme.TEXT, 6)
+            ui.text(whose, tag, PETAL, theme.GROUND, "centre")
         for way, (down, across) in enumerate(OFFSETS):
             untried, best = opinion.untried[cell, way], way == opinion.arrows[cell]
             words = "untried" if untried else theme.figure(opinion.moves[cell, way])

@@ -13,6 +13,7 @@ from qgame.scenes.shared.scene import Scene
 from qgame.text.debrief import advice_words, findings_words
 from qgame.text.levels import (
     conditions,
+    fine_print,
     how_to_play,
     own_learner_words,
     ran_dry_words,
@@ -89,7 +90,8 @@ class Messages:
         self._hints_shown += another
         hints = (f"Hint {n}: {hint}" for n, hint in enumerate(rules.hints[: self._hints_shown], 1))
         more = ["A failed try earns a hint."] * (self._hints_shown == earned < len(rules.hints))
-        text = "\n\n".join([rules.brief or NO_BRIEF, how_to_play(rules), *hints, *more])
+        how = f"{how_to_play(rules)} {fine_print(self._level)}"
+        text = "\n\n".join([rules.brief or NO_BRIEF, how, *hints, *more])
         choices: dict[str, Action | None] = {"OK": None}
         if self._hints_shown < earned:
             choices["Show a hint"] = partial(self._show_card, earned, another=True)

@@ -38,7 +38,12 @@ def draw_figures(ui: Ui, bar: Box, sitting: Sitting) -> None:
             "The steps of the route that most of the squad has learned, and of those before it.",
             theme.AMBER,
         ),
-        Figure("Best route", counted(best.steps, "step") if best else "–", "", theme.TEXT),
+        Figure(
+            "Best route",
+            counted(best.steps, "step") if best else "–",
+            "The one that earns most, which need not be the shortest.",
+            theme.TEXT,
+        ),
         Figure(
             "Succeeding",
             f"{on_best}, need {needed}",
@@ -99,7 +104,8 @@ def draw_bests(
     for (words, at_par, tip), place in zip(chips, row.columns(*widths), strict=True):
         if place.holds(ui.input.mouse):
             ui.tip_at(
-                f"{tip} Par is the best known. Match it to light the flag." if par else tip, place
+                f"{tip} Par is the best that a search found, and can be beaten." if par else tip,
+                place,
             )
         ui.fill(place, theme.mix(theme.PANEL, theme.AMBER, 0.2 * at_par), 11)
         place = place.inset(10, 0)

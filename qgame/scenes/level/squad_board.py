@@ -19,7 +19,7 @@ from qgame.learning.views import steps_along
 from qgame.levels.arrivals import arrivals
 from qgame.levels.beliefs import false_walls, frosted
 from qgame.levels.debrief import Debrief
-from qgame.levels.opinion import NO_ARROW, Opinion
+from qgame.levels.opinion import NO_ARROW
 from qgame.levels.snapshot import Snapshot, lanes_of
 from qgame.levels.stages import outline
 from qgame.levels.stays import Stay, stays_of
@@ -36,6 +36,7 @@ from qgame.text.levels import (
     cold_words,
     fear_words,
     heart_words,
+    lane_name,
     stay_words,
 )
 from qgame.text.why import fork_title
@@ -265,8 +266,12 @@ class SquadBoard:
         return board
 
     def draw_values_at_pointer(self, ui: Ui, box: Box) -> None:
-        if self._opinion and self.pointed is not None and self.shows_values_at_pointer:
-            Callouts(ui, self.live_board, self._world, box).petals(self.pointed, self._opinion)
+        cell, world = self.pointed, self._world
+        if self.snapshot and cell is not None and self.shows_values_at_pointer:
+            keys = self._keys_at(self.snapshot, cell)
+            whose = lane_name(world, keys) * bool(world.pairs)
+            callouts = Callouts(ui, self.live_board, world, box)
+            callouts.petals(cell, self.snapshot.opinions[keys], whose)
 
     def draw_lantern(self, ui: Ui, place: Place, lit: bool) -> None:
         camera, clock = self.live_board.camera, 0.0 if ui.calm else ui.clock
@@ -280,15 +285,14 @@ class SquadBoard:
 
     @property
     def shows_values_at_pointer(self) -> bool:
-        cell, opinion = self.pointed, self._opinion
-        if cell is None or opinion is None or self._world.patrols:  # Each tick has its own.
+        cell, now = self.pointed, self.snapshot
+        if cell is None or now is None or self._world.patrols:  # Each tick has its own.
             return False
-        return self._world.tile(cell).traits.is_ground and not np.isnan(opinion.values[cell])
+        value = now.opinions[self._keys_at(now, cell)].values[cell]
+        return self._world.tile(cell).traits.is_ground and not np.isnan(value)
 
-    @property
-    def _opinion(self) -> Opinion | None:
-        now, keys = self.snapshot, self.values_with
-        return (now.opinion if keys is None else now.opinions[keys]) if now else None
+    def _keys_at(self, now: Snapshot, cell: int) -> int:
+        return now.keys_at(self._world, cell) if self.values_with is None else self.values_with
 
     @property
     def _arrival(self) -> int | None:
@@ -357,8 +361,8 @@ class SquadBoard:
             doors = [
                 door for door in doors if door in self.focus.door_times or door == self.pointed
             ]
-        tags.door_times(doors, self._episode, self.running, raised=valued or bool(self._arrivals))
         tags.stays(self.stays)
+        tags.door_times(doors, self._episode, self.running, raised=valued or bool(self._arrivals))
         if look.figures is not None:
             tags.values(look.figures)
         for place in result.marked.idle[:MOST_MARKS] if result and not valued else ():

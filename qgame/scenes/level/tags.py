@@ -52,12 +52,13 @@ class Tags:
 
     def stays(self, stays: Sequence[Stay]) -> None:
         """A lamp at each place where the lantern stood, with its turns there."""
-        ui = self._ui
+        ui, world = self._ui, self._world
         for place in {stay.place for stay in stays[:MOST_TAGS]}:
             turns = ", ".join(str(stay.number) for stay in stays if stay.place == place)
-            x, y = self._spot(self._world.cell(place), TOP)
+            x, y = self._spot(cell := world.cell(place), TOP)
+            under_a_time = cell - world.width in cells_of(world, Kind.DOOR)
             style = theme.LABEL.sized(14)
-            tag = around((x, y - 4), ui.measure(turns, style) + 29, 22)
+            tag = around((x, y + (6 if under_a_time else -4)), ui.measure(turns, style) + 29, 22)
             ui.fill(tag.inset(-1.5), theme.VIOLET, 12)
             ui.fill(tag, theme.GROUND, 11)
             ui.picture(piece_art("lantern", ui.px(20)), tag.cut_left(22, 0).centre)
