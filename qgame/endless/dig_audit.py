@@ -2,15 +2,15 @@
 
 import math
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
+from statistics import fmean
 from typing import TYPE_CHECKING, NamedTuple
 
 from qgame.endless import maze as mazes
 from qgame.endless.changes import TICKS_A_SECOND, Change
 from qgame.endless.economy import DIG, DIG_LIFE
-from qgame.endless.ledger import TIME_TO_TEACH, Fault, Loss, Moment
+from qgame.endless.ledger import TIME_TO_TEACH, Fault, Flaw, Loss, Moment
 from qgame.endless.maze import GEMS, WALL, Route
 from qgame.endless.sites import Site
 
@@ -26,6 +26,7 @@ class Takings(NamedTuple):
 
     cell: int
     profit: float  # In charge, after its price.
+    flaw: Flaw  # If there was no profit.
 
 
 @dataclass
@@ -36,6 +37,16 @@ class _Account:
     charge: float
     points: float
     trail: Route
+    open_for: int = 0
+    savings: list[float] = field(default_factory=list)  # Shares, for each tick on the river.
+
+    @property
+    def flaw(self) -> Flaw:
+        way, river = self.moment.better or self.moment.river, self.moment.river
+        if len(self.savings) <= self.open_for / 2:
+            return Flaw.UNUSED
+        promised = 1 - (len(way) - 1) / (len(river) - 1)
+        return Flaw.OUTDONE if fmean(self.savings) < promised / 2 else Flaw.SLIGHT
 
     def add(self, charge: float, multiplier: int) -> None:
         self.charge += charge
@@ -57,6 +68,9 @@ class DigAudit:
         for door, account in list(self._open.items()):
             if door in run.chances:
                 account.add(earned * shares[door.cell], run.multiplier)
+                account.open_for += 1
+                if door.cell in run.route:
+                    account.savings.append(_share_owed_to((door.cell,), run.maze, run.route))
             else:
                 shut.append(self._close(self._open.pop(door)))
         self._suppose(earned)
@@ -77,8 +91,9 @@ class DigAudit:
         ledger = self._run.ledger
         ledger.good_digs += dig.charge > 0
         ledger.poor_digs += dig.charge <= 0
-        self._lose(Fault.POOR_DIG, dig.moment, -dig.charge, -dig.charge * self._run.multiplier)
-        return Takings(dig.moment.cell, dig.charge)
+        moment = replace(dig.moment, flaw=dig.flaw)
+        self._lose(Fault.POOR_DIG, moment, -dig.charge, -dig.charge * self._run.multiplier)
+        return Takings(moment.cell, dig.charge, dig.flaw)
 
     def _suppose(self, earned: float) -> None:
         run, digs, life = self._run, self._unused, self._run.digs.longest_life
@@ -90,7 +105,9 @@ class DigAudit:
             )
         elif age >= life and run.tick % TICKS_A_SECOND == 0 and run.charge > DIG:
             lately = {dig.moment.cell for dig in digs if dig.moment.tick + TURN > run.tick}
-            if best := promising(run, [way for way in run.digs.tunnels if way.cell not in lately]):
+            flows = mazes.open_part(run.maze, run.route) == run.route
+            tunnels = [way for way in run.digs.tunnels if way.cell not in lately and flows]
+            if best := promising(run, tunnels):
                 digs.append(self._account(run.digs.walls_of(best), best.trail))
 
     def _account(self, walls: list[int], trail: Route) -> _Account:
@@ -119,12 +136,13 @@ def promising(run: "Run", ways: list[Site]) -> Site | None:
 @lru_cache(maxsize=8)
 def _shares_of(doors: tuple[int, ...], maze: str, route: Route) -> dict[int, float]:
     """Of what a route earns. Each wall of a tunnel is owed all its saving, so they split it."""
-    alone = {door: _share_owed_to([door], maze, route) for door in doors}
+    alone = {door: _share_owed_to((door,), maze, route) for door in doors}
     scale = min(1.0, _share_owed_to(doors, maze, route) / (sum(alone.values()) or 1))
     return {door: share * scale for door, share in alone.items()}
 
 
-def _share_owed_to(doors: Sequence[int], maze: str, route: Route) -> float:
+@lru_cache(maxsize=16)
+def _share_owed_to(doors: tuple[int, ...], maze: str, route: Route) -> float:
     """What the best way to a route's gem would not earn, if these doors were shut."""
     if set(doors).isdisjoint(route) or maze[route[-1]] not in GEMS:
         return 0.0

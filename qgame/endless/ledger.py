@@ -26,6 +26,14 @@ class Fault(Enum):
     UNDUG = auto()  # A wall or a tunnel that would have brought in more.
 
 
+class Flaw(Enum):
+    """Why a dig did not repay its price."""
+
+    UNUSED = auto()  # The river ran through it for less than half of its time.
+    OUTDONE = auto()  # Other ways left it less than half of the saving that it promised.
+    SLIGHT = auto()
+
+
 @dataclass(frozen=True)
 class Moment:
     """The board as a loss began. `better` is the way that would have avoided it."""
@@ -38,6 +46,7 @@ class Moment:
     lit: tuple[int, ...] = ()
     spare: tuple[int, int] | None = None  # Its cell, and how many knew it.
     dug: tuple[int, ...] = ()  # Walls that were, or could have been.
+    flaw: Flaw | None = None
 
 
 @dataclass(frozen=True)

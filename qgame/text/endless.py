@@ -7,7 +7,8 @@ from qgame.endless.changes import TICKS_A_SECOND
 from qgame.endless.dig_audit import Takings
 from qgame.endless.economy import BATTERY, DIG, DIG_LIFE, LEARNED, SPILL, TOP_UP_BELOW
 from qgame.endless.inputs import Act
-from qgame.endless.maze import GEMS, SLOTS, WALL, Route, open_part
+from qgame.endless.ledger import Flaw
+from qgame.endless.maze import FLOOR, GEMS, SLOTS, WALL, Route, open_part
 from qgame.endless.news import Snap
 from qgame.endless.run import Run
 from qgame.endless.situation import Remark
@@ -83,6 +84,7 @@ REMARKS = {
         "Their gem will fade. Light the way from the river to the pink spare.",
         SPARE_LABEL,
     ),
+    Remark.SPARE_WALLED_IN: ("The short way from the river to the pink spare is now barred.", ""),
     Remark.NO_SPARE: ("Their gem will fade, and has no spare. They will search for another.", ""),
     Remark.STRAY_SPARKS: (
         "These sparks do not touch the river, so the squad may never find them.",
@@ -105,6 +107,14 @@ REMARKS = {
     Remark.LOST: ("Their arrows no longer lead to a gem. They search until they do.", ""),
     Remark.QUIET: ("What pays is a gem's worth, divided by the steps to it.", ""),
 }
+# For a quiet moment, one for each wave in turn.
+MUSINGS = (
+    REMARKS[Remark.QUIET][0],
+    "A shortcut and a rich gem multiply each other. Teach the gem, and then dig.",
+    "Nobody tells the squad that the maze has changed. It learns only by walking.",
+    "Q-learning learns the worth of a way that it does not take, such as a spare.",
+    "The lantern need not be centred. Shift it so that no red cell is lit.",
+)
 TOOLS = {
     Act.LIGHT: ("Lantern", "Random moves on 3 × 3 cells"),
     Act.WIDE_LIGHT: ("Wide lantern", "Random moves on 5 × 5 cells"),
@@ -117,6 +127,11 @@ SWINGS = {
     Cause.CUT: "Cut!",
     Cause.BAIT: "Bait!",
     Cause.TRAP: f"{SPILL} falls in your light!",
+}
+FLAWS = {
+    Flaw.UNUSED: "Little used",
+    Flaw.OUTDONE: "Other ways were nearly as short",
+    Flaw.SLIGHT: "It saved little",
 }
 UNREADABLE_RUN = (
     "The saved run of Endless has an input that is not understood, so it cannot go on. "
@@ -167,6 +182,12 @@ def key(run: Run) -> dict[Mark, str]:
     } | (crack if run.has(Act.DIG) else {})
 
 
+def line_for(remark: Remark, run: Run) -> str:
+    if remark == Remark.QUIET and run.has(Act.DIG):
+        return MUSINGS[(run.wave - 1) % len(MUSINGS)]
+    return REMARKS[remark][0]
+
+
 def clock(ticks: int) -> str:
     minutes, seconds = divmod(ticks // TICKS_A_SECOND, 60)
     return f"{minutes}:{seconds:02}"
@@ -180,6 +201,8 @@ def refusal(run: Run, tool: Act, cell: int) -> str:
         return NO_CRACKS
     if tool == Act.DIG and not run.digs.left(cell):
         return "That wall is used up"
+    if tool == Act.DIG and any(c.cell == cell and c.letter == FLOOR for c in run.chances):
+        return "Still open. It can be dug once it has shut"
     if tool == Act.DIG and run.rules.digs_anywhere:
         why = (
             "Something is coming there" if cell in SLOTS and run.maze[cell] == WALL else ONLY_WALLS
@@ -204,7 +227,7 @@ def takings(dig: Takings) -> str:
     repaid = 1 + dig.profit / DIG
     if dig.profit > 0:
         return f"That dig brought in {repaid:.1f} times its price"
-    return f"That dig brought back only {percent(repaid)} of its price"
+    return f"{FLAWS[dig.flaw]}: that dig repaid only {percent(repaid)}"
 
 
 def seconds_left(ticks: float) -> str:

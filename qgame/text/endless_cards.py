@@ -22,7 +22,7 @@ THEMES = {
     ),
     Theme.FOOLS_GOLD: ("Fool's gold", "Many gems are bait, which pays less than the river's own."),
     Theme.GEM_RUSH: ("Gem rush", "Gems are at their richest."),
-    Theme.GATES: ("Gates", "Gates shut across the river, each with a spare way round."),
+    Theme.GATES: ("Gates", "Gates shut across the river, if it has room for a spare way round."),
     Theme.TRAPS: ("Traps", "Traps grow beside most new things, and many doors lead nowhere."),
     Theme.OPEN_DOORS: ("Open doors", "Shortcuts open by themselves."),
 }
@@ -43,8 +43,8 @@ def card(upgrade: Upgrade, run: Run) -> Card:
     return {
         Upgrade.SPARK: Card(
             "More sparks" if again else "Sparks",
-            "A second hand: press 2 and click a door or gem, and sparks teach it, free. "
-            f"{kit[upgrade]} every {run.rules.sparks_return // TICKS_A_SECOND} seconds.",
+            "Press 2 and click a door or gem: sparks teach it, at no charge. On red they cause "
+            f"falls. {kit[upgrade]} every {run.rules.sparks_return // TICKS_A_SECOND} seconds.",
             "For two deadlines at once",
             "ε = 1 along one trail",
         ),

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from qgame.endless.changes import TICKS_A_SECOND
 from qgame.endless.economy import BATTERY, DIG, LEARNED
 from qgame.endless.inputs import Act
-from qgame.endless.ledger import LAST_STRETCH, Fault, Loss
+from qgame.endless.ledger import LAST_STRETCH, Fault, Flaw, Loss
 from qgame.endless.maze import GEMS
 from qgame.endless.run import Run
 from qgame.endless.verdicts import Verdict
@@ -65,22 +65,12 @@ LESSONS = {
     ),
     Fault.UNDUG: Lesson(
         "Dig more",
-        "digging the slabs would have given the dotted way",
+        "digging the marked walls would have given the dotted way",
         (
             "A short river pays most. Dig through its longest loop, cracked or not: on a rich gem "
             "that repays its price several times over.",
             "Two doors in different loops pay more together than apart.",
             "A dig that you never use is worth nothing. Spend them while you can still pay.",
-        ),
-    ),
-    Fault.POOR_DIG: Lesson(
-        "Dig better walls",
-        "the ringed wall did not repay its price",
-        (
-            "Follow the river from one side of a crack to the other. Leave those that skip only a "
-            "few steps.",
-            "Every dig costs the same, and pays by the gem. Teach a rich gem first, and then dig.",
-            "Do not dig two walls that skip the same loop: the river can use only one.",
         ),
     ),
     Fault.IDLE_LIGHT: Lesson(
@@ -93,7 +83,34 @@ LESSONS = {
     ),
 }
 
-
+POOR_DIGS = {
+    Flaw.SLIGHT: Lesson(
+        "Dig better walls",
+        "the ringed wall saved too little to repay its price",
+        (
+            "A dig pays by the steps that it skips, and by the gem. Follow the river from one side "
+            "of a crack to the other, and count.",
+            "Every dig costs the same, and pays by the gem. Teach a rich gem first, and then dig.",
+        ),
+    ),
+    Flaw.UNUSED: Lesson(
+        "See each dig through",
+        "you dug the ringed wall, and for most of its time the river ran elsewhere",
+        (
+            "A dig pays only while the river runs through it. Light it until the river moves, and "
+            "finish a tunnel that you begin.",
+            "Dig near the start: that part of the river stays, whichever gem they go to.",
+        ),
+    ),
+    Flaw.OUTDONE: Lesson(
+        "Dig where no door will do",
+        "you dug the ringed wall, but other ways skipped most of the same loop",
+        (
+            "Before you dig, look for an open way round the same loop. Light is cheaper.",
+            "Do not dig two walls that skip the same loop: the river can use only one.",
+        ),
+    ),
+}
 SPARKS_ON_RED = Lesson(
     "Keep sparks off red",
     "the ringed cell had a spark, beside a trap",
@@ -125,6 +142,8 @@ def heading(verdict: Verdict, run: Run) -> str:
 
 
 def lesson_of(loss: Loss) -> Lesson:
+    if loss.moment.flaw:
+        return POOR_DIGS[loss.moment.flaw]
     by_sparks = loss.fault == Fault.FALLS and loss.moment.cell not in loss.moment.lit
     return SPARKS_ON_RED if by_sparks else LESSONS[loss.fault]
 

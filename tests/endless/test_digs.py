@@ -1,5 +1,7 @@
 """Walls that the player digs, and what the game says that they bring in."""
 
+from itertools import permutations
+
 import pytest
 from endless_runs import SECOND, SEEDS, fresh, light, twin_of, until, wait
 
@@ -11,12 +13,13 @@ from qgame.endless.dig_audit import promising
 from qgame.endless.earlier_rules import RULES_OF_2_4
 from qgame.endless.economy import BATTERY, DIG, DIG_LIFE, DIGS_A_WALL, LEARNED
 from qgame.endless.inputs import Act
-from qgame.endless.ledger import LAST_STRETCH, Fault, Loss, Moment
+from qgame.endless.ledger import LAST_STRETCH, Fault, Flaw, Loss, Moment
 from qgame.endless.maze import FLOOR, WALL
 from qgame.endless.rules import RULES
 from qgame.endless.run import Run
 from qgame.endless.upgrades import PROPPED, Upgrade
 from qgame.endless.verdicts import verdicts_on
+from qgame.text.endless import refusal
 
 
 def in_wave_two(seed):
@@ -112,6 +115,48 @@ def test_a_short_loop_on_the_home_gem_is_named_as_a_poor_dig():
         assert run.ledger.losses[Fault.POOR_DIG].moment.cell == site.cell
 
 
+def flaw_of(run, site, lit):
+    run.do(Act.DIG, site.cell)
+    if lit:
+        wait(run, 2 * SECOND)
+    run.do(Act.DARK)
+    while not (shut := [dig for dig in run.advance().takings if dig.cell == site.cell]):
+        run.offer, run.charge = (), BATTERY / 2
+    return shut[0].flaw
+
+
+def test_a_dig_that_is_left_dark_is_called_unused_and_a_taught_one_is_not():
+    dark, lit = [], []
+    for seed in SEEDS:
+        run = in_wave_two(seed)
+        site = min(run.digs.cracks, key=lambda site: site.steps)
+        dark.append(flaw_of(twin_of(run), site, lit=False))
+        lit.append(flaw_of(run, site, lit=True))
+    assert dark.count(Flaw.UNUSED) >= 6 and Flaw.UNUSED not in lit
+
+
+def rivals_in(run):
+    """Two cracks of which the second adds nothing to the first, and alone saves nearly as much."""
+
+    def saving(*sites):
+        maze = mazes.changed(run.maze, {site.cell: FLOOR for site in sites})
+        return len(run.route) - 1 - mazes.distances(maze, run.route[:1])[run.route[-1]]
+
+    for best, rival in permutations(run.digs.cracks, 2):
+        if saving(best, rival) == saving(best) > saving(rival) >= 0.7 * saving(best):
+            return best, rival
+    return None
+
+
+def test_one_of_two_walls_that_skip_the_same_loop_is_called_outdone():
+    flaws = []
+    for run in map(in_wave_two, SEEDS):
+        if rivals := rivals_in(run):
+            run.do(Act.DIG, rivals[1].cell)
+            flaws.append(flaw_of(run, rivals[0], lit=True))
+    assert len(flaws) >= 3 and flaws.count(Flaw.OUTDONE) >= 0.75 * len(flaws), flaws
+
+
 def test_a_run_with_digs_replays_exactly():
     run = Run(3)
     while not run.over:
@@ -184,3 +229,9 @@ def test_a_light_that_was_left_on_long_ago_is_still_what_ended_the_run():
                 run.do(Act.LIGHT, 0)
             run.advance()
         assert verdicts_on(run)[-1].loss.fault == Fault.IDLE_LIGHT and verdicts_on(run)[-1].fatal
+
+
+def test_a_wall_that_is_still_open_says_so():
+    run = in_wave_two(0)
+    run.do(Act.DIG, wall := run.digs.cracks[0].cell)
+    assert refusal(run, Act.DIG, wall).startswith("Still open")

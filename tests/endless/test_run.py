@@ -341,5 +341,7 @@ def test_a_spare_that_is_walled_in_costs_no_streak():
     run = fresh(0)
     threat = next_gate(run)
     run.maze = mazes.changed(run.maze, {threat.spare.cell: mazes.WALL})
+    run.ledger.taken = 1  # Or the first shortcut would be pointed out instead.
+    assert situation_of(run).remark == Remark.SPARE_WALLED_IN
     wait(run, threat.due - run.tick)
     assert run.maze[threat.cell] == mazes.WALL and not run.ledger.cuts

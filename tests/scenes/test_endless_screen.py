@@ -189,7 +189,7 @@ def test_a_wall_is_dug_by_mouse_or_keys_and_a_miss_costs_nothing(game):
     game.right_click(pixel(game, last))
     run.charge = BATTERY - 1
     skip(game, lambda: run.ledger.good_digs + run.ledger.poor_digs, then=0)
-    assert game.shows("of its price")
+    assert game.shows("that dig repaid only")
 
 
 def test_the_light_on_a_dug_wall_keeps_off_red_cells(game):

@@ -129,7 +129,7 @@ def crack(size: int, count: int, in_hand: bool) -> pygame.Surface:
     canvas.line(pairs(0.56, 0.18, 0.42, 0.38, 0.58, 0.54, 0.44, 0.82), 0.06, glyphs.GROUT)
     canvas.line(pairs(0.42, 0.38, 0.28, 0.44, 0.18, 0.4), 0.035, glyphs.GROUT)
     canvas.line(pairs(0.58, 0.54, 0.72, 0.58, 0.82, 0.7), 0.035, glyphs.GROUT)
-    _draw_dots(canvas, count, 0.84)
+    _draw_domino(canvas, count, 0.82)
     return canvas.finish()
 
 
@@ -137,15 +137,16 @@ def crack(size: int, count: int, in_hand: bool) -> pygame.Surface:
 def digs_left(size: int, count: int) -> pygame.Surface:
     """For a wall that is not cracked."""
     canvas = Canvas(size, 2)
-    canvas.rounded_rect(0.1, 0.32, 0.9, 0.68, 0.12, SLAB)
-    _draw_dots(canvas, count, 0.5)
+    _draw_domino(canvas, count, 0.5)
     return canvas.finish()
 
 
-def _draw_dots(canvas: Canvas, count: int, y: float) -> None:
+def _draw_domino(canvas: Canvas, count: int, y: float) -> None:
+    for reach, ink in ((0.17, glyphs.GROUT), (0.13, SLAB_IN_HAND)):
+        half = reach + 0.11 * (count - 1)
+        canvas.rounded_rect(0.5 - half, y - reach, 0.5 + half, y + reach, 0.05, ink)
     for n in range(count):
-        for radius, ink in ((0.12, glyphs.GROUT), (0.08, theme.PAPER)):
-            canvas.circle((0.5 + 0.2 * (n - (count - 1) / 2), y), radius, ink)
+        canvas.circle((0.5 + 0.22 * (n - (count - 1) / 2), y), 0.065, glyphs.GROUT)
 
 
 @lru_cache(maxsize=2)

@@ -83,7 +83,7 @@ class GameOver(Scene):
         for verdict, box in zip(self._verdicts, boxes, strict=True):
             self._draw_verdict(ui, box, verdict)
         shown = words.worst_of(self._shown.loss)
-        caption = body.cut_bottom(ui.paragraph_height(shown, body.w, theme.STRONG), 4)
+        caption = body.cut_bottom(ui.paragraph_height(shown, body.w, theme.STRONG), 14)
         ui.paragraph(shown, caption, theme.STRONG, align="centre")
         self._view.frame(ui, body)
         self._view.draw_loss(ui, self._shown.loss)

@@ -87,7 +87,7 @@ class Marks:
                 surface, art.pips(size, knowers) if there else art.corners(size, True), spare.cell
             )
         gems = {change.cell: change.letter for change in run.coming if change.letter in GEMS}
-        self.draw_worths(surface, mazes.changed(run.maze, gems))
+        self.draw_worths(surface, shown := mazes.changed(run.maze, gems))
         for cell in self._dimmed:
             self.put(surface, art.veil(size), cell)
         for trap, falls in (+run.streak.falls).items():
@@ -95,7 +95,8 @@ class Marks:
         for cell, due in self.counts.items():
             count = art.count(words.seconds_left(due - now), size)
             aside = 0.36 * (run.maze[cell] in GEMS)
-            self.put(surface, count, cell, -aside * (cell >= WIDTH), aside)
+            room_above = cell >= WIDTH and shown[cell - WIDTH] not in GEMS
+            self.put(surface, count, cell, -aside * (1 if room_above else 0.4), aside)
 
     def draw_worths(self, surface: pygame.Surface, maze: str) -> None:
         for cell, letter in enumerate(maze):

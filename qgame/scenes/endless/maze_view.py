@@ -161,7 +161,8 @@ class MazeView:
     def draw_light(self, ui: Ui, centre: int, reach: int, lit: bool) -> None:
         clock, cells = 0.0 if ui.calm else self._clock, mazes.square(centre, reach)
         pieces.draw_lantern(ui.surface, self.camera, divmod(centre, WIDTH), reach, lit, clock)
-        for cell in self._risky.intersection(cells).difference(self.run.pads_for(cells)):
+        guarded = self.run.pads_for(cells) if reach else ()  # Guards go with the lantern alone.
+        for cell in self._risky.intersection(cells).difference(guarded):
             self.marks.put(ui.surface, art.danger(self.camera.size, True), cell)
 
     def label(self, ui: Ui, cell: int | None, words: str, colour: Colour) -> None:

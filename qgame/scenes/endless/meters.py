@@ -25,7 +25,7 @@ class Meters:
     def __init__(self, run: Run, best: int) -> None:
         self._run, self._best = run, best
         self._points, self._charge, self._gain = float(run.points), run.charge, _gain_of(run)
-        self._since_beat = self._score_x = 0.0
+        self._since_beat = 0.0
         self._jackpot, self._since_jackpot = 0, JACKPOT_SECONDS
         self._swing, self._since_swing = 0, SWING_SECONDS
         self._since_top_up = JACKPOT_SECONDS
@@ -79,7 +79,7 @@ class Meters:
         """`price` is that of the tool in hand."""
         run = self._run
         self._draw_points(ui, bar.cut_left(150, 10).inset(0, -4))
-        streak = bar.cut_left(72, 12).inset(0, -5)
+        self._draw_streak(ui, bar.cut_left(72, 12).inset(0, -5))
         self._draw_wave(ui, bar.cut_right(116, 10).inset(0, -4))
         meter, tint = bar.cut_right(112, 8), theme.MINT if self._gain >= 0 else theme.RED
         rate = meter.inset(0, -5)
@@ -100,7 +100,6 @@ class Meters:
         if run.rules.backs_up:
             self._draw_backups(ui, bar.cut_right(56, 8))
         self._draw_battery(ui, bar, price)
-        self._draw_streak(ui, streak)  # Over the jackpot's stars.
         for box, tip in ((bar, words.JACKPOT_TIP), (meter, words.RATE_TIP)):
             if box.holds(ui.input.mouse):
                 ui.tip_at(tip, box)
@@ -133,7 +132,7 @@ class Meters:
         ui.text(str(count), shell, theme.BIG_FIGURE, theme.GROUND if count else ink, "centre")
 
     def _draw_points(self, ui: Ui, box: Box) -> None:
-        beaten, self._score_x = self.beaten, box.right + 6
+        beaten = self.beaten
         caption = "A new best!" if beaten else f"Best {self._best:,}" if self._best else "points"
         ink = theme.MINT if beaten else theme.MUTED
         line = box.cut_bottom(16, 0)
@@ -142,7 +141,7 @@ class Meters:
             ui.bar(line.middle(height=5), self._points / self._best, theme.AMBER)
         # Digit by digit: a picture of each score would fill the cache of rendered text.
         digits = f"{round(self._points):,}"
-        size = min(20, box.w // len(digits))
+        size = min(20, (box.w - 6) // len(digits))
         for digit in reversed(digits):
             ui.text(
                 digit, box.cut_right(size, 0).inset(-2, 0), theme.TITLE.sized(size), theme.AMBER
@@ -157,7 +156,6 @@ class Meters:
             caption = f"streak {theme.signed(self._swing, 0)}"
             ui.text(caption, line.inset(-2, 0), theme.SMALL, theme.GROUND, "centre")
         else:
-            ui.fill(line.middle(46), theme.PANEL, 0)
             ui.text("streak", line, theme.SMALL, theme.MUTED, "centre")
         sign = f"×{times}"
         ui.text(sign, box, theme.TITLE.sized(min(20, box.w // len(sign))), ink, "centre")
@@ -204,14 +202,13 @@ class Meters:
             sign = words.jackpot(self._jackpot)
             style = theme.TITLE.sized(min(12, inside.w * BANNER // (len(sign) + 1)))
             banner = inside.middle(ui.measure(sign, style) + 16, inside.h - 6)
-            ui.fill(banner, theme.GROUND, 4)
-            ui.text(sign, banner, style, theme.mix(theme.AMBER, theme.PAPER, flash), "centre")
             for n in range(0 if ui.calm else COINS):
                 if 0 < (flown := self._since_jackpot * 1.6 - n / COINS) < 1:
-                    x = inside.x + (self._score_x - inside.x) * flown
-                    dip = (21 + 2 * (n % 3)) * math.sin(flown * math.pi) ** 0.4  # Under the streak.
-                    y = inside.centre[1] + dip
-                    ui.icon("star", (x, y), 18, theme.AMBER)
+                    place = (pot.centre[0] + (inside.x - pot.centre[0]) * flown, inside.centre[1])
+                    ui.icon("star", place, 28, theme.GROUND)
+                    ui.icon("star", place, 21, theme.AMBER)
+            ui.fill(banner, theme.GROUND, 4)
+            ui.text(sign, banner, style, theme.mix(theme.AMBER, theme.PAPER, flash), "centre")
             return
         ui.outline(pot, theme.AMBER, 4, 1)
         prize = words.jackpot(round(self._run.rules.cashed * self._run.multiplier))

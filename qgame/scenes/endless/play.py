@@ -268,7 +268,10 @@ class EndlessPlay(Scene):
             inside = widget.box.inset(4, 0)
             size, place = 32 if tool == Act.WIDE_LIGHT else 24, inside.cut_right(28, 0)
             if tool == Act.DIG:
-                ui.picture(art.pick(ui.px(size)), place.centre)
+                if run.digs.can_crack:
+                    ui.picture(art.pick(ui.px(size)), place.centre)
+                else:
+                    ui.icon("lock", place.centre, 18, theme.MUTED)
             elif run.can(tool):
                 picture = piece_art("sparks" if tool == Act.SPARK else "lantern", ui.px(size))
                 ui.picture(picture, place.centre)
@@ -287,7 +290,7 @@ class EndlessPlay(Scene):
         ui.text(trip, box.cut_left(128), theme.BIG_FIGURE, theme.AMBER)
         if box.w > ROOM_FOR_STAKES:
             draw_stakes(ui, box.cut_right(204).inset(4, 0), run)
-        line = words.REMARKS[self._said.remark][0]
+        line = words.line_for(self._said.remark, run)
         if self._tool in ONE_CLICK:
             line = words.in_hand(run, self._tool)
         elif self.services.profile.preferences.hold_to_run and self._said.remark in IDLE:
@@ -303,8 +306,8 @@ class EndlessPlay(Scene):
         if self._meters.safety < LOW:
             glow = 0.6 if ui.calm else 0.3 + 0.7 * self._meters.throb
             ink = theme.RED if self._meters.safety < VERY_LOW else theme.AMBER
-            pen = 3 + round(5 * (1 - self._meters.safety / LOW))
-            ui.outline(board.inset(-2), theme.mix(theme.GROUND, ink, glow), 6, pen)
+            pen = 3 + round(3 * (1 - self._meters.safety / LOW))
+            ui.outline(board.inset(1 - pen), theme.mix(theme.GROUND, ink, glow), 6, pen)
         if run.over:
             sign = board.middle(470, 84)
             ui.fill(sign, theme.GROUND, 12)
