@@ -8,7 +8,7 @@ from qgame.endless import waves
 from qgame.endless.changes import TICKS_A_SECOND
 from qgame.endless.economy import BATTERY
 from qgame.endless.maze import SIZE, Winding
-from qgame.endless.rules import Rules
+from qgame.endless.rules import RULES, Rules
 from qgame.endless.upgrades import Upgrade
 from qgame.endless.waves import BAIT, DOOR, DUD, FAR_GEM, FIRST_WAVE, GATE, GEM, Theme, Wave
 
@@ -16,8 +16,11 @@ _TRAPS = waves.TRAPS._replace(beats=(
     (GATE,), (DUD,), (GEM,), (FAR_GEM, DUD), (DOOR,), (GEM,), (DUD, BAIT), (DUD,), (GEM,), (DUD,),
 ))  # fmt: skip
 
+RULES_OF_2_6_0 = replace(RULES, revision=0, any_way_in=False)
+
 RULES_OF_2_4 = Rules(
     name="slips",
+    revision=0,
     winding=Winding(
         doors=8, saving=range(8, 25), most_saved=24, columns=13, clearance=14, both_ways=True
     ),
@@ -45,6 +48,7 @@ RULES_OF_2_4 = Rules(
     slip_loss=3,
     fair_time=3 * TICKS_A_SECOND,
     forgives_walled_in=True,
+    any_way_in=False,
     sparks_return=15 * TICKS_A_SECOND,
     spark_reach=7,
     sure_sparks=True,

@@ -16,6 +16,7 @@ from qgame.endless.waves import Perk, Wave
 @dataclass(frozen=True)
 class Rules:
     name: str  # Under which its scores and its run are stored.
+    revision: int  # For a correction that is too small for a table of its own.
     winding: Winding
     first_waves: tuple[Wave, ...]
     later_waves: tuple[Wave, ...]  # Round after round.
@@ -33,6 +34,7 @@ class Rules:
     slip_loss: int  # For lit bait, or a trap in the light.
     fair_time: int  # Ticks for which a spare must have been beside the river, for a cut to count.
     forgives_walled_in: bool  # Time in which a wall bars the way to a spare is not part of that.
+    any_way_in: bool  # A spare gem is known by any of its sides, and not only the one dealt.
     sparks_return: int  # Ticks after they are laid.
     spark_reach: int  # Cells, by which they follow the river if it has moved.
     sure_sparks: bool  # They wait for what they lead to, and enter a door from upstream.
@@ -59,6 +61,7 @@ class Rules:
 
 RULES = Rules(
     name="backups",
+    revision=1,
     winding=Winding(
         doors=8, saving=range(8, 25), most_saved=24, columns=13, clearance=14, both_ways=True
     ),
@@ -94,6 +97,7 @@ RULES = Rules(
     slip_loss=3,
     fair_time=3 * TICKS_A_SECOND,
     forgives_walled_in=True,
+    any_way_in=True,
     sparks_return=15 * TICKS_A_SECOND,
     spark_reach=7,
     sure_sparks=True,

@@ -26,8 +26,9 @@ class Spares:
         """By agent: whether it has been to the spare since it came, and knows what it is worth."""
         run = self._run
         visits = run.squad.visits[:, threat.spare.cell]
-        been: Bools = visits > self._earlier_visits.get(threat, visits)
-        return been & knowing(run.squad, run.maze, run.trails.to(threat.spare))
+        ways = [knowing(run.squad, run.maze, way) for way in run.trails.all_to(threat.spare)]
+        knows: Bools = (visits > self._earlier_visits.get(threat, visits)) & np.any(ways, axis=0)
+        return knows
 
     def ready_for(self, threat: Threat) -> int:
         """How many agents know its spare, or have a route that it will not cut."""

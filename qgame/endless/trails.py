@@ -1,5 +1,7 @@
 """The ways from the river, as it runs now, to a door or a gem."""
 
+from functools import lru_cache
+
 from qgame.endless import maze as mazes
 from qgame.endless.changes import Change
 from qgame.endless.maze import GEMS, Route
@@ -19,6 +21,11 @@ class Trails:
         if chance.letter not in GEMS or chance.cell in river:
             return trail
         return trail[max((n for n, cell in enumerate(trail) if cell in river), default=0) :]
+
+    def all_to(self, chance: Change) -> set[Route]:
+        """Each that counts as knowing it."""
+        any_side = self._rules.any_way_in and chance.letter in GEMS
+        return {self.to(chance), *(_ways_to(self._maze, self._river, chance.cell) * any_side)}
 
     def way_in(self, chance: Change) -> Route:
         """Its trail, led back to the river if that has moved since it was dealt."""
@@ -43,3 +50,15 @@ class Trails:
         # A long way round is learned far sooner if robots are thrown into it from both ends.
         is_long = self._rules.sure_sparks and chance.letter not in GEMS and len(chance.trail) > 3
         return way + self.to(chance)[-1:] * is_long
+
+
+@lru_cache(maxsize=16)
+def _ways_to(maze: str, river: Route, gem: int) -> tuple[Route, ...]:
+    """For each of its open sides, the shortest from the river."""
+    banks = [cell for cell in mazes.open_part(maze, river) if mazes.is_ground(maze, cell)]
+    ways = []
+    for side in (cell for cell in mazes.beside(gem) if mazes.is_ground(maze, cell)):
+        steps = mazes.distances(maze, [side])
+        nearest = min(filter(steps.__contains__, banks), key=steps.__getitem__, default=None)
+        ways += [] if nearest is None else [(*mazes.way(maze, nearest, side), gem)]
+    return tuple(ways)

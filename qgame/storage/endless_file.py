@@ -11,7 +11,7 @@ from typing import TypeVar
 import msgspec
 from msgspec import Struct
 
-from qgame.endless.earlier_rules import RULES_OF_2_1, RULES_OF_2_3, RULES_OF_2_4
+from qgame.endless.earlier_rules import RULES_OF_2_1, RULES_OF_2_3, RULES_OF_2_4, RULES_OF_2_6_0
 from qgame.endless.inputs import Act
 from qgame.endless.rules import RULES, Rules
 from qgame.endless.run import Run
@@ -19,7 +19,8 @@ from qgame.storage.document import Document, Table
 from qgame.storage.level_records import Count
 
 SCORES_KEPT = 10
-PLAYABLE = (RULES, RULES_OF_2_4, RULES_OF_2_3, RULES_OF_2_1)
+PLAYABLE = (RULES, RULES_OF_2_4, RULES_OF_2_3, RULES_OF_2_1)  # One for each table.
+EARLIER_REVISIONS = (RULES_OF_2_6_0,)
 
 T = TypeVar("T")
 
@@ -46,10 +47,11 @@ class _Standing(Struct, frozen=True):
 
 class SavedRun(_Standing, frozen=True):
     inputs: tuple[tuple[int, Act, int], ...]
+    revision: Count = 0  # Of its rules.
 
     @classmethod
     def of(cls, name: str, run: Run) -> "SavedRun":
-        return cls(name, run.seed, run.tick, run.points, tuple(run.inputs))
+        return cls(name, run.seed, run.tick, run.points, tuple(run.inputs), run.rules.revision)
 
 
 class Recap(Struct, frozen=True):
@@ -91,7 +93,8 @@ class _Content(_Records):
     of_2_1: _Records = msgspec.field(default_factory=_Records, name=RULES_OF_2_1.name)
 
     def under(self, rules: Rules) -> _Records:
-        return (self.today, self.of_2_4, self.of_2_3, self.of_2_1)[PLAYABLE.index(rules)]
+        tables = (self.today, self.of_2_4, self.of_2_3, self.of_2_1)
+        return tables[[each.name for each in PLAYABLE].index(rules.name)]
 
 
 class EndlessFile:
@@ -112,8 +115,10 @@ class EndlessFile:
 
     @property
     def waiting(self) -> tuple[SavedRun, Rules] | None:
-        runs = ((self._record(rules, "run", SavedRun), rules) for rules in PLAYABLE)
-        return next(((run, rules) for run, rules in runs if run), None)
+        for rules in (*PLAYABLE, *EARLIER_REVISIONS):
+            if (run := self._record(rules, "run", SavedRun)) and run.revision == rules.revision:
+                return run, rules
+        return None
 
     @property
     def has_unreadable_run(self) -> bool:

@@ -6,11 +6,12 @@ from pathlib import Path
 
 import pytest
 
-from qgame.endless.earlier_rules import RULES_OF_2_1
+from qgame.endless.earlier_rules import RULES_OF_2_1, RULES_OF_2_6_0
 from qgame.endless.inputs import Act, Input
 from qgame.endless.ledger import Fault
+from qgame.endless.rules import RULES
 from qgame.endless.run import Run
-from qgame.storage.endless_file import EndlessFile
+from qgame.storage.endless_file import EndlessFile, SavedRun
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 
@@ -45,6 +46,18 @@ def test_a_run_of_2_6_replays_with_its_backups_digs_and_waves(tmp_path):
     assert {Act.WAVE, Act.DIG} <= {act for _, act, _ in saved.inputs}
     run = Run.replayed(saved.seed, [Input(*one) for one in saved.inputs], saved.ticks, rules)
     assert (run.points, run.backups) == (6_150_045, 24)
+
+
+def test_a_run_keeps_the_revision_that_it_began_with_and_shares_the_table(tmp_path):
+    shutil.copy(FIXTURES / "endless-2.6" / "endless.json", tmp_path)
+    file = EndlessFile(tmp_path, [])
+    old, rules = file.waiting
+    assert rules == RULES_OF_2_6_0
+    for rules in (RULES_OF_2_6_0, RULES):
+        file.keep(SavedRun.of("new", Run(1, rules)), "NEW", rules)
+        file.save()
+        assert EndlessFile(tmp_path, []).waiting[1] == rules
+    assert old.points in [score.points for score in file.scores()]
 
 
 def test_a_run_of_2_4_goes_on_with_no_backups_and_no_choice_of_wave(tmp_path, launch):
