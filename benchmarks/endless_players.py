@@ -14,7 +14,7 @@ from qgame.endless.maze import GEMS, MOVES, WIDTH, Route
 from qgame.endless.run import Run
 from qgame.endless.sites import Site
 from qgame.endless.situation import Remark, situation_of
-from qgame.endless.upgrades import GAMMA, PADS, Upgrade
+from qgame.endless.upgrades import GAMMA, Upgrade
 from qgame.endless.waves import Theme
 
 REACTION = 5  # Ticks from seeing to doing. Nothing else is decided meanwhile.
@@ -321,7 +321,7 @@ def learners_of(run: Run, chance: Change) -> int:
 def risks(run: Run, layout: Layout) -> set[int]:
     maze, cells = maze_soon(run), layout.lit
     walked = {cell for cell in cells if cell in run.route and cell in mazes.red_cells(maze)}
-    return set(sorted(walked)[PADS * run.kit[Upgrade.PAD] :])
+    return set(sorted(walked)[run.rules.pads * run.kit[Upgrade.PAD] :])
 
 
 def layout_for(run: Run, chance: Change, wary: bool) -> Layout | None:

@@ -10,7 +10,7 @@ from qgame.endless.changes import WAVE
 from qgame.endless.economy import DIG_LIFE, DIGS_A_WALL, SHORTEST_DIG
 from qgame.endless.maze import SLOTS, WALL
 from qgame.endless.sites import Site
-from qgame.endless.upgrades import PROPPED, Upgrade
+from qgame.endless.upgrades import Upgrade
 
 if TYPE_CHECKING:
     from qgame.endless.run import Run
@@ -30,7 +30,7 @@ class Digs:
 
     @property
     def longest_life(self) -> int:
-        return DIG_LIFE + PROPPED * self._run.kit[Upgrade.PROPS]
+        return DIG_LIFE + self._run.rules.propped * self._run.kit[Upgrade.PROPS]
 
     @property
     def life(self) -> int:

@@ -16,7 +16,9 @@ _TRAPS = waves.TRAPS._replace(beats=(
     (GATE,), (DUD,), (GEM,), (FAR_GEM, DUD), (DOOR,), (GEM,), (DUD, BAIT), (DUD,), (GEM,), (DUD,),
 ))  # fmt: skip
 
-RULES_OF_2_6_0 = replace(RULES, revision=0, any_way_in=False)
+RULES_OF_2_6_0 = replace(
+    RULES, revision=0, any_way_in=False, recharge=0.6 * BATTERY, pads=4, propped=5 * TICKS_A_SECOND
+)
 
 RULES_OF_2_4 = Rules(
     name="slips",
@@ -37,6 +39,8 @@ RULES_OF_2_4 = Rules(
         Upgrade.RECHARGE: math.inf,
     },
     recharge=0.3 * BATTERY,
+    pads=4,
+    propped=0,
     drains=((0, 80), (40, 135), (100, 215), (160, 290), (240, 345), (300, 390), (360, 600)),
     cashed=0.15 * BATTERY,
     backs_up=False,

@@ -22,7 +22,9 @@ class Rules:
     later_waves: tuple[Wave, ...]  # Round after round.
     chooses_waves: bool  # The player says in what order each round comes.
     deck: Deck
-    recharge: float  # What that card gives.
+    recharge: float  # What that card gives, as are the next two.
+    pads: int
+    propped: int  # Ticks more, for a dug door.
     drains: tuple[tuple[int, int], ...]  # At these seconds, so much a second.
     cashed: float  # The charge that a full battery turns into points.
     backs_up: bool  # That charge is also kept, for when the battery is low.
@@ -85,7 +87,9 @@ RULES = Rules(
         Upgrade.PROPS: math.inf,
         Upgrade.CRACKS: math.inf,
     },
-    recharge=0.6 * BATTERY,
+    recharge=0.5 * BATTERY,
+    pads=3,
+    propped=4 * TICKS_A_SECOND,
     drains=((0, 80), (40, 135), (100, 220), (160, 330), (240, 470), (400, 690)),
     cashed=0.3 * BATTERY,
     backs_up=True,

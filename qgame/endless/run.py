@@ -186,7 +186,7 @@ class Run:
         return sorted(risky, key=lambda cell: cell not in self.route)
 
     def pads_for(self, lit: Iterable[int]) -> list[int]:
-        return self.dangers(lit)[: upgrades.PADS * self.kit[Upgrade.PAD]]
+        return self.dangers(lit)[: self.rules.pads * self.kit[Upgrade.PAD]]
 
     def has(self, tool: Act) -> bool:
         return {

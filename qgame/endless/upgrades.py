@@ -5,15 +5,12 @@ from collections.abc import Mapping
 from enum import StrEnum
 from random import Random
 
-from qgame.endless.changes import TICKS_A_SECOND
 from qgame.learning.settings import Settings
 
 GAMMA = 0.92
 ALPHAS = (0.5, 0.8, 1.0)  # By how often it has been picked, as is the next.
 TRACE_DECAYS = (0.0, 0.7)
 REPLAYS = 2  # For each pick.
-PADS = 4
-PROPPED = 5 * TICKS_A_SECOND  # Longer, for a dug door.
 OFFERED = 3
 
 

@@ -50,7 +50,7 @@ def card(upgrade: Upgrade, run: Run) -> Card:
         ),
         Upgrade.PAD: Card(
             "Trap guards",
-            f"Up to {upgrades.PADS} red cells in your light are safe, because nobody "
+            f"Up to {run.rules.pads} red cells in your light are safe, because nobody "
             "explores from them.",
             f"Your falls so far: {falls:,}",
             "Calm pads, where ε = 0",
@@ -86,7 +86,7 @@ def card(upgrade: Upgrade, run: Run) -> Card:
         Upgrade.RECHARGE: _recharge(run),
         Upgrade.PROPS: Card(
             "Pit props",
-            f"A wall that you dig stays open for {seconds_left(life + upgrades.PROPPED)} s, "
+            f"A wall that you dig stays open for {seconds_left(life + run.rules.propped)} s, "
             f"not {seconds_left(life)}, at the same price.",
             "For more from each dig",
             "",

@@ -17,7 +17,7 @@ from qgame.endless.ledger import LAST_STRETCH, Fault, Flaw, Loss, Moment
 from qgame.endless.maze import FLOOR, WALL
 from qgame.endless.rules import RULES
 from qgame.endless.run import Run
-from qgame.endless.upgrades import PROPPED, Upgrade
+from qgame.endless.upgrades import Upgrade
 from qgame.endless.verdicts import verdicts_on
 from qgame.text.endless import refusal
 
@@ -193,7 +193,7 @@ def test_props_keep_a_door_open_and_fresh_cracks_give_a_used_wall_another_dig():
         run.offer = (card,)
         run.do(Act.PICK)
     run.do(Act.DIG, wall)
-    wait(run, DIG_LIFE + PROPPED - 1)
+    wait(run, DIG_LIFE + RULES.propped - 1)
     assert run.maze[wall] == FLOOR and not run.digs.left(wall)
     wait(run, 1)
     assert run.maze[wall] == WALL

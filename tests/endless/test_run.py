@@ -96,7 +96,7 @@ def test_a_full_battery_is_turned_into_points():
     run.charge, run.streak.times, run.offer = 0.9 * BATTERY, 2, (Upgrade.RECHARGE,)
     run.do(Act.PICK)
     assert run.advance().cashed == 2 * RULES.cashed <= run.points
-    assert run.charge == pytest.approx((0.9 + 0.6) * BATTERY - RULES.cashed, abs=10)
+    assert run.charge == pytest.approx((0.9 + 0.5) * BATTERY - RULES.cashed, abs=10)
 
 
 def test_every_agent_takes_the_same_steps_and_haste_earns_nothing():

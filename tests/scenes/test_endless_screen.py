@@ -316,7 +316,7 @@ def test_a_new_run_enters_the_one_that_was_waiting(game):
 
 
 def test_a_run_that_no_longer_replays_says_so_and_is_kept(game):
-    file, saved = on_disk(game), SavedRun("a", 7, 50, 99_999, ())
+    file, saved = on_disk(game), SavedRun("a", 7, 50, 99_999, (), RULES.revision)
     file.keep(saved, "AAA")
     file.save()
     game.click("Endless")

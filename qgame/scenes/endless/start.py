@@ -120,7 +120,7 @@ class EndlessStart(Scene):
 
     def _start(self, seed: int | None) -> None:
         self.seed = _random_seed() if seed is None else seed
-        self._load(SavedRun(secrets.token_hex(8), self.seed, 0, 0, ()), RULES)
+        self._load(SavedRun(secrets.token_hex(8), self.seed, 0, 0, (), RULES.revision), RULES)
 
     def _load(self, saved: SavedRun, rules: Rules) -> None:
         self._table = rules.name
