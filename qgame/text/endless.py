@@ -74,7 +74,7 @@ REMARKS = {
     ),
     Remark.SPARE_COMING: (
         "A red count has begun. Its spare is coming, at the pink corners.",
-        SPARE_LABEL,
+        "A spare is coming. Teach it once it has a ring",
     ),
     Remark.GATE_COMING: (
         "A gate will shut. Light the way from the river to the pink spare.",
@@ -129,7 +129,7 @@ SWINGS = {
     Cause.TRAP: f"{SPILL} falls in your light!",
 }
 FLAWS = {
-    Flaw.UNUSED: "Little used",
+    Flaw.UNUSED: "Hardly used",
     Flaw.OUTDONE: "Other ways were nearly as short",
     Flaw.SLIGHT: "It saved little",
 }

@@ -63,7 +63,7 @@ def card(upgrade: Upgrade, run: Run) -> Card:
             "ε = 1 on 5 × 5 cells",
         ),
         Upgrade.TRACES: Card(
-            "Word of mouth",
+            "Long memory",
             "A find is passed back along the whole path at once. A small help with shortcuts.",
             "For shortcuts, not gems",
             f"Eligibility traces, λ = {then.trace_decay:g}",
@@ -72,7 +72,7 @@ def card(upgrade: Upgrade, run: Run) -> Card:
             "Daydreams",
             "They replay old moves, even in the dark. "
             + ("More replays than now." if again else "Shortcuts and spare gems catch on sooner.")
-            + " It replaces Word of mouth." * (now.algorithm == "q-lambda"),
+            + " It replaces Long memory." * (now.algorithm == "q-lambda"),
             "For doors and spares alike",
             f"Dyna-Q, {then.planning_steps} replays a step",
         ),

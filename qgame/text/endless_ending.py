@@ -163,7 +163,7 @@ def costs(verdict: Verdict, run: Run) -> tuple[str, str]:
     if verdict.fatal:
         return charge, f"lost in the last {LAST_STRETCH // TICKS_A_SECOND} seconds"
     streak = run.ledger.forgone[loss.fault]
-    others = [f"{streak} of the streak forgone"] * bool(streak) + [charge] * (share >= 0.01)
+    others = [f"a streak lower by {streak}"] * bool(streak) + [charge] * (share >= 0.01)
     return f"{whole(loss.points)} points lost", "; ".join(others)
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from qgame.learning.challenge import Challenge
 from qgame.learning.learners import ALGORITHMS
 from qgame.learning.scenario import Scenario
-from qgame.learning.settings import Settings
+from qgame.learning.settings import KNOBS, Settings
 from qgame.learning.unused import in_training
 from qgame.levels.arrivals import guarded
 from qgame.levels.debrief import Debrief
@@ -35,7 +35,7 @@ BEST_NAMES = {
 BEST_TIPS = {
     "pieces": "The sparks and pads that you placed.",
     "light": "The episodes for which the lantern burned.",
-    "falls": "A robot's falls, on average, counting any after it was out.",
+    "falls": "A robot's falls, on average. Those after its last life count too.",
     "learned": "The episode from which nine in ten held the best route.",
 }
 PAR_NOTE = "Match par to light a flag:"
@@ -102,7 +102,8 @@ def _how_to_use(knobs: Sequence[str]) -> list[str]:
 
 def how_to_play(rules: Challenge) -> str:
     return " ".join(_how_to_use(rules.knobs)) or (
-        "The river is the route that your 100 robots learn with no help. Only a few are drawn."
+        "Move the slider, and press Run. " * (len(rules.knobs) == 1 and rules.knobs[0] in KNOBS)
+        + "The gold river is the route that your 100 robots learn with no help."
     )
 
 

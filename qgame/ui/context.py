@@ -159,10 +159,10 @@ class Context(Painter):
             self._tip = (tip + (f"  ({key_name(key)})" if key else ""), with_words or box)
         return widget
 
-    def tip_at(self, text: str, near: Box) -> None:
-        """A tooltip for part of a widget."""
+    def tip_at(self, text: str, near: Box, above: bool = False) -> None:
+        """A tooltip for part of a widget. It goes below, if there is room."""
         if text and self._held is None:
-            self._tip = (text, near)
+            self._tip = (text, Box(near.x, near.y, near.w, self.screen.h) if above else near)
 
     def drop_tip(self) -> None:
         """Show none of this frame's tooltips so far."""

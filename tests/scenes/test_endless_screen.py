@@ -78,6 +78,8 @@ def test_the_first_spare_is_pointed_out_and_a_cut_is_announced(game):
     run = start(game)
     run.ledger.taken = 1  # Or the first chance would still be pointed out.
     skip(game, lambda: run.threats)
+    assert game.shows("A spare is coming")
+    skip(game, lambda: run.threats[0].spare.due <= run.tick)
     assert game.shows("A spare. Teach it before")
     assert run.threats[0].cell in run.route and not run.cut
     skip(game, lambda: run.cut, then=0)

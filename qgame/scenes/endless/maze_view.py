@@ -138,10 +138,11 @@ class MazeView:
         if moment.lit:
             first, *others = map(self.camera.rect_of, moment.lit)
             pygame.draw.rect(surface, pieces.WARM, first.unionall(others), max(2, size // 12), 6)
-        river = [self.camera.rect_of(cell).center for cell in open_part(moment.maze, moment.river)]
-        for here, there in pairwise(river):
+        flowing = len(open_part(moment.maze, moment.river))  # Beyond a shut door, it is a thread.
+        river = [self.camera.rect_of(cell).center for cell in moment.river]
+        for n, (here, there) in enumerate(pairwise(river), 1):
             band = pygame.Rect(here, (0, 0)).union(pygame.Rect(there, (0, 0)))
-            pygame.draw.rect(surface, RIVER, band.inflate([size // 5] * 2))
+            pygame.draw.rect(surface, RIVER, band.inflate([size // 5 if n < flowing else 2] * 2))
         better = open_part(moment.maze, moment.better)
         apart = [n for n, cell in enumerate(better) if cell not in moment.river]
         if apart:

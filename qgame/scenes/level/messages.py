@@ -6,7 +6,7 @@ import pygame
 
 from qgame.learning.scenario import Scenario
 from qgame.levels.debrief import Debrief
-from qgame.levels.judge import SQUAD_SIZE, stars_for
+from qgame.levels.judge import NEEDED, SQUAD_SIZE, stars_for
 from qgame.levels.run import Run
 from qgame.scenes.shared.dialogs import Action, Dialog
 from qgame.scenes.shared.scene import Scene
@@ -68,7 +68,8 @@ class Messages:
         row, share = ui.row(24, 2), result.verdict.share * self._tally
         ui.stars(row.cut_left(72, 8), stars_for(share), 21)
         verdict = "Passed!" if result.passed and not self.counting else ""
-        words = f"{round(share * SQUAD_SIZE)} of {SQUAD_SIZE} succeeded. {verdict}"
+        short = "" if result.passed or self.counting else f"Need {NEEDED}."
+        words = f"{round(share * SQUAD_SIZE)} of {SQUAD_SIZE} succeeded. {verdict or short}"
         ui.text(words, row, theme.STRONG, theme.MINT if verdict else theme.TEXT)
         if result.passed:
             ui.label(self._level.rules.lesson, WORDS, gap=2)

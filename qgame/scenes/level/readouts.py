@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from qgame.levels.judge import SQUAD_SIZE, STAR_SHARES
+from qgame.levels.judge import NEEDED, SQUAD_SIZE
 from qgame.scenes.level.sitting import Sitting
 from qgame.text.basics import counted, whole
 from qgame.text.levels import BEST_NAMES, BEST_TIPS, PAR_NOTE, routes_words
@@ -30,7 +30,6 @@ def draw_figures(ui: Ui, bar: Box, sitting: Sitting) -> None:
     rules, mark = level.rules, now.marks[-1] if now else None
     out = round((1 - mark.alive) * SQUAD_SIZE) if mark else 0
     on_best = round(mark.on_best * SQUAD_SIZE) if mark else 0
-    needed = round(STAR_SHARES[-1] * SQUAD_SIZE)
     figures = [
         Figure(
             "With no help" if unaided else "Their route",
@@ -46,10 +45,10 @@ def draw_figures(ui: Ui, bar: Box, sitting: Sitting) -> None:
         ),
         Figure(
             "Succeeding",
-            f"{on_best}, need {needed}",
+            f"{on_best}, need {NEEDED}",
             f"Of {SQUAD_SIZE}, those that know the best route and have a life left. "
             "Each learns by itself.",
-            theme.MINT if on_best >= needed else theme.TEXT,
+            theme.MINT if on_best >= NEEDED else theme.TEXT,
         ),
     ]
     if rules.lives:
@@ -106,6 +105,7 @@ def draw_bests(
             ui.tip_at(
                 f"{tip} Par is the best that a search found, and can be beaten." if par else tip,
                 place,
+                above=True,
             )
         ui.fill(place, theme.mix(theme.PANEL, theme.AMBER, 0.2 * at_par), 11)
         place = place.inset(10, 0)

@@ -208,8 +208,8 @@ class LevelScene(Scene):
             opinions = board.snapshot.opinions if board.snapshot else ()
             held = [0, *(n for n, opinion in enumerate(opinions) if opinion.visits.any())]
             board.values_with = next((n for n in held if keys is None or n > keys), None)
-        if box.holds(ui.input.mouse):  # With no room below, the tip goes above, clear of Run.
-            ui.tip_at(f"{tip}  (V)", Box(box.x, box.y, box.w, ui.screen.h - box.y))
+        if box.holds(ui.input.mouse):
+            ui.tip_at(f"{tip}  (V)", box, above=True)  # Clear of Run.
 
     def _draw_timeline(self, ui: Ui, strip: Box) -> None:
         episodes = f"{self.rules.episodes:,}"
