@@ -1,7 +1,7 @@
 """Does skill pay in Endless? Four bots play the same fresh seeds to the end.
 
 Usage: python benchmarks/endless_bots.py [--runs 100] [--seed N]
-       [--json | --upgrades | --cards | --skills]
+       [--json | --upgrades [--with CARD] | --cards | --skills]
 
 The spread is the standard deviation over seeds, as a share of the mean.
 """
@@ -38,11 +38,11 @@ def compare(bots: dict[str, type[Bot]], seeds: range, as_json: bool) -> None:
         print(json.dumps(medians))
 
 
-def outcomes_of_offers(seed: int) -> list[dict[Upgrade, int]]:
+def outcomes_of_offers(seed: int, only: Upgrade | None) -> list[dict[Upgrade, int]]:
     """For each offer that the planner meets, the points that it ends with after each pick."""
     bot, offers = Planner(Run(seed)), []
     while not bot.run.over:
-        if bot.run.offer:
+        if bot.run.offer and only in (None, *bot.run.offer):
             others = [n for n in range(len(bot.run.offer)) if n != bot.pick()]
             points = {bot.run.offer[n]: _points_after(bot, n) for n in others}
             offers.append((bot.run.offer[bot.pick()], points))
@@ -58,9 +58,9 @@ def _points_after(bot: Planner, pick: int) -> int:
     return twin.play().points
 
 
-def compare_upgrades(seeds: range) -> None:
+def compare_upgrades(seeds: range, only: Upgrade | None) -> None:
     wins, worth = defaultdict(list), defaultdict(list)
-    for offer in (offer for seed in seeds for offer in outcomes_of_offers(seed)):
+    for offer in (offer for seed in seeds for offer in outcomes_of_offers(seed, only)):
         best = [upgrade for upgrade in offer if offer[upgrade] == max(offer.values())]
         for upgrade, points in offer.items():
             wins[upgrade].append((upgrade in best) / len(best))
@@ -101,12 +101,13 @@ if __name__ == "__main__":
     )
     choice.add_argument("--cards", action="store_true", help="give the planner one card only")
     choice.add_argument("--skills", action="store_true", help="take each skill from the planner")
+    parser.add_argument("--with", dest="only", type=Upgrade, help="only the offers with this card")
     options = parser.parse_args()
     if options.runs < 1 or options.seed < 0:
         parser.error("--runs must be at least 1, and --seed at least 0")
     seeds = range(options.seed, options.seed + options.runs)
     if options.upgrades:
-        compare_upgrades(seeds)
+        compare_upgrades(seeds, options.only)
     elif options.cards:
         compare_cards(seeds)
     else:

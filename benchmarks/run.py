@@ -1,4 +1,4 @@
-"""Every benchmark, as Markdown tables. It takes about 20 minutes on two cores, on Linux.
+"""Every benchmark, as Markdown tables. It takes about an hour on two cores, on Linux.
 
 Usage: xvfb-run -s "-screen 0 2000x1200x24" uv run --with jax python benchmarks/run.py
 """
