@@ -153,7 +153,7 @@ def route_piece(size: int, openings: int, reaches: bool) -> pygame.Surface:
         piece = pygame.Surface((size, size))
         piece.fill(theme.TERRACOTTA)
         return piece
-    canvas, pen = Canvas(size, 3), max(0.048, 1.8 / size)
+    canvas, pen = Canvas(size, 2), max(0.048, 1.8 / size)
     edge = max(0.022, 1.2 / size)
     rings = ((-0.01, GROUT), (0.005, theme.TERRACOTTA), (0.005 + pen, GROUT))
     for inset, paint in (*rings, (0.005 + pen + edge, ERASE)):

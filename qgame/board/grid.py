@@ -179,14 +179,15 @@ class Grid:
         usual = glyphs.figure_size(size, style.text_size, room)
         pixels = round(usual * (0.78 if wedged else 1.1 if counts else 1))
         bright = colours @ np.array([0.3, 0.6, 0.1]) > 125
-        for place in np.argwhere(~np.isnan(figures)).tolist():
-            value = float(figures[*place])
+        known = ~np.isnan(figures)
+        written = (np.argwhere(known).tolist(), figures[known].tolist(), bright[known].tolist())
+        for place, value, is_bright in zip(*written, strict=True):
             words = theme.short_count(value) if counts else theme.figure(value)
             x, y = 0.5, 0.5 if counts else 0.75
             if wedged:
                 down, across = OFFSETS[place[2]]
                 x, y, words = 0.5 + 0.29 * across, 0.5 + 0.33 * down, _without_zero(words)
-            ink = theme.GROUND if bright[*place] else theme.TEXT
+            ink = theme.GROUND if is_bright else theme.TEXT
             image = text.render(words, theme.FIGURE.file, pixels, ink)
             centre = ((place[1] + x) * size, (place[0] + y) * size)
             self._picture.blit(image, image.get_rect(center=centre))

@@ -154,7 +154,8 @@ def _draw_episodes(ui: Ui, box: Box, session: Session, truth: Truth) -> charts.P
             place = Box(epsilon_axis.x, height - 8, epsilon_axis.w, 16)
             ui.text(end, place, theme.SMALL_FIGURE, theme.VIOLET)
         _, epsilons = charts.thinned(curve.means("epsilon"), MOST_POINTS)
-        plot.line(episodes, low + epsilons * (high - low), theme.VIOLET, 1.5)
+        few = charts.spread(len(epsilons), MOST_POINTS // 4)  # It is smooth, and lines are dear.
+        plot.line(episodes[few], low + epsilons[few] * (high - low), theme.VIOLET, 1.5)
     plot.line(episodes, figures, theme.AMBER, 1.3)
     if session.chart == Chart.RETURN:
         _mark_lesser_return(ui, plot, truth)

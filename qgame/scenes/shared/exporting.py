@@ -75,6 +75,11 @@ class Exporting(Card):
         super().__init__(services)
         self._path, self._data, self._note = path, data, note
         self._job: Job[Path] | None = None
+        self._drawn = False
+
+    @property
+    def busy(self) -> bool:
+        return True
 
     def close(self) -> None:
         """The job draws, so it must end before pygame does."""
@@ -82,14 +87,18 @@ class Exporting(Card):
             self._job.cancel()
             wait([self._job.future])
 
+    def use_spare_time(self, deadline: float) -> None:
+        """Not sooner: the first frame is long, and draws from pictures that the job may share."""
+        if self._drawn and not self._job:
+            self._job = self.services.jobs.start(self._save)
+
     def draw(self, ui: Ui) -> None:
-        # Not sooner: the scene below has just been drawn, from pictures that the job may share.
-        job = self._job = self._job or self.services.jobs.start(self._save)
+        job, self._drawn = self._job, True
         with self.card(ui, "Exporting", Dialog.WIDTH, 12) as buttons:
-            ui.bar(ui.row(8), job.work.progress)
+            ui.bar(ui.row(8), job.work.progress if job else 0)
         if ui.button("Cancel", buttons.cut_right(96), key=pygame.K_ESCAPE):
-            job.cancel()
-        if job.done:
+            job.cancel() if job else self.pop()
+        if job and job.done:
             self._finish(job)
 
     def _save(self, work: Work) -> Path:
