@@ -41,6 +41,7 @@ class LiveBoard:
         self._settled = True
         self._undrawn_seconds = 0.0
         self._arrows: Ints | None = None
+        self._shown: Look | None = None
         self._snaps: dict[int, tuple[int, int, float]] = {}  # From, to and age, by cell.
 
     @property
@@ -75,17 +76,21 @@ class LiveBoard:
         rim: Colour = theme.RAISED,
         on_floor: Callable[[], None] | None = None,
         stain: Callable[[], None] | None = None,
+        may_lag: bool = False,
     ) -> Box:
         """`on_floor` draws whatever lies on the cells, under all that moves.
 
-        `stain` draws what colours the cells, under the beats and the portals' exits.
+        `stain` draws what colours the cells, under the beats and the portals' exits. With
+        `may_lag`, the cells stay as they last were, which saves painting them.
         """
         self.effects.calm = ui.calm
         board = self.frame(ui, box, look)
         ui.outline(board.inset(-BEZEL), glyphs.GROUT, 14, BEZEL + 4)
         ui.outline(board.inset(-BEZEL), rim, 14)
         self.hero.world, clock = look.world, 0 if ui.calm else ui.clock
-        self._grid.draw(ui.surface, self.camera, self._eased(look), clock, stain)
+        if not (may_lag and self._shown and self._shown.world is look.world):
+            self._shown = self._eased(look)
+        self._grid.draw(ui.surface, self.camera, self._shown, clock, stain)
         with ui.clipped(board.inset(-BEZEL)):
             self._draw_snaps(ui.surface, ui.ahead)
             if on_floor:

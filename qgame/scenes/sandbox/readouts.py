@@ -19,7 +19,7 @@ from qgame.ui.widgets import Ui
 from qgame.world.tiles import PRIZES, Event, Kind
 
 LEAST_EPISODES, LEAST_STEPS = 20, 100
-MOST_POINTS = 300
+MOST_POINTS = 200
 OVERHANG = 7  # Of a chart's figures.
 WARNING = theme.LABEL
 BEST = {Chart.RETURN: "best possible, undiscounted", Chart.STEPS: "best route"}
@@ -154,7 +154,7 @@ def _draw_episodes(ui: Ui, box: Box, session: Session, truth: Truth) -> charts.P
             place = Box(epsilon_axis.x, height - 8, epsilon_axis.w, 16)
             ui.text(end, place, theme.SMALL_FIGURE, theme.VIOLET)
         _, epsilons = charts.thinned(curve.means("epsilon"), MOST_POINTS)
-        few = charts.spread(len(epsilons), MOST_POINTS // 4)  # It is smooth, and lines are dear.
+        few = charts.spread(len(epsilons), MOST_POINTS // 3)  # It is smooth, and lines are dear.
         plot.line(episodes[few], low + epsilons[few] * (high - low), theme.VIOLET, 1.5)
     plot.line(episodes, figures, theme.AMBER, 1.3)
     if session.chart == Chart.RETURN:

@@ -128,7 +128,9 @@ class View:
             self._draw_keys(ui, box, look)
             self.draw_picker(ui, box, editing)
         live_board.shows_hero = world.layer(robot) == world.layer(look.state)
-        board = live_board.draw(ui, box, look, on_floor=lambda: self._draw_pieces(ui))
+        board = live_board.draw(
+            ui, box, look, on_floor=lambda: self._draw_pieces(ui), may_lag=may_lag
+        )
         self._draw_traces(ui, board, look)
         return board
 
