@@ -112,7 +112,7 @@ class Audit:
         }
         self._missed = {c: moment for c, moment in self._missed.items() if c in ways}
         # A door that a way needs may have shut since it was dealt.
-        ways = {c: way for c, way in ways.items() if mazes.open_part(run.maze, way) == way}
+        ways = {c: way for c, way in ways.items() if mazes.is_open(run.maze, way)}
         if best := max(ways, key=lambda chance: run.pay_of(ways[chance]), default=None):
             gain = (run.pay_of(ways[best]) - run.pay_of(run.route)) / TICKS_A_SECOND
             moment = self._moment(best.cell, ways[best])

@@ -105,9 +105,8 @@ class DigAudit:
             )
         elif age >= life and run.tick % TICKS_A_SECOND == 0 and run.charge > DIG:
             lately = {dig.moment.cell for dig in digs if dig.moment.tick + TURN > run.tick}
-            flows = mazes.open_part(run.maze, run.route) == run.route
-            tunnels = [way for way in run.digs.tunnels if way.cell not in lately and flows]
-            if best := promising(run, tunnels):
+            ways = run.digs.tunnels if mazes.is_open(run.maze, run.route) else []
+            if best := promising(run, [way for way in ways if way.cell not in lately]):
                 digs.append(self._account(run.digs.walls_of(best), best.trail))
 
     def _account(self, walls: list[int], trail: Route) -> _Account:

@@ -146,6 +146,10 @@ def open_part(maze: str, route: Route) -> Route:
     return route[: next(shut, len(route))]
 
 
+def is_open(maze: str, route: Route) -> bool:
+    return open_part(maze, route) == route
+
+
 def turning(maze: str) -> dict[int, str]:
     """The letters by which the start and the home gem change sides."""
     start, home = maze.index(START), maze.index(HOME_GEM)

@@ -7,7 +7,7 @@ from qgame.endless import outlook
 from qgame.endless.changes import TICKS_A_SECOND, WAVE, WORTHWHILE, Role
 from qgame.endless.dig_audit import promising
 from qgame.endless.economy import LEARNED, SHORTEST_DIG
-from qgame.endless.maze import GEMS, open_part
+from qgame.endless.maze import GEMS, is_open
 from qgame.endless.run import Run
 
 PATIENCE = 2 * TICKS_A_SECOND
@@ -73,7 +73,7 @@ def situation_of(run: Run) -> Situation:
         if threat not in run.spares.secured:
             if threat.spare.due > run.tick:
                 return Situation(Remark.SPARE_COMING, threat.spare.cell)
-            if open_part(run.maze, way := run.trails.to(threat.spare)) != way:
+            if not is_open(run.maze, run.trails.to(threat.spare)):
                 return Situation(Remark.SPARE_WALLED_IN, threat.spare.cell)
             fades = run.maze[threat.cell] in GEMS
             return Situation(Remark.GEM_FADING if fades else Remark.GATE_COMING, threat.spare.cell)

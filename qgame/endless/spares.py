@@ -8,7 +8,7 @@ import numpy as np
 from qgame.base.arrays import Bools, Ints
 from qgame.endless.changes import Threat
 from qgame.endless.economy import AGENTS, LEARNED
-from qgame.endless.maze import open_part
+from qgame.endless.maze import is_open
 from qgame.endless.routes import knowing
 
 if TYPE_CHECKING:
@@ -54,7 +54,7 @@ class Spares:
     def _is_in_reach(self, threat: Threat) -> bool:
         run = self._run
         way = run.trails.river_by(threat.spare)
-        return bool(way) and (not run.rules.forgives_walled_in or open_part(run.maze, way) == way)
+        return bool(way) and (not run.rules.forgives_walled_in or is_open(run.maze, way))
 
     def note_tick(self) -> None:
         run, threats = self._run, self._run.threats

@@ -24,8 +24,9 @@ class Trails:
 
     def all_to(self, chance: Change) -> set[Route]:
         """Each that counts as knowing it."""
-        any_side = self._rules.any_way_in and chance.letter in GEMS
-        return {self.to(chance), *(_ways_to(self._maze, self._river, chance.cell) * any_side)}
+        if self._rules.any_way_in and chance.letter in GEMS:
+            return {self.to(chance), *_ways_to(self._maze, self._river, chance.cell)}
+        return {self.to(chance)}
 
     def way_in(self, chance: Change) -> Route:
         """Its trail, led back to the river if that has moved since it was dealt."""

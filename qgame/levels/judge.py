@@ -17,7 +17,7 @@ SQUAD_SIZE = 100
 STAR_SHARES = (0.5, 0.75, 0.9)
 ONE_STAR, _, THREE_STARS = STAR_SHARES
 PASS = len(STAR_SHARES)  # Stars.
-NEEDED = round(STAR_SHARES[-1] * SQUAD_SIZE)  # Agents, to pass.
+NEEDED = round(THREE_STARS * SQUAD_SIZE)  # Agents, to pass.
 
 
 @dataclass(frozen=True)

@@ -67,10 +67,9 @@ class Messages:
     def _draw_result(self, ui: Ui, result: Debrief) -> None:
         row, share = ui.row(24, 2), result.verdict.share * self._tally
         ui.stars(row.cut_left(72, 8), stars_for(share), 21)
-        verdict = "Passed!" if result.passed and not self.counting else ""
-        short = "" if result.passed or self.counting else f"Need {NEEDED}."
-        words = f"{round(share * SQUAD_SIZE)} of {SQUAD_SIZE} succeeded. {verdict or short}"
-        ui.text(words, row, theme.STRONG, theme.MINT if verdict else theme.TEXT)
+        verdict = "" if self.counting else "Passed!" if result.passed else f"Need {NEEDED}."
+        words = f"{round(share * SQUAD_SIZE)} of {SQUAD_SIZE} succeeded. {verdict}"
+        ui.text(words, row, theme.STRONG, theme.MINT if verdict and result.passed else theme.TEXT)
         if result.passed:
             ui.label(self._level.rules.lesson, WORDS, gap=2)
             return

@@ -97,7 +97,10 @@ class Exporting(Card):
         with self.card(ui, "Exporting", Dialog.WIDTH, 12) as buttons:
             ui.bar(ui.row(8), job.work.progress if job else 0)
         if ui.button("Cancel", buttons.cut_right(96), key=pygame.K_ESCAPE):
-            job.cancel() if job else self.pop()
+            if job:
+                job.cancel()
+            else:
+                self.pop()
         if job and job.done:
             self._finish(job)
 
