@@ -99,7 +99,6 @@ POOR_DIGS = {
         (
             "A dig pays only while the river runs through it. Light it until the river moves, and "
             "finish a tunnel that you begin.",
-            "Dig near the start: that part of the river stays, whichever gem they go to.",
         ),
     ),
     Flaw.OUTDONE: Lesson(
