@@ -43,8 +43,9 @@ def card(upgrade: Upgrade, run: Run) -> Card:
     return {
         Upgrade.SPARK: Card(
             "More sparks" if again else "Sparks",
-            "Press 2 and click a door or gem: sparks teach it, at no charge. On red they cause "
-            f"falls. {kit[upgrade]} every {run.rules.sparks_return // TICKS_A_SECOND} seconds.",
+            "Press 2 and click a door or gem: sparks teach it, at no charge. You get "
+            f"{kit[upgrade]} every {run.rules.sparks_return // TICKS_A_SECOND} seconds. "
+            "On red they cause falls.",
             "For two deadlines at once",
             "ε = 1 along one trail",
         ),
